@@ -1,0 +1,62 @@
+package stamp
+
+import "encoding/json"
+
+// Settings records what we changed in one file that belongs to the user:
+// enough to give its original bytes back.
+type Settings struct {
+	// Path names the file, relative to the root.
+	Path string `json:"path"`
+	// Created is set if the file did not exist before we wrote it.
+	Created    bool        `json:"created,omitempty"`
+	Entries    []Entry     `json:"entries,omitempty"`
+	Containers []Container `json:"containers,omitempty"`
+}
+
+// Kind says how an entry sits in its container.
+type Kind string
+
+// The kinds of entry.
+const (
+	// Item is one element of the list at Path, known by its value.
+	Item Kind = "item"
+	// Member is the key Key of the object at Path.
+	Member Kind = "member"
+	// Handler is one element of the "hooks" list of any group in the list at
+	// Path, known by its command. A new one gets a group of its own.
+	Handler Kind = "handler"
+)
+
+// Place says where among its neighbours a new entry goes. Order decides which
+// permission rule wins.
+type Place string
+
+// The places. The zero value is the end.
+const (
+	Last  Place = ""
+	First Place = "first"
+	// BeforeDenies is just ahead of the first deny rule, or last if there is none.
+	BeforeDenies Place = "before-denies"
+	// AfterDenies is just behind the last deny rule, or first if there is none.
+	AfterDenies Place = "after-denies"
+)
+
+// Entry is the smallest thing that we own in a settings file.
+type Entry struct {
+	Kind  Kind            `json:"kind"`
+	Path  []string        `json:"path,omitempty"`
+	Key   string          `json:"key,omitempty"`
+	Value json.RawMessage `json:"value"`
+	Place Place           `json:"place,omitempty"`
+	// Noun and Label are how the plan speaks of the entry, as in
+	// "deny rule" and "Bash(git add -A*)".
+	Noun  string `json:"noun"`
+	Label string `json:"label"`
+}
+
+// Container is a list or object that we made, or reshaped, to hold entries.
+type Container struct {
+	Path []string `json:"path,omitempty"`
+	// Original is the text that stood there before, or nil if nothing did.
+	Original *string `json:"original,omitempty"`
+}
