@@ -1,0 +1,57 @@
+// Package adapters is the table of the frontends that harness installs into.
+// A new frontend is a subpackage and a row in All.
+package adapters
+
+import (
+	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/settings/edit"
+)
+
+// Frontend is all that harness knows of one coding agent.
+type Frontend interface {
+	// Facts describes the frontend.
+	Facts() frontend.Facts
+	// Root returns the user's root, honouring the frontend's variables.
+	Root(env frontend.Env) string
+	// Render returns the registration and the settings for a root. It reads
+	// the disk only to choose the settings file and to see the user's rules.
+	Render(req frontend.Request) (frontend.Rendering, error)
+	// Editor returns the editor for a path relative to the root, and false if
+	// that is none of the frontend's settings files.
+	Editor(path string) (edit.File, bool)
+	// Inspect lists what would disarm the hooks of an installed root. Unless
+	// thorough, it keeps to what it sees without starting a program.
+	Inspect(site frontend.Site, thorough bool) []frontend.Finding
+
+	// Decode reads what the registration sent. It never fails: an unreadable
+	// event has Err set, and the name PreToolUse unless another can be made out.
+	Decode(data []byte, env frontend.Env) *hooks.Event
+	// Encode words an answer for the registration.
+	Encode(e *hooks.Event, a hooks.Answer) frontend.Reply
+	// Sample is the inverse of Decode: what the registration would send for an
+	// event, of which Name, Session, Cwd, Tool, Input and Fields count. It
+	// reports false if the frontend has no such event or tool.
+	Sample(e *hooks.Event) ([]byte, bool)
+	// Probe prepares a PreToolUse call of a shell command through the
+	// registration of an installed root. It may write into the empty folder
+	// scratch. The error wraps frontend.ErrNoRuntime if nothing on this
+	// machine can load the registration.
+	Probe(req frontend.Request, command, scratch string) (frontend.Probe, error)
+}
+
+// All returns the frontends. The first is the default, and its events are in
+// the shape of the hook protocol.
+func All() []Frontend {
+	return []Frontend{}
+}
+
+// Find returns the frontend of that name.
+func Find(name string) (Frontend, bool) {
+	for _, f := range All() {
+		if f.Facts().Name == name {
+			return f, true
+		}
+	}
+	return nil, false
+}

@@ -1,0 +1,95 @@
+package hooks
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"github.com/hookharness/harness/hooks/shell"
+)
+
+// Builtin is a hook that is compiled in. The embedded bundle's manifest says
+// on which events it runs.
+type Builtin struct {
+	Name string
+	// Summary says in one line what the hook is for.
+	Summary string
+	// Rules lists every rule that Run may cite.
+	Rules []Rule
+	// OnFailure is the answer to an error, a panic, a timeout or an unreadable
+	// event: Pass fails open, Ask to a prompt, Deny closed.
+	OnFailure Decision
+	// Blind hooks do not depend on the event, and run even if it is unreadable.
+	Blind bool
+	// Options returns a pointer to the hook's default options, a struct with
+	// JSON tags. It is nil for a hook that has none.
+	Options func() any
+	// Run judges a call. Verdicts that it returns beside an error still count.
+	Run func(*Call) (Answer, error)
+}
+
+// Host is what hooks need to know of the machine and of the layers above.
+// Any of its functions but Getenv may be nil.
+type Host struct {
+	Home string
+	// Root is the installed root, or where it would be.
+	Root string
+	// StateDir holds private history and logs.
+	StateDir string
+	Getenv   func(string) string
+	// Direct is set when the user runs one hook by name, not a frontend all of them.
+	Direct bool
+	// SandboxOn reports whether the frontend really sandboxes commands run in a directory.
+	SandboxOn func(cwd string) bool
+	// IsControl reports whether an absolute path steers a frontend or harness:
+	// settings, instructions, extensions, installed hooks.
+	IsControl func(path string) bool
+	// LastRequest finds the user's last request in a transcript.
+	LastRequest func(transcript string) string
+	// Drift returns the session-start warning, or "" if the root is current.
+	Drift func() string
+}
+
+// Call is one hook's view of an event.
+type Call struct {
+	*Event
+	// Context ends at the hook's time limit.
+	Context context.Context
+	Host    *Host
+	Table   *Table
+	Hook    Hook
+
+	script func() *shell.Script
+}
+
+// Shell returns the analysis of the event's command line. It is made once and
+// shared by all hooks, which run side by side and must not change it.
+func (c *Call) Shell() *shell.Script { return c.script() }
+
+// Options decodes the hook's options over the defaults that into points to.
+func (c *Call) Options(into any) error {
+	if len(c.Hook.Options) == 0 {
+		return nil
+	}
+	if err := json.Unmarshal(c.Hook.Options, into); err != nil {
+		return fmt.Errorf("reading the options of %s: %w", c.Hook.Name, err)
+	}
+	return nil
+}
+
+// ShellEnv is the state in which the event's command line would start.
+func ShellEnv(e *Event, host *Host) shell.Env {
+	env := shell.Env{Dir: e.Dir, Home: host.Home, Vars: map[string]string{}}
+	if env.Dir == "" {
+		env.Dir = e.Cwd
+	}
+	for _, name := range []string{"TMPDIR", "USER", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME", "XDG_DATA_HOME"} {
+		if value := host.Getenv(name); value != "" {
+			env.Vars[name] = value
+		}
+	}
+	for name, value := range e.Vars {
+		env.Vars[name] = value
+	}
+	return env
+}

@@ -1,0 +1,143 @@
+// Package hooks runs the hooks of an installed root on one event and merges
+// their verdicts. Every frontend's events arrive here in one shape, that of
+// the hook protocol which script hooks speak.
+package hooks
+
+import (
+	"bytes"
+	"encoding/json"
+	"maps"
+)
+
+// MaxEvent is the size in bytes of the largest event that is read.
+const MaxEvent = 32 << 20
+
+// The events that harness itself gives a meaning to.
+const (
+	PreToolUse        = "PreToolUse"
+	PostToolUse       = "PostToolUse"
+	PermissionRequest = "PermissionRequest"
+	SessionStart      = "SessionStart"
+	UserPromptSubmit  = "UserPromptSubmit"
+	Stop              = "Stop"
+	WorktreeCreate    = "WorktreeCreate"
+	WorktreeRemove    = "WorktreeRemove"
+)
+
+// Object is a JSON object whose values are decoded only when asked for.
+type Object map[string]json.RawMessage
+
+// String returns the value of key if it is a string, else "".
+func (o Object) String(key string) string {
+	var s string
+	if json.Unmarshal(o[key], &s) != nil {
+		return ""
+	}
+	return s
+}
+
+// Bool reports whether the value of key is true.
+func (o Object) Bool(key string) bool {
+	return string(o[key]) == "true"
+}
+
+// Set stores value under key. It must be a value that JSON can hold.
+func (o Object) Set(key string, value any) {
+	var buf bytes.Buffer
+	enc := json.NewEncoder(&buf)
+	enc.SetEscapeHTML(false)
+	if enc.Encode(value) == nil {
+		o[key] = bytes.TrimSuffix(buf.Bytes(), []byte("\n"))
+	}
+}
+
+// Event is something that a frontend is about to do, or has done.
+type Event struct {
+	// Name is the protocol's name for the event, such as PreToolUse.
+	Name       string
+	Session    string
+	Transcript string
+	// Cwd is the session's working directory, always absolute.
+	Cwd string
+	// Tool and Input are the call in the protocol's terms: Bash, Write, Edit,
+	// Read, mcp__server__tool. A tool without a counterpart keeps its own.
+	Tool  string
+	Input Object
+	// Fields holds the event's other protocol fields, such as "prompt".
+	Fields Object
+	// Raw is the event as it arrived, if it arrived in the protocol's shape.
+	Raw []byte
+
+	// Command is the shell command line that the call would run, by whatever
+	// tool, in the directory Dir and with the extra variables Vars.
+	Command string
+	Dir     string
+	Vars    map[string]string
+	// Code is the program that an evaluating tool would run.
+	Code Code
+	// Files is what a file tool would read or change.
+	Files []FileOp
+	// MCP marks a tool that a server provides.
+	MCP bool
+
+	// Unattended says why nobody can be asked about this call, as in "this
+	// run has no dialogs". An ask is then a refusal.
+	Unattended string
+	// Request is the user's last request, if the frontend hands it over.
+	Request string
+	// Muted names the hooks that the user has switched off for the session.
+	// Their fixed rules still hold.
+	Muted []string
+	// Err is set if the event could not be read. Each hook then answers with
+	// its failure policy.
+	Err error
+}
+
+// Code is source text in the language "python" or "javascript".
+type Code struct {
+	Language, Text string
+}
+
+// FileAction is what a file tool does to one file.
+type FileAction string
+
+// The actions. A move is a Delete of one path and a Write of another.
+const (
+	Read   FileAction = "read"
+	Write  FileAction = "write"
+	Delete FileAction = "delete"
+)
+
+// FileOp is the part of a tool call that concerns one file.
+type FileOp struct {
+	Action FileAction
+	// Path is absolute and clean. Symlinks in it are not resolved.
+	Path string
+	// From is the file that a Write starts from, if it is the end of a move.
+	From string
+	// Result gives the content after a Write from the content before, and
+	// reports whether that can be known. It is nil if it never can.
+	Result func(old string) (string, bool)
+}
+
+// JSON returns the event as a script hook reads it.
+func (e *Event) JSON() []byte {
+	if e.Raw != nil {
+		return e.Raw
+	}
+	all := Object{}
+	maps.Copy(all, e.Fields)
+	all.Set("hook_event_name", e.Name)
+	all.Set("session_id", e.Session)
+	all.Set("transcript_path", e.Transcript)
+	all.Set("cwd", e.Cwd)
+	if e.Tool != "" {
+		input := Object{}
+		maps.Copy(input, e.Input)
+		all.Set("tool_name", e.Tool)
+		all.Set("tool_input", input)
+	}
+	holder := Object{}
+	holder.Set("event", all)
+	return append(holder["event"], '\n')
+}

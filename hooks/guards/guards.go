@@ -1,0 +1,21 @@
+// Package guards holds the built-in hooks.
+package guards
+
+import "github.com/hookharness/harness/hooks"
+
+// All returns the built-in hooks.
+func All() []hooks.Builtin {
+	return []hooks.Builtin{
+		installDrift(),
+	}
+}
+
+// Find returns the built-in hook of that name.
+func Find(name string) (hooks.Builtin, bool) {
+	for _, b := range All() {
+		if b.Name == name {
+			return b, true
+		}
+	}
+	return hooks.Builtin{}, false
+}

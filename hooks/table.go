@@ -1,0 +1,201 @@
+package hooks
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hookharness/harness/settings"
+)
+
+// Where our own files are in an installed root.
+const (
+	Folder     = "hooks/harness"
+	BinaryPath = Folder + "/bin/harness"
+	TablePath  = Folder + "/hooks.json"
+)
+
+// TableFormat is the version of the table's format that this build writes.
+const TableFormat = 1
+
+// RunBuiltin is the Run of a hook that is compiled in.
+const RunBuiltin = "builtin"
+
+// Table is all that dispatch knows of the config and the bundles. It is
+// rendered at install, so nothing takes effect until it is applied.
+type Table struct {
+	Format   int    `json:"format"`
+	Frontend string `json:"frontend"`
+	// Project marks the table of a project install.
+	Project bool `json:"project,omitempty"`
+	// Workspace is an absolute path.
+	Workspace string `json:"workspace"`
+	// Block refuses tool calls when harness itself cannot run.
+	Block bool `json:"block,omitempty"`
+	// NeverAsk turns each ask into a refusal.
+	NeverAsk bool `json:"never_ask,omitempty"`
+	// Rules overrides decisions by rule id.
+	Rules map[string]Decision `json:"rules,omitempty"`
+	Judge *settings.Judge     `json:"judge,omitempty"`
+	Hooks []Hook              `json:"hooks"`
+}
+
+// Hook is one row of the table.
+type Hook struct {
+	Name    string   `json:"name"`
+	On      []string `json:"on"`
+	Matcher string   `json:"matcher,omitempty"`
+	// Run is RunBuiltin, or a script's path relative to the root.
+	Run  string   `json:"run"`
+	Args []string `json:"args,omitempty"`
+	// Timeout is in seconds. Zero means the default.
+	Timeout float64 `json:"timeout,omitempty"`
+	// OnFailure is a script's failure policy; a built-in hook has its own.
+	OnFailure Decision        `json:"on_failure,omitempty"`
+	Options   json.RawMessage `json:"options,omitempty"`
+}
+
+// ReadTable reads the table of an installed root.
+func ReadTable(root string) (*Table, error) {
+	path := filepath.Join(root, TablePath)
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	var t Table
+	if err := json.Unmarshal(data, &t); err != nil {
+		return nil, fmt.Errorf("%s is damaged: %w", path, err)
+	}
+	if t.Format < 1 || t.Format > TableFormat {
+		return nil, fmt.Errorf("%s has format %d, and this harness reads %d", path, t.Format, TableFormat)
+	}
+	return &t, nil
+}
+
+// Events lists, once each, the events on which some hook runs.
+func (t *Table) Events() []string {
+	var events []string
+	for _, h := range t.Hooks {
+		for _, e := range h.On {
+			if !slices.Contains(events, e) {
+				events = append(events, e)
+			}
+		}
+	}
+	return events
+}
+
+// defaultTimeout bounds a hook that names no timeout.
+const defaultTimeout = 10 * time.Second
+
+// Limit is how long the hook may take.
+func (h Hook) Limit() time.Duration {
+	if h.Timeout > 0 {
+		return time.Duration(h.Timeout * float64(time.Second))
+	}
+	return defaultTimeout
+}
+
+// Deadline is how long dispatch may take over an event: the limit of its
+// slowest hook. A frontend's own timeout must lie above it.
+func (t *Table) Deadline(event string) time.Duration {
+	var deadline time.Duration
+	for _, h := range t.Hooks {
+		if slices.Contains(h.On, event) {
+			deadline = max(deadline, h.Limit())
+		}
+	}
+	return deadline
+}
+
+// Matches reports whether the hook runs on the event. Of an event that could
+// not be read, the tool is unknown, so every matcher takes it.
+func (h Hook) Matches(e *Event) bool {
+	if !slices.Contains(h.On, e.Name) {
+		return false
+	}
+	subject, ok := e.subject()
+	if !ok || e.Err != nil {
+		return true
+	}
+	// A matcher for the shell takes every tool that runs a command line.
+	return matches(h.Matcher, subject) || e.Command != "" && matches(h.Matcher, "Bash")
+}
+
+// subject returns what matchers are held against, if the event has such a thing.
+func (e *Event) subject() (string, bool) {
+	field := ""
+	switch e.Name {
+	case PreToolUse, PostToolUse, PermissionRequest, "PostToolUseFailure", "PermissionDenied":
+		return e.Tool, true
+	case SessionStart, "ConfigChange":
+		field = "source"
+	case "SessionEnd":
+		field = "reason"
+	case "Notification":
+		field = "notification_type"
+	case "SubagentStart", "SubagentStop":
+		field = "agent_type"
+	case "PreCompact", "PostCompact", "Setup":
+		field = "trigger"
+	case "StopFailure":
+		field = "error"
+	case "InstructionsLoaded":
+		field = "load_reason"
+	case "Elicitation", "ElicitationResult":
+		field = "mcp_server_name"
+	case "UserPromptExpansion":
+		field = "command_name"
+	case "FileChanged":
+		return filepath.Base(e.Fields.String("file_path")), true
+	default:
+		return "", false
+	}
+	return e.Fields.String(field), true
+}
+
+// matches follows the protocol: plain names joined by bars or commas are
+// exact, and any other character makes the whole an unanchored expression.
+func matches(matcher, subject string) bool {
+	if matcher == "" || matcher == "*" {
+		return true
+	}
+	if isNameList(matcher) {
+		for name := range strings.FieldsFuncSeq(matcher, func(r rune) bool { return r == '|' || r == ',' }) {
+			if strings.TrimSpace(name) == subject {
+				return true
+			}
+		}
+		return false
+	}
+	if hit, plain := matchesPlainParts(matcher, subject); plain {
+		return hit
+	}
+	re, err := regexp.Compile(matcher)
+	return err == nil && re.MatchString(subject)
+}
+
+// matchesPlainParts spares the usual expression, "Name|prefix.*", the cost of
+// compiling it before every tool call.
+func matchesPlainParts(matcher, subject string) (hit, plain bool) {
+	for part := range strings.SplitSeq(matcher, "|") {
+		part = strings.TrimSuffix(part, ".*")
+		if !isNameList(part) {
+			return false, false
+		}
+		hit = hit || strings.Contains(subject, part)
+	}
+	return hit, true
+}
+
+func isNameList(matcher string) bool {
+	return !strings.ContainsFunc(matcher, func(r rune) bool {
+		alphanumeric := 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
+		return !alphanumeric && !strings.ContainsRune("_-|, ", r)
+	})
+}
