@@ -1,0 +1,186 @@
+package edit
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hookharness/harness/settings/internal/syntax"
+	"github.com/hookharness/harness/stamp"
+)
+
+// wildcard is the key that a shorthand string stands for.
+const wildcard = "*"
+
+// lookup returns the value at path, or nil.
+func (m *merger) lookup(path []string) (n *syntax.Node, err error) {
+	n = m.doc.Root
+	for _, key := range path {
+		if n, err = m.child(n, key); n == nil {
+			break
+		}
+	}
+	return n, err
+}
+
+// child is Node.Get, but refuses a duplicate: parsers disagree on which counts.
+func (m *merger) child(parent *syntax.Node, key string) (*syntax.Node, error) {
+	n := parent.Get(key)
+	if n != nil && slices.ContainsFunc(parent.Children, func(c *syntax.Node) bool { return c != n && c.Key == key }) {
+		return nil, m.doc.Error(n, fmt.Sprintf("the key %q appears more than once", key), "merge them into one")
+	}
+	return n, nil
+}
+
+func (m *merger) isShorthand(path []string, n *syntax.Node) bool {
+	return n.Kind == syntax.String && m.Shorthand != nil && m.Shorthand(path)
+}
+
+// ensure returns the container at path, which it makes or reshapes if need be.
+func (m *merger) ensure(path []string, kind syntax.Kind) (*syntax.Node, error) {
+	if len(path) == 0 {
+		return m.doc.Root, nil
+	}
+	parentPath, key := path[:len(path)-1], path[len(path)-1]
+	parent, err := m.ensure(parentPath, syntax.Object)
+	if err != nil {
+		return nil, err
+	}
+	n, err := m.child(parent, key)
+	switch {
+	case err != nil || n != nil && n.Kind == kind:
+		return n, err
+	case n == nil:
+		err = m.insert(parentPath, parent, len(parent.Children), &syntax.Node{Kind: kind, Key: key})
+		m.remember(path, nil)
+	default:
+		err = m.reshape(path, n, kind)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return m.lookup(path)
+}
+
+// reshape turns a null or a shorthand into the container that means the same.
+func (m *merger) reshape(path []string, n *syntax.Node, kind syntax.Kind) error {
+	shorthand := kind == syntax.Object && m.isShorthand(path, n)
+	if n.Kind != syntax.Null && !shorthand {
+		cause := fmt.Sprintf("%q is %s, not %s", strings.Join(path, "."), n.Kind, kind)
+		return m.doc.Error(n, cause, "correct or remove it")
+	}
+	original := m.doc.Text(n)
+	m.remember(path, &original)
+	if err := m.doc.Replace(n, &syntax.Node{Kind: kind}); err != nil || !shorthand {
+		return err
+	}
+	container, err := m.lookup(path)
+	if err != nil {
+		return err
+	}
+	return m.doc.Insert(container, 0, n.Named(wildcard))
+}
+
+// insert adds n to the container at path, and notes how that was written if it was empty.
+func (m *merger) insert(path []string, container *syntax.Node, i int, n *syntax.Node) error {
+	if m.doc.NeedsRestore(container) && m.recorded(path) < 0 {
+		original := m.doc.Text(container)
+		m.remember(path, &original)
+	}
+	return m.doc.Insert(container, i, n)
+}
+
+// prune undoes, from the inside out, the containers that are no longer needed.
+// One that holds something of the user's becomes theirs.
+func (m *merger) prune() error {
+	deepestFirst := slices.Clone(m.containers)
+	slices.SortStableFunc(deepestFirst, func(a, b stamp.Container) int { return cmp.Compare(len(b.Path), len(a.Path)) })
+	for _, c := range deepestFirst {
+		n, err := m.lookup(c.Path)
+		if err != nil {
+			return err
+		}
+		if m.isNeeded(c.Path, n) {
+			continue
+		}
+		m.forget(c.Path)
+		if n == nil || isMemberPath(c.Path, m.had) && !holdsAny(c.Path, m.had) {
+			continue
+		}
+		if err := m.undo(c, n); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// isNeeded reports whether the record at path, where n stands, serves a wanted entry.
+func (m *merger) isNeeded(path []string, n *syntax.Node) bool {
+	if isMemberPath(path, m.want) {
+		return isMemberPath(path, m.had) && !holdsAny(path, m.had)
+	}
+	return n != nil && slices.ContainsFunc(m.want, func(e *entry) bool {
+		return hasPrefix(e.Path, path) && n.Kind == e.kindAt(len(path))
+	})
+}
+
+// kindAt returns the type that e needs at the first depth keys of its path.
+func (e *entry) kindAt(depth int) syntax.Kind {
+	if depth < len(e.Path) {
+		return syntax.Object
+	}
+	return e.containerKind()
+}
+
+// undo takes n away if we made it, or gives it back its original text if that
+// still means the same.
+func (m *merger) undo(c stamp.Container, n *syntax.Node) error {
+	bare := m.doc.IsBare(n)
+	switch {
+	case c.Original == nil && bare && len(c.Path) > 0:
+		return m.doc.Remove(n)
+	case c.Original == nil:
+	case bare:
+		m.doc.Restore(n, *c.Original, func(old *syntax.Node) bool {
+			return syntax.Equal(old, n) || old.Kind == syntax.Null && len(c.Path) > 0
+		})
+	case len(n.Children) == 1 && len(c.Path) > 0 && len(m.doc.Comments(n)) == 0:
+		m.doc.Restore(n, *c.Original, func(old *syntax.Node) bool {
+			return m.isShorthand(c.Path, old) && syntax.Equal(old, n.Get(wildcard))
+		})
+	}
+	return nil
+}
+
+func (m *merger) recorded(path []string) int {
+	return slices.IndexFunc(m.containers, func(c stamp.Container) bool { return slices.Equal(c.Path, path) })
+}
+
+func (m *merger) remember(path []string, original *string) {
+	m.forget(path)
+	m.containers = append(m.containers, stamp.Container{Path: append([]string(nil), path...), Original: original})
+}
+
+// forget drops the record at path, and returns its original text.
+func (m *merger) forget(path []string) *string {
+	i := m.recorded(path)
+	if i < 0 {
+		return nil
+	}
+	original := m.containers[i].Original
+	m.containers = slices.Delete(m.containers, i, i+1)
+	return original
+}
+
+// holdsAny reports whether one of entries lies at or below path.
+func holdsAny(path []string, entries []*entry) bool {
+	return slices.ContainsFunc(entries, func(e *entry) bool { return hasPrefix(e.Path, path) })
+}
+
+// isMemberPath reports whether path leads to the value of one of entries.
+func isMemberPath(path []string, entries []*entry) bool {
+	return slices.ContainsFunc(entries, func(e *entry) bool {
+		return e.Kind == stamp.Member && len(path) == len(e.Path)+1 && hasPrefix(path, e.Path) && path[len(e.Path)] == e.Key
+	})
+}

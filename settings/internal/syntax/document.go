@@ -1,0 +1,191 @@
+package syntax
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+)
+
+// Syntax is one file format. Its edits are proposals: Document checks each one.
+type Syntax interface {
+	parse(s source) (*Node, error)
+	// insert makes n the child number i of parent.
+	insert(s source, parent *Node, i int, n *Node) source
+	// remove takes n out of its parent, and keeps the comments that it holds.
+	remove(s source, n *Node) source
+	// text returns the part of s that replace would replace.
+	text(s source, n *Node) string
+	replace(s source, n *Node, text string) source
+	// format returns the text with which replace turns at into n.
+	format(s source, at, n *Node) string
+	comments(s source, n *Node, from, to int) []string
+}
+
+const byteOrderMark = "\ufeff"
+
+// Document is a parsed file. Every edit is parsed again and takes effect only
+// if the result is the old tree with exactly that change. An edit, whether it
+// succeeds or not, outdates all nodes but Root.
+//
+// Errors begin with "LINE:COLUMN: ".
+type Document struct {
+	Root *Node
+
+	syntax Syntax
+	bom    string
+	src    source
+}
+
+// Parse reads data, which it never changes.
+func Parse(syntax Syntax, data []byte) (*Document, error) {
+	d := &Document{syntax: syntax, src: data}
+	if d.src.hasPrefix(0, byteOrderMark) {
+		d.bom, d.src = byteOrderMark, d.src[len(byteOrderMark):]
+	}
+	switch {
+	case len(data) > maxSize:
+		return nil, errorAt(nil, 0, fmt.Sprintf("the file is larger than %d MiB", maxSize>>20), "make it smaller")
+	case isWide(data):
+		return nil, errorAt(nil, 0, "the file is encoded as UTF-16 or UTF-32", "save it as UTF-8")
+	}
+	root, err := syntax.parse(d.src)
+	if err != nil {
+		return nil, err
+	}
+	d.Root = root
+	return d, nil
+}
+
+// isWide knows UTF-16 and UTF-32 by a byte order mark, or by a first character
+// that is padded with zeros.
+func isWide(s source) bool {
+	return s.hasPrefix(0, "\xff\xfe") || s.hasPrefix(0, "\xfe\xff") || s.hasPrefix(0, "\x00\x00\xfe\xff") ||
+		len(s) >= 2 && (s[0] == 0) != (s[1] == 0)
+}
+
+// Bytes returns the text as it now stands; never nil.
+func (d *Document) Bytes() []byte {
+	return append(append(make([]byte, 0, len(d.bom)+len(d.src)), d.bom...), d.src...)
+}
+
+// Error returns an error that points at n and names the next step.
+func (d *Document) Error(n *Node, cause, next string) error {
+	return errorAt(d.src, n.head, cause, next)
+}
+
+// Text returns n as it is written, for Restore.
+func (d *Document) Text(n *Node) string { return d.syntax.text(d.src, n) }
+
+// Comments lists the comments inside n; for the root, all in the file.
+func (d *Document) Comments(n *Node) []string {
+	if n == d.Root {
+		return d.syntax.comments(d.src, n, 0, len(d.src))
+	}
+	return d.syntax.comments(d.src, n, n.start, n.end)
+}
+
+// IsBare reports whether n is a container with neither entries nor comments.
+func (d *Document) IsBare(n *Node) bool {
+	return n.IsContainer() && len(n.Children) == 0 && len(d.syntax.comments(d.src, n, n.start, n.end)) == 0
+}
+
+// NeedsRestore reports whether n is an empty container whose text would not
+// come back by itself after an Insert and a Remove.
+func (d *Document) NeedsRestore(n *Node) bool {
+	if _, isJSON := d.syntax.(JSON); n.blank {
+		return isJSON
+	}
+	return d.IsBare(n) && d.Text(n) != d.syntax.format(d.src, n, n)
+}
+
+// Insert makes n the child number i of parent.
+func (d *Document) Insert(parent *Node, i int, n *Node) error {
+	if err := d.checkUnlocked(parent); err != nil {
+		return err
+	}
+	src := d.syntax.insert(d.src, parent, i, n)
+	return d.commit(src, parent, slices.Insert(slices.Clone(parent.Children), i, n))
+}
+
+// Remove takes n out of its parent.
+func (d *Document) Remove(n *Node) error {
+	if err := d.checkUnlocked(n); err != nil {
+		return err
+	}
+	i := n.Index()
+	return d.commit(d.syntax.remove(d.src, n), n.parent, slices.Delete(slices.Clone(n.parent.Children), i, i+1))
+}
+
+// Replace gives old, which is not the root, the value n.
+func (d *Document) Replace(old, n *Node) error {
+	if err := d.checkUnlocked(old); err != nil {
+		return err
+	}
+	children := slices.Clone(old.parent.Children)
+	children[old.Index()] = n.Named(old.Key)
+	return d.commit(d.syntax.replace(d.src, old, d.syntax.format(d.src, old, n)), old.parent, children)
+}
+
+// Restore puts text, an earlier result of Text, in the place of n, and reports
+// whether it did. The text is not trusted: it must read as one value, which
+// accept approves, and change no other.
+func (d *Document) Restore(n *Node, text string, accept func(*Node) bool) bool {
+	if d.checkUnlocked(n) != nil {
+		return false
+	}
+	src := d.syntax.replace(d.src, n, text)
+	root, err := d.syntax.parse(src)
+	if err != nil || bytes.HasPrefix(src, []byte(byteOrderMark)) || isWide(src) {
+		return false
+	}
+	restored := counterpart(root, n)
+	if restored == nil || restored.Key != n.Key || !accept(restored) {
+		return false
+	}
+	if n.parent == nil {
+		d.src, d.Root = src, root
+		return true
+	}
+	children := slices.Clone(n.parent.Children)
+	children[n.Index()] = restored
+	return d.commit(src, n.parent, children) == nil
+}
+
+// counterpart returns the node under root that stands where n does in its own tree.
+func counterpart(root, n *Node) *Node {
+	if n.parent == nil {
+		return root
+	}
+	parent, i := counterpart(root, n.parent), n.Index()
+	if parent == nil || i >= len(parent.Children) {
+		return nil
+	}
+	return parent.Children[i]
+}
+
+func (d *Document) checkUnlocked(n *Node) error {
+	for ; n != nil; n = n.parent {
+		if n.locked != "" {
+			return d.Error(n, "this value has to change, but it "+n.locked, "write it out in full here")
+		}
+	}
+	return nil
+}
+
+// commit adopts src if it reads as the present tree with children in parent.
+func (d *Document) commit(src source, parent *Node, children []*Node) error {
+	if len(d.bom)+len(src) > maxSize {
+		return d.Error(parent, fmt.Sprintf("the file would grow larger than %d MiB", maxSize>>20), "make it smaller")
+	}
+	root, err := d.syntax.parse(src)
+	old := parent.Children
+	parent.Children = children
+	same := err == nil && identical(d.Root, root)
+	parent.Children = old
+	if !same {
+		return d.Error(parent, "this part cannot be edited without changing what else the file says",
+			"write it in a plainer style and end the file with a newline")
+	}
+	d.src, d.Root = src, root
+	return nil
+}
