@@ -1,10 +1,154 @@
 // Package settings reads the user's config and the settings that bundles propose.
 package settings
 
+import (
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hookharness/harness/settings/suggest"
+	"github.com/hookharness/harness/settings/tomlfile"
+	"github.com/hookharness/harness/stamp"
+	"github.com/hookharness/harness/stamp/safefs"
+)
+
+// Presets lists the presets, the default first.
+func Presets() []string { return []string{"standard", "strict"} }
+
+// Signals lists the scores that a judge returns.
+func Signals() []string {
+	return []string{"destructive", "credentials", "blast_radius", "intent_mismatch"}
+}
+
+// Config is what the user wants, with defaults filled in.
+type Config struct {
+	Preset    string                    `koanf:"preset"`
+	Frontends []string                  `koanf:"frontends"`
+	Workspace string                    `koanf:"workspace"`
+	OnFailure string                    `koanf:"on_failure"`
+	Ask       string                    `koanf:"ask"`
+	Keep      []string                  `koanf:"keep"`
+	Hooks     map[string]bool           `koanf:"hooks"`
+	Options   map[string]map[string]any `koanf:"options"`
+	Rules     map[string]string         `koanf:"rules"`
+	Settings  Proposals                 `koanf:"settings"`
+	Vars      map[string]any            `koanf:"vars"`
+	Judge     *Judge                    `koanf:"judge"`
+	Bundles   []Subscription            `koanf:"bundle"`
+
+	// Source names the file and sums its values.
+	Source stamp.Source `koanf:"-" json:"-"`
+	// File takes the problems that only the bundles can show, such as an unknown hook.
+	File *tomlfile.File `koanf:"-" json:"-"`
+}
+
+// Proposals is the user's say on proposed settings.
+type Proposals struct {
+	// Skip lists entries to leave out, by label.
+	Skip []string `koanf:"skip"`
+}
+
 // Judge is a program that reads a prompt on standard input and prints an answer.
 type Judge struct {
 	Command []string `koanf:"command" json:"command"`
 	// Timeout is in seconds.
 	Timeout    float64            `koanf:"timeout" json:"timeout,omitempty"`
 	Thresholds map[string]float64 `koanf:"thresholds" json:"thresholds,omitempty"`
+}
+
+// Subscription names a bundle to install besides the embedded one.
+type Subscription struct {
+	// Source is a folder or a git URL.
+	Source string `koanf:"source"`
+	Ref    string `koanf:"ref"`
+}
+
+// Load reads the config at path, which need not exist if it is optional.
+// Faults of single values are not its error: they wait in File, for the
+// caller to add its own and report all at once.
+func Load(path string, optional bool) (*Config, error) {
+	if _, err := safefs.Target(path); err != nil {
+		return nil, err
+	}
+	data, err := safefs.ReadFile(path, tomlfile.MaxSize)
+	if err != nil && (!optional || !safefs.Absent(err)) {
+		return nil, fmt.Errorf("cannot read the config: %w", err)
+	}
+	c := &Config{Preset: Presets()[0], Workspace: "~/Research", OnFailure: "allow", Ask: "prompt"}
+	if c.File, err = tomlfile.Decode(path, data, c); err != nil {
+		return nil, err
+	}
+	c.check()
+	values, err := json.Marshal(c)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	c.Source = stamp.Source{Path: path, SHA256: stamp.Sum(values), Optional: optional}
+	return c, nil
+}
+
+// WorkspaceIn returns the workspace as an absolute path.
+func (c *Config) WorkspaceIn(home string) string {
+	if rest, ok := strings.CutPrefix(c.Workspace, "~"); ok {
+		return filepath.Join(home, rest)
+	}
+	return filepath.Clean(c.Workspace)
+}
+
+// Choice records a problem unless the value at key is one of the known ones.
+func (c *Config) Choice(key tomlfile.Key, noun, value string, known ...string) bool {
+	if slices.Contains(known, value) {
+		return true
+	}
+	c.File.Problem(key, "unknown %s %q; %s", noun, value, suggest.Hint(value, known))
+	return false
+}
+
+func (c *Config) check() {
+	c.Choice(tomlfile.Key{"preset"}, "preset", c.Preset, Presets()...)
+	c.Choice(tomlfile.Key{"on_failure"}, "on_failure value", c.OnFailure, "allow", "block")
+	c.Choice(tomlfile.Key{"ask"}, "ask value", c.Ask, "prompt", "deny")
+	if !filepath.IsAbs(c.Workspace) && !strings.HasPrefix(c.Workspace+"/", "~/") {
+		c.File.Problem(tomlfile.Key{"workspace"}, "the workspace %q is relative; start it with / or ~/", c.Workspace)
+	}
+	for i, path := range c.Keep {
+		if !fs.ValidPath(path) {
+			c.File.Problem(tomlfile.Key{"keep", i}, "%q is not relative to the root; spell it as harness status does", path)
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(c.Rules)) {
+		c.Choice(tomlfile.Key{"rules", id}, "decision", c.Rules[id], "pass", "ask", "deny")
+	}
+	for i, b := range c.Bundles {
+		if strings.TrimSpace(b.Source) == "" {
+			c.File.Problem(tomlfile.Key{"bundle", i}, "this bundle has no source; give a folder or a git URL")
+		}
+	}
+	if c.Judge != nil {
+		c.checkJudge()
+	}
+}
+
+func (c *Config) checkJudge() {
+	const defaultTimeout, longestTimeout = 15, 300
+	j := c.Judge
+	if len(j.Command) == 0 || j.Command[0] == "" {
+		c.File.Problem(tomlfile.Key{"judge", "command"}, `the judge has no command; give one, as in command = ["my-judge"]`)
+	}
+	if j.Timeout == 0 {
+		j.Timeout = defaultTimeout
+	}
+	if j.Timeout < 0 || j.Timeout > longestTimeout {
+		c.File.Problem(tomlfile.Key{"judge", "timeout"}, "the timeout is out of range; give up to %d seconds", longestTimeout)
+	}
+	for _, name := range slices.Sorted(maps.Keys(j.Thresholds)) {
+		key := tomlfile.Key{"judge", "thresholds", name}
+		if c.Choice(key, "signal", name, Signals()...) && j.Thresholds[name] < 0 {
+			c.File.Problem(key, "the threshold is negative; give 0 or more")
+		}
+	}
 }

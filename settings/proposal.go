@@ -1,0 +1,102 @@
+package settings
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hookharness/harness/settings/edit"
+	"github.com/hookharness/harness/stamp"
+)
+
+// ParseProposal splits a settings proposal into the entries that can be owned
+// one by one, in file order: each item of a list, and each other value.
+func ParseProposal(name string, data []byte) ([]stamp.Entry, error) {
+	doc, err := edit.File{Name: name, Format: edit.JSONC}.Read(data)
+	if err != nil {
+		return nil, err
+	}
+	entries, err := flatten(nil, doc)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return entries, nil
+}
+
+func flatten(path []string, value json.RawMessage) ([]stamp.Entry, error) {
+	key := strings.Join(path, ".")
+	isList := value[0] == '['
+	switch {
+	case key == "$schema":
+		return nil, nil
+	case key == "hooks":
+		return nil, errors.New(`a proposal has no "hooks" key; declare hooks in harness.toml`)
+	case string(value) == "null":
+		return nil, fmt.Errorf("%s is null; give it a value or leave it out", key)
+	case key == "permissions" && value[0] != '{':
+		return nil, errors.New(`permissions must be an object, as in {"deny": ["Bash(npm publish *)"]}`)
+	case isRuleList(path) && !isList:
+		return nil, fmt.Errorf("%s must be a list of rules", key)
+	case isList:
+		return flattenList(path, value)
+	case value[0] == '{':
+		return flattenObject(path, value)
+	}
+	last := len(path) - 1
+	return []stamp.Entry{{
+		Kind: stamp.Member, Path: path[:last], Key: path[last], Value: value,
+		Noun: "setting", Label: key + " = " + string(value),
+	}}, nil
+}
+
+func flattenObject(path []string, object json.RawMessage) ([]stamp.Entry, error) {
+	var entries []stamp.Entry
+	dec := json.NewDecoder(bytes.NewReader(object))
+	_, _ = dec.Token() // the opening brace
+	for dec.More() {
+		key, err := dec.Token()
+		var value json.RawMessage
+		if err := errors.Join(err, dec.Decode(&value)); err != nil {
+			return nil, err
+		}
+		more, err := flatten(append(slices.Clip(path), fmt.Sprint(key)), value)
+		if err != nil {
+			return nil, err
+		}
+		entries = append(entries, more...)
+	}
+	return entries, nil
+}
+
+func flattenList(path []string, list json.RawMessage) ([]stamp.Entry, error) {
+	var items []json.RawMessage
+	if err := json.Unmarshal(list, &items); err != nil {
+		return nil, err
+	}
+	var entries []stamp.Entry
+	for _, item := range items {
+		e := stamp.Entry{Kind: stamp.Item, Path: path, Value: item, Noun: "setting", Label: strings.Join(path, ".") + " += " + string(item)}
+		if isRuleList(path) {
+			e.Noun = path[1] + " rule"
+			if item[0] != '"' || json.Unmarshal(item, &e.Label) != nil {
+				return nil, fmt.Errorf("%s holds %s; a rule is a string", strings.Join(path, "."), item)
+			}
+		}
+		entries = append(entries, e)
+	}
+	return entries, nil
+}
+
+func isRuleList(path []string) bool {
+	return len(path) == 2 && path[0] == "permissions" && slices.Contains([]string{"deny", "ask", "allow"}, path[1])
+}
+
+// Names reports whether a user or a manifest means an entry by name: its
+// label, or the dotted key of the entry or of something that holds it.
+func Names(name string, e stamp.Entry) bool {
+	key := strings.Join(append(slices.Clip(e.Path), e.Key), ".")
+	return name == e.Label || strings.HasPrefix(key+".", name+".")
+}

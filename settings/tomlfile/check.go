@@ -1,0 +1,110 @@
+package tomlfile
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/hookharness/harness/settings/suggest"
+)
+
+// CheckTable checks a table that was decoded loosely against the struct, with
+// JSON tags, that shape points to. What does not fit is removed and recorded.
+func (f *File) CheckTable(key Key, table map[string]any, shape any) {
+	f.check(key, table, reflect.TypeOf(shape).Elem(), "json")
+}
+
+// check reports whether a value fits a type. It takes misfits out of tables.
+func (f *File) check(key Key, value any, t reflect.Type, tag string) bool {
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	if wanted, ok := fits(value, t); !ok {
+		hint := ""
+		if _, dotted := value.(map[string]any); dotted && len(key) > 1 {
+			hint = "; put a key that holds a dot in quotes"
+		}
+		f.Problem(key, "%s must be %s%s", key, wanted, hint)
+		return false
+	}
+	if t.Kind() == reflect.Interface {
+		return true
+	}
+	ok := true
+	switch value := value.(type) {
+	case []any:
+		for i, item := range value {
+			ok = f.check(key.and(i), item, t.Elem(), tag) && ok
+		}
+	case map[string]any:
+		for _, name := range slices.Sorted(maps.Keys(value)) {
+			field, known := f.member(key, name, t, tag)
+			if !known || !f.check(key.and(name), value[name], field, tag) {
+				delete(value, name)
+			}
+		}
+	}
+	return ok
+}
+
+// member returns the type of a table's key.
+func (f *File) member(key Key, name string, t reflect.Type, tag string) (reflect.Type, bool) {
+	if t.Kind() == reflect.Map {
+		return t.Elem(), true
+	}
+	var known []string
+	for field := range t.Fields() {
+		fieldName, _, _ := strings.Cut(field.Tag.Get(tag), ",")
+		if fieldName == "" || fieldName == "-" {
+			continue
+		}
+		if fieldName == name {
+			return field.Type, true
+		}
+		known = append(known, fieldName)
+	}
+	f.Problem(key.and(name), "unknown key %q; %s", key.and(name).String(), suggest.Hint(name, known))
+	return nil, false
+}
+
+func fits(value any, t reflect.Type) (wanted string, ok bool) {
+	switch t.Kind() {
+	case reflect.String:
+		return "a string in quotes", is[string](value)
+	case reflect.Bool:
+		return "true or false", is[bool](value)
+	case reflect.Int, reflect.Int64:
+		return "a whole number", is[int64](value)
+	case reflect.Float64:
+		n, isFloat := value.(float64)
+		return "a number", is[int64](value) || isFloat && !math.IsNaN(n) && !math.IsInf(n, 0)
+	case reflect.Slice:
+		return "a list in [brackets]", is[[]any](value)
+	case reflect.Map, reflect.Struct:
+		return "a table", is[map[string]any](value)
+	}
+	return "", true
+}
+
+func is[T any](value any) bool {
+	_, ok := value.(T)
+	return ok
+}
+
+func (k Key) and(part any) Key { return append(slices.Clip(k), part) }
+
+// String spells the key as people do, as in hook[0].name.
+func (k Key) String() string {
+	var b strings.Builder
+	for _, part := range k {
+		if is[int](part) {
+			fmt.Fprintf(&b, "[%d]", part)
+		} else {
+			fmt.Fprintf(&b, ".%s", part)
+		}
+	}
+	return strings.TrimPrefix(b.String(), ".")
+}

@@ -1,0 +1,95 @@
+// Package tomlfile reads the TOML files that people write, the config and
+// manifests, strictly, and says where each fault is.
+package tomlfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/hashicorp/go-multierror"
+	koanftoml "github.com/knadh/koanf/parsers/toml/v2"
+	"github.com/knadh/koanf/providers/rawbytes"
+	"github.com/knadh/koanf/v2"
+	"github.com/pelletier/go-toml/v2"
+)
+
+// MaxSize is the size in bytes of the largest file that should be decoded.
+const MaxSize = 8 << 20
+
+// File is a parsed file that collects the problems found in it.
+type File struct {
+	name     string
+	data     []byte
+	places   map[string]place
+	problems *multierror.Error
+}
+
+// Key is the way to a value: the names of keys, and positions in arrays.
+type Key []any
+
+// Decode parses data into a struct with koanf tags. The error is for a file
+// that does not parse. Unknown keys and wrong types are left out and become
+// problems, so that the caller can add its own and report all at once.
+func Decode(name string, data []byte, into any) (*File, error) {
+	if bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) || bytes.Contains(data[:min(2, len(data))], []byte{0}) {
+		return nil, fmt.Errorf("%s:1:1: the file is UTF-16; save it as UTF-8", name)
+	}
+	f := &File{name: name, data: bytes.TrimPrefix(data, []byte("\xef\xbb\xbf"))}
+	// Rule ids and paths are keys with dots in them, so a dot cannot be the delimiter.
+	k := koanf.New("\x00")
+	parser := checkingParser{koanftoml.Parser(), func(values map[string]any) {
+		f.check(nil, values, reflect.TypeOf(into).Elem(), "koanf")
+	}}
+	if err := k.Load(rawbytes.Provider(f.data), parser); err != nil {
+		return nil, f.syntaxError(err)
+	}
+	if err := k.Unmarshal("", into); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return f, nil
+}
+
+// checkingParser sees the values before koanf, which would convert a wrong
+// type in silence.
+type checkingParser struct {
+	koanf.Parser
+	check func(map[string]any)
+}
+
+func (p checkingParser) Unmarshal(data []byte) (map[string]any, error) {
+	values, err := p.Parser.Unmarshal(data)
+	if err == nil {
+		p.check(values)
+	}
+	return values, err
+}
+
+func (f *File) syntaxError(err error) error {
+	cause := strings.TrimPrefix(err.Error(), "toml: ")
+	var decode *toml.DecodeError
+	if !errors.As(err, &decode) {
+		return fmt.Errorf("%s: %s; mend the file", f.name, cause)
+	}
+	line, column := decode.Position()
+	return fmt.Errorf("%s:%d:%d: %s; mend the TOML there", f.name, line, column, cause)
+}
+
+// Problem records a fault of the value at key.
+func (f *File) Problem(key Key, format string, args ...any) {
+	f.problems = multierror.Append(f.problems, fmt.Errorf("%s: %s", f.Position(key), fmt.Sprintf(format, args...)))
+}
+
+// Err returns all problems so far, one a line, or nil.
+func (f *File) Err() error {
+	return Join(f.problems.ErrorOrNil())
+}
+
+// Join returns the errors that are not nil as one, a line each, or nil.
+func Join(errs ...error) error {
+	all := multierror.Append(nil, errs...)
+	all.ErrorFormat = func(errs []error) string { return errors.Join(errs...).Error() }
+	return all.ErrorOrNil()
+}

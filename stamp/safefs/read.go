@@ -1,0 +1,108 @@
+// Package safefs holds every write and delete that harness makes. A write is
+// whole or not at all, and a delete never follows a link.
+package safefs
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+)
+
+// Open opens a regular file to read. Anything else in its place is an error,
+// where a plain open of a FIFO would wait for ever.
+func Open(path string) (*os.File, fs.FileInfo, error) {
+	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, nil, err
+	}
+	info, err := f.Stat()
+	if err == nil && !info.Mode().IsRegular() {
+		err = fmt.Errorf("%s is %s, not a file; move it away", path, Describe(info.Mode()))
+	}
+	if err != nil {
+		f.Close()
+		return nil, nil, err
+	}
+	return f, info, nil
+}
+
+// ReadFile reads a regular file of at most limit bytes. The content of an
+// empty file is not nil.
+func ReadFile(path string, limit int64) ([]byte, error) {
+	f, info, err := Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	if info.Size() > limit {
+		return nil, fmt.Errorf("%s is larger than %d MiB, the most that harness reads; make it smaller", path, limit>>20)
+	}
+	buf := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+	if _, err := buf.ReadFrom(io.LimitReader(f, limit)); err != nil {
+		return nil, err
+	}
+	return buf.Bytes(), nil
+}
+
+// Describe names a kind of file, as in "a folder".
+func Describe(mode fs.FileMode) string {
+	switch {
+	case mode.IsRegular():
+		return "a file"
+	case mode.IsDir():
+		return "a folder"
+	case mode&fs.ModeSymlink != 0:
+		return "a symlink"
+	case mode&fs.ModeNamedPipe != 0:
+		return "a FIFO"
+	case mode&fs.ModeSocket != 0:
+		return "a socket"
+	}
+	return "a device"
+}
+
+// Target returns the file that a write to path should replace: path itself,
+// or the end of its chain of links, so that the links stay.
+func Target(path string) (string, error) {
+	link, err := os.Readlink(path)
+	if err != nil {
+		return path, nil //nolint:nilerr // whatever is there, it is no link
+	}
+	target, err := filepath.EvalSymlinks(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return "", fmt.Errorf("%s is a dangling symlink to %s; create its target or remove the link", path, link)
+	case err != nil:
+		return "", fmt.Errorf("%s is a symlink that cannot be followed (%w); mend or remove it", path, err)
+	}
+	return target, nil
+}
+
+// Resolve follows the links in as much of an absolute path as exists.
+func Resolve(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(Resolve(parent), filepath.Base(path))
+	}
+	return path
+}
+
+// Within reports whether a clean path is dir or lies below it, by name alone.
+func Within(dir, path string) bool {
+	if dir == "/" {
+		return filepath.IsAbs(path)
+	}
+	return len(path) >= len(dir) && path[:len(dir)] == dir && (len(path) == len(dir) || path[len(dir)] == '/')
+}
+
+// Absent reports whether an error says that nothing is at a path.
+func Absent(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}

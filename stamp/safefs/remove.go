@@ -1,0 +1,65 @@
+package safefs
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+// Remove deletes the file or link at rel below base. Links in base are
+// followed, and none in rel is: one in place of a folder is an error. It is
+// no error if nothing is there.
+func Remove(base, rel string) error {
+	return unlink(base, rel, 0)
+}
+
+// RemoveDir deletes the folder at rel below base if it is a real folder and
+// empty, and otherwise leaves it.
+func RemoveDir(base, rel string) error {
+	err := unlink(base, rel, unix.AT_REMOVEDIR)
+	for _, stays := range []error{unix.ENOTEMPTY, unix.EEXIST, unix.ENOTDIR, unix.ELOOP, unix.EBUSY} {
+		if errors.Is(err, stays) {
+			return nil
+		}
+	}
+	return err
+}
+
+// RemoveTree deletes a folder that is wholly ours, such as a temp folder, with
+// all that it holds. Links in it are deleted, not followed.
+func RemoveTree(dir string) error {
+	return attempt("remove", dir, func() error { return os.RemoveAll(dir) })
+}
+
+// unlink walks down by file descriptor, so that a link swapped in after a
+// check cannot redirect the delete.
+func unlink(base, rel string, flags int) error {
+	err := attempt("remove", filepath.Join(base, rel), func() error {
+		if !fs.ValidPath(rel) || rel == "." {
+			return unix.EINVAL
+		}
+		dir, err := unix.Open(base, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
+		if err != nil {
+			return err
+		}
+		names := strings.Split(rel, "/")
+		for _, name := range names[:len(names)-1] {
+			next, err := unix.Openat(dir, name, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_NOFOLLOW|unix.O_CLOEXEC, 0)
+			_ = unix.Close(dir)
+			if err != nil {
+				return err
+			}
+			dir = next
+		}
+		defer unix.Close(dir)
+		return unix.Unlinkat(dir, names[len(names)-1], flags)
+	})
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
+}
