@@ -21,6 +21,8 @@ type Builtin struct {
 	OnFailure Decision
 	// Blind hooks do not depend on the event, and run even if it is unreadable.
 	Blind bool
+	// Judged hooks may consult the config's judge, and get its time on top of their own.
+	Judged bool
 	// Options returns a pointer to the hook's default options, a struct with
 	// JSON tags. It is nil for a hook that has none.
 	Options func() any

@@ -1,0 +1,34 @@
+package bundle
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/guards"
+)
+
+// catalogue says in words what the built-in hooks of a table do. It is
+// installed so that the diff of an upgrade shows more than a changed binary;
+// its columns are fixed so that a new rule is one new line.
+func catalogue(table *hooks.Table) []byte {
+	var text bytes.Buffer
+	text.WriteString("# What the built-in hooks of this root do. Written by harness install.\n")
+	for _, h := range table.Hooks {
+		b, ok := guards.Find(h.Name)
+		if !ok || h.Run != hooks.RunBuiltin {
+			continue
+		}
+		fmt.Fprintf(&text, "\n%s: %s\n", b.Name, b.Summary)
+		for _, r := range b.Rules {
+			decision, remark := r.Decision, ""
+			if override, ok := table.Rules[r.ID]; r.Fixed {
+				remark = " (fixed)"
+			} else if ok {
+				decision, remark = override, " (set in the config)"
+			}
+			fmt.Fprintf(&text, "  %-24s %-4s  %s%s\n", r.ID, decision, r.Summary, remark)
+		}
+	}
+	return text.Bytes()
+}

@@ -1,0 +1,129 @@
+package bundle
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/guards"
+	"github.com/hookharness/harness/settings"
+	"github.com/hookharness/harness/settings/tomlfile"
+)
+
+// Env is what bundles need to know of the machine and of the layers above.
+type Env struct {
+	Home string
+	// Frontends lists the names of all frontends.
+	Frontends []string
+}
+
+// Set is the embedded bundle and those that a config names, under that config.
+type Set struct {
+	Config *settings.Config
+	// Bundles has the embedded one first.
+	Bundles []*Bundle
+
+	env Env
+}
+
+// Open reads the bundles of a config, and reports every problem of the config
+// and of the bundles at once.
+func Open(config *settings.Config, env Env) (*Set, error) {
+	builtin, err := Builtin()
+	if err != nil {
+		return nil, err
+	}
+	s := &Set{Config: config, Bundles: []*Bundle{builtin}, env: env}
+	s.checkConfig()
+	return s, config.File.Err()
+}
+
+// HookNames lists the hooks of all bundles, whether on or off.
+func (s *Set) HookNames() []string {
+	var names []string
+	for _, b := range s.Bundles {
+		names = append(names, b.HookNames()...)
+	}
+	return names
+}
+
+// Enabled reports whether the config turns a hook on.
+func (s *Set) Enabled(name string) bool {
+	if on, said := s.Config.Hooks[name]; said {
+		return on
+	}
+	spec, ok := s.find(name)
+	return ok && spec.Presets.covers(s.Config.Preset)
+}
+
+func (s *Set) find(name string) (hookSpec, bool) {
+	for _, b := range s.Bundles {
+		if i := slices.IndexFunc(b.manifest.Hooks, func(h hookSpec) bool { return h.Name == name }); i >= 0 {
+			return b.manifest.Hooks[i], true
+		}
+	}
+	return hookSpec{}, false
+}
+
+// checkConfig finds the names in the config that mean nothing.
+func (s *Set) checkConfig() {
+	c := s.Config
+	for i, name := range c.Frontends {
+		c.Choice(tomlfile.Key{"frontends", i}, "frontend", name, s.env.Frontends...)
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.Hooks)) {
+		c.Choice(tomlfile.Key{"hooks", name}, "hook", name, s.HookNames()...)
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.Options)) {
+		s.checkOptions(name)
+	}
+	for _, id := range slices.Sorted(maps.Keys(c.Rules)) {
+		s.checkOverride(id)
+	}
+	for i, name := range c.Settings.Skip {
+		s.checkSkip(tomlfile.Key{"settings", "skip", i}, name)
+	}
+}
+
+func (s *Set) checkOptions(name string) {
+	c, key := s.Config, tomlfile.Key{"options", name}
+	if !c.Choice(key, "hook", name, s.HookNames()...) {
+		return
+	}
+	b, ok := guards.Find(name)
+	if !ok || b.Options == nil {
+		c.File.Problem(key, "the hook %s has no options; remove this table", name)
+		return
+	}
+	c.File.CheckTable(key, c.Options[name], b.Options())
+	if _, err := s.options(b); err != nil {
+		c.File.Problem(key, "%v", err)
+	}
+}
+
+func (s *Set) checkOverride(id string) {
+	key := tomlfile.Key{"rules", id}
+	var ids []string
+	for _, b := range guards.All() {
+		for _, r := range b.Rules {
+			ids = append(ids, r.ID)
+			if r.ID == id && r.Fixed && s.Config.Rules[id] != hooks.Deny.String() {
+				s.Config.File.Problem(key, "the rule %s is catastrophic and cannot be overridden; remove this line", id)
+			}
+		}
+	}
+	s.Config.Choice(key, "rule", id, ids...)
+}
+
+func (s *Set) checkSkip(key tomlfile.Key, name string) {
+	var labels []string
+	for _, b := range s.Bundles {
+		for _, e := range b.proposal {
+			if settings.Names(name, e) {
+				return
+			}
+			labels = append(labels, e.Label)
+		}
+	}
+	s.Config.Choice(key, "proposed entry", name, labels...)
+}
