@@ -1,0 +1,48 @@
+//go:build frontends && linux
+
+package rig
+
+import (
+	"os"
+	"path/filepath"
+)
+
+type opencode struct{}
+
+func (opencode) setUp(m *Machine) {
+	m.Root = m.Path("~/.config/opencode")
+	m.program = []string{module(m.t, "opencode-linux-*/bin/opencode")}
+	m.Env = append(m.Env,
+		"OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_LSP_DOWNLOAD=1",
+		"OPENCODE_CONFIG_CONTENT="+toJSON(object{
+			"model": "mock/m1",
+			"provider": object{"mock": object{
+				"npm":     "@ai-sdk/openai-compatible",
+				"options": object{"baseURL": m.model.url + "/v1", "apiKey": "dummy"},
+				"models":  object{"m1": object{}},
+			}},
+			// By default a refused dialog ends the turn before the model hears of it.
+			"experimental": object{"continue_loop_on_deny": true},
+		}))
+	m.SeedOpenCode(m.Root)
+}
+
+// SeedOpenCode makes an OpenCode config folder look as if its packages were installed. Offline,
+// OpenCode waits over a minute on one that does not. The root is seeded; a project's .opencode is not.
+func (m *Machine) SeedOpenCode(dir string) {
+	m.t.Helper()
+	m.must(os.MkdirAll(filepath.Join(m.Path(dir), "node_modules"), 0o755))
+	m.Write(filepath.Join(m.Path(dir), "package-lock.json"), `{"packages":{"":{"dependencies":{"@opencode-ai/plugin":"*"}}}}`)
+}
+
+func (opencode) shell(command string) Call { return Call{"bash", object{"command": command}} }
+
+func (opencode) write(path, content string) Call {
+	return Call{"write", object{"filePath": path, "content": content}}
+}
+
+func (opencode) unattended() []string { return []string{"run", prompt} }
+
+func (opencode) attend(m *Machine) user {
+	return m.openTerminal("Allow once", "--prompt", prompt)
+}
