@@ -1,0 +1,29 @@
+# shellcheck shell=bash
+# Installs pinned tools outside the checkout. Sourced by .ci/run and tests/frontends/run.
+
+tools=${HARNESS_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/harness-tools}
+
+die() {
+	echo "$0: $*" >&2
+	exit 2
+}
+
+# npm_tools NAME MANIFEST installs the packages of a package.json and prints the folder that holds
+# their node_modules. The folder is named after the manifest's bytes and appears by a rename, so a
+# changed pin installs afresh and an interrupted install is never taken for a whole one.
+npm_tools() {
+	local dir stage
+	dir=$tools/$1-$(git hash-object "$2" | cut -c1-12)
+	if [[ ! -d $dir ]]; then
+		command -v npm >/dev/null || die "npm is not on PATH; install Node.js 20.19 or later"
+		echo "installing $2 into $dir" >&2
+		mkdir -p "$tools" && stage=$(mktemp -d "$dir.XXXXXX") && cp "$2" "$stage/package.json" || return
+		if ! npm install --prefix "$stage" --ignore-scripts --no-audit --no-fund --loglevel error >&2; then
+			rm -rf "$stage"
+			die "npm could not install $2"
+		fi
+		chmod 755 "$stage"
+		if [[ -d $dir ]]; then rm -rf "$stage"; else mv "$stage" "$dir" || return; fi
+	fi
+	echo "$dir"
+}
