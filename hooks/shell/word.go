@@ -93,7 +93,7 @@ type piece struct {
 	flags    flags
 }
 
-type flags uint8
+type flags uint16
 
 const (
 	unknown    flags = 1 << iota
@@ -101,6 +101,7 @@ const (
 	temporary        // unknown, and a path made by mktemp
 	globs            // glob characters in it are active
 	splits           // the result of an unquoted expansion, yet to be split
+	protected        // quoted within ${x:-...}, and so not to be split
 	boundary         // no text: ends one element of "$@" or of an array
 	workDir          // the value of $PWD, so as uncertain as the directory
 	pipeName         // the /dev/fd name of a process substitution
@@ -142,11 +143,15 @@ func newWord(pieces []piece, source string) Word {
 			w.Known = false
 		} else if p.is(globs) {
 			bracket = bracket || strings.Contains(p.text, "[")
-			w.Glob = w.Glob || strings.ContainsAny(p.text, "*?(")
+			w.Glob = w.Glob || hasWildcard(p.text)
 		}
 	}
 	w.Glob = w.Glob || bracket && strings.LastIndexByte(w.Text, ']') > strings.IndexByte(w.Text, '[')
 	return w
+}
+
+func hasWildcard(text string) bool {
+	return strings.ContainsAny(text, "*?") || strings.Contains(text, "@(") || strings.Contains(text, "+(") || strings.Contains(text, "!(")
 }
 
 func textOf(pieces []piece) string {

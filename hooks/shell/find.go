@@ -1,0 +1,95 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+)
+
+// Find is a parsed find command. A command that it runs has the find as its
+// [Invocation.Parent], and as the [Word.From] of each word that holds {}.
+type Find struct {
+	// Roots holds the starting points; "." if none is written.
+	Roots []Word
+	// Expression holds the tests and actions, without the commands of -exec
+	// and its kin.
+	Expression []Word
+	// Deletes reports the action -delete.
+	Deletes bool
+	// Filtered reports a test such as -name or -mtime, which may spare some of
+	// the files. -type f and the depth options do not count.
+	Filtered bool
+
+	commands []findCommand
+	outputs  []Word
+}
+
+type findCommand struct {
+	argv  []Word
+	inDir bool
+}
+
+// Find parses inv as find, and reports false for any other program.
+func (inv *Invocation) Find() (Find, bool) {
+	if inv.Program != "find" && inv.Program != "gfind" {
+		return Find{}, false
+	}
+	var f Find
+	args := inv.Args
+	for len(args) > 0 && (args[0].Is("-H", "-L", "-P", "-E", "-X", "-d", "-s", "-x", "-f", "--") || strings.HasPrefix(args[0].Text, "-O")) {
+		args = args[1:]
+	}
+	for len(args) > 0 && !strings.HasPrefix(args[0].Prefix(), "-") && !args[0].Is("(", "!") {
+		f.Roots, args = append(f.Roots, args[0]), args[1:]
+	}
+	if len(f.Roots) == 0 {
+		f.Roots = []Word{Literal(".")}
+	}
+	for len(args) > 0 {
+		args = f.primary(args)
+	}
+	return f, true
+}
+
+// primary reads one test or action and returns the words after it.
+func (f *Find) primary(args []Word) []Word {
+	name, n := args[0].Text, 1
+	switch {
+	case listed("-exec -execdir -ok -okdir", name):
+		for n < len(args) && !args[n].Is(";") && (!args[n].Is("+") || !args[n-1].Is("{}")) {
+			n++
+		}
+		f.Expression = append(f.Expression, args[0])
+		f.commands = append(f.commands, findCommand{args[1:n], strings.HasSuffix(name, "dir")})
+		return args[min(n+1, len(args)):]
+	case name == "-delete":
+		f.Deletes = true
+	case listed("-fprint -fprint0 -fprintf -fls", name):
+		n = 2
+		f.outputs = append(f.outputs, args[1:min(n, len(args))]...)
+	case listed("-maxdepth -mindepth -printf -regextype", name):
+		n = 2
+	case listed("-type -name -iname -path", name) && len(args) > 1:
+		n = 2
+		f.Filtered = f.Filtered || !args[1].Is("*") && (name != "-type" || !args[1].Is("f", "d"))
+	case listed("-ipath -wholename -iwholename -regex -iregex -lname -ilname -newer -samefile -user -group -perm -size -mtime -mmin -atime -amin -ctime -cmin", name):
+		n, f.Filtered = 2, true
+	case !listed("-print -print0 -ls -depth -xdev -mount -follow -true -a -and -o -or ( )", name):
+		f.Filtered = true
+	}
+	n = min(n, len(args))
+	f.Expression = append(f.Expression, args[:n]...)
+	return args[n:]
+}
+
+func (w *walker) findCommands(inv *Invocation) {
+	w.spend(pieceCost * len(inv.Args))
+	f, _ := inv.Find()
+	for _, command := range slices.DeleteFunc(f.commands, func(c findCommand) bool { return len(c.argv) == 0 }) {
+		inner := w.child(inv)
+		if command.inDir {
+			inner.dirs = []directory{{}}
+		}
+		argv := w.replace(command.argv, "{}", []piece{{text: "{}", flags: unknown, from: inv}})
+		inner.execute(&Invocation{Source: inv.Source}, argv)
+	}
+}
