@@ -52,8 +52,7 @@ func (m *merger) ensure(path []string, kind syntax.Kind) (*syntax.Node, error) {
 	case err != nil || n != nil && n.Kind == kind:
 		return n, err
 	case n == nil:
-		err = m.insert(parentPath, parent, len(parent.Children), &syntax.Node{Kind: kind, Key: key})
-		m.remember(path, nil)
+		err = m.create(path, parent, kind)
 	default:
 		err = m.reshape(path, n, kind)
 	}
@@ -61,6 +60,20 @@ func (m *merger) ensure(path []string, kind syntax.Kind) (*syntax.Node, error) {
 		return nil, err
 	}
 	return m.lookup(path)
+}
+
+// create adds an empty container at the end of parent. A YAML block scalar at
+// the end of a file with no final newline would gain one from a line after
+// it; there the container goes ahead of the last member.
+func (m *merger) create(path []string, parent *syntax.Node, kind syntax.Kind) error {
+	m.remember(path, nil)
+	parentPath, n := path[:len(path)-1], &syntax.Node{Kind: kind, Key: path[len(path)-1]}
+	end := len(parent.Children)
+	err := m.insert(parentPath, parent, end, n)
+	if err != nil && end > 0 && m.insert(parentPath, parent, end-1, n) == nil {
+		return nil
+	}
+	return err
 }
 
 // reshape turns a null or a shorthand into the container that means the same.

@@ -26,6 +26,16 @@ const (
 	Lines
 )
 
+func (f Format) syntax() syntax.Syntax {
+	switch f {
+	case YAML:
+		return syntax.YAML{}
+	case Lines:
+		return syntax.Lines{}
+	}
+	return syntax.JSON{Lenient: f == JSONC}
+}
+
 // File describes a settings file. Each of its functions may be nil.
 type File struct {
 	// Name is what errors call the file.
@@ -120,12 +130,8 @@ func (f File) Merge(data []byte, want []stamp.Entry, had stamp.Settings) (Result
 func (f File) named(err error) error { return fmt.Errorf("%s:%w", f.Name, err) }
 
 func (f File) parse(data []byte) (*syntax.Document, error) {
-	var s syntax.Syntax = syntax.JSON{Lenient: f.Format == JSONC}
-	if f.Format == Lines {
-		return syntax.Parse(syntax.Lines{}, data)
-	}
-	doc, err := syntax.Parse(s, data)
-	if err == nil && doc.Root.Kind != syntax.Object {
+	doc, err := syntax.Parse(f.Format.syntax(), data)
+	if err == nil && f.Format != Lines && doc.Root.Kind != syntax.Object {
 		return nil, doc.Error(doc.Root, fmt.Sprintf("the top level is %s, not an object", doc.Root.Kind), "make it one, or empty the file")
 	}
 	return doc, err

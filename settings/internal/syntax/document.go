@@ -24,8 +24,8 @@ type Syntax interface {
 const byteOrderMark = "\ufeff"
 
 // Document is a parsed file. Every edit is parsed again and takes effect only
-// if the result is the old tree with exactly that change. An edit, whether it
-// succeeds or not, outdates all nodes but Root.
+// if the result is the old tree with exactly that change. One that does
+// outdates all nodes found before it.
 //
 // Errors begin with "LINE:COLUMN: ".
 type Document struct {

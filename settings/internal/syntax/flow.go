@@ -140,13 +140,13 @@ func (f flow) insertLast(s source, l layout, parent, n *Node) source {
 func (f flow) insertOnly(s source, l layout, parent, n *Node) source {
 	inside, indent := parent.start+1, s.indent(parent.start)
 	if s.isBlank(inside, parent.end-1) {
-		if f.base.unit != "" && (parent.parent == nil || s.startsLine(parent.head)) {
+		if parent.parent == nil || !parent.parent.block && s.startsLine(parent.head) {
 			l.newline = s.newline(inside)
 		}
 		filled := &Node{Kind: parent.Kind, Children: []*Node{n}}
 		return s.splice(inside, parent.end-1, string(l.children(nil, filled, indent)))
 	}
-	if at := f.comment.lineBreak(s, inside); at >= 0 && l.unit != "" {
+	if at := f.comment.lineBreak(s, inside); at >= 0 {
 		return s.insert(at, l.line(s.newline(at), indent+l.unit, parent, n))
 	}
 	return s.insert(inside, string(l.entry(nil, parent, n, "")))

@@ -41,8 +41,9 @@ type Node struct {
 	// The value is src[start:end] and its key src[head:keyEnd]. An item's head
 	// is its dash in a YAML block, and else its start.
 	head, keyEnd, start, end int
-	// afterColon is the offset behind a YAML member's colon, or 0.
-	afterColon int
+	// lead is the offset behind the colon or dash, and any anchor or tag, that
+	// introduces a YAML value; 0 if there is none.
+	lead int
 	// block marks a YAML collection that is laid out by indentation.
 	block bool
 	// blank marks the root of a document that has no value written.

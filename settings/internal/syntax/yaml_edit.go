@@ -1,0 +1,220 @@
+package syntax
+
+import (
+	"bytes"
+	"strings"
+	"unicode"
+)
+
+// YAML is the syntax of one YAML document. Values that an anchor shares, and
+// those that an alias brings, can be read but not edited.
+type YAML struct{}
+
+func yamlFlow() flow {
+	return flow{yamlComment, layout{unit: "  ", colon: ": ", gap: " ", key: appendYAMLString, quote: appendYAMLString}}
+}
+
+// appendYAMLString leaves the quotes off where no version of YAML, in block or
+// flow style, could take s for anything but this string.
+func appendYAMLString(b []byte, s string) []byte {
+	if isPlain(s) {
+		return append(b, s...)
+	}
+	return appendEscaped(b, s, func(r rune) bool {
+		return isControl(r) || r == '\u2028' || r == '\u2029' || r == '\ufeff'
+	})
+}
+
+func isPlain(s string) bool {
+	switch strings.ToLower(s) {
+	case "", "null", "true", "false", "yes", "no", "on", "off", "y", "n":
+		return false
+	}
+	for i, r := range s {
+		if !unicode.IsLetter(r) && (i == 0 || !unicode.IsDigit(r) && !strings.ContainsRune(" _-./*()=+$~", r)) {
+			return false
+		}
+	}
+	return !strings.HasSuffix(s, " ")
+}
+
+// blockLayout is a way to write values by indentation.
+type blockLayout struct {
+	newline string
+	// How far a mapping's keys and a list's dashes stand right of the key that
+	// holds them, and an item right of its dash.
+	keys, dashes, item int
+}
+
+// blockLayoutAt learns a layout from the document's first examples, and then
+// from parent and its ancestors.
+func blockLayoutAt(s source, parent *Node) blockLayout {
+	l := blockLayout{newline: s.newline(parent.head), keys: 2, dashes: -1, item: 2}
+	var chain []*Node
+	for n := parent; n != nil; n = n.parent {
+		chain = append(chain, n)
+	}
+	l.learnAll(s, chain[len(chain)-1])
+	for i := range chain {
+		l.learn(s, chain[len(chain)-1-i])
+	}
+	if l.dashes < 0 {
+		l.dashes = l.keys
+	}
+	return l
+}
+
+func (l *blockLayout) learnAll(s source, n *Node) {
+	for i := len(n.Children) - 1; n.block && i >= 0; i-- {
+		l.learnAll(s, n.Children[i])
+	}
+	l.learn(s, n)
+}
+
+func (l *blockLayout) learn(s source, n *Node) {
+	if !n.block || n.locked != "" || len(n.Children) == 0 || n.parent == nil || n.parent.Kind != Object {
+		return
+	}
+	first := n.Children[0]
+	step := s.column(first.head) - s.column(n.head)
+	if n.Kind == Object {
+		l.keys = max(step, 1)
+		return
+	}
+	l.dashes = max(step, 0)
+	if s.skipSpaces(first.head+1) == first.start {
+		l.item = max(first.start-first.head, len("- "))
+	}
+}
+
+func (s source) column(i int) int { return i - s.lineStart(i) }
+
+// entry writes n, a child of a container of the given kind, starting at column.
+func (l blockLayout) entry(b []byte, kind Kind, n *Node, column int) []byte {
+	separator := " "
+	if kind == List {
+		b, separator, column = append(b, '-'), spaces(l.item-1), column+l.item
+	} else {
+		b, column = append(appendYAMLString(b, n.Key), ':'), column+l.step(n.Kind)
+	}
+	if len(n.Children) == 0 {
+		return yamlFlow().base.value(append(b, separator...), n, "")
+	}
+	for i, c := range n.Children {
+		if i > 0 || kind != List {
+			separator = l.newline + spaces(column)
+		}
+		b = l.entry(append(b, separator...), n.Kind, c, column)
+	}
+	return b
+}
+
+func (l blockLayout) step(kind Kind) int {
+	if kind == List {
+		return l.dashes
+	}
+	return l.keys
+}
+
+// lines is entry with the first line indented too.
+func (l blockLayout) lines(kind Kind, n *Node, column int) string {
+	return string(l.entry([]byte(spaces(column)), kind, n, column))
+}
+
+func spaces(n int) string { return strings.Repeat(" ", n) }
+
+func (YAML) insert(s source, parent *Node, i int, n *Node) source {
+	l := blockLayoutAt(s, parent)
+	switch {
+	case parent.blank:
+		text := l.lines(Object, n, 0)
+		if marker := bytes.Index(s, []byte("\n...")); marker >= 0 {
+			return s.insert(marker+1, text+l.newline)
+		}
+		return s.appendLine(text)
+	case opensToBlock(s, parent):
+		text := l.lines(parent.Kind, n, s.column(parent.head)+l.step(parent.Kind))
+		return s.addLine(parent.end, text).splice(parent.lead, parent.end, "")
+	case !parent.block:
+		return yamlFlow().insert(s, parent, i, n)
+	}
+	first := parent.Children[0].head
+	column := s.column(first)
+	text := l.lines(parent.Kind, n, column)
+	switch {
+	case i > 0:
+		return s.addLine(s.skipInnerComments(parent.Children[i-1].end, column), text)
+	case parent.lead > 0 && s.startsLine(first):
+		return s.addLine(parent.lead, text)
+	}
+	return s.insert(first, text[column:]+l.newline+spaces(column))
+}
+
+// opensToBlock reports whether n is the [] or {} of a line "key: []".
+func opensToBlock(s source, n *Node) bool {
+	return !n.block && len(n.Children) == 0 && n.parent != nil && n.parent.block && n.parent.Kind == Object &&
+		s.skipSpaces(n.lead) == n.start && s.isBlank(n.start+1, n.end-1)
+}
+
+// skipInnerComments moves from i's line over the comment lines that are
+// indented past column, and so belong to the entry above them.
+func (s source) skipInnerComments(i, column int) int {
+	for {
+		next := s.skipSpaces(s.nextLine(i))
+		if s.at(next) != '#' || s.column(next) <= column {
+			return i
+		}
+		i = next
+	}
+}
+
+func (YAML) remove(s source, n *Node) source {
+	parent := n.parent
+	if !parent.block {
+		return yamlFlow().remove(s, n)
+	}
+	end := s.lineEnd(n.end)
+	comments := commentSyntax(yamlComment).within(s, n, n.head, end)
+	switch {
+	case len(comments) > 0:
+		s = s.splice(n.head, end, strings.Join(comments, s.newline(n.head)+spaces(s.column(n.head))))
+	case s.isBlank(s.lineStart(n.head), n.head):
+		s = s.cutLines(n.head, end)
+	case len(parent.Children) > 1 && s.isBlank(end, parent.Children[1].head):
+		s = s.splice(n.head, parent.Children[1].head, "") // the first key in "- key: value"
+	default:
+		s = s.splice(n.head, end, "")
+	}
+	if len(parent.Children) == 1 && parent.lead > 0 {
+		// A block with no entries would read as null.
+		s = s.insert(parent.lead, " "+string((&Node{Kind: parent.Kind}).JSON()))
+	}
+	return s
+}
+
+// textStart returns where the replaceable text of n begins. That takes in the
+// space after the colon, which an omitted value lacks.
+func textStart(s source, n *Node) int {
+	if n.lead > 0 && (n.block || s.isBlank(n.lead, n.start)) {
+		return n.lead
+	}
+	return n.start
+}
+
+func (YAML) text(s source, n *Node) string { return string(s[textStart(s, n):n.end]) }
+
+func (YAML) replace(s source, n *Node, text string) source {
+	return s.splice(textStart(s, n), n.end, text)
+}
+
+func (YAML) format(s source, at, n *Node) string {
+	text := string(yamlFlow().base.value(nil, n, ""))
+	if textStart(s, at) < at.start || at.lead > 0 && at.start == at.lead {
+		return " " + text
+	}
+	return text
+}
+
+func (YAML) comments(s source, n *Node, from, to int) []string {
+	return commentSyntax(yamlComment).within(s, n, from, to)
+}
