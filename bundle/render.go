@@ -52,8 +52,8 @@ func (s *Set) Render(t Target) (*Rendered, error) {
 	}
 	r.Files = []File{
 		{hooks.TablePath, 0o644, table},
-		{hooks.Folder + "/rules.txt", 0o644, catalogue(r.Table)},
-		{hooks.Folder + "/.gitignore", 0o644, []byte("# This folder belongs to one machine.\n*\n")},
+		{hooks.CataloguePath, 0o644, catalogue(r.Table)},
+		{hooks.IgnorePath, 0o644, []byte("# This folder belongs to one machine.\n*\n")},
 	}
 	return r, nil
 }

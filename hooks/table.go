@@ -18,6 +18,12 @@ const (
 	Folder     = "hooks/harness"
 	BinaryPath = Folder + "/bin/harness"
 	TablePath  = Folder + "/hooks.json"
+	// CataloguePath lists the built-in rules in words.
+	CataloguePath = Folder + "/rules.txt"
+	// IgnorePath keeps the folder out of git.
+	IgnorePath = Folder + "/.gitignore"
+	// PromptLogPath is the default prompt log. Older ones end in .1, .2 and so on.
+	PromptLogPath = "logs/permission-requests.jsonl"
 )
 
 // TableFormat is the version of the table's format that this build writes.

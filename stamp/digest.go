@@ -3,6 +3,7 @@ package stamp
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -95,4 +96,25 @@ func SumFile(path string) (string, error) {
 		return "", err
 	}
 	return hex.EncodeToString(h.Sum(nil)), nil
+}
+
+// ErrChanged says that a file is not what it was when it was summed.
+var ErrChanged = errors.New("changed while harness was at work")
+
+// StageCopy stages a copy of the file from as the next content of path,
+// unless that file no longer has the given sum.
+func StageCopy(path, from, sum string, mode fs.FileMode) error {
+	f, _, err := safefs.Open(from)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	h := sha256.New()
+	if err := safefs.Stage(path, io.TeeReader(f, h), mode); err != nil {
+		return err
+	}
+	if hex.EncodeToString(h.Sum(nil)) != sum {
+		return errors.Join(fmt.Errorf("%s %w", from, ErrChanged), safefs.Unstage(path))
+	}
+	return nil
 }

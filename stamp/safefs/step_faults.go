@@ -15,12 +15,12 @@ var steps atomic.Int64
 
 // step injects the fault that HARNESS_FAULT names at the Nth change to the
 // disk: "kill:N" dies, "stop:N" waits for a byte of input, "fail:N" fails once,
-// and "full:N" fails from there on.
-func step() error {
+// and "full:N" fails every step from there on that needs space.
+func step(needsSpace bool) error {
 	kind, at, _ := strings.Cut(os.Getenv("HARNESS_FAULT"), ":")
 	n, err := strconv.ParseInt(at, 10, 64)
 	now := steps.Add(1)
-	if err != nil || now < n || now > n && kind != "full" {
+	if err != nil || now < n || now > n && kind != "full" || kind == "full" && !needsSpace {
 		return nil //nolint:nilerr // no fault was asked for
 	}
 	fmt.Fprintln(os.Stderr, "fault injected")

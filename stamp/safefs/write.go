@@ -40,7 +40,7 @@ func Stage(path string, content io.Reader, mode fs.FileMode) error {
 	if err != nil {
 		return pathError("write", path, err)
 	}
-	if err = step(); err == nil {
+	if err = step(true); err == nil {
 		_, err = io.Copy(f, content)
 	}
 	if err = errors.Join(err, f.Chmod(mode), f.Close()); err != nil {
@@ -77,6 +77,16 @@ func Unstage(path string) error {
 // Commit renames what is staged for path into place.
 func Commit(path string) error {
 	return Rename(TempName(path), path)
+}
+
+// CommitIf is Commit unless a check at the last moment says no.
+func CommitIf(path string, check func() bool) error {
+	return attempt("write", path, func() error {
+		if !check() {
+			return nil
+		}
+		return syscall.Rename(TempName(path), path)
+	})
 }
 
 // Rename moves a file or folder, replacing a file or link at the new path.
@@ -133,7 +143,7 @@ func Writable(dir string) error {
 
 // attempt runs one step that changes the disk.
 func attempt(op, path string, change func() error) error {
-	err := step()
+	err := step(op == "create")
 	if err == nil {
 		err = change()
 	}

@@ -1,0 +1,86 @@
+package install
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/hookharness/harness/install/internal/store"
+	"github.com/hookharness/harness/settings/tomlfile"
+)
+
+// The bounds of the history.
+const (
+	keptApplies = 20
+	keptBytes   = 256 << 20
+)
+
+// Apply plans a command under the lock and carries it out. Every root is
+// checked before the first write, and each is then one transaction. It returns
+// the plans that were carried out, also beside an error.
+func (m *Machine) Apply(command Command, sel Selection, options Options) ([]*Plan, error) {
+	st := m.store()
+	if !st.Exists() {
+		// A command that fails, or has nothing to do, leaves no state folder.
+		plans, err := m.permitted(command, sel, options)
+		if !st.Exists() && (err != nil || !slices.ContainsFunc(plans, (*Plan).Changes)) {
+			if err == nil && options.Purge {
+				err = m.purgeLogs(sel)
+			}
+			return plans, err
+		}
+	}
+	unlock, err := st.Lock(func() {
+		if m.Waiting != nil {
+			m.Waiting()
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	plans, err := m.permitted(command, sel, options)
+	if err == nil && options.Purge {
+		err = m.purgeLogs(sel) // first, so that a root that we made can go
+	}
+	if err != nil {
+		return nil, err
+	}
+	plans, err = m.carryOut(plans)
+	if err == nil && options.Purge {
+		err = m.purgeHistory(sel)
+	}
+	return plans, err
+}
+
+// permitted returns the plans of a command, unless one may not be applied.
+func (m *Machine) permitted(command Command, sel Selection, options Options) ([]*Plan, error) {
+	plans, err := m.Plans(command, sel, options)
+	problems := []error{err}
+	for _, p := range plans {
+		for _, reason := range p.Blocked {
+			problems = append(problems, errors.New(reason))
+		}
+	}
+	if err := tomlfile.Join(problems...); err != nil {
+		return nil, errors.Join(err, errors.New("nothing was changed"))
+	}
+	return plans, nil
+}
+
+func (m *Machine) carryOut(plans []*Plan) ([]*Plan, error) {
+	if !slices.ContainsFunc(plans, (*Plan).Changes) {
+		return plans, nil
+	}
+	// A history that is too long harms nothing, and the next apply prunes it.
+	defer func() { _ = m.store().Prune(store.Limits{Applies: keptApplies, Bytes: keptBytes}) }()
+	id := m.store().NextID()
+	for i, p := range plans {
+		if !p.Changes() {
+			continue
+		}
+		if err := m.transact(p, id); err != nil {
+			return plans[:i], err
+		}
+	}
+	return plans, nil
+}

@@ -1,0 +1,195 @@
+package install
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/install/internal/store"
+	"github.com/hookharness/harness/stamp"
+	"github.com/hookharness/harness/stamp/safefs"
+)
+
+// Action is what a plan does about a file, an entry or a hook.
+type Action string
+
+// The actions.
+const (
+	Add    Action = "add"
+	Update Action = "update"
+	// Repair puts back what was gone or changed.
+	Repair Action = "repair"
+	// Replace overwrites the user's bytes, after a backup.
+	Replace Action = "replace"
+	Remove  Action = "remove"
+	// Keep leaves something of the user's as it is.
+	Keep Action = "keep"
+)
+
+// FileChange is what a plan does at one path.
+type FileChange struct {
+	// Path is relative to the root.
+	Path   string      `json:"path"`
+	State  stamp.State `json:"state"`
+	Action Action      `json:"action"`
+	Detail string      `json:"detail,omitempty"`
+
+	want  *content
+	found found
+	// early marks a removal that makes room for a write.
+	early bool
+}
+
+func (f FileChange) acts() bool { return f.Action != Keep }
+
+func (f FileChange) writes() bool { return f.acts() && f.Action != Remove }
+
+// planFiles decides about each path that is wanted or stamped, and about
+// whatever stands in the way to one.
+func (p *Plan) planFiles() {
+	s := &survey{root: p.root, folders: map[string]folder{}, follows: func(rel string) bool {
+		return p.owned.links[rel] || p.goal.stamp != nil && !p.owned.dirs[rel]
+	}}
+	paths := slices.AppendSeq(slices.Collect(maps.Keys(p.goal.files)), maps.Keys(p.owned.files))
+	slices.Sort(paths)
+	paths = slices.Compact(paths)
+	all := s.look(paths)
+	p.folders = s.folders
+	needed := p.neededDirs()
+	for _, dir := range slices.Sorted(maps.Keys(s.folders)) {
+		if s.folders[dir] == folderLinked {
+			if err := p.root.confine(p.root.abs(dir)); err != nil {
+				p.problems = append(p.problems, err)
+			}
+		} else if s.folders[dir] == folderBlocked && p.owned.files[dir] == nil && p.goal.files[dir] == nil {
+			p.planObstacle(dir, s.lookAt(dir), needed[dir])
+		}
+	}
+	for i, rel := range paths {
+		p.planFile(FileChange{Path: rel, want: p.goal.files[rel], found: all[i], early: needed[rel] || p.belowWantedFile(rel)})
+	}
+}
+
+func (p *Plan) planFile(f FileChange) {
+	var want *stamp.File
+	if f.want != nil {
+		want = &f.want.File
+	}
+	switch {
+	case f.found.err != nil:
+		f.State, f.Action, f.Detail = stamp.Unreadable, Keep, f.found.err.Error()
+		p.Files, p.problems = append(p.Files, f), append(p.problems, fmt.Errorf("%w; make it readable", f.found.err))
+		return
+	case f.found.info != nil && f.found.info.IsDir() && p.owned.dirs[f.Path]:
+		f.found = found{} // a folder of ours gives way to a file
+	case f.want != nil && f.want.link != "" && f.want.link == f.found.link:
+		return
+	}
+	f.State = stamp.Classify(want, p.owned.stamped(f.Path, f.found.file), f.found.file)
+	switch {
+	case f.State == stamp.Current || want == nil && f.found.file == nil:
+		return
+	case f.State.Theirs():
+		p.planTheirs(&f)
+	case want == nil && p.behindNewLink(f.Path):
+		f.Action, f.Detail = Keep, "it is behind a symlink that harness did not install through"
+	case want == nil:
+		f.Action = Remove
+	case f.State != stamp.Outdated:
+		f.Action = Repair
+	case f.found.file == nil:
+		f.Action = Add
+	default:
+		f.Action = Update
+	}
+	if f.State == stamp.WrongMode {
+		f.Detail = fmt.Sprintf("its mode is %s, not %s", f.found.file.Mode, want.Mode)
+	}
+	p.Files = append(p.Files, f)
+}
+
+// planTheirs decides about a path that holds the user's bytes.
+func (p *Plan) planTheirs(f *FileChange) {
+	f.Action, f.Detail = Replace, "you edited it"
+	if f.want == nil {
+		f.Action = Remove
+	}
+	switch {
+	case f.State == stamp.Foreign:
+		f.Detail = safefs.Describe(f.found.info.Mode()) + " that is not ours is there"
+	case f.State == stamp.Conflict && p.goal.stamp != nil:
+		f.Detail = "you edited it, and its source changed too"
+	default:
+		f.State = stamp.Edited
+	}
+	// The binary holds nobody's work, and an adapter must go with its root,
+	// since it is the registration. Both are backed up all the same.
+	always := f.Path == hooks.BinaryPath ||
+		p.goal.stamp == nil && slices.Contains(p.root.Frontend.Facts().Adapters, f.Path)
+	switch {
+	case !f.found.replaceable() && p.command == Install && f.want != nil:
+		p.problems = append(p.problems, fmt.Errorf("%s: %s; move it away", p.root.abs(f.Path), f.Detail))
+	case !f.found.replaceable() || f.want == nil && p.behindNewLink(f.Path):
+		f.Action = Keep
+	case always || p.alreadyForced(*f):
+	case p.command == Install && slices.Contains(p.goal.keep, f.Path) && f.found.link == "":
+		f.State, f.Action, f.Detail = stamp.Current, Keep, "the config accepts your edit"
+	case p.command == Rollback || p.command == Uninstall && !p.options.Force:
+		f.Action = Keep
+	case !p.options.Force:
+		p.block("%s: %s; add --force to back it up and %s it, or list it under keep in the config", p.root.abs(f.Path), f.Detail, f.Action)
+	case !p.options.OverwriteTracked && hasUncommitted(p.root.abs(f.Path)):
+		p.block("%s has changes that git has not recorded; commit them, or add --overwrite-tracked", p.root.abs(f.Path))
+	}
+}
+
+// planObstacle decides about something that stands in a folder's place.
+func (p *Plan) planObstacle(dir string, at found, needed bool) {
+	f := FileChange{Path: dir, State: stamp.Foreign, Action: Keep, found: at, early: true}
+	if at.file == nil {
+		return
+	}
+	if needed {
+		p.planTheirs(&f)
+	}
+	f.Detail = safefs.Describe(at.info.Mode()) + " is in place of our folder, and nothing behind it is touched"
+	if needed && (f.Action == Keep || !at.replaceable()) {
+		p.problems = append(p.problems, fmt.Errorf("%s: %s; move it away", p.root.abs(dir), f.Detail))
+	}
+	p.Files = append(p.Files, f)
+}
+
+// alreadyForced reports whether an interrupted install had leave to replace
+// these very bytes.
+func (p *Plan) alreadyForced(f FileChange) bool {
+	return p.command == Install && p.past.pending != nil && slices.ContainsFunc(p.past.pending.Replaced, func(b store.Backup) bool {
+		return b.Path == f.Path && b.SHA256 == f.found.file.SHA256 && b.Link == f.found.link
+	})
+}
+
+func (p *Plan) behindNewLink(rel string) bool {
+	top, _, _ := strings.Cut(rel, "/")
+	return p.folders[top] == folderLinked && !p.owned.links[top]
+}
+
+func (p *Plan) belowWantedFile(rel string) bool {
+	dir := path.Dir(rel)
+	return dir != "." && (p.goal.files[dir] != nil || p.belowWantedFile(dir))
+}
+
+// neededDirs returns the folders of the root that hold wanted files.
+func (p *Plan) neededDirs() map[string]bool {
+	dirs := map[string]bool{}
+	for rel := range p.goal.files {
+		for dir := path.Dir(rel); dir != "." && !dirs[dir]; dir = path.Dir(dir) {
+			dirs[dir] = true
+		}
+	}
+	return dirs
+}
+
+// ownsDir reports whether we made a folder. Those in our own need no record.
+func (p *Plan) ownsDir(dir string) bool { return p.owned.dirs[dir] || safefs.Within(hooks.Folder, dir) }

@@ -1,0 +1,127 @@
+package install
+
+import (
+	"bytes"
+	"fmt"
+	"io/fs"
+
+	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/stamp"
+	"github.com/hookharness/harness/stamp/safefs"
+)
+
+// goal is the state that a plan leads to. The zero value is nothing installed.
+type goal struct {
+	// stamp has the sources and the files to record; the plan adds the rest.
+	stamp *stamp.Stamp
+	files map[string]*content
+	// entries holds the wanted entries of each settings file.
+	entries map[string][]stamp.Entry
+	// keep lists the files whose local edit is accepted.
+	keep  []string
+	notes []string
+}
+
+// content is what is wanted at one path: data, a copy of the file from, or a link.
+type content struct {
+	stamp.File
+	data       []byte
+	from, link string
+}
+
+func (c *content) stage(path string) error {
+	switch {
+	case c.link != "":
+		return safefs.StageLink(path, c.link)
+	case c.from != "":
+		return stamp.StageCopy(path, c.from, c.SHA256, c.Mode.Perm())
+	}
+	return safefs.Stage(path, bytes.NewReader(c.data), c.Mode.Perm())
+}
+
+func (g *goal) add(c *content) error {
+	if g.files[c.Path] != nil {
+		return fmt.Errorf("a bundle has a file at %s, where harness has one of its own; rename it in the bundle", c.Path)
+	}
+	g.files[c.Path] = c
+	g.stamp.Files = append(g.stamp.Files, c.File)
+	return nil
+}
+
+func fromData(path string, mode fs.FileMode, data []byte) *content {
+	return &content{File: stamp.File{Path: path, Mode: stamp.ModeOf(mode), SHA256: stamp.Sum(data)}, data: data}
+}
+
+// request asks an adapter for the registration of a table.
+func (r Root) request(table *hooks.Table, proposal []stamp.Entry) frontend.Request {
+	return frontend.Request{Site: r.Site, Table: table, Proposal: proposal, Remedy: r.portableRemedy(), Tracked: r.tracked}
+}
+
+// Request describes the registration of an installed table to its adapter.
+func (r Root) Request(table *hooks.Table) frontend.Request { return r.request(table, nil) }
+
+// wanted renders a root from its sources.
+func (m *Machine) wanted(r Root, before *stamp.Stamp) (goal, error) {
+	set, err := m.open(m.configFor(before))
+	if err != nil {
+		return goal{}, err
+	}
+	rendered, err := set.Render(r.Target())
+	if err != nil {
+		return goal{}, err
+	}
+	adapter, err := r.Frontend.Render(r.request(rendered.Table, rendered.Proposal))
+	if err != nil {
+		return goal{}, err
+	}
+	sum, err := m.program.sum()
+	if err != nil {
+		return goal{}, fmt.Errorf("cannot read the running program: %w", err)
+	}
+	g := goal{
+		stamp:   &stamp.Stamp{Sources: stamp.Sources{Config: set.Config.Source, Program: m.installer(before, sum)}},
+		files:   map[string]*content{},
+		entries: map[string][]stamp.Entry{},
+		keep:    set.Config.Keep,
+		notes:   append(rendered.Notes, adapter.Notes...),
+	}
+	for _, b := range set.Bundles {
+		g.stamp.Sources.Bundles = append(g.stamp.Sources.Bundles, b.Source)
+	}
+	files := []*content{{File: stamp.File{Path: hooks.BinaryPath, Mode: 0o755, SHA256: sum}, from: m.Program()}}
+	for _, f := range adapter.Files {
+		files = append(files, fromData(f.Path, f.Mode, f.Data))
+	}
+	for _, f := range rendered.Files {
+		files = append(files, fromData(f.Path, f.Mode, f.Data))
+	}
+	for _, c := range files {
+		if err := g.add(c); err != nil {
+			return goal{}, err
+		}
+	}
+	if len(adapter.Entries) > 0 {
+		g.entries[adapter.SettingsPath] = adapter.Entries
+	}
+	if r.Repo != "" {
+		err = r.keepOutOfGit(&g)
+	}
+	return g, err
+}
+
+// asStamped is the goal of being as a stamp says. Its files have no content.
+func asStamped(st *stamp.Stamp) goal {
+	g := goal{files: map[string]*content{}, entries: map[string][]stamp.Entry{}}
+	if st == nil {
+		return g
+	}
+	g.stamp = &stamp.Stamp{Sources: st.Sources, Held: st.Held, Files: append([]stamp.File(nil), st.Files...)}
+	for _, f := range st.Files {
+		g.files[f.Path] = &content{File: f}
+	}
+	for _, s := range st.Settings {
+		g.entries[s.Path] = s.Entries
+	}
+	return g
+}

@@ -1,0 +1,158 @@
+package store
+
+import (
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/hookharness/harness/stamp"
+	"github.com/hookharness/harness/stamp/safefs"
+)
+
+const (
+	journalDir = "journal"
+	historyDir = "history"
+)
+
+// Record is one apply to one root. It is the journal while the apply is under
+// way, and one rename makes it history.
+type Record struct {
+	Format int `json:"format"`
+	// ID is shared by the roots that one command changed.
+	ID      int       `json:"id"`
+	Time    time.Time `json:"time"`
+	Command string    `json:"command"`
+	Summary string    `json:"summary"`
+	Root
+	// Undoes is the ID of the apply that a rollback undid.
+	Undoes int `json:"undoes,omitempty"`
+	// Before and After are the stamps; nil is not installed.
+	Before *stamp.Stamp `json:"before,omitempty"`
+	After  *stamp.Stamp `json:"after,omitempty"`
+	// Attempts holds the After of each interrupted apply that this one took over.
+	Attempts []*stamp.Stamp `json:"attempts,omitempty"`
+	// Replaced lists what was overwritten or removed, oldest first.
+	Replaced []Backup `json:"replaced,omitempty"`
+	// Expired marks a record that is kept only for the user's files in it.
+	Expired bool `json:"expired,omitempty"`
+}
+
+// Stamps lists each stamp whose files may be on disk if the apply was
+// interrupted, oldest first.
+func (r *Record) Stamps() []*stamp.Stamp {
+	all := slices.Concat([]*stamp.Stamp{r.Before}, r.Attempts, []*stamp.Stamp{r.After})
+	return slices.DeleteFunc(all, func(s *stamp.Stamp) bool { return s == nil })
+}
+
+func (r *Record) name() string { return fmt.Sprintf("%06d-%s.json", r.ID, r.id()) }
+
+func readRecord(path string) (*Record, error) {
+	var r Record
+	if err := read(path, &r); err != nil {
+		return nil, err
+	}
+	var err error
+	for _, s := range r.Stamps() {
+		err = errors.Join(err, s.Validate())
+	}
+	for _, b := range r.Replaced {
+		if _, notHex := hex.DecodeString(b.SHA256); notHex != nil || !fs.ValidPath(b.Path) {
+			err = fmt.Errorf("it has a bad backup of %q", b.Path)
+		}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s is damaged (%w); move it away", path, err)
+	}
+	return &r, nil
+}
+
+// Pending returns the journal of an interrupted apply, or nil.
+func (s Store) Pending(root Root) (*Record, error) {
+	r, err := readRecord(s.path(journalDir, root.id()+".json"))
+	if safefs.Absent(err) {
+		return nil, nil
+	}
+	return r, err
+}
+
+// Journal writes a record as the root's journal.
+func (s Store) Journal(r *Record) error {
+	r.Format = format
+	return write(s.path(journalDir, r.id()+".json"), r)
+}
+
+// Commit turns the root's journal into history.
+func (s Store) Commit(r *Record) error {
+	if err := os.MkdirAll(s.path(historyDir), 0o700); err != nil {
+		return err
+	}
+	if err := safefs.Rename(s.path(journalDir, r.id()+".json"), s.path(historyDir, r.name())); err != nil {
+		return err
+	}
+	safefs.SyncDirs(s.path(historyDir), s.path(journalDir))
+	return nil
+}
+
+// Abandon removes the journal of an apply that changed nothing in the end.
+func (s Store) Abandon(r *Record) error {
+	return safefs.Remove(s.path(journalDir), r.id()+".json")
+}
+
+// NextID returns an ID above all that are in use.
+func (s Store) NextID() int {
+	last := 0
+	for _, name := range s.list(historyDir) {
+		digits, _, _ := strings.Cut(name, "-")
+		id, _ := strconv.Atoi(digits)
+		last = max(last, id)
+	}
+	journals, _ := s.records(journalDir, ".json")
+	for _, r := range journals {
+		last = max(last, r.ID)
+	}
+	return last + 1
+}
+
+// History returns the applies to a root, newest first. The error is for those
+// that cannot be read; the others are returned beside it.
+func (s Store) History(root Root) ([]*Record, error) {
+	return s.records(historyDir, root.id()+".json")
+}
+
+// AllHistory is History for every root.
+func (s Store) AllHistory() ([]*Record, error) { return s.records(historyDir, ".json") }
+
+func (s Store) records(folder, suffix string) ([]*Record, error) {
+	var records []*Record
+	var problems error
+	for _, name := range s.list(folder) {
+		if !strings.HasSuffix(name, suffix) {
+			continue
+		}
+		if r, err := readRecord(s.path(folder, name)); err != nil {
+			problems = errors.Join(problems, err)
+		} else {
+			records = append(records, r)
+		}
+	}
+	slices.SortStableFunc(records, func(a, b *Record) int { return b.ID - a.ID })
+	return records, problems
+}
+
+// Forget removes the history of a root. Prune then takes its backups.
+func (s Store) Forget(root Root) error {
+	for _, name := range s.list(historyDir) {
+		if strings.HasSuffix(name, root.id()+".json") {
+			if err := safefs.Remove(s.path(historyDir), name); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

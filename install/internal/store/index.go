@@ -1,0 +1,66 @@
+package store
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/hookharness/harness/stamp"
+	"github.com/hookharness/harness/stamp/safefs"
+)
+
+const indexName = "roots.json"
+
+// Root is one installed root.
+type Root struct {
+	Frontend string `json:"frontend"`
+	Path     string `json:"root"`
+	// Repo is set for a project install.
+	Repo string `json:"repository,omitempty"`
+}
+
+// id is the same for every spelling of the root's path.
+func (r Root) id() string { return stamp.Sum([]byte(safefs.Resolve(r.Path)))[:16] }
+
+// Same reports whether two roots are one folder.
+func (r Root) Same(other Root) bool { return r.Path == other.Path || r.id() == other.id() }
+
+type index struct {
+	Format int    `json:"format"`
+	Roots  []Root `json:"roots"`
+}
+
+// Roots lists the roots that are installed, or were being when an apply was
+// interrupted. A damaged index counts as empty: the next install mends it.
+func (s Store) Roots() []Root {
+	var ix index
+	_ = read(s.path(indexName), &ix)
+	for _, name := range s.list(journalDir) {
+		var r Record
+		if !safefs.IsTemp(name) && read(s.path(journalDir, name), &r) == nil && !slices.ContainsFunc(ix.Roots, r.Same) {
+			ix.Roots = append(ix.Roots, r.Root)
+		}
+	}
+	return ix.Roots
+}
+
+// Lists reports whether the index has a root.
+func (s Store) Lists(root Root) bool {
+	var ix index
+	return read(s.path(indexName), &ix) == nil && slices.ContainsFunc(ix.Roots, root.Same)
+}
+
+// SetListed adds a root to the index or takes it out.
+func (s Store) SetListed(root Root, listed bool) error {
+	var ix index
+	if err := read(s.path(indexName), &ix); errors.Is(err, errNewer) {
+		return err
+	}
+	if slices.ContainsFunc(ix.Roots, root.Same) == listed {
+		return nil
+	}
+	ix.Format, ix.Roots = format, slices.DeleteFunc(ix.Roots, root.Same)
+	if listed {
+		ix.Roots = append(ix.Roots, root)
+	}
+	return write(s.path(indexName), ix)
+}

@@ -1,0 +1,131 @@
+package install
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/install/internal/store"
+	"github.com/hookharness/harness/settings/edit"
+	"github.com/hookharness/harness/stamp"
+)
+
+// past is what is known of the earlier applies to a root.
+type past struct {
+	// onDisk is the root's stamp, if it has one that we believe.
+	onDisk *stamp.Stamp
+	// stamp is onDisk or, failing that, the history's copy of it.
+	stamp *stamp.Stamp
+	// stampErr says why the stamp on disk cannot be read.
+	stampErr error
+	// pending is the journal of an interrupted apply.
+	pending    *store.Record
+	pendingErr error
+}
+
+func (m *Machine) recall(r Root) past {
+	var p past
+	p.pending, p.pendingErr = m.store().Pending(r.key())
+	// A stamp that came with a clone could name any file of the repository.
+	if r.Repo == "" || m.store().Lists(r.key()) {
+		p.onDisk, p.stampErr = stamp.Read(r.Root)
+	}
+	if p.onDisk != nil {
+		if p.stampErr = r.vouch(p.onDisk); p.stampErr != nil {
+			p.onDisk = nil
+		}
+	}
+	p.stamp = p.onDisk
+	switch {
+	case p.stamp != nil:
+	case p.pending != nil:
+		if all := p.pending.Stamps(); len(all) > 0 {
+			p.stamp = all[len(all)-1]
+		}
+	case p.stampErr != nil || exists(r.abs(hooks.Folder)):
+		if history, _ := m.store().History(r.key()); len(history) > 0 {
+			p.stamp = history[0].After
+		}
+	}
+	return p
+}
+
+// vouch checks that a stamp claims nothing that cannot be ours in this root.
+func (r Root) vouch(st *stamp.Stamp) error {
+	fault := ""
+	if st.Frontend != r.Name() {
+		fault = fmt.Sprintf("it is for %q, not %s", st.Frontend, r.Name())
+	}
+	for _, f := range st.Files {
+		if slices.Contains(r.Frontend.Facts().SettingsFiles, f.Path) {
+			fault = fmt.Sprintf("it claims the settings file %s as ours", f.Path)
+		}
+	}
+	for _, s := range st.Settings {
+		if _, _, ok := r.editor(s.Path); !ok {
+			fault = fmt.Sprintf("it names %s, which is no settings file", s.Path)
+		}
+	}
+	if fault == "" {
+		return nil
+	}
+	return fmt.Errorf("the stamp %s cannot be used: %s", r.abs(stamp.Name), fault)
+}
+
+// stamps lists each stamp whose files may be on disk, oldest first.
+func (p past) stamps() []*stamp.Stamp {
+	switch {
+	case p.pending != nil:
+		return p.pending.Stamps()
+	case p.stamp != nil:
+		return []*stamp.Stamp{p.stamp}
+	}
+	return nil
+}
+
+// owned is all that the stamps of a past say is ours.
+type owned struct {
+	// files has every version of a file that we may have written, oldest first.
+	files       map[string][]stamp.File
+	dirs, links map[string]bool
+	above       int
+	settings    map[string]stamp.Settings
+}
+
+func (p past) owned() owned {
+	o := owned{files: map[string][]stamp.File{}, dirs: map[string]bool{}, links: map[string]bool{}, settings: map[string]stamp.Settings{}}
+	for _, st := range p.stamps() {
+		for _, f := range st.Files {
+			o.files[f.Path] = append(o.files[f.Path], f)
+		}
+		for _, dir := range st.Dirs {
+			o.dirs[dir] = true
+		}
+		for _, link := range st.Links {
+			o.links[link] = true
+		}
+		for _, s := range st.Settings {
+			if earlier, ok := o.settings[s.Path]; ok {
+				s = edit.Union(earlier, s)
+			}
+			o.settings[s.Path] = s
+		}
+		o.above = max(o.above, st.Above)
+	}
+	return o
+}
+
+// stamped returns what we wrote at a path: the version found there if it is
+// one of ours, else the latest.
+func (o owned) stamped(path string, found *stamp.File) *stamp.File {
+	versions := o.files[path]
+	for i := len(versions) - 1; i >= 0; i-- {
+		if found != nil && versions[i].SHA256 == found.SHA256 {
+			return &versions[i]
+		}
+	}
+	if len(versions) == 0 {
+		return nil
+	}
+	return &versions[len(versions)-1]
+}

@@ -1,0 +1,119 @@
+package install
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/mod/module"
+	"golang.org/x/mod/semver"
+
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/stamp"
+)
+
+// program is the running harness.
+type program struct {
+	argv0, cwd string
+
+	hashed sync.Once
+	sha256 string
+	err    error
+}
+
+// path is the path that the program was called by. Links in it are not
+// resolved: a package manager's link outlives the versioned file behind it.
+func (p *program) path() string {
+	executable, _ := os.Executable()
+	called, err := exec.LookPath(p.argv0)
+	if err != nil {
+		return executable
+	}
+	if !filepath.IsAbs(called) {
+		called = filepath.Join(p.cwd, called)
+	}
+	if !sameFile(called, executable) && exists(executable) && !isCopy(called) {
+		return executable // a shim or a wrapper started us
+	}
+	return filepath.Clean(called)
+}
+
+// sum hashes the program, once.
+func (p *program) sum() (string, error) {
+	p.hashed.Do(func() { p.sha256, p.err = stamp.SumFile(p.path()) })
+	return p.sha256, p.err
+}
+
+// Program returns the path of the running harness.
+func (m *Machine) Program() string { return m.program.path() }
+
+// OwnRoot returns the root whose copy of the binary is running, or "".
+func (m *Machine) OwnRoot() string {
+	path := m.program.argv0
+	if !filepath.IsAbs(path) || !isCopy(path) {
+		path = m.Program()
+	}
+	if !isCopy(path) {
+		return ""
+	}
+	return filepath.Clean(strings.TrimSuffix(path, hooks.BinaryPath))
+}
+
+func isCopy(path string) bool { return strings.HasSuffix(path, "/"+hooks.BinaryPath) }
+
+// isTransient reports whether "go run" built the program at path.
+func isTransient(path string) bool {
+	dir := filepath.Dir(path)
+	return strings.Contains(path, "/go-build") && filepath.Base(dir) == "exe" ||
+		strings.HasSuffix(dir, "-d") && len(filepath.Base(dir)) == 64+len("-d")
+}
+
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+// isOlder reports whether both versions are releases, and a is the earlier.
+func isOlder(a, b string) bool {
+	return isRelease(a) && isRelease(b) && semver.Compare("v"+a, "v"+b) < 0
+}
+
+func isRelease(version string) bool {
+	v := "v" + version
+	return semver.IsValid(v) && !module.IsPseudoVersion(v) && semver.Build(v) == "" && semver.Prerelease(v) != "-dev"
+}
+
+// versionOf asks another harness for its version. It runs with no home, so
+// that it looks at no root and does not ask us back.
+func versionOf(path string) string {
+	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, path, "--version")
+	cmd.Env, cmd.WaitDelay = []string{}, 100*time.Millisecond
+	out, _ := cmd.Output()
+	return strings.TrimSpace(string(out))
+}
+
+// installer returns the program to record in a stamp. That is the running
+// one, except where naming it would help nobody: a root's own copy cannot
+// signal an upgrade, and "go run" gives the same build ever new paths.
+func (m *Machine) installer(before *stamp.Stamp, sum string) stamp.Source {
+	self := stamp.Source{Path: m.Program(), Version: m.Version, SHA256: sum}
+	if before == nil {
+		return self
+	}
+	switch earlier := before.Sources.Program; {
+	case isCopy(self.Path):
+		self.Path = earlier.Path
+	case isTransient(self.Path) && earlier.SHA256 == sum:
+		if now, err := stamp.SumFile(earlier.Path); err != nil || now == sum {
+			self.Path = earlier.Path
+		}
+	}
+	return self
+}

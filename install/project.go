@@ -1,0 +1,99 @@
+package install
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/git"
+	"github.com/hookharness/harness/settings/edit"
+	"github.com/hookharness/harness/stamp"
+	"github.com/hookharness/harness/stamp/safefs"
+)
+
+// excludePath stands in a stamp for the repository's private list of ignored
+// files. Where that really is, we ask git, never the stamp.
+const excludePath = ".git/info/exclude"
+
+// editor returns the editor and the absolute path of a settings file.
+func (r Root) editor(rel string) (file edit.File, path string, ok bool) {
+	path = r.abs(rel)
+	if rel == excludePath && r.Repo != "" {
+		repo, _ := git.Find(r.Repo)
+		file, ok = edit.File{Format: edit.Lines}, true
+		if repo.Top == r.Repo {
+			path = filepath.Join(repo.CommonDir, "info", "exclude")
+		}
+	} else {
+		file, ok = r.Frontend.Editor(rel)
+	}
+	file.Name = path
+	return file, path, ok
+}
+
+// keepOutOfGit adds to a project's goal the lines that make git ignore it.
+func (r Root) keepOutOfGit(g *goal) error {
+	if repo, _ := git.Find(r.Repo); repo.Top != r.Repo {
+		return fmt.Errorf("%s is not at the top of a git repository; leave out --project", r.Root)
+	}
+	paths := []string{stamp.Name}
+	for path := range g.entries {
+		if r.tracked(path) {
+			return fmt.Errorf("git tracks %s, and a project install belongs to one machine; untrack it with git rm --cached", r.abs(path))
+		}
+		paths = append(paths, path)
+	}
+	paths = append(paths, filter(slices.Collect(maps.Keys(g.files)), func(p string) bool { return !safefs.Within(hooks.Folder, p) })...)
+	slices.Sort(paths)
+	literal := strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`, ` `, `\ `, "\n", "?")
+	for _, path := range paths {
+		pattern := literal.Replace("/" + filepath.Base(r.Root) + "/" + path)
+		value, err := json.Marshal(pattern)
+		if err != nil {
+			return err
+		}
+		g.entries[excludePath] = append(g.entries[excludePath], stamp.Entry{Kind: stamp.Item, Value: value, Noun: "git exclusion", Label: pattern})
+	}
+	return nil
+}
+
+// confine refuses a path of a project install that a link leads out of the
+// working tree: the link may have come with the clone.
+func (r Root) confine(path string) error {
+	if r.Repo == "" {
+		return nil
+	}
+	repo, resolved := safefs.Resolve(r.Repo), safefs.Resolve(path)
+	if !safefs.Within(repo, resolved) || safefs.Within(filepath.Join(repo, ".git"), resolved) {
+		return fmt.Errorf("%s leads to %s, outside the repository's files; remove the link", path, resolved)
+	}
+	return nil
+}
+
+// tracked reports whether git tracks a path of the root.
+func (r Root) tracked(rel string) bool {
+	return exists(r.abs(rel)) && askGit(r.abs(rel), "ls-files") != ""
+}
+
+// hasUncommitted reports whether git tracks a file and lacks its present content.
+func hasUncommitted(path string) bool {
+	return askGit(path, "status", "--porcelain", "--untracked-files=no") != ""
+}
+
+// askGit runs a subcommand on one file. The answer is empty outside a repository.
+func askGit(path string, args ...string) string {
+	dir := safefs.Resolve(filepath.Dir(path))
+	if _, ok := git.Find(dir); !ok {
+		return ""
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+	defer cancel()
+	out, _ := git.Run(ctx, dir, append(args, "--", ":(literal)"+filepath.Base(path))...)
+	return out
+}

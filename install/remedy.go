@@ -1,0 +1,160 @@
+package install
+
+import (
+	"fmt"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/shell"
+	"github.com/hookharness/harness/stamp"
+)
+
+// prescribe gives a status its remedy: a whole command that works as printed.
+func (m *Machine) prescribe(s *Status, p *Plan) {
+	if s.State == stamp.Current {
+		return
+	}
+	before := p.past.stamp
+	program, config := m.runnable(p.root, before), m.configFor(before)
+	words := append([]string{program, "install", "--apply"}, p.root.flags(shell.Quote, true)...)
+	// The user's shell may lack the variables that led us to this config.
+	bare := &Machine{Env: frontend.Env{Home: m.Home, Getenv: noVariables}}
+	if config.Path != bare.configFor(before).Path && exists(config.Path) || m.Config != "" {
+		words = append(words, "--config", shell.Quote(config.Path))
+	}
+	if len(p.Blocked) > 0 {
+		words = append(words, "--force")
+		if slices.ContainsFunc(p.Files, func(f FileChange) bool {
+			return f.State.Theirs() && f.acts() && hasUncommitted(p.root.abs(f.Path))
+		}) {
+			words = append(words, "--overwrite-tracked")
+		}
+	}
+	s.Remedy = strings.Join(words, " ")
+	if !config.Optional && !exists(config.Path) {
+		s.Remedy = fmt.Sprintf("%s init --config %s && %s", program, shell.Quote(config.Path), s.Remedy)
+		s.Mend = len(p.problems) > 0
+	}
+}
+
+// Command spells a harness command for this root so that it works as printed.
+func (m *Machine) Command(r Root, args ...string) string {
+	return strings.Join(slices.Concat([]string{m.runnable(r, m.recall(r).stamp)}, args, r.flags(shell.Quote, true)), " ")
+}
+
+// runnable spells the harness that the user should run for a root.
+func (m *Machine) runnable(r Root, st *stamp.Stamp) string {
+	path := m.Program()
+	if st != nil {
+		installer, own := st.Sources.Program, r.abs(hooks.BinaryPath)
+		sum, _ := m.program.sum()
+		switch {
+		case isCopy(path) && isProgram(installer.Path) && !isTransient(installer.Path) && !m.wouldDowngrade(installer):
+			path = installer.Path
+		case isProgram(own) && (isOlder(m.Version, installer.Version) || isTransient(path) && sum == installer.SHA256):
+			path = own
+		}
+	}
+	if onPath, err := exec.LookPath("harness"); err == nil && onPath == path {
+		return "harness"
+	}
+	if isTransient(path) {
+		return "go run ./cmd/harness"
+	}
+	return shell.Quote(path)
+}
+
+// wouldDowngrade reports whether an older release has taken the installer's place.
+func (m *Machine) wouldDowngrade(installer stamp.Source) bool {
+	return isRelease(installer.Version) && isOlder(versionOf(installer.Path), installer.Version)
+}
+
+func isProgram(path string) bool {
+	_, err := exec.LookPath(path)
+	return err == nil
+}
+
+// flags selects this root on a command line. With here set, they also
+// override the variables of this environment.
+func (r Root) flags(quote func(path string) string, here bool) []string {
+	flags := []string{"--frontend", r.Name()}
+	if r.Repo != "" {
+		flags = append(flags, "--project")
+	}
+	usual := r.Frontend.Root(frontend.Env{Home: r.Home, Getenv: noVariables})
+	if r.Root != usual || here && r.Root != r.Frontend.Root(r.Env) {
+		flags = append(flags, "--target", quote(r.Root))
+	}
+	return flags
+}
+
+// portableRemedy installs this root on any machine that shares its settings.
+func (r Root) portableRemedy() string {
+	quote := func(path string) string {
+		if rest, ok := strings.CutPrefix(path, r.Home+"/"); ok {
+			return "~/" + shell.Quote(rest)
+		}
+		return shell.Quote(path)
+	}
+	return "harness install --apply " + strings.Join(r.flags(quote, false), " ")
+}
+
+// Warning is the session-start warning for a root, or "" if all is well.
+func (m *Machine) Warning(r Root) string {
+	s := m.Status(r)
+	if s.Healthy() || m.store().Busy() {
+		return ""
+	}
+	return s.warning(m.Abbreviate(r.Root))
+}
+
+// Warnings returns the warning of each selected root that has a stamp.
+func (m *Machine) Warnings(sel Selection) []string {
+	roots, _ := m.Candidates(sel)
+	if sel.IsDefault() {
+		roots = m.withInstalled(nil)
+	}
+	var warnings []string
+	for _, r := range filter(roots, func(r Root) bool { return exists(r.abs(stamp.Name)) }) {
+		if w := m.Warning(r); w != "" {
+			warnings = append(warnings, w)
+		}
+	}
+	return warnings
+}
+
+func (s *Status) warning(root string) string {
+	const mostShown = 3
+	var lines []string
+	if s.State != stamp.Current {
+		causes := slices.Clone(s.Why)
+		// What the user must decide about comes first.
+		items := slices.Clone(s.Items)
+		slices.SortStableFunc(items, func(a, b Item) int {
+			if a.State == b.State {
+				return 0
+			} else if stamp.Worse(a.State, b.State) == a.State {
+				return -1
+			}
+			return 1
+		})
+		for _, item := range items[:min(len(items), mostShown)] {
+			causes = append(causes, item.Name()+": "+string(item.State))
+		}
+		if more := len(items) - mostShown; more > 0 {
+			causes = append(causes, fmt.Sprintf("and %d more", more))
+		}
+		next := "To clear this, run: "
+		if s.Mend {
+			next = "Mend that, then run: "
+		}
+		lines = append(lines, fmt.Sprintf("harness: %s has drifted (%s): %s.", root, s.State, strings.Join(causes, "; ")), next+s.Remedy)
+	}
+	for _, f := range s.Findings {
+		lines = append(lines, fmt.Sprintf("harness: %s (%s). %s", f.Problem, f.Code, f.Fix))
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,202 @@
+package install
+
+import (
+	"errors"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hookharness/harness/adapters"
+	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/bundle"
+	"github.com/hookharness/harness/hooks/git"
+	"github.com/hookharness/harness/install/internal/store"
+	"github.com/hookharness/harness/settings/suggest"
+	"github.com/hookharness/harness/stamp"
+)
+
+// Root is one folder of one frontend, installed or not.
+type Root struct {
+	Frontend adapters.Frontend
+	frontend.Site
+}
+
+// Name is the frontend's name.
+func (r Root) Name() string { return r.Frontend.Facts().Name }
+
+// Target describes the root to bundles.
+func (r Root) Target() bundle.Target {
+	f := r.Frontend.Facts()
+	return bundle.Target{Frontend: f.Name, Project: r.Repo != "", Events: f.Events, MaxDeadline: f.MaxDeadline, SkillsDir: f.SkillsDir}
+}
+
+func (r Root) key() store.Root { return store.Root{Frontend: r.Name(), Path: r.Root, Repo: r.Repo} }
+
+func (r Root) abs(rel string) string { return filepath.Join(r.Root, rel) }
+
+// Selection is the user's choice of roots. The zero value is the default.
+type Selection struct {
+	Frontends []string
+	Project   bool
+	Target    string
+}
+
+// IsDefault reports whether the user chose nothing.
+func (s Selection) IsDefault() bool { return len(s.Frontends) == 0 && !s.Project && s.Target == "" }
+
+// FrontendNames lists the names of the frontends.
+func FrontendNames() []string {
+	var names []string
+	for _, f := range adapters.All() {
+		names = append(names, f.Facts().Name)
+	}
+	return names
+}
+
+// RootAt describes a folder as a root of a frontend.
+func (m *Machine) RootAt(f adapters.Frontend, path string, project bool) Root {
+	r := Root{Frontend: f, Site: frontend.Site{Env: m.Env, Root: path}}
+	if project {
+		r.Repo = filepath.Dir(path)
+	}
+	return r
+}
+
+// Candidates returns every root that a selection can mean, whatever the config
+// says: with no frontend named, that is one for each.
+func (m *Machine) Candidates(sel Selection) ([]Root, error) {
+	for _, name := range sel.Frontends {
+		if _, ok := adapters.Find(name); !ok {
+			return nil, fmt.Errorf("unknown frontend %q; %s", name, suggest.Hint(name, FrontendNames()))
+		}
+	}
+	if sel.Target != "" {
+		r, err := m.target(sel)
+		return []Root{r}, err
+	}
+	var repo git.Repo
+	if sel.Project {
+		var ok bool
+		if repo, ok = git.Find(m.Cwd); !ok {
+			return nil, fmt.Errorf("--project needs a git repository, and %s is in none; run it inside one", m.Cwd)
+		}
+		if sameFile(repo.Top, m.Home) {
+			return nil, errors.New("the repository here is your home, whose roots are the user's; leave out --project")
+		}
+	}
+	var roots []Root
+	for _, f := range adapters.All() {
+		path := f.Root(m.Env)
+		if sel.Project {
+			path = filepath.Join(repo.Top, f.Facts().ProjectDir)
+		}
+		if len(sel.Frontends) == 0 || slices.Contains(sel.Frontends, f.Facts().Name) {
+			roots = append(roots, m.RootAt(f, path, sel.Project))
+		}
+	}
+	return roots, nil
+}
+
+// Roots returns the roots to install into. With no frontend named, those are
+// the config's, else the ones on this machine, else the first.
+func (m *Machine) Roots(sel Selection) ([]Root, error) {
+	roots, err := m.Candidates(sel)
+	if err != nil || len(sel.Frontends) > 0 || sel.Target != "" {
+		return roots, err
+	}
+	wanted := m.present
+	// A config that cannot be read is reported by the plan of each root.
+	if set, err := m.Sources(); err == nil && len(set.Config.Frontends) > 0 {
+		wanted = func(r Root) bool { return slices.Contains(set.Config.Frontends, r.Name()) }
+	}
+	if chosen := filter(roots, wanted); len(chosen) > 0 {
+		return chosen, nil
+	}
+	return roots[:1], nil
+}
+
+// Known is Roots and, if the user chose nothing, every other installed root.
+func (m *Machine) Known(sel Selection) ([]Root, error) {
+	roots, err := m.Roots(sel)
+	if err != nil || !sel.IsDefault() {
+		return roots, err
+	}
+	return m.withInstalled(roots), nil
+}
+
+// withInstalled adds the roots that are stamped where their frontend looks,
+// and those of the index whose folder still exists.
+func (m *Machine) withInstalled(roots []Root) []Root {
+	others, _ := m.Candidates(Selection{})
+	others = filter(others, func(r Root) bool { return exists(r.abs(stamp.Name)) })
+	for _, entry := range m.store().Roots() {
+		if f, ok := adapters.Find(entry.Frontend); ok && exists(entry.Path) {
+			others = append(others, m.RootAt(f, entry.Path, entry.Repo != ""))
+		}
+	}
+	for _, r := range others {
+		if !slices.ContainsFunc(roots, func(have Root) bool { return have.key().Same(r.key()) }) {
+			roots = append(roots, r)
+		}
+	}
+	return roots
+}
+
+func (m *Machine) present(r Root) bool {
+	_, err := exec.LookPath(r.Frontend.Facts().Program)
+	return err == nil || exists(r.Root) || exists(r.Frontend.Root(m.Env))
+}
+
+// target works out whose root a named folder is.
+func (m *Machine) target(sel Selection) (Root, error) {
+	path := m.Abs(sel.Target)
+	known := m.owner(path)
+	name := known.Frontend
+	switch {
+	case len(sel.Frontends) > 1:
+		return Root{}, errors.New("--target names one root; give it one frontend")
+	case len(sel.Frontends) == 1 && name != "" && name != sel.Frontends[0]:
+		return Root{}, fmt.Errorf("%s is installed for %s, not %s; uninstall it first, or name another folder", path, name, sel.Frontends[0])
+	case len(sel.Frontends) == 1:
+		name = sel.Frontends[0]
+	}
+	f, ok := adapters.Find(name)
+	if !ok {
+		f = m.guessFrontend(path)
+	}
+	return m.RootAt(f, path, sel.Project || known.Repo != ""), nil
+}
+
+// owner returns what the index or the stamp says of a folder.
+func (m *Machine) owner(path string) store.Root {
+	root := store.Root{Path: path}
+	listed := m.store().Roots()
+	if i := slices.IndexFunc(listed, root.Same); i >= 0 {
+		return listed[i]
+	}
+	if st, _ := stamp.Read(path); st != nil {
+		if root.Frontend = st.Frontend; st.Project {
+			root.Repo = filepath.Dir(path)
+		}
+	}
+	return root
+}
+
+func (m *Machine) guessFrontend(path string) adapters.Frontend {
+	for _, f := range adapters.All() {
+		facts := f.Facts()
+		if path == f.Root(m.Env) || filepath.Base(path) == facts.Name || filepath.Base(path) == facts.ProjectDir ||
+			strings.HasSuffix(path, f.Root(frontend.Env{Home: "/", Getenv: noVariables})) {
+			return f
+		}
+	}
+	return adapters.All()[0]
+}
+
+func noVariables(string) string { return "" }
+
+func filter[T any](all []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(all), func(v T) bool { return !keep(v) })
+}

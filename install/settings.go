@@ -1,0 +1,166 @@
+package install
+
+import (
+	"bytes"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/hookharness/harness/install/internal/store"
+	"github.com/hookharness/harness/settings/edit"
+	"github.com/hookharness/harness/stamp"
+	"github.com/hookharness/harness/stamp/safefs"
+)
+
+const maxSettings = 8 << 20
+
+// EntryChange is what a plan does about one entry of a settings file.
+type EntryChange struct {
+	// File is relative to the root.
+	File string `json:"file"`
+	// Noun and Label name the entry, as in "deny rule" and "Bash(git add .)".
+	Noun   string      `json:"kind"`
+	Label  string      `json:"name"`
+	State  stamp.State `json:"state"`
+	Action Action      `json:"action"`
+	Detail string      `json:"detail,omitempty"`
+}
+
+// settingsChange is the merge of one settings file.
+type settingsChange struct {
+	// path is where the frontend looks, and target the file behind any links.
+	path, target string
+	editor       edit.File
+	want         []stamp.Entry
+	had          stamp.Settings
+
+	// old is nil if the file does not exist.
+	old    []byte
+	mode   fs.FileMode
+	result edit.Result
+	err    error
+}
+
+func (s *settingsChange) acts() bool {
+	return s.err == nil && !sameBytes(s.old, s.result.Data)
+}
+
+// sameBytes tells an empty file from none.
+func sameBytes(a, b []byte) bool { return bytes.Equal(a, b) && (a == nil) == (b == nil) }
+
+// read returns the file as it is now, or nil if there is none.
+func (s *settingsChange) read() ([]byte, error) {
+	data, err := safefs.ReadFile(s.path, maxSettings)
+	if safefs.Absent(err) {
+		return nil, nil
+	}
+	return data, err
+}
+
+// merge reads the file and works out its next content.
+func (s *settingsChange) merge() (err error) {
+	if s.target, err = safefs.Target(s.path); err != nil {
+		return err
+	}
+	if s.old, err = s.read(); err != nil {
+		return err
+	}
+	s.mode = 0o644
+	if info, err := os.Stat(s.target); err == nil {
+		s.mode = info.Mode().Perm()
+	}
+	had := s.had
+	if s.target != s.path {
+		had.Created = false // the user has made it theirs by linking to it
+	}
+	if s.old == nil && len(s.want) == 0 {
+		s.result = edit.Result{}
+		return nil
+	}
+	s.result, err = s.editor.Merge(s.old, s.want, had)
+	return err
+}
+
+func (s *settingsChange) checkWritable() error {
+	if !s.acts() {
+		return nil
+	}
+	err := safefs.Writable(filepath.Dir(s.target))
+	if s.old != nil && (s.mode&0o222 == 0 || unix.Access(s.target, unix.W_OK) != nil) {
+		err = fmt.Errorf("%s is read-only; make it writable", s.target)
+	}
+	if err == nil || len(s.want) == 0 {
+		return err
+	}
+	alone, _ := s.editor.Merge(nil, s.want, stamp.Settings{})
+	return fmt.Errorf("%w, or add this to %s by hand and run the command again:\n%s", err, s.path, bytes.TrimSpace(alone.Data))
+}
+
+// planSettings merges each settings file that has, or is to have, entries of ours.
+func (p *Plan) planSettings(m *Machine) {
+	paths := slices.AppendSeq(slices.Collect(maps.Keys(p.goal.entries)), maps.Keys(p.owned.settings))
+	slices.Sort(paths)
+	for _, rel := range slices.Compact(paths) {
+		editor, path, ok := p.root.editor(rel)
+		if !ok {
+			continue
+		}
+		s := &settingsChange{path: path, editor: editor, want: p.goal.entries[rel], had: p.owned.settings[rel]}
+		s.had.Path = rel
+		if s.err = s.merge(); s.err == nil && rel != excludePath {
+			s.err = p.root.confine(path)
+		}
+		p.settings = append(p.settings, s)
+		if s.err != nil {
+			p.problems = append(p.problems, s.err)
+			continue
+		}
+		for _, c := range s.result.Changes {
+			if c.Action != edit.Keep {
+				p.Entries = append(p.Entries, entryChange(rel, c))
+			}
+		}
+		if s.old != nil && len(bytes.TrimSpace(s.old)) == 0 && len(s.had.Entries) > 0 && p.past.pending == nil {
+			note := m.blankNote(p.root, s)
+			p.Notes, p.emptied = append(p.Notes, note), append(p.emptied, note)
+		}
+	}
+}
+
+func entryChange(file string, c edit.Change) EntryChange {
+	e := EntryChange{File: file, Noun: c.Entry.Noun, Label: c.Entry.Label, State: stamp.Outdated}
+	switch c.Action {
+	case edit.Add:
+		e.Action = Add
+	case edit.Update:
+		e.Action = Update
+	case edit.Remove:
+		e.Action = Remove
+	case edit.Restore:
+		e.State, e.Action, e.Detail = stamp.Unregistered, Repair, "it is gone or changed"
+	case edit.Theirs:
+		e.State, e.Action, e.Detail = stamp.Current, Keep, "you already have it"
+	default:
+		e.State, e.Action, e.Detail = stamp.Current, Keep, "your own value stays instead"
+	}
+	return e
+}
+
+// blankNote tells of a settings file that something has emptied.
+func (m *Machine) blankNote(r Root, s *settingsChange) string {
+	note := s.path + " is blank, though it held our entries: something emptied it"
+	history, _ := m.store().History(r.key())
+	for _, record := range history {
+		for _, b := range slices.Backward(record.Replaced) {
+			if b.Path == s.had.Path && b.Owner == store.Shared && b.SHA256 != stamp.Sum(s.old) {
+				return note + "; its last backup is " + m.store().BackupPath(b.SHA256)
+			}
+		}
+	}
+	return note + "; harness has no backup of it"
+}

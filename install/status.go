@@ -1,0 +1,209 @@
+package install
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/stamp"
+)
+
+// Status is how one root stands.
+type Status struct {
+	Place
+	// State is the worst of the root's own and its items'.
+	State stamp.State `json:"state"`
+	// Version names what is installed.
+	Version string `json:"version,omitempty"`
+	// Why gives the causes that concern the whole root.
+	Why []string `json:"why,omitempty"`
+	// Items lists the files and entries that are not current.
+	Items []Item `json:"items"`
+	// Findings lists what would disarm a hook, however current.
+	Findings []frontend.Finding `json:"findings,omitempty"`
+	Notes    []string           `json:"notes,omitempty"`
+	// Remedy is the command that makes the root current. If Mend is set, the
+	// user must first mend what Why names.
+	Remedy string `json:"remedy,omitempty"`
+	Mend   bool   `json:"mend_first,omitempty"`
+}
+
+// Item is a file or a settings entry that is not current.
+type Item struct {
+	// Path is relative to the root.
+	Path string `json:"path"`
+	// Entry names an entry of the settings file at Path.
+	Entry  string      `json:"entry,omitempty"`
+	State  stamp.State `json:"state"`
+	Detail string      `json:"detail,omitempty"`
+}
+
+// Name is how the item is called in a list.
+func (i Item) Name() string {
+	if i.Entry == "" {
+		return i.Path
+	}
+	return i.Entry + " in " + i.Path
+}
+
+// Healthy reports whether the root is current and nothing disarms it.
+func (s *Status) Healthy() bool { return s.State == stamp.Current && len(s.Findings) == 0 }
+
+func (s *Status) because(state stamp.State, format string, args ...any) {
+	s.State = stamp.Worse(s.State, state)
+	s.Why = append(s.Why, fmt.Sprintf(format, args...))
+}
+
+// Status compares a root with its stamp and its sources. It writes nothing.
+func (m *Machine) Status(r Root) *Status {
+	s := &Status{Place: r.place(), State: stamp.Current, Items: []Item{}}
+	p := m.newPlan(r, Install, Options{}, m.recall(r))
+	before := p.past.stamp
+	s.Version = versions(before)
+	s.judgePast(p.past, r)
+
+	user := m.userProgram(before)
+	g, err := m.wanted(r, before)
+	if err != nil {
+		s.because(stamp.Unreadable, "%v", err)
+	}
+	bySources := false
+	switch {
+	case err != nil:
+		g, s.Mend = m.onlyAsStamped(before), true
+	case before == nil:
+	case stillHeld(before.Held, g.stamp.Sources, user):
+		g = m.onlyAsStamped(before)
+		s.Notes = append(s.Notes, "rolled back; harness install --apply goes forward again")
+	case isOlder(m.Version, before.Sources.Program.Version):
+		g = m.onlyAsStamped(before)
+		s.Notes = append(s.Notes, "installed by a newer harness than this "+m.Version)
+	default:
+		bySources = true
+	}
+	m.lead(p, g)
+	s.judgePlan(p)
+	if bySources {
+		m.judgeSources(s, before.Sources, g.stamp.Sources, user())
+	}
+	if before != nil {
+		s.Findings = r.Frontend.Inspect(r.Site, false)
+	}
+	m.prescribe(s, p)
+	return s
+}
+
+// onlyAsStamped is the goal of a root that is not to be held against its sources.
+func (m *Machine) onlyAsStamped(st *stamp.Stamp) goal {
+	g := asStamped(st)
+	if set, err := m.open(m.configFor(st)); err == nil {
+		g.keep = set.Config.Keep
+	}
+	return g
+}
+
+func (s *Status) judgePast(p past, r Root) {
+	switch {
+	case p.pending != nil:
+		s.because(stamp.Interrupted, "harness %s --apply was interrupted", p.pending.Command)
+	case p.stampErr != nil:
+		s.because(stamp.Unreadable, "%v", p.stampErr)
+	case p.onDisk != nil:
+	case exists(r.abs(stamp.Name)):
+		s.because(stamp.Unstamped, "the stamp %s was not written on this machine", r.abs(stamp.Name))
+	case exists(r.abs(hooks.Folder)):
+		s.because(stamp.Unstamped, "the stamp %s is missing", r.abs(stamp.Name))
+	default:
+		s.because(stamp.Unstamped, "harness is not installed here: there is no %s", stamp.Name)
+	}
+}
+
+func (s *Status) judgePlan(p *Plan) {
+	for _, problem := range p.problems {
+		if s.Mend = true; p.past.stampErr == nil || !strings.HasPrefix(problem.Error(), p.past.stampErr.Error()) {
+			s.Why = append(s.Why, problem.Error())
+		}
+	}
+	for _, f := range p.Files {
+		// With no stamp, all that is not there yet would be listed.
+		if f.State != stamp.Current && (p.past.stamp != nil || f.State.Theirs()) && (f.acts() || f.want != nil) {
+			s.add(Item{Path: f.Path, State: f.State, Detail: f.Detail})
+		}
+	}
+	for _, e := range p.Entries {
+		if e.Action != Keep && p.past.stamp != nil {
+			s.add(Item{Path: e.File, Entry: e.Noun + " " + e.Label, State: e.State, Detail: e.Detail})
+		}
+	}
+	for _, file := range p.settings {
+		if file.err != nil {
+			s.add(Item{Path: file.had.Path, State: stamp.Unreadable})
+		}
+	}
+	if s.Mend && s.State == stamp.Current {
+		s.State = stamp.Unreadable
+	}
+	s.Why = append(s.Why, p.emptied...)
+}
+
+func (s *Status) add(item Item) {
+	s.State, s.Items = stamp.Worse(s.State, item.State), append(s.Items, item)
+}
+
+// userProgram starts to hash the harness that the user runs, and returns a
+// function that waits for the sum, which is "" if that program is gone. A
+// root's copy looks at the program that installed it.
+func (m *Machine) userProgram(st *stamp.Stamp) func() string {
+	sum, done := "", make(chan struct{})
+	go func() {
+		defer close(done)
+		if self := m.Program(); st == nil || !isCopy(self) || st.Sources.Program.Path == self {
+			sum, _ = m.program.sum()
+		} else {
+			sum, _ = stamp.SumFile(st.Sources.Program.Path)
+		}
+	}()
+	return func() string { <-done; return sum }
+}
+
+// judgeSources says why a root is outdated. program is the sum of the harness
+// that the user runs.
+func (m *Machine) judgeSources(s *Status, was, now stamp.Sources, program string) {
+	if isCopy(m.Program()) && now.Program.SHA256 != was.Program.SHA256 && sameFile(m.OwnRoot(), s.Root) {
+		s.add(Item{Path: hooks.BinaryPath, State: stamp.Edited, Detail: "it is not the build that was installed"})
+	}
+	if program != "" && program != was.Program.SHA256 {
+		path, version := m.Program(), m.Version
+		if isCopy(path) {
+			path, version = was.Program.Path, versionOf(was.Program.Path)
+		}
+		if !isOlder(version, was.Program.Version) {
+			s.because(stamp.Outdated, "%s (%s) is another build than the installed %s", path, version, was.Program.Version)
+		}
+	}
+	if slices.ContainsFunc(s.Items, func(i Item) bool { return i.State == stamp.Outdated || i.State == stamp.Conflict }) {
+		s.Why = append(s.Why, changedSources(was, now)...)
+	}
+}
+
+// stillHeld reports whether the sources are those that the user rolled back from.
+func stillHeld(held *stamp.Sources, now stamp.Sources, program func() string) bool {
+	return held != nil && len(changedSources(*held, now)) == 0 && (program() == "" || program() == held.Program.SHA256)
+}
+
+// changedSources says whether the config and which bundles are not what they were.
+func changedSources(was, now stamp.Sources) []string {
+	var changes []string
+	if was.Config.SHA256 != now.Config.SHA256 {
+		changes = append(changes, "the config "+now.Config.Path+" changed")
+	}
+	for _, b := range now.Bundles {
+		i := slices.IndexFunc(was.Bundles, func(o stamp.Source) bool { return o.Name == b.Name })
+		if b.Path != "" && (i < 0 || was.Bundles[i].SHA256 != b.SHA256) {
+			changes = append(changes, fmt.Sprintf("the bundle %s (%s) changed", b.Name, b.Path))
+		}
+	}
+	return changes
+}

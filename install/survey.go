@@ -1,0 +1,137 @@
+package install
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"runtime"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/hookharness/harness/stamp"
+	"github.com/hookharness/harness/stamp/safefs"
+)
+
+// found is what is at one path. The zero value is nothing.
+type found struct {
+	// file has no SHA256 unless the thing is a regular file.
+	file *stamp.File
+	info fs.FileInfo
+	link string
+	err  error
+}
+
+// folder is how a folder on the way to our files stands.
+type folder int8
+
+const (
+	folderAbsent folder = iota
+	folderReal
+	// folderLinked is the user's own link to a folder, which we go through.
+	folderLinked
+	// folderBlocked is something else in a folder's place.
+	folderBlocked
+	// folderBehind lies below a blocked one.
+	folderBehind
+)
+
+// survey looks at the paths of a root, never through a link that stands where
+// a folder of ours should.
+type survey struct {
+	root Root
+	// follows reports whether a link directly in the root is the user's own.
+	follows func(rel string) bool
+	folders map[string]folder
+}
+
+func (s *survey) folder(rel string) folder {
+	if rel == "." {
+		return folderReal
+	}
+	state, ok := s.folders[rel]
+	if !ok {
+		state = s.lookAtFolder(rel)
+		s.folders[rel] = state
+	}
+	return state
+}
+
+func (s *survey) lookAtFolder(rel string) folder {
+	switch s.folder(path.Dir(rel)) {
+	case folderAbsent:
+		return folderAbsent
+	case folderBlocked, folderBehind:
+		return folderBehind
+	}
+	info, err := os.Lstat(s.root.abs(rel))
+	switch {
+	case safefs.Absent(err):
+		return folderAbsent
+	case err != nil || info.IsDir():
+		return folderReal // the error shows on the files below
+	case !strings.Contains(rel, "/") && s.follows(rel):
+		if target, err := os.Stat(s.root.abs(rel)); err == nil && target.IsDir() {
+			return folderLinked
+		}
+	}
+	return folderBlocked
+}
+
+// look finds what is at each path, hashing on all cores.
+func (s *survey) look(paths []string) []found {
+	var reachable []int
+	for i, rel := range paths {
+		if state := s.folder(path.Dir(rel)); state == folderReal || state == folderLinked {
+			reachable = append(reachable, i)
+		}
+	}
+	all := make([]found, len(paths))
+	inParallel(len(reachable), func(n int) { all[reachable[n]] = s.lookAt(paths[reachable[n]]) })
+	return all
+}
+
+func (s *survey) lookAt(rel string) found {
+	abs := s.root.abs(rel)
+	info, err := os.Lstat(abs)
+	switch {
+	case safefs.Absent(err):
+		return found{}
+	case err != nil:
+		return found{err: err}
+	}
+	f := found{file: &stamp.File{Path: rel, Mode: stamp.ModeOf(info.Mode())}, info: info}
+	switch {
+	case info.Mode().IsRegular():
+		f.file.SHA256, f.err = stamp.SumFile(abs)
+	case info.Mode()&fs.ModeSymlink != 0:
+		f.link, f.err = os.Readlink(abs)
+	}
+	return f
+}
+
+// replaceable reports whether a backup can stand in for what was found.
+func (f found) replaceable() bool { return f.file.SHA256 != "" || f.link != "" }
+
+// unchanged reports whether the path still looks as it did.
+func (f found) unchanged(abs string) bool {
+	now, err := os.Lstat(abs)
+	if f.info == nil || err != nil {
+		return f.info == nil && safefs.Absent(err)
+	}
+	return os.SameFile(f.info, now) && f.info.Size() == now.Size() && f.info.ModTime().Equal(now.ModTime())
+}
+
+// inParallel calls work with each number below n, on all cores.
+func inParallel(n int, work func(i int)) {
+	var next atomic.Int64
+	var wg sync.WaitGroup
+	for range min(n, runtime.GOMAXPROCS(0)) {
+		wg.Go(func() {
+			for i := next.Add(1) - 1; i < int64(n); i = next.Add(1) - 1 {
+				work(int(i))
+			}
+		})
+	}
+	wg.Wait()
+}
