@@ -7,6 +7,7 @@ import "github.com/hookharness/harness/hooks"
 func All() []hooks.Builtin {
 	return []hooks.Builtin{
 		installDrift(),
+		noBlindStage(),
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 const (
 	maxDepth       = 100
 	maxInvocations = 20_000
+	maxArgs        = 100_000
 	maxWork        = 64 << 20 // roughly, in bytes built
 	maxWordVars    = 64
 	maxDirs        = 16
@@ -30,7 +31,8 @@ const (
 // drop them, and invalid UTF-8 becomes U+FFFD.
 //
 // Time and memory are bounded. Past 4 MiB of text, 100 levels of nesting,
-// 20,000 invocations or 64 MiB of expansions, Err wraps [ErrLimit].
+// 20,000 invocations, 100,000 arguments in one or 64 MiB of expansions, Err
+// wraps [ErrLimit].
 func Analyze(command string, env Env) *Script {
 	w := walker{analysis: &analysis{env: &env}}
 	w.dirs = []directory{{}}
@@ -127,11 +129,13 @@ func (w *walker) analyze(text string) (script *Script) {
 
 var errInternal = errors.New("the shell analysis failed")
 
-// sanitize leaves enough of an oversized text for the parser to refuse it.
+// sanitize drops NUL and mends invalid UTF-8. An oversized text stays too long
+// for the parser: strings.Map mends each byte, and so never shortens it.
 func sanitize(text string) string {
-	text = strings.ReplaceAll(text, "\x00", "")
-	text = text[:min(len(text), parse.MaxSize+4096)]
-	return strings.ToValidUTF8(text, "\uFFFD")
+	if len(text) > parse.MaxSize {
+		return strings.Map(func(r rune) rune { return r }, text[:min(len(text), parse.MaxSize+4096)])
+	}
+	return strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", ""), "\uFFFD")
 }
 
 // run parses text and walks it in the current shell.
@@ -189,6 +193,9 @@ func (w *walker) under(inv *Invocation) scope {
 func (w *walker) emit(inv *Invocation) {
 	if len(w.script.Invocations) == maxInvocations {
 		panic(abort("it has more than 20,000 commands"))
+	}
+	if len(inv.Args) > maxArgs {
+		panic(abort("a command has more than 100,000 arguments"))
 	}
 	w.spend(len(w.via) * 16)
 	inv.Dir = w.dirs[0].path

@@ -110,6 +110,7 @@ func (inv *Invocation) programEffects() []Effect {
 
 // each returns a copy of effect for each target.
 func each(effect Effect, targets []Word) (effects []Effect) {
+	effects = slices.Grow(effects, len(targets))
 	for _, effect.Target = range targets {
 		effects = append(effects, effect)
 	}

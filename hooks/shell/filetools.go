@@ -211,7 +211,11 @@ func isRemote(w Word) bool {
 
 func baseName(name string) string { return name[strings.LastIndexAny(name, ":/")+1:] }
 
+// below returns the word for a name in dir, or dir if that is too long to be a path.
 func below(dir Word, name string) Word {
+	if len(dir.Text)+pieceCost*len(dir.pieces) > maxPath {
+		return dir
+	}
 	if !strings.HasSuffix(dir.Text, "/") {
 		name = "/" + name
 	}

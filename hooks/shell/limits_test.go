@@ -54,6 +54,9 @@ func TestLimitsKeepEarlierStatements(t *testing.T) {
 		"changing loops":    nest("while t; do x=$x.; cd a; ", "; done", 60),
 		"one long word":     "a " + strings.Repeat("a", 30*megabyte),
 		"many lines":        strings.Repeat("echo hello\n", 3*megabyte),
+		"redirections":      "a" + fill(" >a"),
+		"NUL bytes":         strings.Repeat("\x00", 30*megabyte) + "a",
+		"invalid bytes":     strings.Repeat("\xff", 30*megabyte),
 		"101 levels":        nest("$(", ")", 101),
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -83,6 +86,13 @@ func TestLargeHonestCommands(t *testing.T) {
 				t.Errorf("p is not among %d commands; error: %v", len(script.Invocations), script.Err)
 			}
 		})
+	}
+}
+
+func TestRepeatedLettersDoNotHideAnOption(t *testing.T) {
+	inv := last(t, "rm"+strings.Repeat(" -"+strings.Repeat("f", 30), 30_000)+" -fr a", "rm")
+	if opts := (Syntax{}).Parse(inv.Args); !opts.Has("-r") || len(opts.List) != maxRepeats+1 {
+		t.Errorf("got %d options; -r among them: %v", len(opts.List), opts.Has("-r"))
 	}
 }
 
@@ -116,7 +126,7 @@ func FuzzAnalyze(f *testing.F) {
 				}
 			}
 		}
-		if word := sanitize(command); !strings.Contains(word, "\r") {
+		if word := sanitize(command); !strings.Contains(word, "\r") && len(word) < megabyte {
 			quoted := Analyze("p "+Quote(word), Env{}).Invocations
 			if len(quoted) != 1 || len(quoted[0].Args) != 1 || !quoted[0].Args[0].Is(word) {
 				t.Errorf("%q does not survive quoting", word)

@@ -49,6 +49,7 @@ type Options struct {
 // Parse sorts args into options and operands. It never fails.
 func (s Syntax) Parse(args []Word) Options {
 	opts := Options{Dashes: -1}
+	var seen [utf8.RuneSelf]uint8
 	for len(args) > 0 {
 		arg := args[0]
 		switch prefix := arg.Prefix(); {
@@ -58,7 +59,7 @@ func (s Syntax) Parse(args []Word) Options {
 		case strings.HasPrefix(prefix, "--"):
 			args = s.long(&opts, arg, args[1:])
 		case len(prefix) > 1 && prefix[0] == '-':
-			args = s.cluster(&opts, arg, args[1:])
+			args = s.cluster(&opts, &seen, arg, args[1:])
 		case s.InOrder:
 			return opts.withOperands(args)
 		default:
@@ -111,20 +112,24 @@ func (s Syntax) longName(written string) (name string, takesValue bool) {
 	return name, takesValue
 }
 
-func (s Syntax) cluster(opts *Options, arg Word, rest []Word) []Word {
-	const maxRepeats = 8 // so that a megabyte of letters is not a million options
-	var seen [utf8.RuneSelf]uint8
+// maxRepeats is how often one letter without a value is listed, so that a
+// megabyte of letters is not a million options.
+const maxRepeats = 16
+
+func (s Syntax) cluster(opts *Options, seen *[utf8.RuneSelf]uint8, arg Word, rest []Word) []Word {
 	prefix := arg.Prefix()
 	for i := 1; i < len(prefix); i++ {
 		letter := prefix[i]
-		if letter >= utf8.RuneSelf || seen[letter] == maxRepeats {
+		if letter >= utf8.RuneSelf {
 			continue
 		}
-		seen[letter]++
 		opt := Option{Name: "-" + prefix[i:i+1]}
 		_, after, _ := strings.Cut(s.Short, prefix[i:i+1])
 		if letter == ':' || !strings.HasPrefix(after, ":") {
-			opts.List = append(opts.List, opt)
+			if seen[letter] < maxRepeats {
+				seen[letter]++
+				opts.List = append(opts.List, opt)
+			}
 			continue
 		}
 		if i+1 < len(arg.Text) {

@@ -8,6 +8,7 @@ import (
 
 // redirect expands redirections and applies them to the walker's scope.
 func (w *walker) redirect(redirs []*syntax.Redirect) (list []Redirect) {
+	w.spend(8 * pieceCost * len(redirs))
 	for _, redir := range redirs {
 		list = append(list, w.redirection(redir))
 	}

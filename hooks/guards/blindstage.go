@@ -1,0 +1,109 @@
+package guards
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/shell"
+)
+
+var (
+	stageAll = hooks.Rule{
+		ID: "stage.all", Decision: hooks.Deny,
+		Summary: "git add with -A, -u, --all, --update or --no-ignore-removal",
+	}
+	stageEverything = hooks.Rule{
+		ID: "stage.everything", Decision: hooks.Deny,
+		Summary: "git add of ., :/, * or another name for the whole directory or repository",
+	}
+)
+
+// gitAdd lists every long option, since git takes any unique prefix.
+var gitAdd = shell.Syntax{
+	Short: "U:",
+	Long: "all chmod: dry-run edit force ignore-errors ignore-missing ignore-removal intent-to-add inter-hunk-context: " +
+		"interactive no-all no-ignore-errors no-ignore-missing no-ignore-removal patch pathspec-file-nul " +
+		"pathspec-from-file: refresh renormalize sparse unified: update verbose",
+	Prefixes: true,
+}
+
+const stageByName = "See what changed with `git status --short`, then stage each path by name, as in `git add src/main.go`."
+
+func noBlindStage() hooks.Builtin {
+	return hooks.Builtin{
+		Name:      "no-blind-stage",
+		Summary:   "Refuses a git add that stages more than the paths it names",
+		Rules:     []hooks.Rule{stageAll, stageEverything},
+		OnFailure: hooks.Pass,
+		Run:       judgeStaging,
+	}
+}
+
+func judgeStaging(call *hooks.Call) (answer hooks.Answer, err error) {
+	script := call.Shell()
+	for _, inv := range script.Invocations {
+		git, ok := inv.Git()
+		if !ok || git.Subcommand != "add" && git.Subcommand != "stage" {
+			continue
+		}
+		opts := gitAdd.Parse(git.Args)
+		for _, flag := range []string{"-A", "--all", "--no-ignore-removal", "-u", "--update"} {
+			if opts.Has(flag) {
+				answer.Add(stageAll.Verdict("`git %s %s` stages changes that it does not name. %s", git.Subcommand, flag, stageByName))
+			}
+		}
+		if pathspec, ok := blindPathspec(opts.Operands, git.Dir); ok {
+			answer.Add(stageEverything.Verdict("The pathspec %.80q makes `git %s` stage changes that it does not name. %s",
+				pathspec.Text, git.Subcommand, stageByName))
+		}
+	}
+	return answer, script.Err
+}
+
+// blindPathspec returns a pathspec that takes in all of dir. With nothing but
+// exclusions, git stages everything else.
+func blindPathspec(pathspecs []shell.Word, dir string) (shell.Word, bool) {
+	includes := slices.DeleteFunc(slices.Clone(pathspecs), func(w shell.Word) bool {
+		_, excludes := cutMagic(w.Text)
+		return excludes
+	})
+	if len(includes) == 0 && len(pathspecs) > 0 {
+		return pathspecs[0], true
+	}
+	for _, pathspec := range includes {
+		if pathspec.Known && pathspec.Text != "" && coversDir(pathspec.Text, dir) {
+			return pathspec, true
+		}
+	}
+	return shell.Word{}, false
+}
+
+// cutMagic takes :/, :! or :(top,glob) off a pathspec.
+func cutMagic(pathspec string) (pattern string, excludes bool) {
+	if long, ok := strings.CutPrefix(pathspec, ":("); ok {
+		magic, pattern, _ := strings.Cut(long, ")")
+		return pattern, slices.Contains(strings.Split(magic, ","), "exclude")
+	}
+	short, ok := strings.CutPrefix(pathspec, ":")
+	if !ok {
+		return pathspec, false
+	}
+	pattern = strings.TrimLeft(short, "/!^")
+	return strings.TrimPrefix(pattern, ":"), strings.ContainsAny(short[:len(short)-len(pattern)], "!^")
+}
+
+// coversDir reports whether a pathspec names dir or a directory above it, or
+// all that is in one of them.
+func coversDir(pathspec, dir string) bool {
+	pattern, _ := cutMagic(pathspec)
+	name := path.Clean(pattern)
+	for strings.Trim(path.Base(name), "*") == "" {
+		name = path.Dir(name)
+	}
+	if path.IsAbs(name) {
+		return dir != "" && strings.HasPrefix(dir+"/", strings.TrimSuffix(name, "/")+"/")
+	}
+	return name == "." || path.Base(name) == ".."
+}
