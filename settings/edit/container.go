@@ -158,12 +158,25 @@ func (m *merger) undo(c stamp.Container, n *syntax.Node) error {
 		m.doc.Restore(n, *c.Original, func(old *syntax.Node) bool {
 			return syntax.Equal(old, n) || old.Kind == syntax.Null && len(c.Path) > 0
 		})
-	case len(n.Children) == 1 && len(c.Path) > 0 && len(m.doc.Comments(n)) == 0:
-		m.doc.Restore(n, *c.Original, func(old *syntax.Node) bool {
-			return m.isShorthand(c.Path, old) && syntax.Equal(old, n.Get(wildcard))
-		})
+	case len(n.Children) == 1 && len(c.Path) > 0 && n.Get(wildcard) != nil:
+		if snapshot := *m.doc; !m.foldShorthand(c, n.Get(wildcard)) {
+			*m.doc = snapshot
+		}
 	}
 	return nil
+}
+
+// foldShorthand turns {"*": value} back into the original string. It empties
+// the object first, which keeps the comments around value. After a failure
+// the document is not to be used.
+func (m *merger) foldShorthand(c stamp.Container, value *syntax.Node) bool {
+	if m.doc.Remove(value) != nil {
+		return false
+	}
+	n, _ := m.lookup(c.Path)
+	return n != nil && m.doc.IsBare(n) && m.doc.Restore(n, *c.Original, func(old *syntax.Node) bool {
+		return m.isShorthand(c.Path, old) && syntax.Equal(old, value)
+	})
 }
 
 func (m *merger) recorded(path []string) int {

@@ -25,7 +25,7 @@ const byteOrderMark = "\ufeff"
 
 // Document is a parsed file. Every edit is parsed again and takes effect only
 // if the result is the old tree with exactly that change. One that does
-// outdates all nodes found before it.
+// outdates all nodes found before it. A copy of a Document is a snapshot.
 //
 // Errors begin with "LINE:COLUMN: ".
 type Document struct {

@@ -9,6 +9,8 @@ type flow struct {
 	comment commentSyntax
 	// base is the layout for text that has no neighbour to learn from.
 	base layout
+	// bareKeys is set if a key may lack quotes, and so needs a space after its colon.
+	bareKeys bool
 }
 
 // layout is a way to write values with brackets and commas.
@@ -75,6 +77,9 @@ func (f flow) layoutAt(s source, n *Node) layout {
 	if n.Kind == Object && last.keyEnd <= last.start {
 		if colon := string(s[last.keyEnd:last.start]); strings.Trim(colon, " \t") == ":" {
 			l.colon, l.gap = colon, colon[strings.IndexByte(colon, ':')+1:]
+			if f.bareKeys && l.gap == "" {
+				l.colon += " "
+			}
 		}
 	}
 	if s.startsLine(first.head) {

@@ -39,7 +39,7 @@ func jsonComment(s source, i int) int {
 }
 
 func jsonFlow() flow {
-	return flow{jsonComment, layout{unit: "  ", colon: ": ", gap: " ", key: appendQuoted, quote: appendQuoted}}
+	return flow{comment: jsonComment, base: layout{unit: "  ", colon: ": ", gap: " ", key: appendQuoted, quote: appendQuoted}}
 }
 
 func (j JSON) parse(s source) (*Node, error) {

@@ -115,7 +115,10 @@ func (s source) appendLine(text string) source {
 // cutLines removes the lines that hold from and to, and those between.
 func (s source) cutLines(from, to int) source {
 	if s.lineEnd(to) == len(s) && s.lineStart(from) > 0 {
-		return s.splice(s.previousLineEnd(from), len(s), "")
+		// An empty line above needs its terminator to be a line at all.
+		if end := s.previousLineEnd(from); end > s.lineStart(end) {
+			return s.splice(end, len(s), "")
+		}
 	}
 	return s.splice(s.lineStart(from), s.nextLine(to), "")
 }

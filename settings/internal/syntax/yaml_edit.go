@@ -11,7 +11,8 @@ import (
 type YAML struct{}
 
 func yamlFlow() flow {
-	return flow{yamlComment, layout{unit: "  ", colon: ": ", gap: " ", key: appendYAMLString, quote: appendYAMLString}}
+	base := layout{unit: "  ", colon: ": ", gap: " ", key: appendYAMLString, quote: appendYAMLString}
+	return flow{comment: yamlComment, base: base, bareKeys: true}
 }
 
 // appendYAMLString leaves the quotes off where no version of YAML, in block or
@@ -216,5 +217,5 @@ func (YAML) format(s source, at, n *Node) string {
 }
 
 func (YAML) comments(s source, n *Node, from, to int) []string {
-	return commentSyntax(yamlComment).within(s, n, from, to)
+	return commentSyntax(yamlComment).within(s, n, min(from, textStart(s, n)), to)
 }
