@@ -1,0 +1,138 @@
+package change
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hookharness/harness/adapters/internal/payload"
+	"github.com/hookharness/harness/hooks"
+)
+
+// Hashline lists what a text of "[path#TAG]" sections does. Resolve is given
+// each header whole, and the target of each move.
+func Hashline(text string, resolve Resolve) []hooks.FileOp {
+	var ops []hooks.FileOp
+	for header, body := range sections(text, isHashlineHeader) {
+		if path := resolve(header); removes(body) {
+			ops = append(ops, Delete(path)...)
+		} else {
+			ops = append(ops, Move(path, resolve(unquote(directive(body, "MV "))), lineEdits(body))...)
+		}
+	}
+	return ops
+}
+
+func isHashlineHeader(line string) bool {
+	line = strings.TrimSpace(line)
+	return strings.HasPrefix(line, "[") && strings.HasSuffix(line, "]")
+}
+
+func removes(body string) bool {
+	if !strings.Contains(body, "REM") {
+		return false
+	}
+	for line := range strings.Lines(body) {
+		if strings.TrimSpace(line) == "REM" {
+			return true
+		}
+	}
+	return false
+}
+
+func unquote(s string) string {
+	if len(s) > 1 && s[0] == s[len(s)-1] && (s[0] == '"' || s[0] == '\'') {
+		return s[1 : len(s)-1]
+	}
+	return s
+}
+
+// splice puts lines in place of the original lines from up to, counted from 0.
+type splice struct {
+	from, to int
+	lines    []string
+}
+
+func lineEdits(body string) Result {
+	return func(old string) (string, bool) {
+		lines, join, plain := splitLines(old)
+		splices, readable := parseSplices(body, len(lines))
+		if !plain || !readable {
+			return "", false
+		}
+		slices.SortStableFunc(splices, func(a, b splice) int { return cmp.Or(a.from-b.from, a.to-b.to) })
+		var done []string
+		at := 0
+		for _, s := range splices {
+			if s.from < at || s.to < s.from || s.to > len(lines) {
+				return "", false
+			}
+			done, at = append(append(done, lines[at:s.from]...), s.lines...), s.to
+		}
+		return join(append(done, lines[at:]...)), true
+	}
+}
+
+// parseSplices reports false for what needs more than the file: syntax blocks
+// and pastes from a register.
+func parseSplices(body string, count int) ([]splice, bool) {
+	var splices []splice
+	for line := range strings.Lines(body) {
+		line = strings.TrimSuffix(line, "\n")
+		verb, place, _ := strings.Cut(strings.TrimSpace(line), " ")
+		switch {
+		case strings.HasPrefix(line, "+") && len(splices) > 0:
+			last := &splices[len(splices)-1]
+			last.lines = append(last.lines, line[1:])
+		case verb == "PUT" && strings.HasSuffix(place, ":"), verb == "CUT":
+			s, ok := parsePlace(strings.TrimSuffix(place, ":"), count)
+			if !ok {
+				return nil, false
+			}
+			splices = append(splices, s)
+		case verb != "" && verb != "MV" && verb != "***":
+			return nil, false
+		}
+	}
+	return splices, true
+}
+
+func parsePlace(place string, count int) (splice, bool) {
+	if place == ">$" {
+		return splice{from: count, to: count}, true
+	}
+	if first, last, ok := strings.Cut(place, ".="); ok {
+		from, badFrom := strconv.Atoi(first)
+		to, badTo := strconv.Atoi(last)
+		return splice{from: from - 1, to: to}, badFrom == nil && badTo == nil && from <= to
+	}
+	n, err := strconv.Atoi(strings.TrimLeft(place, "<>"))
+	if strings.HasPrefix(place, "<") {
+		return splice{from: n - 1, to: n - 1}, err == nil
+	}
+	return splice{from: n, to: n}, err == nil && strings.HasPrefix(place, ">")
+}
+
+// Tagged lists the files that the <SM:EDIT path="..."> tags of a text change.
+// That format matches loosely, so no result is known.
+func Tagged(text string, resolve Resolve) []hooks.FileOp {
+	var ops []hooks.FileOp
+	for len(ops) <= payload.MaxItems {
+		_, rest, found := strings.Cut(text, "<SM:EDIT")
+		if !found {
+			break
+		}
+		var tag string
+		tag, text, _ = strings.Cut(rest, "\n")
+		if _, value, ok := strings.Cut(tag, "path="); ok && value != "" {
+			path, _, _ := strings.Cut(value[1:], value[:1])
+			if value[0] != '"' && value[0] != '\'' {
+				path, _, _ = strings.Cut(strings.ReplaceAll(value, ">", " "), " ")
+			}
+			ops = append(ops, Write(resolve(path), nil)...)
+			text = rest[len(tag)-len(value):]
+		}
+	}
+	return ops
+}
