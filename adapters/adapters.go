@@ -3,6 +3,7 @@
 package adapters
 
 import (
+	"github.com/hookharness/harness/adapters/claude"
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/settings/edit"
@@ -23,6 +24,13 @@ type Frontend interface {
 	// Inspect lists what would disarm the hooks of an installed root. Unless
 	// thorough, it keeps to what it sees without starting a program.
 	Inspect(site frontend.Site, thorough bool) []frontend.Finding
+	// SandboxOn reports whether the frontend really sandboxes the commands of a
+	// session in the directory site.Cwd.
+	SandboxOn(site frontend.Site) bool
+	// IsControl reports whether an absolute path steers the frontend, for the
+	// user or in any project: settings, instructions, extensions, hooks. It
+	// does no I/O.
+	IsControl(env frontend.Env, path string) bool
 
 	// Decode reads what the registration sent. It never fails: an unreadable
 	// event has Err set, and the name PreToolUse unless another can be made out.
@@ -43,7 +51,7 @@ type Frontend interface {
 // All returns the frontends. The first is the default, and its events are in
 // the shape of the hook protocol.
 func All() []Frontend {
-	return []Frontend{}
+	return []Frontend{claude.Frontend{}}
 }
 
 // Find returns the frontend of that name.

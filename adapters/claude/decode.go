@@ -1,0 +1,85 @@
+package claude
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/adapters/internal/change"
+	"github.com/hookharness/harness/adapters/internal/payload"
+	"github.com/hookharness/harness/hooks"
+)
+
+// Decode reads a hook event. Any field may be missing: an event without a name
+// keeps none, and a "command" without a tool is taken for Bash.
+func (Frontend) Decode(data []byte, env frontend.Env) *hooks.Event {
+	var r payload.Reader
+	top := r.Open(data)
+	e := &hooks.Event{
+		Name:       r.String(top, "hook_event_name"),
+		Session:    r.String(top, "session_id"),
+		Transcript: r.String(top, "transcript_path"),
+		Cwd:        env.Abs(r.String(top, "cwd")),
+		Tool:       r.String(top, "tool_name"),
+		Input:      r.Object(top, "tool_input"),
+		Fields:     top,
+		Raw:        payload.TrimBOM(data),
+	}
+	for _, key := range []string{"hook_event_name", "session_id", "transcript_path", "cwd", "tool_name", "tool_input"} {
+		delete(top, key)
+	}
+	if r.Err != nil && e.Name == "" {
+		if name := payload.Sniff(data, "hook_event_name"); slices.Contains(events, name) {
+			e.Name = name
+		}
+	}
+	if e.Tool == "" && payload.Has(e.Input, "command") {
+		e.Tool = "Bash"
+	}
+	decodeTool(&r, e, payload.Within(env, e.Cwd))
+	return r.Finish(e)
+}
+
+func decodeTool(r *payload.Reader, e *hooks.Event, env frontend.Env) {
+	path := func(key string) string {
+		if p := r.String(e.Input, key); p != "" {
+			return env.Abs(p)
+		}
+		return ""
+	}
+	replace := func(o hooks.Object) change.Result {
+		return change.Replace(r.String(o, "old_string"), r.String(o, "new_string"), o.Bool("replace_all"))
+	}
+	switch e.Tool {
+	case "Bash", "Monitor":
+		e.Command, e.Dir = r.String(e.Input, "command"), e.Cwd
+	case "Write":
+		e.Files = change.Write(path("file_path"), change.Content(r.String(e.Input, "content")))
+	case "Edit":
+		e.Files = change.Write(path("file_path"), replace(e.Input))
+	case "MultiEdit":
+		var steps []change.Result
+		for _, item := range r.List(e.Input, "edits") {
+			steps = append(steps, replace(r.AsObject(item, "an item of edits")))
+		}
+		e.Files = change.Write(path("file_path"), change.Chain(steps...))
+	case "NotebookEdit":
+		e.Files = change.Write(path("notebook_path"), nil)
+	case "Read":
+		e.Files = change.Read(path("file_path"))
+	case "Grep":
+		e.Files = change.Read(path("path"))
+	default:
+		e.MCP = strings.HasPrefix(e.Tool, "mcp__")
+	}
+}
+
+// Sample returns the event as Claude Code would send it.
+func (Frontend) Sample(e *hooks.Event) ([]byte, bool) {
+	if !slices.Contains(events, e.Name) {
+		return nil, false
+	}
+	fresh := *e
+	fresh.Raw = nil
+	return fresh.JSON(), true
+}

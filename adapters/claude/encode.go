@@ -1,0 +1,172 @@
+package claude
+
+import (
+	"cmp"
+	"maps"
+	"strings"
+
+	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/adapters/internal/payload"
+	"github.com/hookharness/harness/hooks"
+)
+
+// refusal is the exit status by which a hook stops what was about to happen.
+const refusal = 2
+
+// askNote is for the model, which gets an ask's reason as an error where
+// Claude Code has nobody to ask.
+const askNote = "This needs the user's approval. Without it, tell the user what you wanted to do; do not work around it."
+
+// Encode words an answer in the hook protocol.
+func (Frontend) Encode(e *hooks.Event, a hooks.Answer) frontend.Reply {
+	name := cmp.Or(e.Name, hooks.PreToolUse)
+	if name == hooks.WorktreeCreate || name == hooks.WorktreeRemove {
+		return encodeWorktree(name, a)
+	}
+	out := newOutput(name, a)
+	var reply frontend.Reply
+	if out.decide(a) {
+		reply.Status, reply.Stderr = refusal, []byte(a.Reason()+"\n")
+	}
+	reply.Stdout = out.bytes()
+	return reply
+}
+
+// encodeWorktree prints no JSON: Claude Code would take it for the path.
+func encodeWorktree(name string, a hooks.Answer) frontend.Reply {
+	switch {
+	case a.Decision() == hooks.Deny:
+		return frontend.Reply{Status: 1, Stderr: []byte(a.Reason() + "\n")}
+	case name == hooks.WorktreeCreate && a.Output != "":
+		return frontend.Reply{Stdout: []byte(strings.TrimRight(a.Output, "\n") + "\n")}
+	}
+	return frontend.Reply{}
+}
+
+// output is the JSON answer to one event.
+type output struct {
+	event         string
+	top, specific hooks.Object
+}
+
+func newOutput(event string, a hooks.Answer) output {
+	out := output{event: event, top: withoutNulls(a.Extra), specific: withoutNulls(a.Specific)}
+	delete(out.top, "hookSpecificOutput")
+	delete(out.specific, "hookEventName")
+	out.tell(a.Message)
+	if a.Context != "" && takesContext(event) {
+		out.specific.Set("additionalContext", a.Context)
+	}
+	return out
+}
+
+// withoutNulls copies an object. One null field makes Claude Code drop the
+// whole answer.
+func withoutNulls(o hooks.Object) hooks.Object {
+	clone := payload.Clone(o)
+	for key := range maps.Keys(o) {
+		if !payload.Has(o, key) {
+			delete(clone, key)
+		}
+	}
+	return clone
+}
+
+func (o output) empty() bool { return len(o.top)+len(o.specific) == 0 }
+
+// tell adds a line for the user.
+func (o output) tell(text string) {
+	if text != "" {
+		o.top.Set("systemMessage", strings.TrimPrefix(o.top.String("systemMessage")+"\n"+text, "\n"))
+	}
+}
+
+// decide records the decision, and reports whether it takes exit status 2.
+func (o output) decide(a hooks.Answer) (refuse bool) {
+	switch decision := a.Decision(); {
+	case o.event == hooks.PreToolUse:
+		o.decideCall(a)
+		return decision == hooks.Deny
+	case o.event == hooks.PermissionRequest:
+		o.decidePermission(a)
+	case decision == hooks.Deny && takesBlock(o.event) && !o.empty():
+		o.top.Set("decision", "block")
+		o.top.Set("reason", a.Reason())
+	case decision == hooks.Deny && o.event != hooks.SessionStart:
+		return true
+	case decision == hooks.Deny, decision == hooks.Ask:
+		o.tell(a.Reason())
+	}
+	return false
+}
+
+func (o output) decideCall(a hooks.Answer) {
+	decision, reason := a.Decision(), a.Reason()
+	if a.Input != nil && decision != hooks.Deny {
+		o.specific.Set("updatedInput", a.Input)
+	}
+	if decision == hooks.Pass || decision == hooks.Deny && o.empty() {
+		return
+	}
+	if decision == hooks.Ask {
+		reason = payload.Printable(reason) + "\n" + askNote
+	}
+	o.specific.Set("permissionDecision", decision)
+	o.specific.Set("permissionDecisionReason", reason)
+}
+
+// decidePermission answers a dialog in the user's place, keeping the further
+// fields of a script's decision if that is the one that won.
+func (o output) decidePermission(a hooks.Answer) {
+	decision := a.Decision()
+	if decision == hooks.Pass {
+		return
+	}
+	var r payload.Reader
+	fields := withoutNulls(r.Object(o.specific, "decision"))
+	if fields.String("behavior") != decision.String() {
+		clear(fields)
+	}
+	fields.Set("behavior", decision)
+	switch {
+	case decision == hooks.Deny:
+		fields.Set("message", a.Reason())
+	case decision != hooks.Allow:
+		delete(o.specific, "decision")
+		return
+	case a.Input != nil:
+		fields.Set("updatedInput", a.Input)
+	}
+	o.specific.Set("decision", fields)
+}
+
+func (o output) bytes() []byte {
+	if o.empty() {
+		return nil
+	}
+	if len(o.specific) > 0 {
+		o.specific.Set("hookEventName", o.event)
+		o.top.Set("hookSpecificOutput", o.specific)
+	}
+	return append(payload.Marshal(o.top), '\n')
+}
+
+// takesBlock reports whether the event's JSON answer can hold a refusal.
+func takesBlock(event string) bool {
+	switch event {
+	case hooks.PostToolUse, "PostToolUseFailure", "PostToolBatch", hooks.UserPromptSubmit, "UserPromptExpansion",
+		hooks.Stop, "SubagentStop", "ConfigChange", "PreCompact":
+		return true
+	}
+	return false
+}
+
+// takesContext reports whether the event's JSON answer can hold text for the model.
+func takesContext(event string) bool {
+	switch event {
+	case hooks.PreToolUse, hooks.PostToolUse, "PostToolUseFailure", "PostToolBatch", hooks.UserPromptSubmit,
+		"UserPromptExpansion", hooks.SessionStart, "Setup", "SubagentStart", hooks.Stop, "SubagentStop", "Notification":
+		return true
+	}
+	return false
+}

@@ -1,0 +1,53 @@
+package claude
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/adapters/internal/payload"
+	"github.com/hookharness/harness/hooks"
+)
+
+// Probe runs the command that Render registers as Claude Code does: in
+// /bin/sh, with the HOME of the request.
+func (Frontend) Probe(req frontend.Request, command, _ string) (frontend.Probe, error) {
+	if !slices.Contains(req.Table.Events(), hooks.PreToolUse) {
+		return frontend.Probe{}, errors.New("no installed hook runs before a tool call; turn one on in the config")
+	}
+	e := hooks.Event{Name: hooks.PreToolUse, Session: "harness-probe", Cwd: req.Cwd, Tool: "Bash", Input: hooks.Object{}}
+	e.Input.Set("command", command)
+	return frontend.Probe{
+		Argv:  []string{"/usr/bin/env", "HOME=" + req.Home, "/bin/sh", "-c", newHandler(req, hooks.PreToolUse).Command},
+		Stdin: e.JSON(),
+		Read:  readReply,
+	}, nil
+}
+
+// readReply takes a reply to PreToolUse as Claude Code does. What it would
+// drop, letting the call run, is an error.
+func readReply(reply frontend.Reply) (hooks.Decision, string, error) {
+	switch stderr := bytes.TrimSpace(reply.Stderr); {
+	case reply.Status == refusal:
+		return hooks.Deny, string(stderr), nil
+	case reply.Status != 0:
+		return hooks.Pass, "", fmt.Errorf("the registered command exited with status %d: %s", reply.Status, stderr)
+	case len(bytes.TrimSpace(reply.Stdout)) == 0:
+		return hooks.Pass, "", nil
+	}
+	var r payload.Reader
+	specific := r.Object(r.Open(reply.Stdout), "hookSpecificOutput")
+	if len(specific) > 0 && specific.String("hookEventName") != hooks.PreToolUse {
+		r.Fail("hookEventName is not %s", hooks.PreToolUse)
+	}
+	var decision hooks.Decision
+	if name := r.String(specific, "permissionDecision"); name != "" && decision.UnmarshalText([]byte(name)) != nil {
+		r.Fail("%q is no decision", name)
+	}
+	if r.Err != nil {
+		return hooks.Pass, "", fmt.Errorf("the registered command printed no valid answer: %w", r.Err)
+	}
+	return decision, specific.String("permissionDecisionReason"), nil
+}

@@ -1,0 +1,128 @@
+package claude
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/stamp"
+)
+
+// shape is what Claude Code demands of a value, on pain of ignoring the file.
+type shape struct {
+	name string
+	fits func(value any) bool
+}
+
+func is[T any](value any) bool {
+	_, ok := value.(T)
+	return ok
+}
+
+func oneOf(names ...string) shape {
+	return shape{"one of " + strings.Join(names, ", "), func(value any) bool {
+		name, _ := value.(string)
+		return slices.Contains(names, name)
+	}}
+}
+
+func anObject() shape { return shape{"an object", is[object]} }
+func aList() shape    { return shape{"a list", is[[]any]} }
+func aString() shape  { return shape{"a string", is[string]} }
+func aBool() shape    { return shape{"true or false", is[bool]} }
+
+// check returns the fault of the first of the keys that o has in another shape.
+func (s shape) check(o object, keys ...string) error {
+	for _, key := range keys {
+		if value, ok := lookup(o, key); ok && !s.fits(value) {
+			return fmt.Errorf("%s is not %s", key, s.name)
+		}
+	}
+	return nil
+}
+
+// require is check for a key that must be there.
+func (s shape) require(o object, key string) error {
+	if _, ok := o[key]; !ok {
+		return fmt.Errorf("%s is missing", key)
+	}
+	return s.check(o, key)
+}
+
+// checkSettings finds a fault for which Claude Code ignores a whole file. It
+// knows the keys that bear on hooks and permissions, and a few common ones.
+func checkSettings(o object) error {
+	return cmp.Or(
+		anObject().check(o, "hooks", "permissions", "env", "enabledPlugins", "statusLine",
+			"sandbox", "sandbox.filesystem", "sandbox.network"),
+		aList().check(o, "hooks.PreToolUse", "hooks.PermissionRequest",
+			"permissions.allow", "permissions.ask", "permissions.deny", "permissions.additionalDirectories",
+			"sandbox.excludedCommands", "sandbox.filesystem.allowWrite", "sandbox.filesystem.denyWrite",
+			"sandbox.filesystem.allowRead", "sandbox.filesystem.denyRead", "sandbox.network.allowedDomains",
+			"sandbox.network.deniedDomains", "sandbox.network.allowUnixSockets"),
+		aBool().check(o, "disableAllHooks", "allowManagedHooksOnly", "sandbox.enabled", "sandbox.failIfUnavailable",
+			"sandbox.autoAllowBashIfSandboxed", "sandbox.allowUnsandboxedCommands", "sandbox.network.allowLocalBinding"),
+		aString().check(o, "model"),
+		oneOf("default", "manual", "auto", "acceptEdits", "plan", "dontAsk", "bypassPermissions").check(o, "permissions.defaultMode"),
+		// Under any other event, only the invalid item is skipped.
+		checkItems(o, "hooks."+hooks.PreToolUse, checkGroup),
+		checkItems(o, "hooks."+hooks.PermissionRequest, checkGroup),
+	)
+}
+
+// checkItems checks each object in the list at key.
+func checkItems(o object, key string, check func(object) error) error {
+	value, _ := lookup(o, key)
+	items, _ := value.([]any)
+	for i, item := range items {
+		fields, ok := item.(object)
+		if !ok {
+			return fmt.Errorf("%s[%d] is not an object", key, i)
+		}
+		if err := check(fields); err != nil {
+			return fmt.Errorf("%s[%d].%w", key, i, err)
+		}
+	}
+	return nil
+}
+
+func checkGroup(group object) error {
+	return cmp.Or(aString().check(group, "matcher"), aList().require(group, "hooks"), checkItems(group, "hooks", checkHandler))
+}
+
+func checkHandler(h object) error {
+	positive := shape{"a number above 0", func(value any) bool {
+		seconds, _ := value.(float64)
+		return seconds > 0
+	}}
+	err := cmp.Or(
+		oneOf("command", "prompt", "agent", "http", "mcp_tool").require(h, "type"),
+		positive.check(h, "timeout"),
+		aString().check(h, "if"),
+	)
+	if err != nil || h["type"] != "command" {
+		return err
+	}
+	return cmp.Or(aString().require(h, "command"), aList().check(h, "args"), aBool().check(h, "async"))
+}
+
+// checkEntry checks the settings that would hold nothing but a proposed entry.
+func checkEntry(e stamp.Entry) error {
+	var value any
+	if err := json.Unmarshal(e.Value, &value); err != nil {
+		return err
+	}
+	if e.Kind == stamp.Member {
+		value = object{e.Key: value}
+	} else {
+		value = []any{value}
+	}
+	for _, key := range slices.Backward(e.Path) {
+		value = object{key: value}
+	}
+	settings, _ := value.(object)
+	return checkSettings(settings)
+}

@@ -1,0 +1,96 @@
+// Package version finds a frontend's program and asks it for its version.
+package version
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+	"unicode"
+
+	"golang.org/x/mod/semver"
+
+	"github.com/hookharness/harness/adapters/frontend"
+)
+
+// patience allows for a cold start of a large JavaScript program.
+const patience = 10 * time.Second
+
+// Check runs "PROGRAM --version" and reports a frontend that is older than the
+// tested one, or that does not say. One that is not on PATH is no finding: it
+// may live inside an editor.
+func Check(site frontend.Site, facts frontend.Facts) []frontend.Finding {
+	return check(site.Env, facts, patience)
+}
+
+func check(env frontend.Env, facts frontend.Facts, limit time.Duration) []frontend.Finding {
+	program, ok := LookPath(env, facts.Program)
+	if !ok {
+		return nil
+	}
+	found, err := ask(env, program, limit)
+	switch {
+	case err != nil:
+		return []frontend.Finding{{
+			Code:    "version-unknown",
+			Problem: fmt.Sprintf("cannot tell the version of %s: %s --version: %v", facts.Title, program, err),
+			Fix:     fmt.Sprintf("repair %s, or install version %s or later", facts.Title, facts.Tested),
+		}}
+	case semver.Compare("v"+found, "v"+facts.Tested) < 0:
+		return []frontend.Finding{{
+			Code:    "frontend-old",
+			Problem: fmt.Sprintf("%s %s is older than the tested %s, and may treat hooks differently", facts.Title, found, facts.Tested),
+			Fix:     fmt.Sprintf("upgrade %s to %s or later", facts.Title, facts.Tested),
+		}}
+	}
+	return nil
+}
+
+// LookPath finds a program on the PATH of env. It passes over relative
+// entries, by which a repository could supply the program.
+func LookPath(env frontend.Env, name string) (string, bool) {
+	for _, dir := range filepath.SplitList(env.Getenv("PATH")) {
+		if !filepath.IsAbs(dir) {
+			continue
+		}
+		if path, err := exec.LookPath(filepath.Join(dir, name)); err == nil {
+			return path, true
+		}
+	}
+	return "", false
+}
+
+// ask runs the program outside any project, with no keys: only what a version
+// manager's shim needs to find the real one.
+func ask(env frontend.Env, program string, limit time.Duration) (string, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, program, "--version")
+	cmd.Dir, cmd.Env, cmd.WaitDelay = "/", []string{"HOME=" + env.Home}, time.Second
+	for _, name := range []string{"PATH", "TMPDIR", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"} {
+		if value := env.Getenv(name); value != "" {
+			cmd.Env = append(cmd.Env, name+"="+value)
+		}
+	}
+	out, err := cmd.Output()
+	switch {
+	case ctx.Err() != nil:
+		return "", fmt.Errorf("no answer within %v", limit)
+	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
+		return "", err
+	}
+	return parse(string(out))
+}
+
+// parse returns the first three numbers joined by dots, as in "omp/1.2.3".
+func parse(text string) (string, error) {
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '.' && !unicode.IsDigit(r) }) {
+		if word = strings.Trim(word, "."); strings.Count(word, ".") == 2 && semver.IsValid("v"+word) {
+			return word, nil
+		}
+	}
+	return "", errors.New("it printed no version number")
+}
