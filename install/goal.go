@@ -58,9 +58,6 @@ func (r Root) request(table *hooks.Table, proposal []stamp.Entry) frontend.Reque
 	return frontend.Request{Site: r.Site, Table: table, Proposal: proposal, Remedy: r.portableRemedy(), Tracked: r.tracked}
 }
 
-// Request describes the registration of an installed table to its adapter.
-func (r Root) Request(table *hooks.Table) frontend.Request { return r.request(table, nil) }
-
 // wanted renders a root from its sources.
 func (m *Machine) wanted(r Root, before *stamp.Stamp) (goal, error) {
 	set, err := m.open(m.configFor(before))

@@ -63,6 +63,15 @@ func (m *Machine) CacheDir() string {
 	return filepath.Join(m.Dir("XDG_CACHE_HOME", filepath.Join(m.Home, ".cache")), "harness")
 }
 
+// OwnPaths lists where harness keeps what steers it, outside the roots. It does no I/O.
+func (m *Machine) OwnPaths() []string {
+	paths := []string{filepath.Dir(m.defaultConfig()), m.StateDir(), m.CacheDir()}
+	if config := m.Dir("HARNESS_CONFIG", ""); config != "" {
+		paths = append(paths, config)
+	}
+	return paths
+}
+
 // CreateStateDir makes the state folder in the way that a purge can undo.
 func (m *Machine) CreateStateDir() error { return store.Create(m.StateDir()) }
 

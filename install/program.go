@@ -12,6 +12,7 @@ import (
 	"golang.org/x/mod/module"
 	"golang.org/x/mod/semver"
 
+	"github.com/hookharness/harness/adapters"
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/stamp"
 )
@@ -61,6 +62,16 @@ func (m *Machine) OwnRoot() string {
 		return ""
 	}
 	return filepath.Clean(strings.TrimSuffix(path, hooks.BinaryPath))
+}
+
+// OwnRootOf is OwnRoot as a root of the given frontend. It reads nothing for
+// the user's usual root.
+func (m *Machine) OwnRootOf(f adapters.Frontend) (Root, bool) {
+	path := m.OwnRoot()
+	if path == "" {
+		return Root{}, false
+	}
+	return m.RootAt(f, path, path != f.Root(m.Env) && m.owner(path).Repo != ""), true
 }
 
 func isCopy(path string) bool { return strings.HasSuffix(path, "/"+hooks.BinaryPath) }

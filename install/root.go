@@ -68,8 +68,8 @@ func (m *Machine) RootAt(f adapters.Frontend, path string, project bool) Root {
 // says: with no frontend named, that is one for each.
 func (m *Machine) Candidates(sel Selection) ([]Root, error) {
 	for _, name := range sel.Frontends {
-		if _, ok := adapters.Find(name); !ok {
-			return nil, fmt.Errorf("unknown frontend %q; %s", name, suggest.Hint(name, FrontendNames()))
+		if err := suggest.Check("frontend", name, FrontendNames()); err != nil {
+			return nil, err
 		}
 	}
 	if sel.Target != "" {

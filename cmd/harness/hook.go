@@ -1,0 +1,34 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/hookharness/harness/install/dispatch"
+)
+
+func (a *app) hookCommand() *cobra.Command {
+	var format string
+	cmd := &cobra.Command{
+		Use:   "hook NAME",
+		Short: "Run one hook on an event from standard input",
+		Long: `Run one hook with the current config, installed or not, enabled or not. The event
+and the answer are Claude Code's. Exit status 2 is a refusal, and 1 an error.`,
+		Example: `  echo '{"tool_input":{"command":"git add -nA"}}' |
+    harness hook no-blind-stage`,
+		Args:              takes("the hook's name"),
+		ValidArgsFunction: a.completeHooks,
+		RunE: func(_ *cobra.Command, args []string) error {
+			if args[0] == dispatch.DriftHook {
+				return a.sessionStart()
+			}
+			m, err := a.machine()
+			if err != nil {
+				return err
+			}
+			return a.answer(dispatch.Direct(m, args[0], format, a.sel, a.stdin))
+		},
+	}
+	cmd.Flags().StringVar(&format, "event-format", "", "the frontend that wrote the event")
+	_ = cmd.Flags().MarkHidden("event-format")
+	return cmd
+}

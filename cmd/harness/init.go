@@ -1,0 +1,32 @@
+package main
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hookharness/harness/install"
+	"github.com/hookharness/harness/settings"
+)
+
+func (a *app) initCommand() *cobra.Command {
+	var preset string
+	cmd := &cobra.Command{
+		Use:     "init",
+		Short:   "Write a commented config",
+		Long:    "Write a config that explains each key. An existing one is never overwritten.",
+		Example: "  harness init --preset strict",
+		Args:    takes(),
+		RunE: a.withMachine(func(m *install.Machine, _ []string) error {
+			path := m.ConfigPath()
+			if err := settings.Create(path, preset); err != nil {
+				return err
+			}
+			a.out.prose("Wrote %s. Edit it, then run harness install to see the plan.", m.Abbreviate(path))
+			return nil
+		}),
+	}
+	cmd.Flags().StringVar(&preset, "preset", settings.Presets()[0], "the `name`: "+strings.Join(settings.Presets(), " or "))
+	_ = cmd.RegisterFlagCompletionFunc("preset", oneOf(settings.Presets()...))
+	return cmd
+}

@@ -1,0 +1,162 @@
+package main
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hookharness/harness/adapters"
+	"github.com/hookharness/harness/install"
+)
+
+// mostFiles is how many routine files a listing shows for one root.
+const mostFiles = 30
+
+// change is a command that changes roots, and its flags.
+type change struct {
+	command install.Command
+	options install.Options
+	apply   bool
+}
+
+// planReport is the JSON of such a command.
+type planReport struct {
+	Applied bool            `json:"applied"`
+	Roots   []*install.Plan `json:"roots"`
+	// Leftovers is what an uninstall leaves or, with --purge, would remove.
+	Leftovers []string `json:"leftovers,omitempty"`
+}
+
+// changing makes cmd print the plan of a change, and carry it out with --apply.
+func (a *app) changing(c *change, cmd *cobra.Command) *cobra.Command {
+	cmd.Args = takes()
+	cmd.RunE = a.withMachine(func(m *install.Machine, _ []string) error { return a.runChange(m, c) })
+	cmd.Flags().BoolVar(&c.apply, "apply", false, "carry out the plan")
+	return a.reporting(cmd)
+}
+
+func (c *change) forceFlags(cmd *cobra.Command, verb string) {
+	cmd.Flags().BoolVar(&c.options.Force, "force", false, "back up and "+verb+" files that you edited")
+	cmd.Flags().BoolVar(&c.options.OverwriteTracked, "overwrite-tracked", false, "with --force: even if git lacks their changes")
+}
+
+func (a *app) runChange(m *install.Machine, c *change) error {
+	do := m.Plans
+	if c.apply {
+		do = m.Apply
+	}
+	plans, err := do(c.command, a.sel, c.options)
+	if err != nil && (!c.apply || len(plans) == 0) {
+		return err
+	}
+	report := planReport{Applied: c.apply, Roots: append([]*install.Plan{}, plans...)}
+	if c.command == install.Uninstall {
+		report.Leftovers = m.Leftovers(a.sel)
+	}
+	if a.json {
+		if printErr := a.out.json(report); err == nil {
+			err = printErr
+		}
+		return err
+	}
+	for _, p := range plans {
+		a.printPlan(m, p)
+	}
+	if err == nil {
+		a.printConclusion(m, c, report)
+	}
+	return err
+}
+
+// title names a root for people.
+func title(m *install.Machine, place install.Place) styled {
+	name := place.Frontend
+	if f, ok := adapters.Find(name); ok {
+		name = f.Facts().Title
+	}
+	return styled{bold, name + " (" + m.Abbreviate(place.Root) + ")"}
+}
+
+func (a *app) printPlan(m *install.Machine, p *install.Plan) {
+	a.out.prose("%s: %s", title(m, p.Place), p.Summary)
+	if p.From != "" && p.To != "" && p.From != p.To {
+		a.out.prose("  from %s to %s", p.From, p.To)
+	}
+	for _, h := range p.Hooks {
+		a.printChange(h.Action, "hook "+h.Name, "on "+strings.Join(h.On, ", "))
+	}
+	for _, e := range p.Entries {
+		noun := e.Noun
+		if noun == "hook" {
+			noun = "registration"
+		}
+		a.printChange(e.Action, noun+" "+e.Label, e.Detail)
+	}
+	routine := 0
+	for _, f := range p.Files {
+		if f.Detail == "" {
+			if routine++; routine > mostFiles {
+				continue
+			}
+		}
+		a.printChange(f.Action, "file "+f.Path, f.Detail)
+	}
+	if routine > mostFiles {
+		a.out.line("    and %s; --json lists all", count(routine-mostFiles, "more file"))
+	}
+	for _, note := range p.Notes {
+		a.out.prose("  %s %s", styled{cyan, "note:"}, note)
+	}
+	for _, reason := range p.Blocked {
+		a.out.prose("  %s %s", styled{red, "blocked:"}, reason)
+	}
+	a.out.line("")
+}
+
+func (a *app) printChange(action install.Action, what, detail string) {
+	mark := styled{yellow, "~"}
+	switch action {
+	case install.Add:
+		mark = styled{green, "+"}
+	case install.Remove:
+		mark = styled{red, "-"}
+	case install.Replace:
+		mark = styled{red, "!"}
+	case install.Keep:
+		mark = styled{plain, "="}
+	}
+	if detail == "" {
+		a.out.prose("  %s %s", mark, what)
+		return
+	}
+	a.out.prose("  %s %s %s", mark, what, styled{faint, "(" + detail + ")"})
+}
+
+func (a *app) printConclusion(m *install.Machine, c *change, r planReport) {
+	changes := slices.ContainsFunc(r.Roots, (*install.Plan).Changes)
+	purges := c.options.Purge && !c.apply && len(r.Leftovers) > 0
+	switch {
+	case purges:
+		a.printPaths(m, "--purge removes:", r.Leftovers)
+	case len(r.Leftovers) > 0:
+		a.printPaths(m, "History and logs stay until harness uninstall --apply --purge:", r.Leftovers)
+	}
+	switch {
+	case slices.ContainsFunc(r.Roots, func(p *install.Plan) bool { return len(p.Blocked) > 0 }):
+		a.out.line("Nothing was changed, and --apply would stop at what is blocked.")
+	case !c.apply && (changes || purges):
+		a.out.line("Nothing was changed. Add --apply to carry this out.")
+	case changes || c.apply && c.options.Purge:
+		a.out.line("%s", styled{green, "Done."})
+	default:
+		a.out.line("Nothing to do.")
+	}
+}
+
+func (a *app) printPaths(m *install.Machine, heading string, paths []string) {
+	a.out.line("%s", heading)
+	for _, path := range paths {
+		a.out.line("  %s", m.Abbreviate(path))
+	}
+}

@@ -1,0 +1,127 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hookharness/harness/install"
+	"github.com/hookharness/harness/settings/suggest"
+)
+
+func (a *app) rootCommand() *cobra.Command {
+	var showVersion bool
+	root := &cobra.Command{
+		Use:   "harness",
+		Short: "Install hook distributions into coding agents, and keep them true",
+		Long: `harness installs hooks and settings into Claude Code, oh-my-pi and OpenCode,
+stamps what it installed, and warns when that drifts.
+
+Commands that change a frontend only print their plan until given --apply.
+Exit status: 0 fine, 1 a finding (drift, a difference, a wrong case), 2 an error.`,
+		Example: `  harness install           # see the plan
+  harness install --apply   # carry it out
+  harness status`,
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		PersistentPreRunE: a.checkFlags,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if showVersion {
+				a.printVersion()
+				return nil
+			}
+			return cmd.Help()
+		},
+	}
+	root.SetOut(a.out.w)
+	root.SetErr(a.errOut.w)
+	root.SetFlagErrorFunc(usageError)
+	root.Flags().BoolVar(&showVersion, "version", false, "print the version, and any drift on stderr")
+
+	flags := root.PersistentFlags()
+	flags.StringSliceVar(&a.sel.Frontends, "frontend", nil, "only these `names`: "+strings.Join(install.FrontendNames(), ","))
+	flags.BoolVar(&a.sel.Project, "project", false, "the current repository's roots, not the user's")
+	flags.StringVar(&a.sel.Target, "target", "", "the root in this `folder`")
+	flags.StringVar(&a.config, "config", "", "the config `file`")
+	_ = root.RegisterFlagCompletionFunc("frontend", oneOf(install.FrontendNames()...))
+	_ = root.MarkPersistentFlagDirname("target")
+	_ = root.MarkPersistentFlagFilename("config", "toml")
+
+	cobra.EnableCommandSorting = false
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, c := range commands {
+			c.GroupID = title
+			root.AddCommand(c)
+		}
+	}
+	group("Installing", a.installCommand(), a.diffCommand(), a.statusCommand(), a.uninstallCommand(), a.initCommand())
+	group("Hooks", a.testCommand(), a.hookCommand(), a.sessionStartCommand(), a.dispatchCommand())
+	return root
+}
+
+// checkFlags refuses an empty value, as from an unset variable, which would
+// otherwise select the default roots.
+func (a *app) checkFlags(cmd *cobra.Command, _ []string) error {
+	empty := map[string]bool{"frontend": len(a.sel.Frontends) == 0, "target": a.sel.Target == "", "config": a.config == ""}
+	for name, isEmpty := range empty {
+		if isEmpty && cmd.Flags().Changed(name) {
+			return fmt.Errorf("--%s is empty; give it a value, or leave it out", name)
+		}
+	}
+	for _, name := range a.sel.Frontends {
+		if err := suggest.Check("frontend", name, install.FrontendNames()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func usageError(cmd *cobra.Command, err error) error {
+	return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
+}
+
+// takes checks that a command has exactly the arguments that it names.
+func takes(names ...string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		switch {
+		case len(args) < len(names):
+			return usageError(cmd, errors.New(names[len(args)]+" is missing"))
+		case len(args) > len(names):
+			return usageError(cmd, fmt.Errorf("unexpected argument %q", args[len(names)]))
+		}
+		return nil
+	}
+}
+
+// withMachine makes a command's body of a function that needs the user's machine.
+func (a *app) withMachine(body func(m *install.Machine, args []string) error) func(*cobra.Command, []string) error {
+	return func(_ *cobra.Command, args []string) error {
+		m, err := a.machine()
+		if err != nil {
+			return err
+		}
+		return body(m, args)
+	}
+}
+
+// reporting gives a command the flag --json.
+func (a *app) reporting(cmd *cobra.Command) *cobra.Command {
+	cmd.Flags().BoolVar(&a.json, "json", false, "print JSON")
+	return cmd
+}
+
+func oneOf(names ...string) cobra.CompletionFunc {
+	return cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp)
+}
+
+func (a *app) completeHooks(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+	if m, err := a.machine(); err == nil {
+		if set, err := m.Sources(); err == nil {
+			return set.HookNames(), cobra.ShellCompDirectiveNoFileComp
+		}
+	}
+	return nil, cobra.ShellCompDirectiveNoFileComp
+}

@@ -1,0 +1,88 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/hookharness/harness/install"
+	"github.com/hookharness/harness/stamp"
+)
+
+func (a *app) statusCommand() *cobra.Command {
+	return a.reporting(&cobra.Command{
+		Use:   "status",
+		Short: "Say how each root stands, and what would make it current",
+		Long: `Hash every installed file, compare it with the stamp and the sources, and exit 1
+on drift. With no root chosen, every installed root is listed.`,
+		Example: `  harness status
+  harness status --json`,
+		Args: takes(),
+		RunE: a.withMachine(a.status),
+	})
+}
+
+func (a *app) status(m *install.Machine, _ []string) error {
+	roots, err := m.Known(a.sel)
+	if err != nil {
+		return err
+	}
+	var all []*install.Status
+	healthy := true
+	for _, r := range roots {
+		s := m.Status(r)
+		if all, healthy = append(all, s), healthy && s.Healthy(); !a.json {
+			a.printStatus(m, s)
+		}
+	}
+	return a.conclude(map[string]any{"roots": all}, healthy)
+}
+
+// conclude prints a report if JSON was asked for, and sets the exit status.
+func (a *app) conclude(report any, fine bool) error {
+	if a.json {
+		if err := a.out.json(report); err != nil {
+			return err
+		}
+	}
+	if !fine {
+		return errFinding
+	}
+	return nil
+}
+
+func (a *app) printStatus(m *install.Machine, s *install.Status) {
+	state := styled{yellow, string(s.State)}
+	if s.State == stamp.Current {
+		state.style = green
+	}
+	if s.Version == "" {
+		a.out.prose("%s: %s", title(m, s.Place), state)
+	} else {
+		a.out.prose("%s: %s, %s", title(m, s.Place), state, s.Version)
+	}
+	for _, why := range s.Why {
+		a.out.paragraph("  ", why)
+	}
+	for i, item := range s.Items {
+		if i == mostFiles {
+			a.out.line("  and %d more; --json lists all", len(s.Items)-i)
+			break
+		}
+		if item.Detail == "" {
+			a.out.prose("  %-12s %s", item.State, item.Name())
+		} else {
+			a.out.prose("  %-12s %s %s", item.State, item.Name(), styled{faint, "(" + item.Detail + ")"})
+		}
+	}
+	for _, note := range s.Notes {
+		a.out.prose("  %s %s", styled{cyan, "note:"}, note)
+	}
+	if s.Mend {
+		a.out.line("  Mend that, then run: %s", styled{bold, s.Remedy})
+	} else if s.Remedy != "" {
+		a.out.line("  Run: %s", styled{bold, s.Remedy})
+	}
+	for _, f := range s.Findings {
+		a.out.prose("  %s %s", styled{red, f.Code + ":"}, f.Problem)
+		a.out.line("    Fix: %s", f.Fix)
+	}
+}

@@ -1,0 +1,84 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hookharness/harness/install"
+	"github.com/hookharness/harness/install/cases"
+)
+
+type testReport struct {
+	Cases   []cases.Result `json:"cases"`
+	Total   int            `json:"total"`
+	Wrong   int            `json:"wrong"`
+	Skipped int            `json:"skipped"`
+}
+
+func (a *app) testCommand() *cobra.Command {
+	return a.reporting(&cobra.Command{
+		Use:   "test [HOOK...]",
+		Short: "Run the hooks' cases",
+		Long: `Run the cases that come with the hooks, each in its own process, against a
+fixture home and never your own. Exit 1 if any is wrong.`,
+		Example: `  harness test
+  harness test no-blind-stage`,
+		ValidArgsFunction: a.completeHooks,
+		RunE:              a.withMachine(a.test),
+	})
+}
+
+func (a *app) test(m *install.Machine, hooks []string) error {
+	set, err := m.Sources()
+	if err != nil {
+		return err
+	}
+	// An interrupt must still take the fixtures away.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGPIPE)
+	defer stop()
+	report := testReport{Cases: []cases.Result{}}
+	suite := cases.Suite{Program: m.Program(), Bundles: set.Bundles, Hooks: hooks, Frontends: a.sel.Frontends}
+	err = suite.Run(ctx, func(r cases.Result) {
+		if report.add(r); !a.json {
+			a.printCase(r)
+		}
+	})
+	switch {
+	case ctx.Err() != nil:
+		return exitStatus(2)
+	case err != nil:
+		return err
+	case a.json:
+	case report.Skipped > 0:
+		a.out.line("%s, %d wrong, %d skipped", count(report.Total, "case"), report.Wrong, report.Skipped)
+	default:
+		a.out.line("%s, %d wrong", count(report.Total, "case"), report.Wrong)
+	}
+	return a.conclude(report, report.Wrong == 0)
+}
+
+func (t *testReport) add(r cases.Result) {
+	t.Cases, t.Total = append(t.Cases, r), t.Total+1
+	switch r.Status {
+	case cases.Bad:
+		t.Wrong++
+	case cases.Skipped:
+		t.Skipped++
+	}
+}
+
+func (a *app) printCase(r cases.Result) {
+	switch r.Status {
+	case cases.OK:
+		a.out.prose("%s   %s: %s: expected %s, got %s", styled{green, "ok"}, r.Hook, r.Name, r.Expected, r.Actual)
+	case cases.Skipped:
+		a.out.prose("%s %s: %s: %s", styled{yellow, "skip"}, r.Hook, r.Name, r.Detail)
+	default:
+		a.out.prose("%s  %s: %s: expected %s, got %s (%s)", styled{red, "BAD"}, r.Hook, r.Name, r.Expected, cmp.Or(r.Actual, "no answer"), r.Detail)
+	}
+}

@@ -1,0 +1,22 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/hookharness/harness/install"
+)
+
+func (a *app) uninstallCommand() *cobra.Command {
+	c := &change{command: install.Uninstall}
+	cmd := a.changing(c, &cobra.Command{
+		Use:   "uninstall",
+		Short: "Remove all that harness installed",
+		Long: `Take harness's files and settings entries out of each root. Without --apply,
+print the plan. What you added or edited stays. It needs no config.`,
+		Example: `  harness uninstall --apply
+  harness uninstall --apply --purge`,
+	})
+	c.forceFlags(cmd, "remove")
+	cmd.Flags().BoolVar(&c.options.Purge, "purge", false, "remove the history, backups and logs too")
+	return cmd
+}

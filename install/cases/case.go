@@ -1,0 +1,151 @@
+// Package cases runs the cases of a bundle's hooks, each in a process of its
+// own, against a fixture home.
+package cases
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hookharness/harness/adapters"
+	"github.com/hookharness/harness/bundle"
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/settings/suggest"
+	"github.com/hookharness/harness/settings/tomlfile"
+)
+
+const (
+	folder = "cases"
+	suffix = ".jsonl"
+	// fixtureScript, if a bundle has one, prepares the home for all its cases.
+	fixtureScript = folder + "/fixture.sh"
+	// homeMark stands for the fixture's home in the strings of a case.
+	homeMark = "{home}"
+)
+
+// The outcomes that are no decision, and the expectation that takes two.
+const (
+	warns   = "warn"
+	errs    = "error"
+	anyStop = "stop"
+)
+
+// testCase is one line of cases/<hook>.jsonl. docs/cases.md describes the fields.
+type testCase struct {
+	Name string `json:"name"`
+
+	Command string       `json:"command"`
+	Tool    string       `json:"tool"`
+	Input   hooks.Object `json:"input"`
+	Event   string       `json:"event"`
+	Fields  hooks.Object `json:"fields"`
+	Stdin   *string      `json:"stdin"`
+
+	Cwd     string            `json:"cwd"`
+	Env     map[string]string `json:"env"`
+	Config  string            `json:"config"`
+	Setup   string            `json:"setup"`
+	Through string            `json:"through"`
+
+	Expect string `json:"expect"`
+	Rule   string `json:"rule"`
+	Says   string `json:"says"`
+	Works  string `json:"works"`
+	Check  string `json:"check"`
+
+	hook string
+	// line is the case as written, with its marks.
+	line []byte
+}
+
+// load reads the cases of the named hooks, or of all, and reports every fault.
+func load(b *bundle.Bundle, only []string) ([]testCase, error) {
+	files, _ := fs.Glob(b.FS, folder+"/*"+suffix)
+	var all []testCase
+	var problems []error
+	for _, file := range files {
+		hook := strings.TrimSuffix(path.Base(file), suffix)
+		if len(only) > 0 && !slices.Contains(only, hook) {
+			continue
+		}
+		data, err := fs.ReadFile(b.FS, file)
+		if err == nil && !slices.Contains(b.HookNames(), hook) {
+			err = fmt.Errorf("%s: the bundle %s has no hook %q; %s", file, b.Source.Name, hook, suggest.Hint(hook, b.HookNames()))
+		}
+		problems = append(problems, err)
+		for i, line := range bytes.Split(bytes.TrimPrefix(data, []byte("\ufeff")), []byte("\n")) {
+			if len(bytes.TrimSpace(line)) == 0 {
+				continue
+			}
+			c, err := parse(hook, line)
+			if err != nil {
+				problems = append(problems, fmt.Errorf("%s:%d: %w", path.Join(b.Source.Path, file), i+1, err))
+			}
+			all = append(all, c)
+		}
+	}
+	return all, tomlfile.Join(problems...)
+}
+
+func parse(hook string, line []byte) (testCase, error) {
+	c := testCase{hook: hook, line: line}
+	dec := json.NewDecoder(bytes.NewReader(line))
+	dec.DisallowUnknownFields()
+	if err := dec.Decode(&c); err != nil {
+		return c, fmt.Errorf("%w; a case is one JSON object on one line", err)
+	}
+	outcomes := []string{"pass", "ask", "deny", anyStop, "allow", "defer", warns, errs}
+	_, known := adapters.Find(c.Through)
+	switch {
+	case dec.More():
+		return c, errors.New("there is more after the case; give each its own line")
+	case !slices.Contains(outcomes, c.Expect):
+		return c, fmt.Errorf("unknown expectation %q; %s", c.Expect, suggest.Hint(c.Expect, outcomes))
+	case c.Command == "" && c.Tool == "" && c.Event == "" && c.Stdin == nil:
+		return c, errors.New("the case has no event; give a command, a tool, an event or stdin")
+	case c.Through != "" && (!known || c.Command == ""):
+		return c, errors.New(`"through" takes the name of a frontend, and a case with a command`)
+	}
+	return c, nil
+}
+
+// in returns the case with its marks replaced by a home.
+func (c testCase) in(home string) testCase {
+	quoted, _ := json.Marshal(home)
+	placed, _ := parse(c.hook, bytes.ReplaceAll(c.line, []byte(homeMark), quoted[1:len(quoted)-1])) // it has parsed before
+	return placed
+}
+
+func (c testCase) title() string {
+	switch {
+	case c.Name != "":
+		return c.Name
+	case c.Command != "":
+		return c.Command
+	}
+	return strings.TrimSpace(c.Event + " " + c.Tool)
+}
+
+// private reports whether the case may change its home, and so needs its own.
+func (c testCase) private() bool { return c.Setup != "" || c.Check != "" || c.Through != "" }
+
+func (c testCase) event(cwd string) *hooks.Event {
+	e := &hooks.Event{Name: c.Event, Session: "test", Cwd: cwd, Tool: c.Tool, Input: c.Input, Fields: c.Fields}
+	if e.Name == "" {
+		e.Name = hooks.PreToolUse
+	}
+	if c.Command != "" {
+		if e.Input == nil {
+			e.Input = hooks.Object{}
+		}
+		if e.Input.Set("command", c.Command); e.Tool == "" {
+			e.Tool = "Bash"
+		}
+	}
+	return e
+}

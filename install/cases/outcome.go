@@ -1,0 +1,79 @@
+package cases
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/hookharness/harness/adapters/frontend"
+)
+
+// Result is how one case went.
+type Result struct {
+	Hook string `json:"hook"`
+	Name string `json:"name"`
+	// Status is "ok", "BAD" or "skipped".
+	Status   string `json:"status"`
+	Expected string `json:"expected"`
+	Actual   string `json:"actual,omitempty"`
+	// Detail says why a case is wrong or skipped.
+	Detail string `json:"detail,omitempty"`
+}
+
+// The values of a result's status.
+const (
+	OK      = "ok"
+	Bad     = "BAD"
+	Skipped = "skipped"
+)
+
+// outcome is a hook's answer: its kind, and all that it said.
+type outcome struct {
+	kind, text string
+}
+
+// interpret reads an answer in the hook protocol.
+func interpret(r frontend.Reply) outcome {
+	switch r.Status {
+	case 0:
+	case 1:
+		return outcome{errs, string(r.Stderr)}
+	case 2:
+		return outcome{"deny", string(r.Stderr)}
+	default:
+		return outcome{"crash", string(r.Stderr)}
+	}
+	var answer struct {
+		SystemMessage, Decision, Reason string
+		HookSpecificOutput              struct{ PermissionDecision, PermissionDecisionReason, AdditionalContext string }
+	}
+	if json.Unmarshal(r.Stdout, &answer) != nil {
+		return outcome{"pass", string(r.Stdout)}
+	}
+	specific := answer.HookSpecificOutput
+	text := answer.Reason + specific.PermissionDecisionReason + cmp.Or(specific.AdditionalContext, answer.SystemMessage)
+	switch {
+	case answer.Decision == "block":
+		return outcome{"deny", text}
+	case specific.PermissionDecision != "":
+		return outcome{specific.PermissionDecision, text}
+	case text != "":
+		return outcome{warns, text}
+	}
+	return outcome{"pass", ""}
+}
+
+// fault says how an outcome falls short of a case, or returns "".
+func (o outcome) fault(c testCase) string {
+	text := strings.TrimSpace(o.text)
+	switch {
+	case o.kind != c.Expect && (c.Expect != anyStop || o.kind != "ask" && o.kind != "deny"):
+		return cmp.Or(text, "the hook said nothing")
+	case c.Rule != "" && !strings.Contains(text, "["+c.Rule+"]"):
+		return fmt.Sprintf("the rule is not %s: %s", c.Rule, text)
+	case !strings.Contains(text, c.Says):
+		return fmt.Sprintf("the answer lacks %q: %s", c.Says, text)
+	}
+	return ""
+}

@@ -1,0 +1,67 @@
+package dispatch
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/hookharness/harness/adapters"
+	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/install"
+	"github.com/hookharness/harness/settings/suggest"
+)
+
+// DriftHook is the name of the hook that session-start runs.
+const DriftHook = "install-drift"
+
+// protocol is the frontend whose events and answers are the hook protocol.
+func protocol() adapters.Frontend { return adapters.All()[0] }
+
+// Direct runs one hook of the current config, installed or not, enabled or
+// not, and answers in the hook protocol. The event is in the format of the
+// frontend called format, or of the protocol if that is "".
+func Direct(m *install.Machine, name, format string, sel install.Selection, stdin io.Reader) (frontend.Reply, error) {
+	roots, err := m.Candidates(sel)
+	if err != nil {
+		return frontend.Reply{}, err
+	}
+	root := roots[0]
+	set, err := m.SourcesOf(root)
+	if err != nil {
+		return frontend.Reply{}, err
+	}
+	if err := suggest.Check("hook", name, set.HookNames()); err != nil {
+		return frontend.Reply{}, err
+	}
+	table := set.Table(root.Target(), func(other string) bool { return other == name })
+	if len(table.Hooks) == 0 {
+		return frontend.Reply{}, fmt.Errorf("the hook %s does not run in %s; choose another with --frontend", name, root.Frontend.Facts().Title)
+	}
+	decoder, ok := adapters.Find(format)
+	if !ok {
+		decoder = protocol()
+	}
+	e := read(m, decoder, stdin)
+	if on := table.Hooks[0].On; e.Name == "" || e.Err != nil && !slices.Contains(on, e.Name) {
+		e.Name = on[max(0, slices.Index(on, hooks.PreToolUse))]
+	}
+	d := New(m, root, table)
+	d.Host.Direct = true
+	return protocol().Encode(e, d.Run(context.Background(), e, table.Hooks...)), nil
+}
+
+// SessionStart answers in the hook protocol with the warnings of the selected
+// roots. By default those are the running copy's own, or the installed ones.
+func SessionStart(m *install.Machine, sel install.Selection) (frontend.Reply, error) {
+	roots, err := m.SessionRoots(sel)
+	var warnings []string
+	for _, root := range roots {
+		if w := m.Warning(root); w != "" {
+			warnings = append(warnings, w)
+		}
+	}
+	return protocol().Encode(&hooks.Event{Name: hooks.SessionStart}, hooks.Warning(strings.Join(warnings, "\n"))), err
+}

@@ -1,0 +1,111 @@
+// Package dispatch answers a frontend's event: it joins an installed root, or
+// the current config, to the hooks.
+package dispatch
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+
+	"github.com/hookharness/harness/adapters"
+	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/install"
+)
+
+// Installed runs the installed hooks of a frontend's root on the event in
+// stdin. It reads neither the config nor the bundles.
+func Installed(m *install.Machine, name string, sel install.Selection, stdin io.Reader) (frontend.Reply, error) {
+	root, err := calledRoot(m, name, sel)
+	if err != nil {
+		return frontend.Reply{}, err
+	}
+	e := read(m, root.Frontend, stdin)
+	if e.Name == "" {
+		e.Name = hooks.PreToolUse
+	}
+	table, err := hooks.ReadTable(root.Root)
+	if err != nil {
+		if e.Name == hooks.SessionStart {
+			return root.Frontend.Encode(e, hooks.Warning(m.Warning(root))), nil
+		}
+		return frontend.Reply{}, fmt.Errorf("no hook ran: %w\nTo repair this, the user can run: %s", err, m.Status(root).Remedy)
+	}
+	answer := run(m, root, table, e)
+	// An upgrade may have taken a script away between the table and its start.
+	if slices.ContainsFunc(answer.Verdicts, func(v hooks.Verdict) bool { return v.Failed }) {
+		if now, err := hooks.ReadTable(root.Root); err == nil && !reflect.DeepEqual(now, table) {
+			answer = run(m, root, now, e)
+		}
+	}
+	return root.Frontend.Encode(e, answer), nil
+}
+
+// calledRoot returns the root that the running copy lies in, unless the user
+// names another or runs no copy.
+func calledRoot(m *install.Machine, name string, sel install.Selection) (install.Root, error) {
+	if f, ok := adapters.Find(name); ok && sel.IsDefault() {
+		if root, ok := m.OwnRootOf(f); ok {
+			return root, nil
+		}
+	}
+	sel.Frontends = []string{name}
+	roots, err := m.Candidates(sel)
+	if err != nil {
+		return install.Root{}, err
+	}
+	return roots[0], nil
+}
+
+func run(m *install.Machine, root install.Root, table *hooks.Table, e *hooks.Event) hooks.Answer {
+	if table.Project {
+		root = m.RootAt(root.Frontend, root.Root, true)
+		table = standDown(table, root.Frontend.Root(m.Env))
+	}
+	return New(m, root, table).Dispatch(context.Background(), e)
+}
+
+// standDown takes out of a project's table the hooks that the user's root
+// runs. The drift check stays, since each root checks itself.
+func standDown(project *hooks.Table, userRoot string) *hooks.Table {
+	user, err := hooks.ReadTable(userRoot)
+	if _, gone := os.Stat(filepath.Join(userRoot, hooks.BinaryPath)); err != nil || gone != nil {
+		return project
+	}
+	rest := *project
+	rest.Hooks = slices.DeleteFunc(slices.Clone(project.Hooks), func(h hooks.Hook) bool {
+		return h.Name != DriftHook && slices.ContainsFunc(user.Hooks, func(u hooks.Hook) bool { return u.Name == h.Name })
+	})
+	return &rest
+}
+
+// read decodes one event. Past the limit it reads no further.
+func read(m *install.Machine, f adapters.Frontend, stdin io.Reader) *hooks.Event {
+	data, err := readAtMost(stdin, hooks.MaxEvent+1)
+	e := f.Decode(data, m.Env)
+	if err != nil {
+		e.Err = fmt.Errorf("reading the event: %w", err)
+	}
+	return e
+}
+
+// readAtMost grows its buffer once, straight to the limit: doubling would hold
+// a large event several times over, and pages that stay unused cost nothing.
+func readAtMost(r io.Reader, limit int) ([]byte, error) {
+	buf := make([]byte, 16<<10)
+	n, err := io.ReadFull(r, buf)
+	if err == nil {
+		buf = append(make([]byte, 0, limit), buf...)[:limit]
+		var more int
+		more, err = io.ReadFull(r, buf[n:])
+		n += more
+	}
+	if err == io.EOF || err == io.ErrUnexpectedEOF { //nolint:errorlint // ReadFull returns them bare
+		err = nil
+	}
+	return buf[:n], err
+}

@@ -1,0 +1,34 @@
+package dispatch
+
+import (
+	"path/filepath"
+	"slices"
+
+	"github.com/hookharness/harness/adapters"
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/guards"
+	"github.com/hookharness/harness/install"
+	"github.com/hookharness/harness/stamp/safefs"
+)
+
+// New returns a dispatcher for the hooks of a table, as if installed in root.
+func New(m *install.Machine, root install.Root, table *hooks.Table) *hooks.Dispatcher {
+	host := &hooks.Host{
+		Home: m.Home, Root: root.Root, StateDir: m.StateDir(), Getenv: m.Getenv,
+		Drift: func() string { return m.SessionWarning(root) },
+		SandboxOn: func(cwd string) bool {
+			site := root.Site
+			site.Cwd = cwd
+			return root.Frontend.SandboxOn(site)
+		},
+		IsControl: func(path string) bool { return isControl(m, root, path) },
+	}
+	return &hooks.Dispatcher{Table: table, Host: host, Builtin: guards.Find}
+}
+
+// isControl reports whether a path steers harness or any of the frontends.
+func isControl(m *install.Machine, root install.Root, path string) bool {
+	ours := append(m.OwnPaths(), filepath.Join(root.Root, hooks.Folder))
+	return slices.ContainsFunc(ours, func(dir string) bool { return safefs.Within(dir, path) }) ||
+		slices.ContainsFunc(adapters.All(), func(f adapters.Frontend) bool { return f.IsControl(m.Env, path) })
+}

@@ -1,0 +1,60 @@
+package install
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"time"
+
+	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/stamp/safefs"
+)
+
+// probeTimeout is above the time of any built-in guard, and of starting node.
+const probeTimeout = 30 * time.Second
+
+// Probed is what a root's registration answered to a test call.
+type Probed struct {
+	Decision hooks.Decision
+	Reason   string
+	Took     time.Duration
+}
+
+// Probe offers a shell command to the hooks of an installed root, through its
+// registration and in the given environment. The command is never run.
+func (r Root) Probe(ctx context.Context, command string, environ []string) (Probed, error) {
+	table, err := hooks.ReadTable(r.Root)
+	if err != nil {
+		return Probed{}, err
+	}
+	scratch, err := os.MkdirTemp("", "harness-probe-")
+	if err != nil {
+		return Probed{}, err
+	}
+	defer func() { _ = safefs.RemoveTree(scratch) }()
+	probe, err := r.Frontend.Probe(r.request(table, nil), command, scratch)
+	if err != nil {
+		return Probed{}, err
+	}
+
+	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+	defer cancel()
+	var stdout, stderr bytes.Buffer
+	cmd := exec.CommandContext(ctx, probe.Argv[0], probe.Argv[1:]...)
+	cmd.Dir, cmd.Env, cmd.WaitDelay = r.Cwd, environ, time.Second
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(probe.Stdin), &stdout, &stderr
+	start := time.Now()
+	err = cmd.Run()
+	p := Probed{Took: time.Since(start)}
+	if _, exited := errors.AsType[*exec.ExitError](err); ctx.Err() != nil {
+		return p, fmt.Errorf("no answer within %v", probeTimeout)
+	} else if err != nil && !exited {
+		return p, err
+	}
+	p.Decision, p.Reason, err = probe.Read(frontend.Reply{Stdout: stdout.Bytes(), Stderr: stderr.Bytes(), Status: cmd.ProcessState.ExitCode()})
+	return p, err
+}

@@ -1,0 +1,101 @@
+package install
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/stamp"
+)
+
+// SessionRoots returns the roots that a session-start warning covers.
+func (m *Machine) SessionRoots(sel Selection) ([]Root, error) {
+	if !sel.IsDefault() {
+		return m.Roots(sel)
+	}
+	if own := m.OwnRoot(); own != "" {
+		return m.Candidates(Selection{Target: own})
+	}
+	roots, _ := m.Candidates(sel)
+	project, _ := m.Candidates(Selection{Project: true})
+	installed := filter(append(roots, project...), func(r Root) bool {
+		return m.store().Lists(r.key()) || r.Repo == "" && (exists(r.abs(stamp.Name)) || exists(r.abs(hooks.Folder)))
+	})
+	if len(installed) > 0 {
+		return installed, nil
+	}
+	return m.Roots(sel)
+}
+
+// SessionWarning is the warning that a root gives about itself. A project's
+// hooks stand down for the user's, so it also speaks for a user's root that
+// has lost the registration to speak with.
+func (m *Machine) SessionWarning(r Root) string {
+	warning := m.Warning(r)
+	user := m.RootAt(r.Frontend, r.Frontend.Root(m.Env), false)
+	if r.Repo == "" || !exists(user.abs(hooks.BinaryPath)) {
+		return warning
+	}
+	if s := m.Status(user); s.State != stamp.Current && s.State != stamp.Outdated {
+		warning = strings.TrimSpace(warning + "\n" + s.warning(m.Abbreviate(user.Root)))
+	}
+	return warning
+}
+
+// Warning is the session-start warning for a root, or "" if all is well.
+func (m *Machine) Warning(r Root) string {
+	s := m.Status(r)
+	if s.Healthy() || m.store().Busy() {
+		return ""
+	}
+	return s.warning(m.Abbreviate(r.Root))
+}
+
+// Warnings returns the warning of each selected root that has a stamp.
+func (m *Machine) Warnings(sel Selection) []string {
+	roots, _ := m.Candidates(sel)
+	if sel.IsDefault() {
+		roots = m.withInstalled(nil)
+	}
+	var warnings []string
+	for _, r := range filter(roots, func(r Root) bool { return exists(r.abs(stamp.Name)) }) {
+		if w := m.Warning(r); w != "" {
+			warnings = append(warnings, w)
+		}
+	}
+	return warnings
+}
+
+func (s *Status) warning(root string) string {
+	const mostShown = 3
+	var lines []string
+	if s.State != stamp.Current {
+		causes := slices.Clone(s.Why)
+		// What the user must decide about comes first.
+		items := slices.Clone(s.Items)
+		slices.SortStableFunc(items, func(a, b Item) int {
+			if a.State == b.State {
+				return 0
+			} else if stamp.Worse(a.State, b.State) == a.State {
+				return -1
+			}
+			return 1
+		})
+		for _, item := range items[:min(len(items), mostShown)] {
+			causes = append(causes, item.Name()+": "+string(item.State))
+		}
+		if more := len(items) - mostShown; more > 0 {
+			causes = append(causes, fmt.Sprintf("and %d more", more))
+		}
+		next := "To clear this, run: "
+		if s.Mend {
+			next = "Mend that, then run: "
+		}
+		lines = append(lines, fmt.Sprintf("harness: %s has drifted (%s): %s.", root, s.State, strings.Join(causes, "; ")), next+s.Remedy)
+	}
+	for _, f := range s.Findings {
+		lines = append(lines, fmt.Sprintf("harness: %s (%s). %s", f.Problem, f.Code, f.Fix))
+	}
+	return strings.Join(lines, "\n")
+}
