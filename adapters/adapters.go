@@ -5,6 +5,8 @@ package adapters
 import (
 	"github.com/hookharness/harness/adapters/claude"
 	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/adapters/omp"
+	"github.com/hookharness/harness/adapters/opencode"
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/settings/edit"
 )
@@ -51,7 +53,7 @@ type Frontend interface {
 // All returns the frontends. The first is the default, and its events are in
 // the shape of the hook protocol.
 func All() []Frontend {
-	return []Frontend{claude.Frontend{}}
+	return []Frontend{claude.Frontend{}, omp.Frontend{}, opencode.Frontend{}}
 }
 
 // Find returns the frontend of that name.

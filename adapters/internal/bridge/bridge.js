@@ -1,0 +1,138 @@
+// The part that both adapters share: it hands an event to the harness binary
+// and reads the answer. All decoding and deciding happens there.
+import { spawn } from "node:child_process";
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+
+/**
+ * @typedef {object} Setup
+ * @property {string} frontend
+ * @property {string} root The installed root: absolute, or relative to HOME.
+ * @property {string} file This file, relative to the root.
+ * @property {string} binary Relative to the root.
+ * @property {boolean} block Refuse tool calls when the binary cannot run.
+ * @property {Record<string, number>} deadlines Milliseconds, for each event that has hooks.
+ * @property {string} remedy The command that repairs the install.
+ */
+
+/**
+ * What a dialog shows. The texts are safe to print.
+ * @typedef {object} Question
+ * @property {string} subject
+ * @property {string} dir
+ * @property {string} reason
+ * @property {string[]} [scopes] What an approval covers; with none, only this call.
+ * @property {"allow" | "deny"} [recommend]
+ */
+
+/**
+ * An empty answer is a pass.
+ * @typedef {object} Answer
+ * @property {"ask" | "deny"} [decision]
+ * @property {string} [reason]
+ * @property {string} [message] For the user.
+ * @property {string} [context] For the model.
+ * @property {Record<string, unknown>} [input] Replaces the call's input.
+ * @property {Question} [question] Comes with an ask.
+ */
+
+/** @type {Setup} */
+const setup = { frontend: "", root: "", file: "", binary: "", block: false, deadlines: {}, remedy: "" };
+
+const binary = resolve(homedir(), setup.root, setup.binary);
+const installed = resolve(homedir(), setup.root, setup.file);
+const ownFile = existsSync(installed) ? installed : fileURLToPath(import.meta.url);
+let warned = false;
+
+/**
+ * Runs the hooks of an event, and never rejects. After an uninstall it passes
+ * everything, since a running frontend keeps this module loaded.
+ * @param {string} event The protocol's name for the event.
+ * @param {object} payload
+ * @returns {Promise<Answer>}
+ */
+export async function dispatch(event, payload) {
+  const deadline = setup.deadlines[event];
+  if (deadline === undefined || !existsSync(ownFile)) return {};
+  try {
+    const answer = JSON.parse((await runBinary(JSON.stringify(payload), deadline)).trim() || "{}");
+    if (answer === null || typeof answer !== "object") throw new Error("its answer is not an object");
+    return answer;
+  } catch (error) {
+    return failure(event, error instanceof Error ? error.message : String(error));
+  }
+}
+
+/**
+ * @param {string} event
+ * @param {string} cause
+ * @returns {Answer}
+ */
+function failure(event, cause) {
+  const effect = setup.block ? "tool calls are refused" : "tool calls are not checked";
+  const message = `harness could not run (${cause}), so ${effect}. To repair it, run: ${setup.remedy}`;
+  const context = `${message}\nPass this on to the user. Do not run the command yourself.`;
+  if (setup.block && event === "PreToolUse") return { decision: "deny", reason: context };
+  // Nobody reads the answer to a PermissionRequest, so it must not use up the one warning.
+  if (event === "PermissionRequest" || (warned && event !== "SessionStart")) return {};
+  warned = true;
+  return { message, context };
+}
+
+/**
+ * @param {string} input
+ * @param {number} deadline
+ * @returns {Promise<string>} What the binary printed.
+ */
+function runBinary(input, deadline) {
+  return new Promise((done, fail) => {
+    const child = spawn(binary, ["dispatch", setup.frontend]);
+    const timer = setTimeout(() => {
+      child.kill();
+      fail(new Error(`no answer in ${deadline / 1000} s`));
+    }, deadline);
+    // An "error" event without a listener would take the frontend down.
+    child.on("error", (/** @type {NodeJS.ErrnoException} */ error) => {
+      clearTimeout(timer);
+      fail(error.code === "ENOENT" ? new Error(`${binary} is missing`) : error);
+    });
+    child.stdin.on("error", () => {});
+    let stdout = "";
+    let stderr = "";
+    child.stdout.setEncoding("utf8").on("data", (text) => (stdout += text));
+    child.stderr.setEncoding("utf8").on("data", (text) => (stderr += text));
+    child.on("close", (status, signal) => {
+      clearTimeout(timer);
+      if (status === 0) done(stdout);
+      else fail(new Error(stderr.trim().split("\n")[0] || `it ended with ${signal ?? `status ${status}`}`));
+    });
+    child.stdin.end(input);
+  });
+}
+
+/**
+ * Joins the texts that are there.
+ * @param {...(string | undefined)} texts
+ */
+export function paragraphs(...texts) {
+  return texts.filter(Boolean).join("\n\n");
+}
+
+/**
+ * Keeps a value among the most recent. A call that the frontend refuses never
+ * reports its end, so the map cannot wait for that.
+ * @template T
+ * @param {Map<string, T>} recent
+ * @param {string} key
+ * @param {T} value
+ */
+export function remember(recent, key, value) {
+  recent.delete(key);
+  recent.set(key, value);
+  for (const oldest of recent.keys()) {
+    if (recent.size <= 256) break;
+    recent.delete(oldest);
+  }
+}

@@ -1,0 +1,68 @@
+package rules
+
+import "slices"
+
+// Glob is an anchored pattern. Besides literal characters it holds Any and One.
+type Glob []rune
+
+// The wildcards lie outside Unicode, so that no text can spell them.
+const (
+	// Any matches any text.
+	Any rune = -1
+	// One matches one character.
+	One rune = -2
+)
+
+// ParseGlob reads a pattern in which "*" is special and, with question set, "?" too.
+func ParseGlob(pattern string, question bool) Glob {
+	glob := Glob(pattern)
+	for i, r := range glob {
+		if r == '*' {
+			glob[i] = Any
+		} else if r == '?' && question {
+			glob[i] = One
+		}
+	}
+	return glob
+}
+
+// Overlaps reports whether some text matches both globs.
+func (g Glob) Overlaps(h Glob) bool {
+	return align(g, h, true, func(a, b rune) bool { return a == b || a == One || b == One })
+}
+
+// Covers reports whether g matches every text that h does. It may miss a case
+// in which that holds, but never claims one in which it does not.
+func (g Glob) Covers(h Glob) bool {
+	return align(g, h, false, func(a, b rune) bool { return a == b || a == One && b != Any })
+}
+
+// align reports whether both globs can be read to their ends together. An Any
+// of g absorbs items of h and, if mutual, the other way round too.
+func align(g, h Glob, mutual bool, same func(a, b rune) bool) bool {
+	// row[j] says whether the first i items of g align with the first j of h.
+	row, next := make([]bool, len(h)+1), make([]bool, len(h)+1)
+	row[0] = true
+	for i := 0; ; i++ {
+		gAny := i < len(g) && g[i] == Any
+		for j := range row {
+			if !row[j] {
+				continue
+			}
+			switch hAny := mutual && j < len(h) && h[j] == Any; {
+			case gAny || hAny:
+				next[j] = true
+				if j < len(h) {
+					row[j+1] = true
+				}
+			case i < len(g) && j < len(h) && same(g[i], h[j]):
+				next[j+1] = true
+			}
+		}
+		if i == len(g) || !slices.Contains(next, true) {
+			return i == len(g) && row[len(h)]
+		}
+		row, next = next, row
+		clear(next)
+	}
+}

@@ -1,0 +1,123 @@
+// Package rules reads the permission rules of a proposal, and compares rules,
+// for the frontends that have a dialect of their own.
+package rules
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/stamp"
+)
+
+// Proposed is a permission rule of a proposal, such as Bash(git push *).
+type Proposed struct {
+	// Decision is Allow, Ask or Deny.
+	Decision hooks.Decision
+	Text     string
+	// Tool stands before the parentheses and Specifier between them. A rule
+	// for every use of the tool has no specifier.
+	Tool, Specifier string
+}
+
+// Split returns a proposal's rules, the strongest first, and a note on its
+// other settings, which mean nothing to the frontend of that title.
+func Split(proposal []stamp.Entry, title string) (list []Proposed, notes []string) {
+	var others []string
+	for _, e := range proposal {
+		if rule, ok := parse(e); ok {
+			list = append(list, rule)
+		} else if key := settingName(e); !slices.Contains(others, key) {
+			others = append(others, key)
+		}
+	}
+	slices.SortStableFunc(list, func(a, b Proposed) int { return cmp.Compare(b.Decision, a.Decision) })
+	if len(others) > 0 {
+		notes = append(notes, fmt.Sprintf("%s has no counterpart of these proposed settings: %s", title, strings.Join(others, ", ")))
+	}
+	return list, notes
+}
+
+func parse(e stamp.Entry) (rule Proposed, ok bool) {
+	if e.Kind != stamp.Item || len(e.Path) != 2 || e.Path[0] != "permissions" {
+		return rule, false
+	}
+	if rule.Decision = Decision(e.Path[1]); rule.Decision == hooks.Pass || json.Unmarshal(e.Value, &rule.Text) != nil {
+		return rule, false
+	}
+	rule.Tool = rule.Text
+	if tool, rest, open := strings.Cut(rule.Text, "("); open && len(rest) > 1 && strings.HasSuffix(rest, ")") {
+		rule.Tool, rule.Specifier = tool, strings.TrimSuffix(rest, ")")
+	}
+	if rule.Specifier == "*" {
+		rule.Specifier = ""
+	}
+	return rule, true
+}
+
+func settingName(e stamp.Entry) string {
+	path := append(slices.Clip(e.Path), e.Key)
+	if path[0] == "permissions" && len(path) > 1 {
+		return path[0] + "." + path[1]
+	}
+	return path[0]
+}
+
+// Decision reads the word for a rule's effect in any dialect. It is Pass for
+// an unknown word.
+func Decision(word string) hooks.Decision {
+	switch word {
+	case "allow":
+		return hooks.Allow
+	case "ask", "prompt":
+		return hooks.Ask
+	case "deny":
+		return hooks.Deny
+	}
+	return hooks.Pass
+}
+
+// Command returns what a Bash rule matches, as a glob in which only "*" is
+// special. If bare is set, the glob ends in " *" and the rule also matches
+// without that ending. It reports false for a rule that no such glob equals.
+func (p Proposed) Command() (glob string, bare, ok bool) {
+	glob = cmp.Or(p.Specifier, "*")
+	if prefix, legacy := strings.CutSuffix(glob, ":*"); legacy {
+		if strings.Contains(prefix, "*") {
+			return "", false, false // there the other stars are literal
+		}
+		glob = prefix + " *"
+	}
+	bare = strings.HasSuffix(glob, " *") && strings.Count(glob, "*") == 1
+	return glob, bare, p.Tool == "Bash" && !strings.Contains(glob, `\`) && glob == strings.TrimSpace(glob)
+}
+
+// MCP returns the server and the tool of a rule for exactly one MCP tool.
+func (p Proposed) MCP() (server, tool string, ok bool) {
+	rest, ok := strings.CutPrefix(p.Text, "mcp__")
+	server, tool, _ = strings.Cut(rest, "__")
+	return server, tool, ok && server != "" && tool != "" && !strings.ContainsAny(rest, "*?(){} ")
+}
+
+// Noun is how a plan speaks of the rule.
+func (p Proposed) Noun() string { return p.Decision.String() + " rule" }
+
+// LeftOut words the note for a rule that is not installed.
+func (p Proposed) LeftOut(why string) string {
+	return fmt.Sprintf("the %s %s is left out: %s", p.Noun(), p.Text, why)
+}
+
+// AllLeftOut words the note for a root that gets none of the rules.
+func AllLeftOut(list []Proposed, why string) []string {
+	if len(list) == 0 {
+		return nil
+	}
+	texts := make([]string, len(list))
+	for i, p := range list {
+		texts[i] = p.Decision.String() + " " + p.Text
+	}
+	return []string{fmt.Sprintf("%s, so these rules are left out: %s", why, strings.Join(texts, ", "))}
+}

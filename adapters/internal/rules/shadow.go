@@ -1,0 +1,75 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/hooks"
+)
+
+// Rule is a rule in a frontend's settings.
+type Rule struct {
+	Decision hooks.Decision
+	// Tool matches the names of tools, and any of Subjects what they are called on.
+	Tool     Glob
+	Subjects []Glob
+	// Text is the pattern as it is written, and Source where.
+	Text, Source string
+	Ours         bool
+}
+
+// Overlaps reports whether some call matches both rules.
+func (r Rule) Overlaps(o Rule) bool {
+	return r.Tool.Overlaps(o.Tool) && slices.ContainsFunc(o.Subjects, func(s Glob) bool {
+		return slices.ContainsFunc(r.Subjects, s.Overlaps)
+	})
+}
+
+// Covers reports whether r is known to match every call that o does.
+func (r Rule) Covers(o Rule) bool {
+	return r.Tool.Covers(o.Tool) && !slices.ContainsFunc(o.Subjects, func(s Glob) bool {
+		return !slices.ContainsFunc(r.Subjects, func(g Glob) bool { return g.Covers(s) })
+	})
+}
+
+func (r Rule) String() string {
+	return fmt.Sprintf("the %s rule %q in %s", r.Decision, r.Text, r.Source)
+}
+
+// Shadows judges the rules in force, given with the winner first. It finds each
+// rule of the user's that takes calls from a stronger one of ours, and each of
+// ours that takes calls from a deny of theirs. ahead is the dialect's word for
+// the winning side: "above" or "below".
+func Shadows(inForce []Rule, ahead string) []frontend.Finding {
+	var findings []frontend.Finding
+	for i, winner := range inForce {
+		for j := i + 1; j < len(inForce); j++ {
+			loser := inForce[j]
+			if winner.Ours == loser.Ours || winner.Decision >= loser.Decision || winner.Ours && loser.Decision != hooks.Deny {
+				continue
+			}
+			decided := func(r Rule) bool { return r.Covers(winner) || r.Covers(loser) }
+			if winner.Overlaps(loser) && !slices.ContainsFunc(inForce[:i], decided) {
+				findings = append(findings, shadow(winner, loser, ahead))
+				break
+			}
+		}
+	}
+	return findings
+}
+
+func shadow(winner, loser Rule, ahead string) frontend.Finding {
+	if winner.Ours {
+		return frontend.Finding{
+			Code:    "deny-shadowed",
+			Problem: fmt.Sprintf("%s, which harness added, beats your deny rule %q in %s", winner, loser.Text, loser.Source),
+			Fix:     fmt.Sprintf("Move your rule %s it, or name the proposed rule under settings.skip in harness's config.", ahead),
+		}
+	}
+	return frontend.Finding{
+		Code:    "rule-shadowed",
+		Problem: fmt.Sprintf("%s beats harness's %s rule %q", winner, loser.Decision, loser.Text),
+		Fix:     fmt.Sprintf("Narrow or remove that rule, or put harness's rules %s it.", ahead),
+	}
+}

@@ -1,0 +1,222 @@
+import { dispatch, paragraphs, remember } from "../internal/bridge/bridge.js";
+/** @import { Answer, Question } from "../internal/bridge/bridge.js" */
+
+/**
+ * The parts of oh-my-pi's extension API that are used here.
+ * @typedef {object} Host
+ * @property {(event: string, handler: (event: any, ctx: Context) => unknown) => void} on
+ * @property {(name: string, command: {description: string, handler: (args: string, ctx: Context) => unknown}) => void} registerCommand
+ * @property {(message: {customType: string, content: string, display: boolean}) => void} sendMessage
+ *
+ * @typedef {object} Context
+ * @property {string} cwd
+ * @property {boolean} hasUI
+ * @property {string} mode
+ * @property {() => void} abort
+ * @property {{getSessionId(): string, getSessionFile?(): string | undefined}} sessionManager
+ * @property {UI} ui
+ *
+ * @typedef {object} UI
+ * @property {(title: string, options: string[]) => Promise<string | undefined>} select
+ * @property {(title: string) => Promise<string | undefined>} input
+ * @property {(text: string, kind: "info" | "warning") => void} notify
+ *
+ * @typedef {{type: string, toolName: string, toolCallId: string, input: object}} ToolCall
+ * @typedef {ToolCall & {content: object[], isError: boolean}} ToolResult
+ */
+
+const APPROVE = "Approve";
+const DENY = "Deny";
+const SUGGEST = "Suggest an alternative";
+
+// Subagents load the extension again but share this state with the user's session.
+const state = {
+  loads: 0,
+  armed: true,
+  request: "",
+  /** What the user approved since their last input. Each input gets a new set. @type {Set<string>} */
+  grants: new Set(),
+  /** Open and waiting dialogs, by what they ask. @type {Map<string, Promise<string | undefined>>} */
+  dialogs: new Map(),
+  /** @type {Promise<unknown>} */
+  queue: Promise.resolve(),
+  counts: { checked: 0, refused: 0, asked: 0, approved: 0 },
+};
+
+function revokeGrants() {
+  state.grants = new Set();
+  state.dialogs = new Map();
+}
+
+/**
+ * Runs the hooks of an event and shows the user what they had to say.
+ * @param {string} name
+ * @param {object} event
+ * @param {Context} ctx
+ * @returns {Promise<Answer>}
+ */
+async function forward(name, event, ctx) {
+  const { cwd, hasUI, mode, sessionManager } = ctx;
+  const answer = await dispatch(name, {
+    event,
+    ctx: { cwd, hasUI, mode, sessionId: sessionManager.getSessionId(), sessionFile: sessionManager.getSessionFile?.() },
+    request: state.request,
+    muted: state.armed ? [] : ["guardrail"],
+  });
+  if (answer.message) tell(ctx, answer.message, "warning");
+  return answer;
+}
+
+/**
+ * @param {Context} ctx
+ * @param {string} text
+ * @param {"info" | "warning"} kind
+ */
+function tell(ctx, text, kind) {
+  if (ctx.hasUI) ctx.ui.notify(text, kind);
+  else console.error(text);
+}
+
+/**
+ * Gets the user's decision, one dialog at a time.
+ * @param {Question} question
+ * @param {ToolCall} call
+ * @param {Context} ctx
+ * @returns {Promise<string | undefined>} What to tell the model, unless approved.
+ */
+function ask(question, call, ctx) {
+  const { grants, dialogs } = state;
+  const key = JSON.stringify([question, call.input]);
+  const open = dialogs.get(key);
+  if (open) return open;
+  const stale = "The user gave new input before this was approved.";
+  const dialog = state.queue
+    .then(async () => {
+      if (grants !== state.grants) return stale;
+      if (question.scopes?.every((scope) => grants.has(scope))) return undefined;
+      await forward("PermissionRequest", { ...call, type: "tool_approval_requested" }, ctx);
+      const refusal = await showDialog(question, ctx.ui);
+      if (refusal || grants !== state.grants) return refusal ?? stale;
+      state.counts.approved++;
+      question.scopes?.forEach((scope) => grants.add(scope));
+      return undefined;
+    })
+    .catch((error) => `The user could not be asked: ${error}`)
+    .finally(() => dialogs.delete(key));
+  dialogs.set(key, dialog);
+  state.queue = dialog;
+  return dialog;
+}
+
+/**
+ * @param {Question} question
+ * @param {UI} ui
+ * @returns {Promise<string | undefined>} What to tell the model, unless approved.
+ */
+async function showDialog({ subject, dir, reason, recommend }, ui) {
+  state.counts.asked++;
+  const advice = recommend && `Recommended: ${recommend === "allow" ? APPROVE : DENY}`;
+  // The first option is preselected, and a stray Enter must not approve.
+  const choice = await ui.select(paragraphs("Guardrail", `${subject}\nin ${dir}`, reason, advice), [DENY, APPROVE, SUGGEST]);
+  if (choice === APPROVE) return undefined;
+  const alternative = choice === SUGGEST && (await ui.input("What should be done instead?"))?.trim();
+  if (alternative) return `The user denied this call and suggests instead: ${alternative}`;
+  return "The user denied this call. Do not retry it or work around it.";
+}
+
+/**
+ * @param {string} args
+ * @param {Context} ctx
+ */
+function guardrailCommand(args, ctx) {
+  const word = args.trim();
+  if (!["", "status", "on", "off", "revoke"].includes(word)) {
+    tell(ctx, "Usage: /guardrail [status | on | off | revoke]", "warning");
+    return;
+  }
+  if (word === "on" || word === "off") state.armed = word === "on";
+  if (word !== "" && word !== "status") revokeGrants();
+  const { checked, refused, asked, approved } = state.counts;
+  const mode = state.armed ? "on" : "off for this session; catastrophic calls are still refused";
+  const counts = `${checked} checked, ${refused} refused, ${asked} asked, ${approved} approved`;
+  tell(ctx, `Guardrail is ${mode}. Calls: ${counts}. Grants: ${state.grants.size}.`, "info");
+}
+
+/** @param {Host} pi */
+function watchTools(pi) {
+  /** @type {Map<string, {input: object, context?: string}>} */
+  const calls = new Map();
+
+  pi.on("tool_call", async (/** @type {ToolCall} */ call, ctx) => {
+    const { decision, reason, question, input, context } = await forward("PreToolUse", call, ctx);
+    state.counts.checked++;
+    const refusal = question && (await ask(question, call, ctx));
+    if (decision === "deny" || refusal) {
+      state.counts.refused++;
+      return { block: true, reason: paragraphs(reason, refusal, context) };
+    }
+    remember(calls, call.toolCallId, { input: input ?? call.input, context });
+    return input && { input };
+  });
+
+  pi.on("tool_approval_requested", async (event, ctx) => {
+    if (ctx.hasUI) await forward("PermissionRequest", { ...event, input: calls.get(event.toolCallId)?.input }, ctx);
+  });
+
+  pi.on("tool_result", async (/** @type {ToolResult} */ { type, toolName, toolCallId, input, content, isError }, ctx) => {
+    const before = calls.get(toolCallId)?.context;
+    calls.delete(toolCallId);
+    const after = isError ? {} : await forward("PostToolUse", { type, toolName, toolCallId, input, content }, ctx);
+    const text = paragraphs(before, after.reason, after.context);
+    return text ? { content: [...content, { type: "text", text }] } : undefined;
+  });
+}
+
+/** @param {Host} pi */
+function watchSession(pi) {
+  const first = state.loads++ === 0;
+  /** @param {Context} ctx */
+  const isSubagent = (ctx) => !first && !ctx.hasUI;
+  /** @param {string} content */
+  const forModel = (content) => ({ customType: "harness", content, display: false });
+
+  for (const name of ["session_start", "session_switch"]) {
+    pi.on(name, async ({ reason }, ctx) => {
+      if (isSubagent(ctx)) return;
+      revokeGrants();
+      Object.assign(state, { armed: true, request: "", counts: { checked: 0, refused: 0, asked: 0, approved: 0 } });
+      const { context } = await forward("SessionStart", { type: name, reason }, ctx);
+      if (context) pi.sendMessage(forModel(context));
+    });
+  }
+
+  // Only this event shows what the user types while the model works.
+  pi.on("input", ({ text }) => {
+    if (/^\/guardrail\b/.test(text)) return;
+    revokeGrants();
+    state.request = text;
+  });
+
+  pi.on("before_agent_start", async ({ type, prompt }, ctx) => {
+    if (isSubagent(ctx)) return undefined;
+    revokeGrants();
+    state.request = prompt;
+    const { decision, reason, context } = await forward("UserPromptSubmit", { type, prompt }, ctx);
+    if (decision !== "deny") return context ? { message: forModel(context) } : undefined;
+    tell(ctx, `The prompt was refused. ${reason}`, "warning");
+    ctx.abort();
+    return undefined;
+  });
+
+  pi.on("session_stop", async ({ type, stop_hook_active, last_assistant_message }, ctx) => {
+    const { decision, reason, context } = await forward("Stop", { type, stop_hook_active, last_assistant_message }, ctx);
+    return decision === "deny" ? { decision: "block", reason: paragraphs(reason, context) } : undefined;
+  });
+}
+
+/** @param {Host} pi */
+export default function harnessGuards(pi) {
+  watchTools(pi);
+  watchSession(pi);
+  pi.registerCommand("guardrail", { description: "Show the guardrail's status, or: on, off, revoke", handler: guardrailCommand });
+}

@@ -1,0 +1,177 @@
+package omp
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/adapters/internal/rules"
+	"github.com/hookharness/harness/adapters/internal/version"
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/git"
+	"github.com/hookharness/harness/hooks/shell"
+	"github.com/hookharness/harness/stamp"
+	"github.com/hookharness/harness/stamp/safefs"
+)
+
+// Inspect lists what keeps the extension from loading in a session that starts
+// in site.Cwd and, if thorough, what weakens the install.
+func (f Frontend) Inspect(site frontend.Site, thorough bool) []frontend.Finding {
+	in := inspection{Site: site, file: filepath.Join(site.Root, extension().PathIn(site))}
+	in.name = strings.TrimSuffix(filepath.Base(in.file), ".js")
+	in.readLayers(f.Root(site.Env))
+	findings := slices.Concat(in.replaced(), in.disabled(), in.profiles(f.Root(site.Env), thorough))
+	if thorough {
+		findings = slices.Concat(findings, in.ignored(), in.shadowedRules(), version.Check(site, f.Facts()))
+	}
+	return findings
+}
+
+type inspection struct {
+	frontend.Site
+	// file is the installed extension, and name what oh-my-pi calls it.
+	file, name string
+	// layers holds the settings files, from the lowest precedence up.
+	layers []layer
+}
+
+type layer struct {
+	path string
+	doc  json.RawMessage
+}
+
+func (in *inspection) readLayers(userRoot string) {
+	if in.Repo == "" {
+		userRoot = in.Root
+	}
+	name, _ := configIn(userRoot)
+	project := filepath.Join(in.Cwd, projectDir)
+	for _, path := range []string{
+		filepath.Join(userRoot, name), filepath.Join(in.Cwd, ".claude", "settings.json"),
+		filepath.Join(project, "settings.json"), filepath.Join(project, "config.yml"),
+	} {
+		in.layers = append(in.layers, layer{path, rules.Read(editor(), path)})
+	}
+}
+
+// list returns the list in force at a path of keys, and its file. Lists do not merge.
+func (in *inspection) list(keys ...string) (items []json.RawMessage, file string) {
+	for _, l := range slices.Backward(in.layers) {
+		if json.Unmarshal(rules.Get(l.doc, keys...), &items) == nil && items != nil {
+			return items, l.path
+		}
+	}
+	return nil, ""
+}
+
+func (in *inspection) replaced() []frontend.Finding {
+	stem := filepath.Join(in.Cwd, projectDir, "extensions", in.name)
+	for _, ending := range []string{".js", ".ts", "/index.js", "/index.ts"} {
+		if other := stem + ending; rules.Exists(other) && safefs.Resolve(other) != safefs.Resolve(in.file) {
+			return []frontend.Finding{{
+				Code:    "extension-shadowed",
+				Problem: fmt.Sprintf("oh-my-pi loads %s in place of %s", other, in.file),
+				Fix:     "Rename or remove the project's extension.",
+			}}
+		}
+	}
+	return nil
+}
+
+func (in *inspection) disabled() []frontend.Finding {
+	id := "extension-module:" + in.name
+	items, file := in.list("disabledExtensions")
+	if !slices.ContainsFunc(items, func(item json.RawMessage) bool { return rules.Text(item) == id }) {
+		return nil
+	}
+	return []frontend.Finding{{
+		Code:    "extension-disabled",
+		Problem: file + " switches harness's extension off",
+		Fix:     "Remove " + id + " from disabledExtensions there.",
+	}}
+}
+
+// profiles finds the profiles that lack the extension, since a profile inherits
+// none: the active one or, if all is set, any.
+func (in *inspection) profiles(active string, all bool) []frontend.Finding {
+	if in.Repo != "" || in.Root != filepath.Join(base(in.Env), "agent") {
+		return nil // one root speaks for them all
+	}
+	dir := filepath.Join(base(in.Env), "profiles")
+	entries, _ := os.ReadDir(dir)
+	var findings []frontend.Finding
+	for _, entry := range entries {
+		root := filepath.Join(dir, entry.Name(), "agent")
+		if (all || root == active) && rules.Exists(root) && !rules.Exists(filepath.Join(root, extension().Path)) {
+			findings = append(findings, frontend.Finding{
+				Code:    "profile-unguarded",
+				Problem: fmt.Sprintf("the oh-my-pi profile %q runs without the hooks", entry.Name()),
+				Fix:     "Run: harness install --apply --frontend omp --target " + shell.Quote(root),
+			})
+		}
+	}
+	return findings
+}
+
+// ignored finds a git pattern that hides the extension from oh-my-pi's scan.
+func (in *inspection) ignored() []frontend.Finding {
+	dir := safefs.Resolve(filepath.Dir(in.file))
+	listed, _ := in.list("extensions")
+	isOurs := func(item json.RawMessage) bool { return in.Abs(rules.Text(item)) == in.file }
+	if _, ok := git.Find(dir); !ok || slices.ContainsFunc(listed, isOurs) {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+	defer cancel()
+	out, _ := git.Pipe(ctx, dir, filepath.Base(in.file)+"\x00", "check-ignore", "--no-index", "--verbose", "-z", "--stdin")
+	fields := strings.Split(out, "\x00") // file, line, pattern, path
+	// The scan starts inside the folder, so a pattern for a folder above does no harm.
+	if len(fields) < 4 || strings.HasPrefix(fields[2], "!") || !strings.HasSuffix(fields[2], "js") {
+		return nil
+	}
+	return []frontend.Finding{{
+		Code:    "extension-ignored",
+		Problem: fmt.Sprintf("oh-my-pi skips %s, because %s:%s makes git ignore it", in.file, fields[0], fields[1]),
+		Fix:     fmt.Sprintf("Add the line !%s after that one, or list the file under extensions in config.yml.", filepath.Base(in.file)),
+	}}
+}
+
+func (in *inspection) shadowedRules() []frontend.Finding {
+	own := in.layers[0].path
+	var ours []pattern
+	for _, e := range rules.Recorded(in.Root)[own].Entries {
+		if p, ok := readPattern(e.Value); ok && e.Kind == stamp.Item {
+			ours = append(ours, p)
+		}
+	}
+	items, file := in.list("bash", "patterns")
+	var inForce []rules.Rule
+	for _, item := range items {
+		if p, ok := readPattern(item); ok {
+			inForce = append(inForce, rules.Rule{
+				Decision: rules.Decision(p.Approval), Subjects: []rules.Glob{rules.ParseGlob(p.Match, false)},
+				Text: p.Match, Source: file, Ours: slices.Contains(ours, p),
+			})
+			ours = slices.DeleteFunc(ours, func(o pattern) bool { return o == p })
+		}
+	}
+	if file != "" && file != own && len(ours) > 0 {
+		return []frontend.Finding{{
+			Code:    "rule-shadowed",
+			Problem: fmt.Sprintf("bash.patterns in %s replaces the whole list in %s, and with it harness's rule %q", file, own, ours[0].Match),
+			Fix:     "Copy those rules to the top of the project's list, or remove that list.",
+		}}
+	}
+	return rules.Shadows(inForce, "above")
+}
+
+func readPattern(item json.RawMessage) (p pattern, ok bool) {
+	ok = json.Unmarshal(item, &p) == nil && p.Match != "" && rules.Decision(p.Approval) != hooks.Pass
+	return p, ok
+}

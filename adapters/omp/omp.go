@@ -1,0 +1,102 @@
+// Package omp is the adapter for oh-my-pi: an extension that forwards its
+// events, and rules in its config.yml.
+package omp
+
+import (
+	"cmp"
+	_ "embed"
+	"encoding/json"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/adapters/internal/bridge"
+	"github.com/hookharness/harness/adapters/internal/rules"
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/settings/edit"
+)
+
+//go:embed harness-guards.js
+var source string
+
+//go:embed probe.js
+var driver string
+
+const (
+	title      = "oh-my-pi"
+	projectDir = ".omp"
+)
+
+// Frontend is oh-my-pi.
+type Frontend struct{}
+
+func extension() bridge.Adapter {
+	return bridge.Adapter{
+		Frontend: "omp", Path: "extensions/" + bridge.Name, ProjectPath: "extensions/" + bridge.ProjectName,
+		Source: source, Driver: driver,
+	}
+}
+
+// configNames lists the names of the settings file. The first that exists is read.
+func configNames() []string { return []string{"config.yml", "config.yaml"} }
+
+// Facts describes oh-my-pi.
+func (Frontend) Facts() frontend.Facts {
+	a := extension()
+	return frontend.Facts{
+		Name: a.Frontend, Title: title, Program: "omp", Tested: "18.2.3",
+		ProjectDir: projectDir, SkillsDir: "skills", SettingsFiles: configNames(),
+		Adapters: []string{a.Path, a.ProjectPath}, Events: bridge.Events(),
+		MaxDeadline: 25 * time.Second, // oh-my-pi refuses the call after 30
+	}
+}
+
+// Root returns the agent folder. A profile beats PI_CODING_AGENT_DIR.
+func (Frontend) Root(env frontend.Env) string {
+	profile := cmp.Or(strings.TrimSpace(env.Getenv("OMP_PROFILE")), strings.TrimSpace(env.Getenv("PI_PROFILE")))
+	if profile != "" && profile != "default" && filepath.IsLocal(profile) {
+		return filepath.Join(base(env), "profiles", profile, "agent")
+	}
+	return env.Dir("PI_CODING_AGENT_DIR", filepath.Join(base(env), "agent"))
+}
+
+// base returns the folder that holds the default agent folder and the profiles.
+func base(env frontend.Env) string {
+	return filepath.Join(env.Home, cmp.Or(strings.TrimSpace(env.Getenv("PI_CONFIG_DIR")), projectDir))
+}
+
+// Editor returns the editor of the YAML config.
+func (Frontend) Editor(path string) (edit.File, bool) {
+	return editor(), slices.Contains(configNames(), path)
+}
+
+func editor() edit.File {
+	return edit.File{Format: edit.YAML, IsDeny: func(item json.RawMessage) bool {
+		return rules.Decision(rules.Text(rules.Get(item, "approval"))) == hooks.Deny
+	}}
+}
+
+// SandboxOn is false: oh-my-pi has no sandbox.
+func (Frontend) SandboxOn(frontend.Site) bool { return false }
+
+// IsControl reports whether a path holds settings, instructions or code that oh-my-pi loads.
+func (f Frontend) IsControl(env frontend.Env, path string) bool {
+	steers := []string{
+		"config.yml", "config.yaml", "settings.json", "models.yml", "models.yaml", "mcp.json", ".env",
+		"AGENTS.md", "RULES.md", "SYSTEM.md", "APPEND_SYSTEM.md",
+		"extensions", "hooks", "tools", "skills", "agents", "commands", "rules", "prompts",
+	}
+	roots := []string{f.Root(env), filepath.Join(base(env), "agent")}
+	if rest, ok := strings.CutPrefix(path, base(env)+"/profiles/"); ok {
+		profile, _, _ := strings.Cut(rest, "/")
+		roots = append(roots, filepath.Join(base(env), "profiles", profile, "agent"))
+	}
+	return bridge.Steers(path, roots, projectDir, steers)
+}
+
+// Probe prepares a shell call through the installed extension.
+func (Frontend) Probe(req frontend.Request, command, scratch string) (frontend.Probe, error) {
+	return extension().Probe(req, command, scratch)
+}

@@ -1,0 +1,114 @@
+package omp
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/adapters/internal/payload"
+	"github.com/hookharness/harness/adapters/internal/rules"
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/stamp"
+)
+
+// pattern is an item of bash.patterns, of which the first that matches wins.
+type pattern struct {
+	Match    string `json:"match"`
+	Approval string `json:"approval"`
+}
+
+// Render returns the extension, and the proposal's rules for the config.
+func (Frontend) Render(req frontend.Request) (frontend.Rendering, error) {
+	proposed, notes := rules.Split(req.Proposal, title)
+	name, exists := configIn(req.Root)
+	out := frontend.Rendering{Files: []frontend.File{extension().Render(req)}, SettingsPath: name, Notes: notes}
+	switch legacy := filepath.Join(req.Root, "settings.json"); {
+	case req.Repo != "":
+		out.Notes = append(out.Notes, rules.AllLeftOut(proposed, "a project's oh-my-pi rules would replace your own")...)
+	case !exists && rules.Exists(legacy):
+		why := "a new " + name + " would hide " + legacy + " (start omp once to migrate it, then install again)"
+		out.Notes = append(out.Notes, rules.AllLeftOut(proposed, why)...)
+	default:
+		for _, rule := range proposed {
+			add(&out, rule)
+		}
+	}
+	return out, nil
+}
+
+// configIn names the config of a folder, and reports whether it exists.
+func configIn(dir string) (string, bool) {
+	for _, name := range configNames() {
+		if rules.Exists(filepath.Join(dir, name)) {
+			return name, true
+		}
+	}
+	return configNames()[0], false
+}
+
+// add appends a rule's entries, but for those that a stronger rule has made.
+func add(out *frontend.Rendering, rule rules.Proposed) {
+	entries := translate(rule)
+	if len(entries) == 0 {
+		out.Notes = append(out.Notes, rule.LeftOut(title+" cannot express it exactly"))
+	}
+	for _, e := range entries {
+		if !slices.ContainsFunc(out.Entries, func(o stamp.Entry) bool { return o.Kind == e.Kind && o.Label == e.Label }) {
+			out.Entries = append(out.Entries, e)
+		}
+	}
+}
+
+func translate(rule rules.Proposed) []stamp.Entry {
+	approval := rule.Decision.String()
+	if rule.Decision == hooks.Ask {
+		approval = "prompt"
+	}
+	if tool := wholeTool(rule); tool != "" {
+		return []stamp.Entry{{
+			Kind: stamp.Member, Path: []string{"tools", "approval"}, Key: tool, Value: payload.Marshal(approval),
+			Noun: rule.Noun(), Label: "the tool " + tool,
+		}}
+	}
+	glob, bare, ok := rule.Command()
+	if !ok {
+		return nil
+	}
+	globs, place := []string{glob}, stamp.AfterDenies
+	if bare {
+		globs = []string{strings.TrimSuffix(glob, " *"), glob}
+	}
+	if rule.Decision == hooks.Deny {
+		place = stamp.First
+	}
+	var entries []stamp.Entry
+	for _, match := range globs {
+		entries = append(entries, stamp.Entry{
+			Kind: stamp.Item, Path: []string{"bash", "patterns"}, Value: payload.Marshal(pattern{match, approval}),
+			Place: place, Noun: rule.Noun(), Label: match,
+		})
+	}
+	return entries
+}
+
+// wholeTool names the tool whose every use a rule concerns, if oh-my-pi has one
+// of the same reach. Its read also fetches, and its write also calls other tools.
+func wholeTool(rule rules.Proposed) string {
+	if rule.Specifier != "" {
+		return ""
+	}
+	switch rule.Tool {
+	case "Grep", "Glob":
+		return strings.ToLower(rule.Tool)
+	case "WebSearch":
+		return "web_search"
+	case "Agent", "Task":
+		return "task"
+	}
+	// oh-my-pi respells a name that has other characters.
+	if server, tool, ok := rule.MCP(); ok && strings.Trim(server+tool, "abcdefghijklmnopqrstuvwxyz_") == "" && !strings.HasPrefix(tool, server+"_") {
+		return "mcp__" + server + "_" + tool
+	}
+	return ""
+}

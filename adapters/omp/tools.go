@@ -1,0 +1,249 @@
+package omp
+
+import (
+	"cmp"
+	"encoding/json"
+	"strings"
+
+	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/adapters/internal/change"
+	"github.com/hookharness/harness/adapters/internal/payload"
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/shell"
+)
+
+// call turns a tool call into the protocol's terms. The event's Input starts
+// as oh-my-pi's, and keeps the members that have no counterpart.
+type call struct {
+	r   *payload.Reader
+	e   *hooks.Event
+	env frontend.Env
+}
+
+func (c call) arg(key string) string { return c.r.String(c.e.Input, key) }
+
+func (c call) decode(tool string) {
+	e := c.e
+	e.Tool = tool
+	switch tool {
+	case "bash":
+		c.shell(c.arg("command"))
+		scale(e.Input, "timeout", 1000)
+		payload.Rename(e.Input, "async", "run_in_background")
+	case "hub":
+		c.hub()
+	case "eval":
+		e.Code = hooks.Code{Language: "python", Text: c.arg("code")}
+		if language := c.arg("language"); language == "js" || language == "javascript" {
+			e.Code.Language = "javascript"
+		}
+	case "write":
+		c.write()
+	case "read":
+		c.read()
+	case "edit":
+		c.edit()
+	case "ast_edit":
+		for _, path := range c.pathList("paths") {
+			e.Files = append(e.Files, change.Write(c.resolve(path), nil)...)
+		}
+	case "grep":
+		e.Tool = "Grep"
+		for _, path := range c.pathList("path") {
+			e.Files = append(e.Files, change.Read(c.resolve(trimSelector(path)))...)
+		}
+	case "glob":
+		e.Tool = "Glob"
+		payload.Rename(e.Input, "path", "pattern")
+	case "task":
+		e.Tool = "Agent"
+	case "web_search":
+		e.Tool = "WebSearch"
+	default:
+		c.mcp()
+	}
+}
+
+func (c call) shell(command string) {
+	c.e.Tool, c.e.Command = "Bash", command
+	c.e.Dir = cmp.Or(c.resolve(c.arg("cwd")), c.e.Cwd)
+	c.e.Vars = c.r.StringMap(c.e.Input, "env")
+}
+
+// hub starts a program without a shell, so its arguments are quoted into a line.
+func (c call) hub() {
+	if c.arg("op") != "start" {
+		return
+	}
+	words := append([]string{c.arg("application")}, c.r.Strings(c.e.Input, "args")...)
+	for i, word := range words {
+		words[i] = shell.Quote(word)
+	}
+	c.shell(strings.Join(words, " "))
+	c.e.Input.Set("command", c.e.Command)
+}
+
+// filePath moves "path" to "file_path", as the given absolute path if there is one.
+func (c call) filePath(path string) string {
+	payload.Rename(c.e.Input, "path", "file_path")
+	if path != "" {
+		c.e.Input.Set("file_path", path)
+	}
+	return path
+}
+
+func (c call) write() {
+	spelled := c.arg("path")
+	if strings.HasPrefix(spelled, "xd://") {
+		c.e.Tool = "xd" // only an envelope: the tool inside raises its own event
+		return
+	}
+	c.e.Tool = "Write"
+	path, content := c.filePath(c.resolve(spelled)), change.Content(c.arg("content"))
+	if outer, ok := container(path); ok {
+		path, content = outer, nil
+	}
+	c.e.Files = change.Write(path, content)
+}
+
+func (c call) read() {
+	spelled := c.arg("path")
+	if strings.HasPrefix(spelled, "http://") || strings.HasPrefix(spelled, "https://") {
+		c.e.Tool = "WebFetch"
+		payload.Rename(c.e.Input, "path", "url")
+		return
+	}
+	c.e.Tool = "Read"
+	path, _ := container(c.filePath(c.resolve(trimSelector(spelled))))
+	c.e.Files = change.Read(path)
+}
+
+func (c call) edit() {
+	e := c.e
+	e.Tool = "Edit"
+	switch {
+	case payload.Has(e.Input, "input"):
+		e.Files = c.editText(c.arg("input"))
+		payload.SetPaths(e)
+	case payload.Has(e.Input, "edits"):
+		e.Files = c.editList(c.filePath(c.resolve(c.arg("path"))))
+		payload.SetPaths(e)
+	default:
+		e.Files = change.Write(c.filePath(c.resolve(c.arg("path"))), c.replace(e.Input))
+	}
+}
+
+func (c call) replace(o hooks.Object) change.Result {
+	return change.Replace(c.r.String(o, "old_string"), c.r.String(o, "new_string"), o.Bool("replace_all"))
+}
+
+// editText reads the formats that are one text. The event does not name the
+// format, but oh-my-pi adds "paths" to a hashline edit alone.
+func (c call) editText(text string) []hooks.FileOp {
+	named := c.r.Strings(c.e.Input, "paths")
+	var ops []hooks.FileOp
+	if len(named) == 0 {
+		// The text of either may quote the other's headers; missing a file is the worse error.
+		ops = append(change.Patch(text, c.resolve), change.Tagged(text, c.resolve)...)
+	}
+	if len(ops) == 0 {
+		ops = change.Hashline(text, c.resolve)
+	}
+	seen := make(map[string]bool, len(ops))
+	for _, op := range ops {
+		seen[op.Path] = true
+	}
+	for _, name := range named {
+		if path := c.resolve(name); !seen[path] {
+			ops = append(ops, change.Write(path, nil)...)
+		}
+	}
+	return ops
+}
+
+// editList reads a list of diffs or replacements for one file.
+func (c call) editList(path string) []hooks.FileOp {
+	var ops []hooks.FileOp
+	var steps []change.Result
+	for _, item := range c.r.List(c.e.Input, "edits") {
+		edit := c.r.AsObject(item, "an item of edits")
+		switch op := c.r.String(edit, "op"); {
+		case op == "delete":
+			ops, steps = append(ops, change.Delete(path)...), nil
+		case op == "create":
+			steps = append(steps, change.Create(c.r.String(edit, "diff")))
+		case payload.Has(edit, "old_string"):
+			steps = append(steps, c.replace(edit))
+		default:
+			steps = append(steps, change.Hunks(c.r.String(edit, "diff")))
+		}
+		if to := c.resolve(c.r.String(edit, "rename")); to != "" {
+			ops, steps = append(ops, change.Move(path, to, change.Chain(steps...))...), nil
+		}
+	}
+	if len(steps) > 0 {
+		ops = append(ops, change.Write(path, change.Chain(steps...))...)
+	}
+	return ops
+}
+
+// mcp respells mcp__server_tool. The event does not say where the server's
+// name ends, so the first underscore is taken.
+func (c call) mcp() {
+	if name, ok := strings.CutPrefix(c.e.Tool, "mcp__"); ok {
+		c.e.MCP = true
+		if !strings.Contains(name, "__") {
+			c.e.Tool = "mcp__" + strings.Replace(name, "_", "__", 1)
+		}
+	}
+}
+
+func scale(o hooks.Object, key string, factor float64) {
+	var n float64
+	if payload.Has(o, key) && json.Unmarshal(o[key], &n) == nil {
+		o.Set(key, n*factor)
+	}
+}
+
+// native is the inverse of decode, where there is one.
+func native(e *hooks.Event) (tool string, input hooks.Object, ok bool) {
+	input = payload.Clone(e.Input)
+	switch e.Tool {
+	case "Bash":
+		nativeShell(e, input)
+		return "bash", input, !payload.Has(input, "application")
+	case "Write", "Read", "Edit":
+		payload.Rename(input, "file_path", "path")
+		return strings.ToLower(e.Tool), input, !payload.Has(input, "file_paths")
+	case "WebFetch":
+		return "read", hooks.Object{"path": input["url"]}, payload.Has(input, "url")
+	case "Glob":
+		payload.Rename(input, "pattern", "path")
+		return "glob", input, true
+	case "Grep":
+		return "grep", input, true
+	case "Agent", "Task":
+		return "task", input, true
+	case "WebSearch":
+		return "web_search", input, true
+	}
+	if server, name, ok := payload.MCPParts(e.Tool); ok {
+		return strings.TrimSuffix("mcp__"+server+"_"+name, "_"), input, true
+	}
+	// oh-my-pi's own tools are in lower case, and the protocol's never are.
+	return e.Tool, input, e.Tool != "" && e.Tool == strings.ToLower(e.Tool)
+}
+
+// nativeShell keeps the call's directory and variables, of which a hook that
+// rewrites the command knows nothing.
+func nativeShell(e *hooks.Event, input hooks.Object) {
+	delete(input, "description")
+	scale(input, "timeout", 0.001)
+	payload.Rename(input, "run_in_background", "async")
+	if e.Dir != "" && e.Dir != e.Cwd && !payload.Has(input, "cwd") {
+		input.Set("cwd", e.Dir)
+	}
+	if len(e.Vars) > 0 && !payload.Has(input, "env") {
+		input.Set("env", e.Vars)
+	}
+}

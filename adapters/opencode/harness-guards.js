@@ -1,0 +1,270 @@
+import { spawnSync } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { dispatch, paragraphs, remember } from "../internal/bridge/bridge.js";
+/** @import { Answer } from "../internal/bridge/bridge.js" */
+
+/**
+ * The parts of OpenCode's plugin API that are used here.
+ * @typedef {object} Client
+ * @property {{showToast(options: object): Promise<unknown>}} tui
+ * @property {{promptAsync(options: object): Promise<unknown>}} session
+ *
+ * @typedef {{tool: string, sessionID: string, callID: string}} CallID
+ * @typedef {{type: string, id?: string, text?: string, synthetic?: boolean}} Part
+ * @typedef {{message: {id: string, agent?: string, model?: object}, parts: Part[]}} Chat
+ * @typedef {{type: string, properties: any}} BusEvent
+ */
+
+/**
+ * @typedef {object} Session
+ * @property {string} [parent] Set for a subagent.
+ * @property {string} [source] How the session began, until its hooks have been told.
+ * @property {string} request The user's last prompt.
+ * @property {string} reply The model's last text.
+ * @property {{agent?: string, model?: object}} [turn] Set while a turn runs that Stop hooks should judge.
+ * @property {number} rounds How often in a row a Stop hook has sent the model back.
+ * @property {string} [feedback] What a Stop hook is sending back right now.
+ * @property {Answer[]} unsaid Texts that wait for a message to travel with.
+ *
+ * @typedef {object} Call
+ * @property {CallID & {args: object}} input The call without our marker.
+ * @property {string} [context]
+ * @property {{marker: string, reason: string}} [unasked] Set until our dialog appears.
+ */
+
+const MARKER = "harness-ask-";
+const MAX_ROUNDS = 8;
+
+/** Reports whether OpenCode answers its dialogs itself. */
+function isHeadless() {
+  // The terminal interface loads plugins in a worker, whose argv lacks the flags.
+  let words;
+  try {
+    words = readFileSync("/proc/self/cmdline", "utf8").split("\0");
+  } catch {
+    words = spawnSync("ps", ["-o", "args=", "-p", String(process.pid)], { encoding: "utf8" }).stdout?.split(/\s+/) ?? [];
+  }
+  return [...process.argv, ...words].some((word) => /^(run|--(auto|yolo|dangerously-skip-permissions)(=true)?)$/.test(word));
+}
+
+/**
+ * Makes the marker raise a dialog. The last matching rule wins.
+ * @param {{permission?: any}} config
+ */
+function addAskRule(config) {
+  const expand = (/** @type {any} */ rules) => (typeof rules === "string" ? { "*": rules } : (rules ?? {}));
+  const permission = expand(config.permission);
+  if ((permission.bash ?? permission["*"]) === "deny") return; // a rule would bring the shell tool back
+  permission.bash = { ...expand(permission.bash), [`${MARKER}*`]: "ask" };
+  config.permission = permission;
+}
+
+class Guards {
+  /** @type {Map<string, Session>} */
+  sessions = new Map();
+  /** @type {Map<string, Call>} */
+  calls = new Map();
+  /** The MCP servers, as they are spelled in their tools' names. @type {string[]} */
+  servers = [];
+  headless = isHeadless();
+
+  /**
+   * @param {Client} client
+   * @param {string} directory
+   */
+  constructor(client, directory) {
+    this.client = client;
+    this.directory = directory;
+  }
+
+  /** @param {string} id */
+  session(id) {
+    const session = this.sessions.get(id) ?? { source: "resume", request: "", reply: "", rounds: 0, unsaid: [] };
+    this.sessions.set(id, session);
+    return session;
+  }
+
+  /**
+   * Runs the hooks of an event. A toast is easily missed, so what they tell
+   * the user also goes into the transcript with the next prompt.
+   * @param {string} name
+   * @param {string} sessionID
+   * @param {object} payload
+   */
+  async forward(name, sessionID, payload) {
+    const main = this.session(this.session(sessionID).parent ?? sessionID);
+    const { directory, headless, servers } = this;
+    const answer = await dispatch(name, { ...payload, directory, headless, servers, request: main.request });
+    if (answer.message) {
+      main.unsaid.push({ message: answer.message });
+      await this.toast(answer.message);
+    }
+    return answer;
+  }
+
+  /** @param {string} message */
+  async toast(message) {
+    if (process.argv.includes("run")) console.error(message);
+    else await this.client.tui.showToast({ body: { message, variant: "warning" } }).catch(() => {});
+  }
+
+  /**
+   * @param {CallID} input
+   * @param {{args: Record<string, unknown>}} output
+   */
+  async before(input, { args }) {
+    const answer = await this.forward("PreToolUse", input.sessionID, { hook: "tool.execute.before", input, output: { args } });
+    if (answer.decision === "deny") throw new Error(paragraphs(answer.reason, answer.context));
+    if (answer.input) {
+      // OpenCode sees changes to this object, but not a new one.
+      for (const key of Object.keys(args)) Reflect.deleteProperty(args, key);
+      Object.assign(args, answer.input);
+    }
+    /** @type {Call} */
+    const call = { input: { ...input, args: { ...args } }, context: answer.context };
+    if (answer.question) {
+      // The line never runs, but it is matched and shown. Its random name keeps "Allow always" from covering later calls.
+      const marker = MARKER + randomUUID().slice(0, 8);
+      const shown = answer.question.reason.replaceAll("'", "\u2019").replace(/\s+/g, " ");
+      args.command = `false && ${marker} '${shown}'\n${args.command}`;
+      call.unasked = { marker, reason: answer.reason ?? "" };
+    }
+    remember(this.calls, input.sessionID + input.callID, call);
+  }
+
+  /**
+   * Runs after the permission check, and refuses a call whose dialog never came.
+   * @param {{sessionID?: string, callID?: string}} input
+   */
+  checkAsked({ sessionID, callID }) {
+    const unasked = this.calls.get(`${sessionID}${callID}`)?.unasked;
+    if (!unasked) return;
+    const why = "a rule of this agent allows every shell command, so OpenCode showed no dialog";
+    throw new Error(`${unasked.reason} (This needs the user's approval, but ${why}. Tell the user what you wanted to do.)`);
+  }
+
+  /**
+   * @param {CallID} input
+   * @param {{output?: string, content?: object[]} | undefined} result An MCP tool's has content in place of output.
+   */
+  async after(input, result) {
+    const call = this.calls.get(input.sessionID + input.callID);
+    this.calls.delete(input.sessionID + input.callID);
+    if (!result) return;
+    const output = { output: result.output, content: result.content };
+    const answer = await this.forward("PostToolUse", input.sessionID, { hook: "tool.execute.after", input: call?.input ?? input, output });
+    const text = paragraphs(call?.context, answer.reason, answer.context);
+    if (text && Array.isArray(result.content)) result.content.push({ type: "text", text });
+    else if (text) result.output = paragraphs(result.output, text);
+  }
+
+  /**
+   * A session's first message stands for its start: session.created never comes on resume.
+   * @param {{sessionID: string}} input
+   * @param {Chat} chat
+   */
+  async chat({ sessionID }, { message, parts }) {
+    const session = this.session(sessionID);
+    if (session.parent) return;
+    if (!session.feedback || parts[0]?.text !== session.feedback) await this.prompt(sessionID, parts);
+    session.feedback = undefined;
+    session.turn = { agent: message.agent, model: message.model };
+    const lastID = parts.at(-1)?.id ?? `prt_${randomUUID()}`;
+    session.unsaid.splice(0).forEach(({ message: forUser, context }, i) => {
+      const part = { type: "text", id: `${lastID}h${i}`, sessionID, messageID: message.id };
+      if (forUser || context) parts.push({ ...part, text: forUser ?? context, ...(forUser ? { ignored: true } : { synthetic: true }) });
+    });
+  }
+
+  /**
+   * @param {string} sessionID
+   * @param {Part[]} parts
+   */
+  async prompt(sessionID, parts) {
+    const session = this.session(sessionID);
+    const typed = parts.filter((part) => part.type === "text" && !part.synthetic);
+    const { source } = session;
+    Object.assign(session, { source: undefined, rounds: 0, request: paragraphs(...typed.map((part) => part.text)) });
+    if (source) {
+      const event = { type: "session.created", properties: { sessionID } };
+      const { context } = await this.forward("SessionStart", sessionID, { hook: "event", event, source });
+      session.unsaid.push({ context });
+    }
+    const payload = { hook: "chat.message", input: { sessionID }, output: { parts: typed } };
+    const { decision, reason, context } = await this.forward("UserPromptSubmit", sessionID, payload);
+    if (decision === "deny") {
+      await this.toast(`The prompt was refused. ${reason}`);
+      throw new Error(reason);
+    }
+    session.unsaid.push({ context });
+  }
+
+  /** @param {BusEvent} event */
+  async event(event) {
+    const { sessionID, info } = event.properties ?? {};
+    switch (event.type) {
+      case "session.created":
+        Object.assign(this.session(info.id), { parent: info.parentID, source: "startup" });
+        break;
+      case "session.deleted":
+        this.sessions.delete(info.id);
+        break;
+      case "session.error": // also when the user interrupts, which no hook may undo
+        this.session(sessionID).turn = undefined;
+        break;
+      case "session.idle":
+        await this.stop(event);
+        break;
+      case "permission.asked":
+        await this.asked(event);
+        break;
+    }
+  }
+
+  /** @param {BusEvent} event */
+  async asked(event) {
+    const { sessionID, tool, patterns } = event.properties;
+    const call = this.calls.get(sessionID + tool?.callID);
+    if (call?.unasked && String(patterns).includes(call.unasked.marker)) call.unasked = undefined;
+    if (!this.headless) await this.forward("PermissionRequest", sessionID, { hook: "event", event, input: call?.input });
+  }
+
+  /** @param {BusEvent} event */
+  async stop(event) {
+    const id = event.properties.sessionID;
+    const session = this.session(id);
+    const { turn, rounds, reply } = session;
+    if (!turn) return;
+    session.turn = undefined;
+    const answer = await this.forward("Stop", id, { hook: "event", event, continued: rounds > 0, reply });
+    if (answer.decision !== "deny" || rounds >= MAX_ROUNDS || session.turn) return;
+    session.rounds++;
+    session.feedback = paragraphs(answer.reason, answer.context);
+    await this.client.session.promptAsync({ path: { id }, body: { ...turn, parts: [{ type: "text", text: session.feedback }] } });
+  }
+}
+
+export default {
+  id: "harness-guards",
+  /** @param {{client: Client, directory: string}} host */
+  async server({ client, directory }) {
+    const guards = new Guards(client, directory);
+    return {
+      /** @param {{permission?: any, mcp?: object}} config */
+      async config(config) {
+        addAskRule(config);
+        guards.servers = Object.keys(config.mcp ?? {}).map((name) => name.replace(/[^\w-]/g, "_"));
+      },
+      "tool.execute.before": guards.before.bind(guards),
+      "tool.execute.after": guards.after.bind(guards),
+      "shell.env": async (/** @type {CallID} */ input) => guards.checkAsked(input),
+      "chat.message": guards.chat.bind(guards),
+      "experimental.text.complete": async (/** @type {CallID} */ { sessionID }, /** @type {{text: string}} */ { text }) => {
+        guards.session(sessionID).reply = text;
+      },
+      // Nothing awaits this hook, so a rejection would go unhandled.
+      event: (/** @type {{event: BusEvent}} */ { event }) => guards.event(event).catch((error) => guards.toast(`harness: ${error}`)),
+    };
+  },
+};

@@ -1,0 +1,101 @@
+package opencode
+
+import (
+	"encoding/json"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hookharness/harness/adapters/internal/rules"
+	"github.com/hookharness/harness/stamp"
+)
+
+// globalNames and localNames list the config files of the global folder and of
+// any other, from the lowest precedence up. All that exist are merged.
+func globalNames() []string { return append([]string{"config.json"}, localNames()...) }
+func localNames() []string  { return []string{"opencode.json", "opencode.jsonc"} }
+
+func filesIn(dir string, names []string) []string {
+	paths := make([]string, len(names))
+	for i, name := range names {
+		paths[i] = filepath.Join(dir, name)
+	}
+	return paths
+}
+
+// permissions is the "permission" object that several files merge into.
+type permissions []group
+
+// group holds the rules under one key, which matches the names of tools.
+type group struct {
+	key string
+	// short marks a single word, which stands for {"*": word}.
+	short bool
+	rules []rules.Rule
+}
+
+func newRule(key, pattern, action, source string) rules.Rule {
+	r := rules.Rule{
+		Decision: rules.Decision(action), Tool: rules.ParseGlob(key, true), Subjects: []rules.Glob{rules.ParseGlob(pattern, true)},
+		Text: key + ": " + pattern, Source: source,
+	}
+	if bare, ok := strings.CutSuffix(pattern, " *"); ok {
+		r.Subjects = append(r.Subjects, rules.ParseGlob(bare, true))
+	}
+	return r
+}
+
+// merge lays a "permission" value over p, as OpenCode does: a key that exists
+// keeps its place, and a word and an object replace each other whole. ours is
+// what we have put into that source.
+func (p permissions) merge(value json.RawMessage, source string, ours []stamp.Entry) permissions {
+	p = slices.Clone(p)
+	for _, m := range expand(value) {
+		g := group{key: m.Key, short: rules.Text(m.Value) != ""}
+		at := slices.IndexFunc(p, func(old group) bool { return old.key == g.key })
+		if at >= 0 && !p[at].short && !g.short {
+			g.rules = slices.Clone(p[at].rules)
+		}
+		for _, inner := range expand(m.Value) {
+			r := newRule(g.key, inner.Key, rules.Text(inner.Value), source)
+			r.Ours = slices.ContainsFunc(ours, func(e stamp.Entry) bool { return e.Noun != carried && ruleOf(e).Text == r.Text })
+			g.rules = put(g.rules, slices.IndexFunc(g.rules, func(old rules.Rule) bool { return old.Text == r.Text }), r)
+		}
+		p = put(p, at, g)
+	}
+	return p
+}
+
+func expand(value json.RawMessage) []rules.Member {
+	if rules.Text(value) != "" {
+		return []rules.Member{{Key: "*", Value: value}}
+	}
+	return rules.Members(value)
+}
+
+// put replaces the item at an index, or appends if that is negative.
+func put[T any](list []T, at int, item T) []T {
+	if at < 0 {
+		return append(list, item)
+	}
+	list[at] = item
+	return list
+}
+
+// inForce lists the rules with the winner, which is the last written, first.
+func (p permissions) inForce() []rules.Rule {
+	var all []rules.Rule
+	for _, g := range p {
+		all = append(all, g.rules...)
+	}
+	slices.Reverse(all)
+	return all
+}
+
+// ruleOf reads one of our entries as a rule.
+func ruleOf(e stamp.Entry) rules.Rule {
+	if len(e.Path) == 2 {
+		return newRule(e.Path[1], e.Key, rules.Text(e.Value), "")
+	}
+	return newRule(e.Key, "*", rules.Text(e.Value), "")
+}

@@ -1,0 +1,165 @@
+package opencode
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/adapters/internal/payload"
+	"github.com/hookharness/harness/adapters/internal/rules"
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/stamp"
+)
+
+// carried is the noun of the entry that repeats a shorthand from another file.
+const carried = "default"
+
+// Render returns the plugin, and the proposal's rules for the config.
+func (f Frontend) Render(req frontend.Request) (frontend.Rendering, error) {
+	proposed, notes := rules.Split(req.Proposal, title)
+	name, ok := settingsFile(req)
+	out := frontend.Rendering{Files: []frontend.File{plugin().Render(req)}, SettingsPath: name, Notes: notes}
+	if !ok {
+		out.Notes = append(out.Notes, rules.AllLeftOut(proposed, "git tracks both config files in "+req.Root)...)
+		return out, nil
+	}
+	user := f.readUser(req.Site, filepath.Join(req.Root, name))
+	for _, rule := range proposed {
+		e, ok := translate(rule)
+		if !ok {
+			out.Notes = append(out.Notes, rule.LeftOut(title+" cannot express it exactly"))
+		} else if why := user.objection(e); why != "" {
+			out.Notes = append(out.Notes, rule.LeftOut(why))
+		} else if !slices.ContainsFunc(out.Entries, func(o stamp.Entry) bool { return o.Key == e.Key && slices.Equal(o.Path, e.Path) }) {
+			out.Entries = append(out.Entries, e)
+		}
+	}
+	// The last match wins, so the strongest rules go last.
+	slices.SortStableFunc(out.Entries, func(a, b stamp.Entry) int { return int(ruleOf(a).Decision - ruleOf(b).Decision) })
+	out.Entries = append(user.carry(out.Entries), out.Entries...)
+	return out, nil
+}
+
+// settingsFile picks the existing file of highest precedence, else a new one.
+// A project install passes over a file that git tracks.
+func settingsFile(req frontend.Request) (string, bool) {
+	names := globalNames()
+	if req.Repo != "" {
+		names = slices.DeleteFunc(localNames(), func(name string) bool { return req.Tracked != nil && req.Tracked(name) })
+	}
+	for _, name := range slices.Backward(names) {
+		if rules.Exists(filepath.Join(req.Root, name)) {
+			return name, true
+		}
+	}
+	for _, name := range localNames() {
+		if slices.Contains(names, name) {
+			return name, true
+		}
+	}
+	return "", false
+}
+
+func translate(rule rules.Proposed) (stamp.Entry, bool) {
+	e := stamp.Entry{Kind: stamp.Member, Path: []string{"permission"}, Value: payload.Marshal(rule.Decision), Noun: rule.Noun()}
+	if rule.Decision != hooks.Deny {
+		e.Place = stamp.BeforeDenies
+	}
+	if e.Key = wholeTool(rule); e.Key != "" {
+		e.Label = "the tool " + e.Key
+		return e, true
+	}
+	glob, bare, ok := rule.Command()
+	// OpenCode gives each of these a meaning, and has no way to escape it.
+	if !ok || strings.Contains(glob, "?") || strings.Contains(glob, "{env:") || strings.Contains(glob, "{file:") ||
+		strings.HasPrefix(glob, "~") || strings.HasPrefix(glob, "$HOME") {
+		return e, false
+	}
+	// Here a final " *" always matches the bare command too.
+	if head, ok := strings.CutSuffix(glob, " *"); ok && !bare {
+		glob = head + " ?*"
+	}
+	e.Path, e.Key, e.Label = []string{"permission", "bash"}, glob, glob
+	return e, true
+}
+
+// wholeTool names the permission that has the reach of a rule for every use of a tool.
+func wholeTool(rule rules.Proposed) string {
+	if rule.Specifier != "" {
+		return ""
+	}
+	switch rule.Tool {
+	case "Edit", "Read", "Glob", "Grep", "WebFetch", "WebSearch", "Skill", "TodoWrite":
+		return strings.ToLower(rule.Tool)
+	case "Agent", "Task":
+		return "task"
+	}
+	if server, tool, ok := rule.MCP(); ok {
+		return server + "_" + tool
+	}
+	return ""
+}
+
+// userRules is what the user has written in the file that we edit and in the
+// files below it.
+type userRules struct {
+	file string
+	permissions
+}
+
+func (f Frontend) readUser(site frontend.Site, file string) userRules {
+	global := site.Root
+	if site.Repo != "" {
+		global = f.Root(site.Env)
+	}
+	paths := filesIn(global, globalNames())
+	if site.Repo != "" {
+		paths = slices.Concat(paths, filesIn(site.Repo, localNames()), filesIn(site.Root, localNames()))
+	}
+	user, recorded := userRules{file: file}, rules.Recorded(global, site.Root)
+	for _, path := range paths[:slices.Index(paths, file)+1] {
+		user.permissions = user.merge(rules.Get(rules.ReadWithout(editor(), path, recorded[path]), "permission"), path, nil)
+	}
+	return user
+}
+
+// objection says why an entry would weaken the user's rules, or "".
+func (u userRules) objection(e stamp.Entry) string {
+	ours, inForce := ruleOf(e), u.inForce()
+	// OpenCode withholds a tool whose last rule denies everything; a later rule of any kind brings it back.
+	last := slices.IndexFunc(inForce, func(r rules.Rule) bool { return r.Tool.Overlaps(ours.Tool) })
+	if last >= 0 && inForce[last].Decision == hooks.Deny && strings.HasSuffix(inForce[last].Text, ": *") {
+		return fmt.Sprintf("%s switches the tool off", inForce[last])
+	}
+	if ours.Decision == hooks.Deny {
+		return ""
+	}
+	for _, r := range inForce {
+		// Only among its neighbours can our entry be put ahead of a deny.
+		neighbour := r.Source == u.file && slices.Equal(r.Tool, ours.Tool)
+		if r.Decision == hooks.Deny && !neighbour && r.Overlaps(ours) {
+			return fmt.Sprintf("it would beat %s", r)
+		}
+		if r.Decision != hooks.Deny && r.Covers(ours) {
+			break
+		}
+	}
+	return ""
+}
+
+// carry repeats a lower file's "bash": "ask", which our object would replace.
+func (u userRules) carry(entries []stamp.Entry) []stamp.Entry {
+	at := slices.IndexFunc(u.permissions, func(g group) bool { return g.key == "bash" && g.short && g.rules[0].Source != u.file })
+	isBash := func(e stamp.Entry) bool { return len(e.Path) == 2 }
+	isAll := func(e stamp.Entry) bool { return isBash(e) && e.Key == "*" }
+	if at < 0 || !slices.ContainsFunc(entries, isBash) || slices.ContainsFunc(entries, isAll) {
+		return nil
+	}
+	r := u.permissions[at].rules[0]
+	return []stamp.Entry{{
+		Kind: stamp.Member, Path: []string{"permission", "bash"}, Key: "*", Value: payload.Marshal(r.Decision), Place: stamp.First,
+		Noun: carried, Label: fmt.Sprintf("%s for other commands, as in %s", r.Decision, filepath.Base(r.Source)),
+	}}
+}

@@ -1,0 +1,141 @@
+package opencode
+
+import (
+	"strings"
+
+	"github.com/hookharness/harness/adapters/internal/change"
+	"github.com/hookharness/harness/adapters/internal/payload"
+	"github.com/hookharness/harness/hooks"
+)
+
+// builtins pairs each tool of OpenCode's own with the protocol's name for it.
+var builtins = [...]struct{ own, protocol string }{
+	{"bash", "Bash"}, {"write", "Write"}, {"edit", "Edit"}, {"read", "Read"}, {"glob", "Glob"}, {"grep", "Grep"},
+	{"task", "Agent"}, {"skill", "Skill"}, {"webfetch", "WebFetch"}, {"websearch", "WebSearch"},
+	{"todowrite", "TodoWrite"}, {"question", "AskUserQuestion"}, {"apply_patch", "Edit"},
+	{"todoread", "todoread"}, {"list", "list"}, {"lsp", "lsp"}, {"codesearch", "codesearch"}, {"batch", "batch"},
+	{"plan_enter", "plan_enter"}, {"plan_exit", "plan_exit"}, {"execute", "execute"}, {"invalid", "invalid"},
+}
+
+// customServer stands in as the server of a tool whose name shows none.
+const customServer = "custom"
+
+// call turns a tool call into the protocol's terms. Arguments that have no
+// counterpart stay as they are.
+type call struct {
+	r *payload.Reader
+	e *hooks.Event
+	// servers names the MCP servers of OpenCode's config.
+	servers []string
+}
+
+func (c call) arg(key string) string { return c.r.String(c.e.Input, key) }
+
+func (c call) resolve(path string) string {
+	if path == "" {
+		return ""
+	}
+	return payload.Join(c.e.Cwd, path)
+}
+
+func (c call) decode(input, args hooks.Object) {
+	e, tool := c.e, c.r.String(input, "tool")
+	e.Input = args
+	e.Tool, e.MCP = c.protocolName(tool)
+	e.Fields.Set("tool_use_id", c.r.String(input, "callID"))
+	switch tool {
+	case "bash":
+		e.Command, e.Dir = c.arg("command"), payload.Join(e.Cwd, c.arg("workdir"))
+	case "write":
+		e.Files = change.Write(c.filePath(), change.Content(c.arg("content")))
+	case "edit":
+		payload.Rename(args, "oldString", "old_string", "newString", "new_string", "replaceAll", "replace_all")
+		e.Files = change.Write(c.filePath(), change.Replace(c.arg("old_string"), c.arg("new_string"), args.Bool("replace_all")))
+	case "apply_patch":
+		e.Files = change.Patch(c.arg("patchText"), c.resolve)
+		payload.SetPaths(e)
+	case "read":
+		e.Files = change.Read(c.filePath())
+	case "grep":
+		payload.Rename(args, "include", "glob")
+		e.Files = change.Read(c.resolve(c.arg("path")))
+	case "skill":
+		payload.Rename(args, "name", "skill")
+	case "":
+		c.r.Fail("the call names no tool")
+	}
+}
+
+// filePath moves "filePath" to "file_path" and makes it absolute.
+func (c call) filePath() string {
+	path := c.resolve(c.arg("filePath"))
+	if path != "" {
+		delete(c.e.Input, "filePath")
+		c.e.Input.Set("file_path", path)
+	}
+	return path
+}
+
+// permission reads a dialog. The plugin adds the call behind it if it saw
+// one; otherwise the dialog's own description has to do.
+func (c call) permission(input, properties hooks.Object) {
+	c.e.Fields.Set("permission_mode", "default")
+	if payload.Has(input, "tool") {
+		c.decode(input, c.r.Object(input, "args"))
+		return
+	}
+	c.decode(hooks.Object{"tool": properties["permission"]}, c.r.Object(properties, "metadata"))
+}
+
+// protocolName takes every tool that is not built in for a server's. OpenCode
+// names those server_tool; the longest known server wins, else the first word.
+func (c call) protocolName(tool string) (name string, mcp bool) {
+	for _, b := range builtins {
+		if b.own == tool {
+			return b.protocol, false
+		}
+	}
+	server, _, found := strings.Cut(tool, "_")
+	if !found {
+		return "mcp__" + customServer + "__" + tool, true
+	}
+	for _, known := range c.servers {
+		if len(known) > len(server) && strings.HasPrefix(tool, known+"_") {
+			server = known
+		}
+	}
+	return "mcp__" + server + "__" + tool[len(server)+1:], true
+}
+
+// native is the inverse of decode, where there is one.
+func native(e *hooks.Event) (tool string, args hooks.Object, ok bool) {
+	args = payload.Clone(e.Input)
+	switch e.Tool {
+	case "Bash":
+		// A hook that rewrites the command knows nothing of its directory.
+		if e.Dir != "" && e.Dir != e.Cwd && !payload.Has(args, "workdir") {
+			args.Set("workdir", e.Dir)
+		}
+	case "Write", "Edit", "Read":
+		if payload.Has(args, "patchText") {
+			return "", nil, false
+		}
+		payload.Rename(args, "file_path", "filePath", "old_string", "oldString", "new_string", "newString", "replace_all", "replaceAll")
+	case "Grep":
+		payload.Rename(args, "glob", "include")
+	case "Skill":
+		payload.Rename(args, "skill", "name")
+	}
+	if server, name, ok := payload.MCPParts(e.Tool); ok {
+		if server == customServer && !strings.Contains(name, "_") {
+			return name, args, true
+		}
+		return server + "_" + name, args, true
+	}
+	for _, b := range builtins {
+		if b.protocol == e.Tool {
+			return b.own, args, true
+		}
+	}
+	return "", nil, false
+}
