@@ -39,14 +39,16 @@ func ReadFile(path string, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	defer f.Close()
-	if info.Size() > limit {
-		return nil, fmt.Errorf("%s is larger than %d MiB, the most that harness reads; make it smaller", path, limit>>20)
+	if info.Size() <= limit {
+		// A file may hold more than its size said, and must not be cut short in silence.
+		buf := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+		if n, err := buf.ReadFrom(io.LimitReader(f, limit+1)); err != nil {
+			return nil, err
+		} else if n <= limit {
+			return buf.Bytes(), nil
+		}
 	}
-	buf := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
-	if _, err := buf.ReadFrom(io.LimitReader(f, limit)); err != nil {
-		return nil, err
-	}
-	return buf.Bytes(), nil
+	return nil, fmt.Errorf("%s is larger than %d MiB, the most that harness reads; make it smaller", path, limit>>20)
 }
 
 // Describe names a kind of file, as in "a folder".
