@@ -125,7 +125,7 @@ func (c *Config) check() {
 	}
 	for i, b := range c.Bundles {
 		if strings.TrimSpace(b.Source) == "" {
-			c.File.Problem(tomlfile.Key{"bundle", i}, "this bundle has no source; give a folder or a git URL")
+			c.File.Problem(tomlfile.Key{"bundle", i, "source"}, "this bundle has no source; give a folder or a git URL")
 		}
 	}
 	if c.Judge != nil {

@@ -78,6 +78,9 @@ func flattenList(path []string, list json.RawMessage) ([]stamp.Entry, error) {
 	}
 	var entries []stamp.Entry
 	for _, item := range items {
+		if string(item) == "null" {
+			return nil, fmt.Errorf("%s holds null; leave it out", strings.Join(path, "."))
+		}
 		e := stamp.Entry{Kind: stamp.Item, Path: path, Value: item, Noun: "setting", Label: strings.Join(path, ".") + " += " + string(item)}
 		if isRuleList(path) {
 			e.Noun = path[1] + " rule"

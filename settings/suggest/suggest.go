@@ -10,7 +10,8 @@ import (
 // Hint returns the next step after an unknown name: the nearest known one if
 // any is near, else the known ones.
 func Hint(name string, known []string) string {
-	const mostListed = 16
+	const mostListed, longest = 16, 100
+	name = name[:min(len(name), longest)]
 	if len(known) == 0 {
 		return "there are none"
 	}
@@ -23,8 +24,7 @@ func Hint(name string, known []string) string {
 
 // distance counts the edits between two names, case aside.
 func distance(a, b string) int {
-	const longest = 100
-	a, b = strings.ToLower(a[:min(len(a), longest)]), strings.ToLower(b)
+	a, b = strings.ToLower(a), strings.ToLower(b)
 	row := make([]int, len(b)+1)
 	for j := range row {
 		row[j] = j

@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/hookharness/harness/settings/suggest"
 )
@@ -30,30 +31,36 @@ func (f *File) check(key Key, value any, t reflect.Type, tag string) bool {
 		f.Problem(key, "%s must be %s%s", key, wanted, hint)
 		return false
 	}
-	if t.Kind() == reflect.Interface {
-		return true
-	}
 	ok := true
 	switch value := value.(type) {
 	case []any:
 		for i, item := range value {
-			ok = f.check(key.and(i), item, t.Elem(), tag) && ok
+			ok = f.check(key.and(i), item, element(t), tag) && ok
 		}
 	case map[string]any:
 		for _, name := range slices.Sorted(maps.Keys(value)) {
 			field, known := f.member(key, name, t, tag)
 			if !known || !f.check(key.and(name), value[name], field, tag) {
 				delete(value, name)
+				f.removed[key.and(name).String()] = true
 			}
 		}
 	}
 	return ok
 }
 
+// element returns the type of what a list or map holds. Anything may hold anything.
+func element(t reflect.Type) reflect.Type {
+	if t.Kind() == reflect.Interface {
+		return t
+	}
+	return t.Elem()
+}
+
 // member returns the type of a table's key.
 func (f *File) member(key Key, name string, t reflect.Type, tag string) (reflect.Type, bool) {
-	if t.Kind() == reflect.Map {
-		return t.Elem(), true
+	if t.Kind() != reflect.Struct {
+		return element(t), true
 	}
 	var known []string
 	for field := range t.Fields() {
@@ -80,11 +87,15 @@ func fits(value any, t reflect.Type) (wanted string, ok bool) {
 		return "a whole number", is[int64](value)
 	case reflect.Float64:
 		n, isFloat := value.(float64)
-		return "a number", is[int64](value) || isFloat && !math.IsNaN(n) && !math.IsInf(n, 0)
+		return "a finite number", is[int64](value) || isFloat && !math.IsNaN(n) && !math.IsInf(n, 0)
 	case reflect.Slice:
 		return "a list in [brackets]", is[[]any](value)
 	case reflect.Map, reflect.Struct:
 		return "a table", is[map[string]any](value)
+	}
+	// Values end up in JSON, which has no nan or inf.
+	if is[float64](value) {
+		return fits(value, reflect.TypeFor[float64]())
 	}
 	return "", true
 }
@@ -96,15 +107,22 @@ func is[T any](value any) bool {
 
 func (k Key) and(part any) Key { return append(slices.Clip(k), part) }
 
-// String spells the key as people do, as in hook[0].name.
+// String spells the key as people do, as in hook[0].name or rules."stage.all".
 func (k Key) String() string {
 	var b strings.Builder
 	for _, part := range k {
-		if is[int](part) {
+		switch name, isName := part.(string); {
+		case !isName:
 			fmt.Fprintf(&b, "[%d]", part)
-		} else {
-			fmt.Fprintf(&b, ".%s", part)
+		case name == "" || strings.ContainsFunc(name, needsQuotes):
+			fmt.Fprintf(&b, ".%q", name)
+		default:
+			fmt.Fprintf(&b, ".%s", name)
 		}
 	}
 	return strings.TrimPrefix(b.String(), ".")
+}
+
+func needsQuotes(r rune) bool {
+	return r != '-' && r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
 }

@@ -25,6 +25,8 @@ type File struct {
 	data     []byte
 	places   map[string]place
 	problems *multierror.Error
+	// removed holds the keys whose values did not fit.
+	removed map[string]bool
 }
 
 // Key is the way to a value: the names of keys, and positions in arrays.
@@ -37,7 +39,7 @@ func Decode(name string, data []byte, into any) (*File, error) {
 	if bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) || bytes.Contains(data[:min(2, len(data))], []byte{0}) {
 		return nil, fmt.Errorf("%s:1:1: the file is UTF-16; save it as UTF-8", name)
 	}
-	f := &File{name: name, data: bytes.TrimPrefix(data, []byte("\xef\xbb\xbf"))}
+	f := &File{name: name, data: bytes.TrimPrefix(data, []byte("\xef\xbb\xbf")), removed: map[string]bool{}}
 	// Rule ids and paths are keys with dots in them, so a dot cannot be the delimiter.
 	k := koanf.New("\x00")
 	parser := checkingParser{koanftoml.Parser(), func(values map[string]any) {
@@ -77,8 +79,12 @@ func (f *File) syntaxError(err error) error {
 	return fmt.Errorf("%s:%d:%d: %s; mend the TOML there", f.name, line, column, cause)
 }
 
-// Problem records a fault of the value at key.
+// Problem records a fault of the value at key. A value that was left out has
+// had its problem, and is not also reported as missing.
 func (f *File) Problem(key Key, format string, args ...any) {
+	if f.removed[key.String()] {
+		return
+	}
 	f.problems = multierror.Append(f.problems, fmt.Errorf("%s: %s", f.Position(key), fmt.Sprintf(format, args...)))
 }
 
