@@ -80,13 +80,14 @@ func (d *Dispatcher) start(ctx context.Context, c *Call) (wait func() Answer) {
 }
 
 func (d *Dispatcher) implementation(h Hook) Builtin {
-	if h.Run != RunBuiltin && d.Script != nil {
+	if h.Run == RunBuiltin {
+		if b, ok := d.Builtin(h.Name); ok {
+			return b
+		}
+	} else if d.Script != nil {
 		return Builtin{Name: h.Name, OnFailure: h.OnFailure, Run: d.Script}
 	}
-	if b, ok := d.Builtin(h.Name); ok {
-		return b
-	}
-	return Builtin{Name: h.Name, Run: func(*Call) (Answer, error) {
+	return Builtin{Name: h.Name, OnFailure: h.OnFailure, Run: func(*Call) (Answer, error) {
 		return Answer{}, errors.New("this build of harness has no such hook")
 	}}
 }
@@ -113,14 +114,11 @@ func (b Builtin) fail(answer Answer, err error) Answer {
 
 // settle applies the user's choices to a verdict.
 func (d *Dispatcher) settle(e *Event, v Verdict) Verdict {
-	if v.Fixed {
-		return v
-	}
-	if decision, ok := d.Table.Rules[v.Rule]; ok && decision != v.Decision {
+	if decision, ok := d.Table.Rules[v.Rule]; ok && !v.Fixed && decision != v.Decision {
 		v.Decision, v.Overridden = decision, true
 	}
 	switch {
-	case slices.Contains(e.Muted, v.Hook):
+	case !v.Fixed && slices.Contains(e.Muted, v.Hook):
 		v.Decision, v.Overridden = Pass, true
 	case v.Decision == Ask && d.Table.NeverAsk:
 		v.refuseUnasked(`the config says ask = "deny"`)

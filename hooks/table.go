@@ -3,7 +3,6 @@ package hooks
 import (
 	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"time"
 
 	"github.com/hookharness/harness/settings"
+	"github.com/hookharness/harness/stamp/safefs"
 )
 
 // Where our own files are in an installed root.
@@ -28,6 +28,8 @@ const (
 
 // TableFormat is the version of the table's format that this build writes.
 const TableFormat = 1
+
+const maxTable = 64 << 20
 
 // RunBuiltin is the Run of a hook that is compiled in.
 const RunBuiltin = "builtin"
@@ -69,7 +71,7 @@ type Hook struct {
 // ReadTable reads the table of an installed root.
 func ReadTable(root string) (*Table, error) {
 	path := filepath.Join(root, TablePath)
-	data, err := os.ReadFile(path)
+	data, err := safefs.ReadFile(path, maxTable)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,9 @@
 // Package git runs git without running a repository's code. Guards run before
 // any prompt and outside any sandbox, where even "git status" would otherwise
 // start the programs that core.fsmonitor, hooks and filters name.
+//
+// A subcommand that reaches a remote still uses the configured ssh command and
+// credential helpers, which a repository's own config may name.
 package git
 
 import (
@@ -57,6 +60,9 @@ func Pipe(ctx context.Context, dir, stdin string, args ...string) (string, error
 		"protocol.ext.allow", "never",
 		"submodule.recurse", "false",
 		"log.showSignature", "false",
+		"format.pretty", "medium", // a format with %G? would start gpg.program
+		"diff.submodule", "short",
+		"status.submoduleSummary", "false",
 		"gc.auto", "0",
 		"maintenance.auto", "false",
 	}
@@ -79,7 +85,7 @@ func readsContent(subcommand string) bool {
 }
 
 // harden adds the options that keep a subcommand from starting diff drivers,
-// or a git in a submodule, whose own filters we have not seen.
+// a remote's uploadpack, or a git in a submodule, whose own filters we have not seen.
 func harden(args []string) []string {
 	var extra []string
 	switch args[0] {
@@ -87,6 +93,10 @@ func harden(args []string) []string {
 		extra = []string{"--ignore-submodules=dirty"}
 	case "diff", "diff-index", "diff-files", "log", "show":
 		extra = []string{"--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty"}
+	case "blame":
+		extra = []string{"--no-textconv"}
+	case "fetch", "ls-remote":
+		extra = []string{"--upload-pack=git-upload-pack"}
 	}
 	return slices.Concat(args[:1], extra, args[1:])
 }

@@ -4,6 +4,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/hookharness/harness/stamp/safefs"
 )
 
 // Repo is a working tree.
@@ -63,5 +65,5 @@ func pointer(file, prefix string) string {
 	case filepath.IsAbs(target):
 		return filepath.Clean(target)
 	}
-	return filepath.Join(filepath.Dir(file), target)
+	return filepath.Join(safefs.Resolve(filepath.Dir(file)), target) // ".." leaves the real folder
 }
