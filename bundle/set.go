@@ -83,6 +83,9 @@ func (s *Set) checkConfig() {
 	for i, name := range c.Settings.Skip {
 		s.checkSkip(tomlfile.Key{"settings", "skip", i}, name)
 	}
+	for i := range c.Bundles {
+		c.File.Problem(tomlfile.Key{"bundle", i}, "this harness installs only its embedded bundle; remove this table")
+	}
 }
 
 func (s *Set) checkOptions(name string) {
