@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -41,6 +42,10 @@ type Record struct {
 	Replaced []Backup `json:"replaced,omitempty"`
 	// Expired marks a record that is kept only for the user's files in it.
 	Expired bool `json:"expired,omitempty"`
+
+	// file is the name that it was read from. That differs from name once a
+	// link on the way to the root has changed.
+	file string
 }
 
 // Stamps lists each stamp whose files may be on disk if the apply was
@@ -53,7 +58,7 @@ func (r *Record) Stamps() []*stamp.Stamp {
 func (r *Record) name() string { return fmt.Sprintf("%06d-%s.json", r.ID, r.id()) }
 
 func readRecord(path string) (*Record, error) {
-	var r Record
+	r := Record{file: filepath.Base(path)}
 	if err := read(path, &r); err != nil {
 		return nil, err
 	}

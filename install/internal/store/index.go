@@ -29,11 +29,19 @@ type index struct {
 	Roots  []Root `json:"roots"`
 }
 
+// index is empty beside an error, however much of the file could be decoded.
+func (s Store) index() (index, error) {
+	var ix index
+	if err := read(s.path(indexName), &ix); err != nil {
+		return index{}, err
+	}
+	return ix, nil
+}
+
 // Roots lists the roots that are installed, or were being when an apply was
 // interrupted. A damaged index counts as empty: the next install mends it.
 func (s Store) Roots() []Root {
-	var ix index
-	_ = read(s.path(indexName), &ix)
+	ix, _ := s.index()
 	for _, name := range s.list(journalDir) {
 		var r Record
 		if !safefs.IsTemp(name) && read(s.path(journalDir, name), &r) == nil && !slices.ContainsFunc(ix.Roots, r.Same) {
@@ -45,14 +53,14 @@ func (s Store) Roots() []Root {
 
 // Lists reports whether the index has a root.
 func (s Store) Lists(root Root) bool {
-	var ix index
-	return read(s.path(indexName), &ix) == nil && slices.ContainsFunc(ix.Roots, root.Same)
+	ix, _ := s.index()
+	return slices.ContainsFunc(ix.Roots, root.Same)
 }
 
 // SetListed adds a root to the index or takes it out.
 func (s Store) SetListed(root Root, listed bool) error {
-	var ix index
-	if err := read(s.path(indexName), &ix); errors.Is(err, errNewer) {
+	ix, err := s.index()
+	if errors.Is(err, errNewer) {
 		return err
 	}
 	if slices.ContainsFunc(ix.Roots, root.Same) == listed {

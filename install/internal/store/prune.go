@@ -24,7 +24,7 @@ func (s Store) Prune(limits Limits) error {
 	records, unread := s.AllHistory()
 	journals, unreadJournals := s.records(journalDir, ".json")
 	if unread != nil || unreadJournals != nil {
-		return nil //nolint:nilerr // what they refer to is unknown, so nothing may go
+		return nil // what they refer to is unknown, so nothing may go
 	}
 	var older []*Record // all but the newest of each root, oldest first
 	changed := map[*Record]bool{}
@@ -68,9 +68,9 @@ func (r *Record) drop(owner Owner) {
 
 func (s Store) rewrite(r *Record) error {
 	if len(r.Replaced) == 0 {
-		return safefs.Remove(s.path(historyDir), r.name())
+		return safefs.Remove(s.path(historyDir), r.file)
 	}
-	return write(s.path(historyDir, r.name()), r)
+	return write(s.path(historyDir, r.file), r)
 }
 
 func (s Store) sizes() map[string]int64 {

@@ -35,9 +35,10 @@ func (s Store) Exists() bool {
 // first if one is. One lock serves all roots, since they share the backups and
 // may share a settings file. The kernel releases it if the process dies.
 func (s Store) Lock(waiting func()) (unlock func(), err error) {
-	for {
+	const mostTries = 100 // a dangling link looks like a purge, and stays
+	for try := 1; ; try++ {
 		lock, err := s.acquire(waiting)
-		if errors.Is(err, fs.ErrNotExist) && safefs.Writable(s.Dir) == nil {
+		if errors.Is(err, fs.ErrNotExist) && try < mostTries {
 			continue // a purge took the folder while we waited
 		}
 		if err != nil {
@@ -142,6 +143,9 @@ func read(path string, into any) error {
 	}
 	if err := json.Unmarshal(data, into); err != nil {
 		return fmt.Errorf("%s is damaged (%w); move it away", path, err)
+	}
+	if head.Format != format {
+		return fmt.Errorf("%s is damaged (it has no format); move it away", path)
 	}
 	return nil
 }

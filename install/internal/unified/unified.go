@@ -29,6 +29,17 @@ type Side struct {
 // Diff returns the patch from one version to another, or "" if they are the
 // same. A nil side is a file that does not exist.
 func Diff(path string, before, after *Side) string {
+	switch {
+	case before == nil && after == nil:
+		return ""
+	case before != nil && after != nil && before.Mode.Type() != after.Mode.Type():
+		// No patch turns a link into a file: git removes one and adds the other.
+		return patch(path, before, nil) + patch(path, nil, after)
+	}
+	return patch(path, before, after)
+}
+
+func patch(path string, before, after *Side) string {
 	var out strings.Builder
 	from, to := quote("a/"+path), quote("b/"+path)
 	fmt.Fprintf(&out, "diff --git %s %s\n", from, to)
