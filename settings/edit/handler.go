@@ -71,7 +71,7 @@ func (m *merger) pair(path []string, handlers []*syntax.Node) map[*entry]*syntax
 	for _, fits := range []func(*entry, *syntax.Node) bool{
 		func(e *entry, h *syntax.Node) bool { return syntax.Equal(e.value, h) && matchesAll(h) },
 		func(e *entry, h *syntax.Node) bool { return command(e.value) == command(h) },
-		func(e *entry, h *syntax.Node) bool { return m.owns(path, h) && !m.isWanted(path, h) },
+		func(_ *entry, h *syntax.Node) bool { return m.owns(path, h) && !m.isWanted(path, h) },
 	} {
 		for _, e := range m.want {
 			if e.Kind != stamp.Handler || !slices.Equal(e.Path, path) || pairs[e] != nil {

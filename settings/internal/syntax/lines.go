@@ -3,7 +3,7 @@ package syntax
 // Lines is the syntax of a plain text file: a list with a string for each line.
 type Lines struct{}
 
-func (Lines) parse(s source) (*Node, error) {
+func (Lines) parse(s source) (*Node, error) { //nolint:unparam // the other formats can fail
 	root := &Node{Kind: List, end: len(s)}
 	for i := 0; i < len(s); i = s.nextLine(i) {
 		end := s.lineEnd(i)

@@ -91,12 +91,13 @@ func (s scanner) open(i int) Open {
 	}
 	for i += 2; i > 0; i = s.nextArgument(i) {
 		var key string
-		if s.at(i).kind == name && s.is(i+1, "=") {
+		switch {
+		case s.at(i).kind == name && s.is(i+1, "="):
 			key, i = s.at(i).text, i+2
-		} else if len(positions) > 0 {
+		case len(positions) > 0:
 			key, positions = positions[0], positions[1:]
-		} else {
-			break
+		default:
+			return Open{values["file"], values["mode"]}
 		}
 		if text, end := s.literal(i); s.is(end, ",") || s.is(end, ")") {
 			values[key] = text
@@ -113,9 +114,9 @@ func (s scanner) nextArgument(i int) int {
 		case t.kind != symbol:
 		case t.text == "," && depth == 0:
 			return i + 1
-		case strings.Contains("([{", t.text):
+		case strings.ContainsAny(t.text, "([{"):
 			depth++
-		case strings.Contains(")]}", t.text):
+		case strings.ContainsAny(t.text, ")]}"):
 			depth--
 		}
 	}
