@@ -14,6 +14,9 @@ import (
 // Result is the type of hooks.FileOp.Result.
 type Result = func(old string) (string, bool)
 
+// maxResult keeps a short call from multiplying a file beyond memory.
+const maxResult = 2 * hooks.MaxEvent
+
 // Content is the result of writing a whole file.
 func Content(text string) Result {
 	return func(string) (string, bool) { return text, true }
@@ -26,7 +29,8 @@ func Replace(from, to string, all bool) Result {
 		if from == "" && old == "" {
 			return to, true
 		}
-		if n := strings.Count(old, from); from == "" || n == 0 || n > 1 && !all {
+		n := strings.Count(old, from)
+		if from == "" || n == 0 || n > 1 && !all || len(old)+n*(len(to)-len(from)) > maxResult {
 			return "", false
 		}
 		return strings.ReplaceAll(old, from, to), true

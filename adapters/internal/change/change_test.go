@@ -54,6 +54,7 @@ func TestResults(t *testing.T) {
 		{"no match", Replace("z", "x", true), abc, unknown},
 		{"two matches", Replace("a", "x", false), "aa", unknown},
 		{"all matches", Replace("a", "x", true), "aa", "xx"},
+		{"too large", Replace("a", strings.Repeat("x", 1<<20), true), strings.Repeat("a", 1<<20), unknown},
 		{"new file", Replace("", "x", false), "", "x"},
 		{"nothing to match", Replace("", "x", true), abc, unknown},
 		{"chain", Chain(Content("p"), Replace("p", "q", false)), abc, "q"},
@@ -88,6 +89,7 @@ var formats = []struct {
 	{Hashline, "[f#1A]\nCUT 1.=2\nCUT 2.=3\n", "write f=?"},
 	{Hashline, "[f#1A]\nCUT 3.=4\n", "write f=?"},
 	{Hashline, "[f#1A]\nPUT 1*:\n+x\n", "write f=?"},
+	{Tagged, "<SM:EDIT><SM:EDIT path='a'>", "write a=?"},
 	{Tagged, "<SM:EDIT path=\"a b\">x</SM:EDIT><SM:EDIT path=c>\n<SM:EDIT>", "write a b=?; write c=?"},
 }
 

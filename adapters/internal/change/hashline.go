@@ -117,21 +117,21 @@ func parsePlace(place string, count int) (splice, bool) {
 // Tagged lists the files that the <SM:EDIT path="..."> tags of a text change.
 // That format matches loosely, so no result is known.
 func Tagged(text string, resolve Resolve) []hooks.FileOp {
+	const opener = "<SM:EDIT"
 	var ops []hooks.FileOp
-	for len(ops) <= payload.MaxItems {
-		_, rest, found := strings.Cut(text, "<SM:EDIT")
-		if !found {
-			break
+	_, tags, _ := strings.Cut(text, opener)
+	for rest := range strings.SplitSeq(tags, opener) {
+		tag, _, _ := strings.Cut(rest, "\n")
+		_, value, _ := strings.Cut(tag, "path=")
+		if value == "" {
+			continue
 		}
-		var tag string
-		tag, text, _ = strings.Cut(rest, "\n")
-		if _, value, ok := strings.Cut(tag, "path="); ok && value != "" {
-			path, _, _ := strings.Cut(value[1:], value[:1])
-			if value[0] != '"' && value[0] != '\'' {
-				path, _, _ = strings.Cut(strings.ReplaceAll(value, ">", " "), " ")
-			}
-			ops = append(ops, Write(resolve(path), nil)...)
-			text = rest[len(tag)-len(value):]
+		path, _, _ := strings.Cut(value[1:], value[:1])
+		if value[0] != '"' && value[0] != '\'' {
+			path, _, _ = strings.Cut(strings.ReplaceAll(value, ">", " "), " ")
+		}
+		if ops = append(ops, Write(resolve(path), nil)...); len(ops) > payload.MaxItems {
+			break
 		}
 	}
 	return ops
