@@ -114,6 +114,8 @@ func TestFaultsThatVoidAFile(t *testing.T) {
 		{withHandler("Stop", `"timeout":0`), ""},
 		{"{\n// comment\n}", "settings.json:2:1"},
 		{`{"a":1,}`, "settings.json:1:"},
+		{`{"hooks":{"PreToolUse":null}}`, ""},
+		{`{"hooks":{"PreToolUse":{}}}`, "hooks.PreToolUse is not a list"},
 		{`null`, "not an object"},
 		{`{"permissions":{"allow":null}}`, "permissions.allow is not a list"},
 		{`{"permissions":{"defaultMode":"yolo"}}`, "permissions.defaultMode is not one of"},

@@ -58,8 +58,7 @@ func checkSettings(o object) error {
 	return cmp.Or(
 		anObject().check(o, "hooks", "permissions", "env", "enabledPlugins", "statusLine",
 			"sandbox", "sandbox.filesystem", "sandbox.network"),
-		aList().check(o, "hooks.PreToolUse", "hooks.PermissionRequest",
-			"permissions.allow", "permissions.ask", "permissions.deny", "permissions.additionalDirectories",
+		aList().check(o, "permissions.allow", "permissions.ask", "permissions.deny", "permissions.additionalDirectories",
 			"sandbox.excludedCommands", "sandbox.filesystem.allowWrite", "sandbox.filesystem.denyWrite",
 			"sandbox.filesystem.allowRead", "sandbox.filesystem.denyRead", "sandbox.network.allowedDomains",
 			"sandbox.network.deniedDomains", "sandbox.network.allowUnixSockets"),
@@ -73,10 +72,13 @@ func checkSettings(o object) error {
 	)
 }
 
-// checkItems checks each object in the list at key.
+// checkItems checks each object in the list at key, which may be null.
 func checkItems(o object, key string, check func(object) error) error {
 	value, _ := lookup(o, key)
-	items, _ := value.([]any)
+	items, isList := value.([]any)
+	if !isList && value != nil {
+		return fmt.Errorf("%s is not a list", key)
+	}
 	for i, item := range items {
 		fields, ok := item.(object)
 		if !ok {

@@ -72,7 +72,7 @@ func TestLimits(t *testing.T) {
 }
 
 func TestSniff(t *testing.T) {
-	for text, want := range map[string]string{`{"k" : "v", `: "v", `{"k":"v`: "", `{"k":1,"x":"v"}`: "", ``: ""} {
+	for text, want := range map[string]string{`{"k" : "v",`: "v", `{"k":"v`: "", `{"k":1,"x":"v"}`: "", ``: ""} {
 		if got := Sniff([]byte(text), "k"); got != want {
 			t.Errorf("%s: got %q, want %q", text, got, want)
 		}
