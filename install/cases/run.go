@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/otiai10/copy"
+
 	"github.com/hookharness/harness/adapters"
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/bundle"
@@ -61,7 +63,11 @@ func (s Suite) runBundle(ctx context.Context, b *bundle.Bundle, all []testCase, 
 	}
 	defer func() { _ = safefs.RemoveTree(dir) }()
 	dir = safefs.Resolve(dir)
-	shared := fixture{dir: filepath.Join(dir, "shared"), program: s.Program}
+	shared := fixture{dir: filepath.Join(dir, "shared"), program: filepath.Join(dir, "bin", "harness")}
+	// An installed copy would find its real root from its own path.
+	if err := copy.Copy(safefs.Resolve(s.Program), shared.program); err != nil {
+		return err
+	}
 	script, _ := fs.ReadFile(b.FS, fixtureScript)
 	if err := shared.create(ctx, script); err != nil {
 		return fmt.Errorf("preparing the fixture of the bundle %s: %w", b.Source.Name, err)

@@ -104,7 +104,7 @@ func readAtMost(r io.Reader, limit int) ([]byte, error) {
 		more, err = io.ReadFull(r, buf[n:])
 		n += more
 	}
-	if err == io.EOF || err == io.ErrUnexpectedEOF { //nolint:errorlint // ReadFull returns them bare
+	if err == io.EOF || err == io.ErrUnexpectedEOF {
 		err = nil
 	}
 	return buf[:n], err
