@@ -1,0 +1,52 @@
+package tests
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+// TestReadmeTranscript runs the README's session. "..." stands for any lines.
+func TestReadmeTranscript(t *testing.T) {
+	t.Parallel()
+	text, err := os.ReadFile("../README.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, session, _ := strings.Cut(string(text), "```console")
+	session, _, _ = strings.Cut(session, "\n```")
+	steps := strings.Split(session, "\n$ ")[1:]
+	if len(steps) == 0 {
+		t.Fatal("the README has no session")
+	}
+	home := t.TempDir()
+	for _, step := range steps {
+		command, want, _ := strings.Cut(step+"\n", "\n")
+		cmd := exec.Command("sh", "-c", command)
+		cmd.Dir, cmd.Env = home, environ(home)
+		got, _ := cmd.CombinedOutput() // a refusal and drift are part of the session
+		pattern := strings.ReplaceAll(regexp.QuoteMeta(want), "\\.\\.\\.\n", "(?:.*\n)*")
+		if !regexp.MustCompile(`\A` + pattern + `\z`).Match(got) {
+			t.Errorf("$ %s\ngot:\n%s\nthe README says:\n%s", command, got, want)
+		}
+	}
+}
+
+func TestLinksOfTheManualLeadSomewhere(t *testing.T) {
+	pages, _ := filepath.Glob("../docs/*.md")
+	link := regexp.MustCompile(`\]\(([^):#]+)(?:#[^)]*)?\)`)
+	for _, page := range append(pages, "../README.md") {
+		text, err := os.ReadFile(page)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, found := range link.FindAllStringSubmatch(string(text), -1) {
+			if _, err := os.Stat(filepath.Join(filepath.Dir(page), found[1])); err != nil {
+				t.Errorf("%s: %v", page, err)
+			}
+		}
+	}
+}
