@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/adapters/internal/payload"
 	"github.com/hookharness/harness/adapters/internal/rules"
 	"github.com/hookharness/harness/adapters/internal/version"
 	"github.com/hookharness/harness/hooks"
@@ -71,6 +72,9 @@ func (in *inspection) list(keys ...string) (items []json.RawMessage, file string
 }
 
 func (in *inspection) replaced() []frontend.Finding {
+	if in.Repo != "" {
+		return nil
+	}
 	stem := filepath.Join(in.Cwd, projectDir, "extensions", in.name)
 	for _, ending := range []string{".js", ".ts", "/index.js", "/index.ts"} {
 		if other := stem + ending; rules.Exists(other) && safefs.Resolve(other) != safefs.Resolve(in.file) {
@@ -86,6 +90,9 @@ func (in *inspection) replaced() []frontend.Finding {
 
 func (in *inspection) disabled() []frontend.Finding {
 	id := "extension-module:" + in.name
+	if in.Repo != "" {
+		id = "hook:pre:" + in.name + ":" + filepath.Base(in.file)
+	}
 	items, file := in.list("disabledExtensions")
 	if !slices.ContainsFunc(items, func(item json.RawMessage) bool { return rules.Text(item) == id }) {
 		return nil
@@ -120,26 +127,36 @@ func (in *inspection) profiles(active string, all bool) []frontend.Finding {
 }
 
 // ignored finds a git pattern that hides the extension from oh-my-pi's scan.
+// The scan disregards a pattern that would hide the whole folder.
 func (in *inspection) ignored() []frontend.Finding {
-	dir := safefs.Resolve(filepath.Dir(in.file))
+	dir, name := safefs.Resolve(filepath.Dir(in.file)), filepath.Base(in.file)
 	listed, _ := in.list("extensions")
 	isOurs := func(item json.RawMessage) bool { return in.Abs(rules.Text(item)) == in.file }
-	if _, ok := git.Find(dir); !ok || slices.ContainsFunc(listed, isOurs) {
+	repo, ok := git.Find(dir)
+	if !ok || in.Repo != "" || slices.ContainsFunc(listed, isOurs) {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
-	defer cancel()
-	out, _ := git.Pipe(ctx, dir, filepath.Base(in.file)+"\x00", "check-ignore", "--no-index", "--verbose", "-z", "--stdin")
-	fields := strings.Split(out, "\x00") // file, line, pattern, path
-	// The scan starts inside the folder, so a pattern for a folder above does no harm.
-	if len(fields) < 4 || strings.HasPrefix(fields[2], "!") || !strings.HasSuffix(fields[2], "js") {
+	where := ignoredBy(repo, filepath.Join(dir, name))
+	if where == "" || ignoredBy(repo, dir) != "" {
 		return nil
 	}
 	return []frontend.Finding{{
 		Code:    "extension-ignored",
-		Problem: fmt.Sprintf("oh-my-pi skips %s, because %s:%s makes git ignore it", in.file, fields[0], fields[1]),
-		Fix:     fmt.Sprintf("Add the line !%s after that one, or list the file under extensions in config.yml.", filepath.Base(in.file)),
+		Problem: fmt.Sprintf("oh-my-pi skips %s, because %s makes git ignore it", in.file, where),
+		Fix:     fmt.Sprintf("Add the line !%s after that one, or list the file under extensions in config.yml.", name),
 	}}
+}
+
+// ignoredBy returns the file and line of the pattern that ignores a path, or "".
+func ignoredBy(repo git.Repo, path string) string {
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+	defer cancel()
+	out, _ := git.Pipe(ctx, repo.Top, path+"\x00", "check-ignore", "--no-index", "--verbose", "-z", "--stdin")
+	fields := strings.Split(out, "\x00") // file, line, pattern, path
+	if len(fields) < 4 || strings.HasPrefix(fields[2], "!") {
+		return ""
+	}
+	return payload.Join(repo.Top, fields[0]) + ":" + fields[1]
 }
 
 func (in *inspection) shadowedRules() []frontend.Finding {

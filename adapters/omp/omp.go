@@ -32,9 +32,11 @@ const (
 // Frontend is oh-my-pi.
 type Frontend struct{}
 
+// extension describes the adapter. A project install hides its files from git,
+// and so from the scan of extensions/, but hooks/pre/ is read whatever git ignores.
 func extension() bridge.Adapter {
 	return bridge.Adapter{
-		Frontend: "omp", Path: "extensions/" + bridge.Name, ProjectPath: "extensions/" + bridge.ProjectName,
+		Frontend: "omp", Path: "extensions/" + bridge.Name, ProjectPath: "hooks/pre/" + bridge.ProjectName,
 		Source: source, Driver: driver,
 	}
 }

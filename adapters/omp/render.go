@@ -12,6 +12,8 @@ import (
 	"github.com/hookharness/harness/stamp"
 )
 
+const maxToolName = 64
+
 // pattern is an item of bash.patterns, of which the first that matches wins.
 type pattern struct {
 	Match    string `json:"match"`
@@ -106,9 +108,12 @@ func wholeTool(rule rules.Proposed) string {
 	case "Agent", "Task":
 		return "task"
 	}
-	// oh-my-pi respells a name that has other characters.
-	if server, tool, ok := rule.MCP(); ok && strings.Trim(server+tool, "abcdefghijklmnopqrstuvwxyz_") == "" && !strings.HasPrefix(tool, server+"_") {
-		return "mcp__" + server + "_" + tool
+	// oh-my-pi respells any other name, and may give two tools the same one.
+	server, tool, ok := rule.MCP()
+	name := server + "_" + tool
+	plain := strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789_") == "" && !slices.Contains(strings.Split(name, "_"), "")
+	if !ok || !plain || strings.HasPrefix(tool, server+"_") || len("mcp__"+name) > maxToolName {
+		return ""
 	}
-	return ""
+	return "mcp__" + name
 }

@@ -55,7 +55,8 @@ function isHeadless() {
 function addAskRule(config) {
   const expand = (/** @type {any} */ rules) => (typeof rules === "string" ? { "*": rules } : (rules ?? {}));
   const permission = expand(config.permission);
-  if ((permission.bash ?? permission["*"]) === "deny") return; // a rule would bring the shell tool back
+  const [pattern, action] = Object.entries(expand(permission.bash ?? permission["*"])).at(-1) ?? [];
+  if (pattern === "*" && action === "deny") return; // a rule would bring the shell tool back
   permission.bash = { ...expand(permission.bash), [`${MARKER}*`]: "ask" };
   config.permission = permission;
 }
