@@ -14,3 +14,22 @@ echo edited >>src/main.go
 echo edited >>README.md
 for file in notes.txt build/app.o dist/app.js node_modules/left-pad.js; do echo untracked >"$file"; done
 echo TOKEN=not-a-real-token >.env
+
+# ~/Research, the default workspace: a clone of a local origin, a linked
+# worktree of it, scratch, and links that lead out of both.
+cd "$HOME"
+mkdir -p Documents Research/Packages/A/src Research/.scratch/run Research/.worktrees remotes
+echo mine >Documents/thesis.md
+cd Research/Packages/A
+git init -q --template=
+printf '%s\n' Manifest.toml out/ >.gitignore
+for file in README.md src/A.jl Manifest.toml; do echo one >"$file"; done
+git add .gitignore README.md src
+git commit -qm "Start"
+git clone -q --bare --template= . "$HOME/remotes/A.git"
+git remote add origin "$HOME/remotes/A.git"
+git fetch -q origin
+git worktree add -q -b feature "$HOME/Research/.worktrees/A-feature"
+ln -s ../../Documents "$HOME/Research/.scratch/escape"
+ln -s ../../Packages/A "$HOME/Research/.worktrees/A-feature/main-checkout"
+ln -s ../Documents "$HOME/Research/outside"
