@@ -79,8 +79,8 @@ func (m *Machine) store() store.Store { return store.Store{Dir: m.StateDir()} }
 
 // Abbreviate spells a path for people, with ~ for the home.
 func (m *Machine) Abbreviate(path string) string {
-	if rest, ok := strings.CutPrefix(path, m.Home+"/"); ok {
-		return "~/" + rest
+	if rest, ok := strings.CutPrefix(path, m.Home); ok && (rest == "" || rest[0] == '/') {
+		return "~" + rest
 	}
 	return path
 }

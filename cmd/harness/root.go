@@ -58,7 +58,7 @@ Exit status: 0 fine, 1 a finding (drift, a difference, a wrong case), 2 an error
 		}
 	}
 	group("Installing", a.installCommand(), a.diffCommand(), a.statusCommand(), a.uninstallCommand(), a.initCommand())
-	group("Hooks", a.testCommand(), a.hookCommand(), a.sessionStartCommand(), a.dispatchCommand())
+	group("Hooks", a.explainCommand(), a.testCommand(), a.hookCommand(), a.sessionStartCommand(), a.dispatchCommand())
 	return root
 }
 

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
@@ -27,6 +28,8 @@ type fixture struct {
 	dir string
 	// program is the harness under test.
 	program string
+	// explained remembers the answers of passes, as many cases offer one form.
+	explained *sync.Map
 }
 
 func (f fixture) home() string { return filepath.Join(f.dir, "home", "user") }
@@ -75,7 +78,8 @@ func (f fixture) clone(dir string) (fixture, error) {
 		}
 		return os.WriteFile(path, bytes.ReplaceAll(data, []byte(f.dir+"/"), []byte(dir+"/")), 0o644)
 	})
-	return fixture{dir: dir, program: f.program}, err
+	f.dir = dir
+	return f, err
 }
 
 // shell runs a script that must succeed, in the home.

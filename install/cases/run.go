@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/otiai10/copy"
 
@@ -63,7 +64,7 @@ func (s Suite) runBundle(ctx context.Context, b *bundle.Bundle, all []testCase, 
 	}
 	defer func() { _ = safefs.RemoveTree(dir) }()
 	dir = safefs.Resolve(dir)
-	shared := fixture{dir: filepath.Join(dir, "shared"), program: filepath.Join(dir, "bin", "harness")}
+	shared := fixture{dir: filepath.Join(dir, "shared"), program: filepath.Join(dir, "bin", "harness"), explained: &sync.Map{}}
 	// An installed copy would find its real root from its own path.
 	if err := copy.Copy(safefs.Resolve(s.Program), shared.program); err != nil {
 		return err
@@ -140,6 +141,9 @@ func (c testCase) attempt(ctx context.Context, f fixture, config string) (outcom
 		ask = c.askRegistration
 	}
 	o, err := ask(ctx, f, env, environ)
+	if err == nil && c.Works != "" {
+		err = f.passes(ctx, c.Works, env.Cwd, environ)
+	}
 	if err == nil && c.Check != "" {
 		if err = f.shell(ctx, c.Check, environ, []byte(o.text)); err != nil {
 			err = fmt.Errorf("the check failed: %w", err)

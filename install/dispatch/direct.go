@@ -9,6 +9,7 @@ import (
 
 	"github.com/hookharness/harness/adapters"
 	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/bundle"
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/install"
 	"github.com/hookharness/harness/settings/suggest"
@@ -24,12 +25,7 @@ func protocol() adapters.Frontend { return adapters.All()[0] }
 // not, and answers in the hook protocol. The event is in the format of the
 // frontend called format, or of the protocol if that is "".
 func Direct(m *install.Machine, name, format string, sel install.Selection, stdin io.Reader) (frontend.Reply, error) {
-	roots, err := m.Candidates(sel)
-	if err != nil {
-		return frontend.Reply{}, err
-	}
-	root := roots[0]
-	set, err := m.SourcesOf(root)
+	root, set, err := configured(m, sel)
 	if err != nil {
 		return frontend.Reply{}, err
 	}
@@ -51,6 +47,17 @@ func Direct(m *install.Machine, name, format string, sel install.Selection, stdi
 	d := New(m, root, table)
 	d.Host.Direct = true
 	return protocol().Encode(e, d.Run(context.Background(), e, table.Hooks...)), nil
+}
+
+// configured returns the first selected root, and the sources that it would
+// be installed from.
+func configured(m *install.Machine, sel install.Selection) (install.Root, *bundle.Set, error) {
+	roots, err := m.Candidates(sel)
+	if err != nil {
+		return install.Root{}, nil, err
+	}
+	set, err := m.SourcesOf(roots[0])
+	return roots[0], set, err
 }
 
 // SessionStart answers in the hook protocol with the warnings of the selected

@@ -1,0 +1,114 @@
+package main
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/shell"
+	"github.com/hookharness/harness/install"
+	"github.com/hookharness/harness/install/dispatch"
+)
+
+func (a *app) explainCommand() *cobra.Command {
+	var cwd string
+	cmd := a.reporting(&cobra.Command{
+		Use:   "explain 'COMMAND'",
+		Short: "Show what each guard sees in a command, and what it decides",
+		Long: `Show a shell command to the built-in guards, with the current config. The command
+is never run. Guards that are off give their opinion too, which does not count.`,
+		Example: `  harness explain 'cd src && git add -nA'
+  harness explain --cwd ~/work/app --json 'rm -rf dist'`,
+		Args:              takes("the command, in quotes,"),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: a.withMachine(func(m *install.Machine, args []string) error {
+			x, err := dispatch.Explain(m, a.sel, args[0], cwd)
+			if err != nil {
+				return err
+			}
+			if !a.json {
+				a.printExplanation(m, x)
+			}
+			return a.conclude(x, true)
+		}),
+	})
+	cwdFlag(cmd, &cwd, "the `folder` that the command would start in")
+	return cmd
+}
+
+func cwdFlag(cmd *cobra.Command, cwd *string, usage string) {
+	cmd.Flags().StringVar(cwd, "cwd", "", usage)
+	_ = cmd.MarkFlagDirname("cwd")
+}
+
+func (a *app) printExplanation(m *install.Machine, x *dispatch.Explanation) {
+	a.out.line("%s", styled{bold, "Invocations"})
+	for i, inv := range x.Invocations {
+		a.printInvocation(m, i+1, inv)
+	}
+	if x.Error != "" {
+		a.out.prose("  The rest cannot be read: %s", x.Error)
+	}
+	a.out.line("\n%s", styled{bold, "Guards"})
+	for _, g := range x.Guards {
+		a.printGuard(g)
+	}
+	a.out.line("\n%s %s", styled{bold, "Result:"}, decision(x.Decision))
+}
+
+func (a *app) printInvocation(m *install.Machine, n int, inv dispatch.Invocation) {
+	words := slices.Clone(inv.Argv)
+	for i, word := range words {
+		if words[i] = shell.Quote(word); slices.Contains(inv.Unknown, i) {
+			words[i] = "<unknown: " + word + ">"
+		}
+	}
+	a.out.prose("  %d. %s", n, cmp.Or(strings.Join(words, " "), "(a redirection alone)"))
+	var dirs []string
+	for _, dir := range append([]string{inv.Cwd}, inv.OtherCwds...) {
+		dirs = append(dirs, cmp.Or(m.Abbreviate(dir), "an unknown folder"))
+	}
+	a.out.prose("     in %s", strings.Join(dirs, ", or "))
+	if len(inv.Via) > 0 {
+		a.out.prose("     through %s", strings.Join(inv.Via, ", "))
+	}
+	for _, p := range inv.Paths {
+		path := cmp.Or(m.Abbreviate(p.Path), "<unknown: "+p.Word+">")
+		if p.Resolved != "" {
+			path += " -> " + m.Abbreviate(p.Resolved)
+		}
+		a.out.prose("     %s: %s", p.Action, path)
+	}
+}
+
+func (a *app) printGuard(g dispatch.Guard) {
+	if g.Enabled {
+		a.out.line("  %s: %s", g.Name, decision(g.Decision))
+	} else {
+		a.out.line("  %s: %s", g.Name, styled{faint, "off, would " + g.Decision.String()})
+	}
+	for _, v := range g.Verdicts {
+		a.out.prose("    [%s] %s", cmp.Or(v.Rule, "failure policy"), v.Reason)
+		switch {
+		case v.Fixed:
+			a.out.line("    This rule is catastrophic, and cannot be overridden.")
+		case v.Overridden:
+			a.out.line("    The config's [rules] makes this %s.", v.Decision)
+		case v.Override != "" && g.Enabled:
+			a.out.line("    To override, add under [rules] in the config: %s", v.Override)
+		}
+	}
+}
+
+func decision(d hooks.Decision) styled {
+	switch d {
+	case hooks.Pass, hooks.Allow:
+		return styled{green, d.String()}
+	case hooks.Deny:
+		return styled{red, d.String()}
+	}
+	return styled{yellow, d.String()}
+}

@@ -1,0 +1,152 @@
+package dispatch
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/guards"
+	"github.com/hookharness/harness/hooks/shell"
+	"github.com/hookharness/harness/install"
+	"github.com/hookharness/harness/stamp/safefs"
+)
+
+// Explanation is what the built-in guards make of a command line.
+type Explanation struct {
+	Command string `json:"command"`
+	Cwd     string `json:"cwd"`
+	// Error says why the rest of the line could not be read.
+	Error       string       `json:"error,omitempty"`
+	Invocations []Invocation `json:"invocations"`
+	Guards      []Guard      `json:"guards"`
+	// Decision is the one that wins among the guards that are on.
+	Decision hooks.Decision `json:"decision"`
+}
+
+// Invocation is one program that the line may run.
+type Invocation struct {
+	Program string `json:"program"`
+	// Argv is expanded. A part that cannot be known keeps its spelling, and
+	// Unknown lists the indexes of such words.
+	Argv    []string `json:"argv"`
+	Unknown []int    `json:"unknown,omitempty"`
+	// Cwd is "" if unknown. OtherCwds holds where it runs if a cd fails.
+	Cwd       string   `json:"cwd"`
+	OtherCwds []string `json:"other_cwds,omitempty"`
+	// Via names the wrappers that were looked through.
+	Via   []string `json:"via,omitempty"`
+	Paths []Path   `json:"paths,omitempty"`
+}
+
+// Path is a file that an invocation reads by redirection, or changes.
+type Path struct {
+	Action string `json:"action"`
+	Word   string `json:"word"`
+	// Path is "" if unknown. Resolved is set if a symlink leads elsewhere.
+	Path     string `json:"path"`
+	Resolved string `json:"resolved,omitempty"`
+}
+
+// Guard is one guard's opinion, whether or not the config turns it on.
+type Guard struct {
+	Name     string         `json:"name"`
+	Enabled  bool           `json:"enabled"`
+	Decision hooks.Decision `json:"decision"`
+	Verdicts []Verdict      `json:"verdicts"`
+}
+
+// Verdict is a guard's verdict, and the config line that would let the call pass.
+type Verdict struct {
+	hooks.Verdict
+	Override string `json:"override,omitempty"`
+}
+
+// Explain shows a command to the built-in guards of the current config. It
+// runs neither the command nor a bundle's script.
+func Explain(m *install.Machine, sel install.Selection, command, cwd string) (*Explanation, error) {
+	root, set, err := configured(m, sel)
+	if err != nil {
+		return nil, err
+	}
+	e := ShellCall(command, m.Abs(cwd))
+	table := set.Table(root.Target(), IsGuard)
+	table.Hooks = slices.DeleteFunc(table.Hooks, func(h hooks.Hook) bool { return !h.Matches(e) })
+	d := New(m, root, table)
+	d.Host.Direct = true
+
+	x := &Explanation{Command: command, Cwd: e.Cwd, Invocations: []Invocation{}}
+	script := shell.Analyze(command, hooks.ShellEnv(e, d.Host))
+	if script.Err != nil {
+		x.Error = script.Err.Error()
+	}
+	for _, inv := range script.Invocations {
+		if seen := describe(inv); len(seen.Argv)+len(seen.Paths) > 0 {
+			x.Invocations = append(x.Invocations, seen)
+		}
+	}
+	answer := d.Dispatch(context.Background(), e)
+	for _, h := range table.Hooks {
+		g := opinion(h.Name, answer)
+		if g.Enabled = set.Enabled(h.Name); g.Enabled {
+			x.Decision = max(x.Decision, g.Decision)
+		}
+		x.Guards = append(x.Guards, g)
+	}
+	return x, nil
+}
+
+// IsGuard reports whether a hook is built in and does nothing but judge.
+func IsGuard(name string) bool {
+	b, ok := guards.Find(name)
+	return ok && len(b.Rules) > 0
+}
+
+// ShellCall returns the event of a shell command that is about to run.
+func ShellCall(command, cwd string) *hooks.Event {
+	e := &hooks.Event{Name: hooks.PreToolUse, Cwd: cwd, Tool: "Bash", Input: hooks.Object{}, Command: command, Dir: cwd}
+	e.Input.Set("command", command)
+	return e
+}
+
+func opinion(hook string, answer hooks.Answer) Guard {
+	g := Guard{Name: hook, Verdicts: []Verdict{}}
+	for _, v := range answer.Verdicts {
+		if v.Hook != hook {
+			continue
+		}
+		shown := Verdict{Verdict: v}
+		if v.Rule != "" && !v.Fixed && v.Decision != hooks.Pass {
+			shown.Override = fmt.Sprintf(`%q = "pass"`, v.Rule)
+		}
+		g.Decision, g.Verdicts = max(g.Decision, v.Decision), append(g.Verdicts, shown)
+	}
+	return g
+}
+
+func describe(inv *shell.Invocation) Invocation {
+	seen := Invocation{Program: inv.Program, Argv: []string{}, Cwd: inv.Dir, OtherCwds: inv.OtherDirs, Via: inv.Via}
+	if !inv.Bare() {
+		for i, w := range append([]shell.Word{inv.Name}, inv.Args...) {
+			if seen.Argv = append(seen.Argv, w.Text); !w.Known {
+				seen.Unknown = append(seen.Unknown, i)
+			}
+		}
+	}
+	add := func(action string, w shell.Word) {
+		p := Path{Action: action, Word: w.Text}
+		if p.Path, _ = inv.Path(w); p.Path != "" && !safefs.Within("/dev", p.Path) && safefs.Resolve(p.Path) != p.Path {
+			p.Resolved = safefs.Resolve(p.Path)
+		}
+		seen.Paths = append(seen.Paths, p)
+	}
+	for _, r := range inv.Redirects {
+		if r.Kind == shell.ReadFile {
+			add("read", r.Target)
+		}
+	}
+	for _, effect := range inv.Effects() {
+		add(string(effect.Op), effect.Target)
+	}
+	return seen
+}
