@@ -8,10 +8,11 @@ import { dispatch, paragraphs, remember } from "../internal/bridge/bridge.js";
  * The parts of OpenCode's plugin API that are used here.
  * @typedef {object} Client
  * @property {{showToast(options: object): Promise<unknown>}} tui
- * @property {{promptAsync(options: object): Promise<unknown>}} session
+ * @property {{promptAsync(options: object): Promise<unknown>, message(options: object): Promise<{data?: {parts: Part[]}}>}} session
+ * @property {{patch(options: object): Promise<unknown>}} _client The transport, for a route that has no method.
  *
  * @typedef {{tool: string, sessionID: string, callID: string}} CallID
- * @typedef {{type: string, id?: string, text?: string, synthetic?: boolean}} Part
+ * @typedef {{type: string, id?: string, text?: string, synthetic?: boolean, callID?: string, state?: {status: string}}} Part
  * @typedef {{message: {id: string, agent?: string, model?: object}, parts: Part[]}} Chat
  * @typedef {{type: string, properties: any}} BusEvent
  */
@@ -29,6 +30,7 @@ import { dispatch, paragraphs, remember } from "../internal/bridge/bridge.js";
  *
  * @typedef {object} Call
  * @property {CallID & {args: object}} input The call without our marker.
+ * @property {object} [changed] The arguments that will run, if they are not the model's.
  * @property {string} [context]
  * @property {{marker: string, reason: string}} [unasked] Set until our dialog appears.
  */
@@ -131,6 +133,7 @@ class Guards {
       args.command = `false && ${marker} '${shown}'\n${args.command}`;
       call.unasked = { marker, reason: answer.reason ?? "" };
     }
+    if (answer.input || answer.question) call.changed = args;
     remember(this.calls, input.sessionID + input.callID, call);
   }
 
@@ -228,7 +231,26 @@ class Guards {
     const { sessionID, tool, patterns } = event.properties;
     const call = this.calls.get(sessionID + tool?.callID);
     if (call?.unasked && String(patterns).includes(call.unasked.marker)) call.unasked = undefined;
-    if (!this.headless) await this.forward("PermissionRequest", sessionID, { hook: "event", event, input: call?.input });
+    if (this.headless) return;
+    await Promise.all([
+      call?.changed && this.showArguments(sessionID, tool, call.changed),
+      this.forward("PermissionRequest", sessionID, { hook: "event", event, input: call?.input }),
+    ]);
+  }
+
+  /**
+   * A dialog shows the stored call, which OpenCode saves while our hooks still run.
+   * @param {string} id
+   * @param {{messageID: string, callID: string}} tool
+   * @param {object} input
+   */
+  async showArguments(id, { messageID, callID }, input) {
+    const { data } = await this.client.session.message({ path: { id, messageID } });
+    const part = data?.parts.find((candidate) => candidate.callID === callID);
+    if (part?.state?.status !== "running") return;
+    const body = { ...part, state: { ...part.state, input } };
+    const url = `/session/${id}/message/${messageID}/part/${part.id}`;
+    await this.client._client.patch({ url, body, headers: { "Content-Type": "application/json" }, throwOnError: true });
   }
 
   /** @param {BusEvent} event */

@@ -126,7 +126,7 @@ func probe(t *testing.T, f adapters.Frontend, req frontend.Request, variables ..
 	at.Must(t, err)
 	var stdout, stderr bytes.Buffer
 	cmd := exec.Command(p.Argv[0], p.Argv[1:]...)
-	cmd.Dir, cmd.Env = req.Home, append(variables, "HOME="+req.Home, "PATH="+os.Getenv("PATH"))
+	cmd.Dir, cmd.Env = req.Home, append([]string{"HOME=" + req.Home, "PATH=" + os.Getenv("PATH")}, variables...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(p.Stdin), &stdout, &stderr
 	_ = cmd.Run() // Read judges the status
 	return p.Read(frontend.Reply{Stdout: stdout.Bytes(), Stderr: stderr.Bytes(), Status: cmd.ProcessState.ExitCode()})
