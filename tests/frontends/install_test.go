@@ -21,8 +21,10 @@ func TestSettingsAreAccepted(t *testing.T) {
 			const complaint = "Invalid settings"
 			lacks(t, "claude doctor", m.Program("doctor"), complaint)
 			// doctor exits 0 either way, so show that it does read this file.
+			installed := m.Exec("cat", m.Root+"/settings.json")
 			m.Write(m.Root+"/settings.json", `{"permissions": {"allow": null}}`)
 			has(t, "claude doctor on bad settings", m.Program("doctor"), complaint)
+			m.Write(m.Root+"/settings.json", installed)
 		case rig.OMP:
 			has(t, "omp's own reading of its rules", m.Program("config", "get", "bash.patterns"), "deny")
 		case rig.OpenCode:

@@ -37,14 +37,14 @@ func (m *Machine) Start(calls ...Call) *Session {
 // Sees waits until the user is shown text. Line breaks and spacing do not count.
 func (s *Session) Sees(text string) {
 	s.m.t.Helper()
-	s.await("the text "+text, func() bool { return shows(s.user.shown(), text) })
+	s.Until("the text "+text, func() bool { return shows(s.user.shown(), text) })
 }
 
 // Dialog waits for a dialog that shows text, and returns all that it shows.
 func (s *Session) Dialog(text string) string {
 	s.m.t.Helper()
 	var dialog string
-	s.await("a dialog with "+text, func() bool {
+	s.Until("a dialog with "+text, func() bool {
 		dialog = s.user.dialog()
 		return dialog != "" && shows(dialog, text)
 	})
@@ -78,7 +78,7 @@ func (s *Session) Answer(text string) {
 func (s *Session) Wait() Transcript {
 	s.m.t.Helper()
 	s.Sees(finalText)
-	s.await("the last result", func() bool {
+	s.Until("the last result", func() bool {
 		_, ended := s.m.model.transcript()
 		return ended
 	})
@@ -87,7 +87,8 @@ func (s *Session) Wait() Transcript {
 	return s.m.transcript(s.calls, output)
 }
 
-func (s *Session) await(what string, done func() bool) {
+// Until waits for a condition, which what describes.
+func (s *Session) Until(what string, done func() bool) {
 	s.m.t.Helper()
 	s.check("waiting for "+what, s.user.process().until(done))
 }
