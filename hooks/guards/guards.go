@@ -8,6 +8,12 @@ func All() []hooks.Builtin {
 	return []hooks.Builtin{
 		installDrift(),
 		noBlindStage(),
+		ghAPIWrites(),
+		sandboxSemantics(),
+		directoryScope(),
+		noShellFileWrite(),
+		rmScope(),
+		worktreeContainment(),
 	}
 }
 

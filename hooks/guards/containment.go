@@ -1,0 +1,153 @@
+package guards
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/git"
+	"github.com/hookharness/harness/hooks/shell"
+	"github.com/hookharness/harness/stamp/safefs"
+)
+
+var (
+	containOutside = hooks.Rule{
+		ID: "containment.outside", Decision: hooks.Deny,
+		Summary: "from a linked worktree, a change to a file outside it and outside scratch",
+	}
+	containUnlisted = hooks.Rule{
+		ID: "containment.unlisted", Decision: hooks.Deny,
+		Summary: "a change to a file of the worktree that no glob of the option allow matches",
+	}
+	containStash = hooks.Rule{
+		ID: "containment.stash", Decision: hooks.Deny,
+		Summary: "from a linked worktree, a git stash that changes the shared stash",
+	}
+	containGit = hooks.Rule{
+		ID: "containment.git", Decision: hooks.Deny,
+		Summary: "from a linked worktree, a git command that changes another checkout",
+	}
+)
+
+type containmentOptions struct {
+	// Allow holds globs relative to the worktree's top. With none, all of it may be written.
+	Allow []string `json:"allow"`
+}
+
+// Check refuses a glob that could never match.
+func (o *containmentOptions) Check() error {
+	for _, glob := range o.Allow {
+		switch {
+		case glob == "" || !doublestar.ValidatePattern(glob):
+			return fmt.Errorf(`allow: %q is no valid glob; write one such as "src/**"`, glob)
+		case path.IsAbs(glob) || strings.HasPrefix(glob, "~/") || slices.Contains(strings.Split(glob, "/"), ".."):
+			return fmt.Errorf(`allow: %q leaves the worktree; write it from the worktree's top, as in "src/**"`, glob)
+		}
+	}
+	return nil
+}
+
+// allows reports whether a glob matches name or a directory above it. A new
+// directory is also allowed on the way to a match.
+func (o *containmentOptions) allows(name string, newDir bool) bool {
+	return len(o.Allow) == 0 || slices.ContainsFunc(o.Allow, func(glob string) bool {
+		glob = path.Clean(glob)
+		for dir := glob; newDir && dir != "."; dir = path.Dir(dir) {
+			if doublestar.MatchUnvalidated(dir, name) {
+				return true
+			}
+		}
+		return glob == "." || doublestar.MatchUnvalidated(glob, name) || doublestar.MatchUnvalidated(glob+"/**", name)
+	})
+}
+
+func worktreeContainment() hooks.Builtin {
+	return hooks.Builtin{
+		Name:      "worktree-containment",
+		Summary:   "Keeps the writes of a session in a linked worktree inside that worktree",
+		Rules:     []hooks.Rule{containOutside, containUnlisted, containStash, containGit},
+		OnFailure: hooks.Pass,
+		Options:   func() any { return &containmentOptions{Allow: []string{}} },
+		Run:       judgeContainment,
+	}
+}
+
+type containmentJudge struct {
+	pathJudge
+	options  containmentOptions
+	worktree git.Repo
+}
+
+func judgeContainment(call *hooks.Call) (hooks.Answer, error) {
+	j := containmentJudge{pathJudge: pathJudge{call: call}}
+	if !mayChangeFiles(call) || !j.findWorktree() {
+		return j.answer, nil
+	}
+	if err := call.Options(&j.options); err != nil {
+		return j.answer, err
+	}
+	j.judgeTool()
+	script := call.Shell()
+	for _, inv := range script.Invocations {
+		j.judgeInvocation(inv)
+	}
+	return j.answer, errors.Join(script.Err, j.Err())
+}
+
+func mayChangeFiles(call *hooks.Call) bool {
+	return call.Code.Text != "" ||
+		slices.ContainsFunc(call.Files, func(op hooks.FileOp) bool { return op.Action != hooks.Read }) ||
+		slices.ContainsFunc(call.Shell().Invocations, func(inv *shell.Invocation) bool {
+			return inv.Program == "git" || len(inv.Effects()) > 0
+		})
+}
+
+// findWorktree looks for a linked worktree around the session's directory,
+// which may be in a submodule of it.
+func (j *containmentJudge) findWorktree() bool {
+	for dir := j.Target(j.call.Cwd); ; dir = path.Dir(j.worktree.Top) {
+		var ok bool
+		if j.worktree, ok = git.Find(dir); !ok || j.worktree.Linked() || j.worktree.Top == "/" {
+			return j.worktree.Linked()
+		}
+	}
+}
+
+func (j *containmentJudge) judgeTool() {
+	for _, op := range j.call.Files {
+		switch op.Action {
+		case hooks.Write:
+			j.judgeFile(j.Target(op.Path), false)
+		case hooks.Delete:
+			j.judgeFile(j.Entry(op.Path), false)
+		case hooks.Read:
+		}
+	}
+	code := shell.Code{Language: shell.Language(j.call.Code.Language), Text: shell.Literal(j.call.Code.Text)}
+	for _, effect := range code.Writes() {
+		for _, name := range j.Expand(effect.Target, j.call.Cwd) {
+			j.judgeFile(j.Target(name), false)
+		}
+	}
+}
+
+func (j *containmentJudge) judgeFile(name string, newDir bool) {
+	top := j.worktree.Top
+	switch {
+	case j.isOutside(name):
+		j.report(containOutside, "This would change %.200q, outside the session's worktree %.200q. "+
+			"Change the worktree's own copy of the file, or use scratch such as /tmp.", name, top)
+	case safefs.Within(top, name) && !j.options.allows(strings.TrimPrefix(name[len(top):], "/"), newDir):
+		j.report(containUnlisted, "This would change %.200q. In this worktree, change only what matches %q, or use scratch such as /tmp.",
+			name, j.options.Allow)
+	}
+}
+
+func (j *containmentJudge) isOutside(name string) bool {
+	return !safefs.Within(j.worktree.Top, name) && !j.Zones().IsScratch(name)
+}

@@ -1,0 +1,119 @@
+package guards
+
+import (
+	"errors"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/git"
+	"github.com/hookharness/harness/hooks/internal/place"
+	"github.com/hookharness/harness/hooks/shell"
+)
+
+var (
+	writeInRepo = hooks.Rule{
+		ID: "write.repository", Decision: hooks.Deny,
+		Summary: "a shell write to a file of a git working tree that git does not ignore",
+	}
+	writeSource = hooks.Rule{
+		ID: "write.source", Decision: hooks.Deny,
+		Summary: "a shell write to a file with a source suffix, outside any working tree",
+	}
+)
+
+const (
+	sourceSuffixes = " .bash .c .cc .cjs .clj .cpp .cs .css .cu .cxx .dart .el .erl .ex .exs .f .f90 .fish .go .h .hpp .hs .html " +
+		".ipynb .java .jl .js .jsx .kt .lua .m .md .mdx .mjs .ml .nix .php .pl .pm .proto .py .qmd .r .rb .rmd .rs .rst " +
+		".scala .scss .sh .sql .svelte .swift .tex .tf .toml .ts .tsx .vue .yaml .yml .zig .zsh "
+	useFileTools = "Use the Edit or Write tool for it. Send throwaway output to scratch, as in `make > /tmp/make.log`."
+	// maxWrites and maxRepos bound the search for working trees and the number of git processes.
+	maxWrites = 2000
+	maxRepos  = 20
+)
+
+func noShellFileWrite() hooks.Builtin {
+	return hooks.Builtin{
+		Name:      "no-shell-file-write",
+		Summary:   "Refuses a shell command that writes a file in a git working tree",
+		Rules:     []hooks.Rule{writeInRepo, writeSource},
+		OnFailure: hooks.Pass,
+		Run:       judgeShellWrites,
+	}
+}
+
+type writeJudge struct {
+	pathJudge
+	// writers tells what writes each file outside scratch.
+	writers map[string]string
+}
+
+func judgeShellWrites(call *hooks.Call) (hooks.Answer, error) {
+	j := writeJudge{pathJudge{call: call}, map[string]string{}}
+	script := call.Shell()
+	for _, inv := range script.Invocations {
+		code, _ := inv.Code()
+		for _, effect := range inv.Effects() {
+			if writesText(effect) || code.Language == shell.Python {
+				j.collect(effect, inv.Dir)
+			}
+		}
+	}
+	err := j.judge()
+	return j.answer, errors.Join(script.Err, j.Err(), err)
+}
+
+// writesText tells the writes that stand in for the Edit and Write tools from
+// copies, downloads and the like.
+func writesText(effect shell.Effect) bool {
+	return effect.Redirected || editsInPlace(effect) || effect.By == "tee" || effect.By == "gtee" || effect.By == "sponge"
+}
+
+func (j *writeJudge) collect(effect shell.Effect, dir string) {
+	if effect.Target.Is("/dev/null") {
+		return
+	}
+	for _, name := range j.Expand(effect.Target, dir) {
+		for _, file := range j.written(effect, name) {
+			if len(j.writers) < maxWrites && len(file) <= place.MaxPath && j.Err() == nil && !j.Zones().IsScratch(file) {
+				j.writers[file] = effect.By
+			}
+		}
+	}
+}
+
+func (j *writeJudge) judge() (err error) {
+	byRepo := map[string][]string{}
+	for _, file := range slices.Sorted(maps.Keys(j.writers)) {
+		if repo, ok := git.Find(path.Dir(file)); ok {
+			byRepo[repo.Top] = append(byRepo[repo.Top], file)
+		} else if strings.Contains(sourceSuffixes, " "+strings.ToLower(path.Ext(file))+" ") {
+			j.report(writeSource, "`%s` would write the source file %.200q. %s", j.writers[file], file, useFileTools)
+		}
+	}
+	tops := slices.Sorted(maps.Keys(byRepo))
+	for _, top := range tops[:min(len(tops), maxRepos)] {
+		err = errors.Join(err, j.judgeRepo(top, byRepo[top]))
+	}
+	if len(j.writers) == maxWrites || len(tops) > maxRepos {
+		return errors.New("it writes too many files to check them all")
+	}
+	return err
+}
+
+func (j *writeJudge) judgeRepo(top string, files []string) error {
+	out, err := git.Pipe(j.call.Context, top, strings.Join(files, "\x00")+"\x00", "check-ignore", "-z", "--stdin")
+	if err != nil && git.Status(err) != 1 {
+		return err
+	}
+	ignored := strings.Split(out, "\x00")
+	for _, file := range files {
+		if !slices.Contains(ignored, file) {
+			j.report(writeInRepo, "`%s` would write %.200q, which is in a git working tree and not ignored. %s",
+				j.writers[file], file, useFileTools)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,144 @@
+package guards
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/internal/place"
+	"github.com/hookharness/harness/hooks/shell"
+)
+
+var (
+	rmOutside = hooks.Rule{
+		ID: "rm.outside", Decision: hooks.Deny,
+		Summary: "a recursive rm of /, or in the users' directory or the workspace, outside scratch and the worktrees",
+	}
+	rmWorktree = hooks.Rule{
+		ID: "rm.worktree", Decision: hooks.Deny,
+		Summary: "a recursive rm of a worktree itself",
+	}
+	gitRmOutside = hooks.Rule{
+		ID: "rm.git-outside", Decision: hooks.Ask,
+		Summary: "git rm outside a worktree",
+	}
+	gitRmForce = hooks.Rule{
+		ID: "rm.git-force", Decision: hooks.Ask,
+		Summary: "git rm with -f or --force",
+	}
+	gitRmRedirected = hooks.Rule{
+		ID: "rm.git-redirected", Decision: hooks.Ask,
+		Summary: "git rm with -C, --git-dir or --work-tree",
+	}
+)
+
+var gitRm = shell.Syntax{
+	Long:     "cached dry-run force ignore-unmatch pathspec-file-nul pathspec-from-file: quiet sparse",
+	Prefixes: true,
+}
+
+func rmScope() hooks.Builtin {
+	return hooks.Builtin{
+		Name:      "rm-scope",
+		Summary:   "Refuses a recursive rm outside the scratch zones, and asks before a git rm outside a worktree",
+		Rules:     []hooks.Rule{rmOutside, rmWorktree, gitRmOutside, gitRmForce, gitRmRedirected},
+		OnFailure: hooks.Ask,
+		Run:       judgeRemovals,
+	}
+}
+
+type rmJudge struct{ pathJudge }
+
+func judgeRemovals(call *hooks.Call) (hooks.Answer, error) {
+	j := rmJudge{pathJudge{call: call}}
+	script := call.Shell()
+	for _, inv := range script.Invocations {
+		if git, ok := inv.Git(); ok && git.Subcommand == "rm" {
+			j.judgeGitRm(inv, git)
+		} else if isRm(inv) {
+			j.judgeRm(inv)
+		}
+	}
+	return j.answer, errors.Join(j.Err(), unreadRm(call.Command, script))
+}
+
+func isRm(inv *shell.Invocation) bool { return inv.Program == "rm" || inv.Program == "grm" }
+
+func (j *rmJudge) judgeRm(inv *shell.Invocation) {
+	dirs := j.Dirs(j.call.Shell(), inv)
+	for _, effect := range inv.Effects() {
+		if !effect.Recursive {
+			continue
+		}
+		for _, dir := range dirs {
+			for _, name := range j.Expand(effect.Target, dir) {
+				j.judgeOperand(j.Entry(name))
+			}
+		}
+	}
+}
+
+func (j *rmJudge) judgeOperand(name string) {
+	zones := j.Zones()
+	worktree, inWorktree := zones.Worktree(name)
+	switch {
+	case name == worktree:
+		j.report(rmWorktree, "%.200q is a worktree. Remove it with `git worktree remove PATH`, which keeps unsaved work.", name)
+	case inWorktree || place.Below(zones.Scratch, name):
+	case zones.IsPersonal(name) || name == zones.Scratch || name == zones.Worktrees:
+		j.report(rmOutside, "A recursive rm would delete %.200q. It may only delete below %s/ or below a worktree in %s/. "+
+			"Elsewhere remove files by name, as in `rm build/app.o`, or ask the user to remove the directory.",
+			name, zones.Scratch, zones.Worktrees)
+	}
+}
+
+func (j *rmJudge) judgeGitRm(inv *shell.Invocation, git shell.Git) {
+	if gitRm.Parse(git.Args).Has("-f", "--force") {
+		j.report(gitRmForce, "`git rm --force` discards uncommitted changes. Without the flag, git keeps a file that has any.")
+	}
+	if git.Global.Has("-C") || git.GitDir != nil || git.WorkTree != nil {
+		j.report(gitRmRedirected, "This `git rm` is pointed at another directory or repository. A plain `git rm FILE` in a worktree needs no approval.")
+		return
+	}
+	for _, dir := range j.Dirs(j.call.Shell(), inv) {
+		if _, ok := j.Zones().Worktree(j.Target(dir)); !ok {
+			j.report(gitRmOutside, "This `git rm` runs outside the worktrees in %s/. In one of them it needs no approval.", j.Zones().Worktrees)
+		}
+	}
+}
+
+// unreadRm returns an error if an rm may lie in a part of the command that
+// the analysis could not follow.
+func unreadRm(command string, script *shell.Script) error {
+	if script.Err != nil && holdsRm(command) {
+		return script.Err
+	}
+	followed := map[*shell.Invocation]bool{}
+	for _, inv := range script.Invocations {
+		for outer := inv.Parent; outer != nil && isRm(inv); outer = outer.Parent {
+			followed[outer] = true
+		}
+	}
+	for _, inv := range script.Invocations {
+		if inv.Program == "" && holdsRm(inv.Name.Text) || inv.Opaque && !followed[inv] && holdsRm(inv.Source) {
+			return errors.New("an rm is in a part of it that the shell computes; write the rm out")
+		}
+	}
+	return nil
+}
+
+// holdsRm finds rm as a word of its own, so not in "format" or "--rm".
+func holdsRm(text string) bool {
+	inWord := func(i int) bool {
+		return i >= 0 && i < len(text) && (text[i] == '-' || text[i] == '_' || text[i]|0x20 >= 'a' && text[i]|0x20 <= 'z')
+	}
+	for at := 0; ; at += len("rm") {
+		i := strings.Index(text[at:], "rm")
+		if i < 0 {
+			return false
+		}
+		if at += i; !inWord(at-1) && !inWord(at+len("rm")) {
+			return true
+		}
+	}
+}
