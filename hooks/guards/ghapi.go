@@ -1,0 +1,100 @@
+package guards
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/internal/forge"
+	"github.com/hookharness/harness/hooks/shell"
+)
+
+var (
+	apiDelete = hooks.Rule{
+		ID: "api.delete", Decision: hooks.Deny,
+		Summary: "a DELETE through gh api or glab api",
+	}
+	apiWrite = hooks.Rule{
+		ID: "api.write", Decision: hooks.Ask,
+		Summary: "a gh api write that is not a new review or comment",
+	}
+	apiMutation = hooks.Rule{
+		ID: "api.mutation", Decision: hooks.Ask,
+		Summary: "a GraphQL mutation through gh api that is not a review or comment operation",
+	}
+	apiUnseen = hooks.Rule{
+		ID: "api.unseen", Decision: hooks.Ask,
+		Summary: "an API call whose method or GraphQL query the command line does not show",
+	}
+)
+
+const (
+	// maxAPIVerdicts is how many calls are named for one rule.
+	maxAPIVerdicts = 16
+	// maxAPIInput bounds the text read from standard input, since thousands of
+	// calls may share one heredoc.
+	maxAPIInput = 8 << 20
+)
+
+func ghAPIWrites() hooks.Builtin {
+	return hooks.Builtin{
+		Name:      "gh-api-writes",
+		Summary:   "Asks before a gh api write that is not a review or a comment, and refuses a remote delete",
+		Rules:     []hooks.Rule{apiDelete, apiWrite, apiMutation, apiUnseen},
+		OnFailure: hooks.Pass,
+		Run:       judgeAPICalls,
+	}
+}
+
+func judgeAPICalls(call *hooks.Call) (answer hooks.Answer, err error) {
+	script := call.Shell()
+	cited, input := map[string]int{}, 0
+	for _, inv := range script.Invocations {
+		request, ok := forge.Read(inv)
+		if !ok {
+			continue
+		}
+		if request.IsGraphQL() && inv.Stdin != nil {
+			if input += len(inv.Stdin.Text); input > maxAPIInput {
+				return answer, shell.ErrLimit
+			}
+		}
+		if v := judgeAPIRequest(request); v.Decision != hooks.Pass && cited[v.Rule] < maxAPIVerdicts {
+			cited[v.Rule]++
+			answer.Add(v)
+		}
+	}
+	return answer, script.Err
+}
+
+func judgeAPIRequest(r forge.Request) hooks.Verdict {
+	switch {
+	case r.Reads():
+		return hooks.Verdict{}
+	case r.Method == "DELETE":
+		return apiDelete.Verdict("`%s api` would DELETE %.200q on the server, which cannot be undone. "+
+			"Give the user the command to run. To look at it, make the same call without a method, as in `%[1]s api ENDPOINT`.",
+			r.Program, r.Endpoint)
+	case r.Method == "":
+		return apiUnseen.Verdict("The shell computes the method of this `%s api` call to %.200q, so it may be a DELETE. "+
+			"Write the method out, as in `-X GET`.", r.Program, r.Endpoint)
+	case r.Program == "glab" || r.Comments():
+		return hooks.Verdict{}
+	case r.IsGraphQL() && r.Method == "POST":
+		return judgeAPIMutations(r)
+	}
+	return apiWrite.Verdict("`gh api` would send %.20q to %.200q, which is not a new review or comment. "+
+		"If it is meant to read, add `-X GET`: a field alone makes it a POST.", r.Method, r.Endpoint)
+}
+
+func judgeAPIMutations(r forge.Request) hooks.Verdict {
+	names, seen := r.Mutations()
+	if !seen {
+		return apiUnseen.Verdict("The command line does not show a whole GraphQL query, so `gh api graphql` may run any mutation. " +
+			"Write it out in single quotes, as in `-f query='{ viewer { login } }'`, and pass values as variables with -f or -F.")
+	}
+	names = slices.DeleteFunc(names, forge.IsCommentMutation)
+	slices.Sort(names)
+	return apiMutation.Verdict("`gh api graphql` would run the mutation %.200s, which is not a new review or comment. "+
+		"A query, addComment and addPullRequestReview need no approval.", strings.Join(slices.Compact(names), ", "))
+}
