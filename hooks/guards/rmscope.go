@@ -137,7 +137,9 @@ func holdsRm(text string) bool {
 		if i < 0 {
 			return false
 		}
-		if at += i; !inWord(at-1) && !inWord(at+len("rm")) {
+		at += i
+		isDefault := strings.HasSuffix(text[:at], ":-") // as in ${RM:-rm}
+		if (isDefault || !inWord(at-1)) && !inWord(at+len("rm")) {
 			return true
 		}
 	}
