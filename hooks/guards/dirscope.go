@@ -1,11 +1,11 @@
 package guards
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/internal/place"
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
@@ -16,16 +16,13 @@ var (
 	}
 	directoryUnclear = hooks.Rule{
 		ID: "directory.unclear", Decision: hooks.Ask,
-		Summary: "a directory or worktree call whose path is relative, missing or cannot be resolved",
+		Summary: "a directory or worktree call whose path is relative or missing",
 	}
 	directoryRemoval = hooks.Rule{
 		ID: "directory.removal", Decision: hooks.Ask,
 		Summary: "an ExitWorktree that does not simply keep the worktree",
 	}
 )
-
-// maxDirectory is the length of the longest path that a system can open.
-const maxDirectory = 4096
 
 func directoryScope() hooks.Builtin {
 	return hooks.Builtin{
@@ -62,34 +59,15 @@ func judgeDestination(written, home, workspace string) hooks.Verdict {
 	if path == "~" || strings.HasPrefix(path, "~/") {
 		path = home + path[1:]
 	}
-	if !filepath.IsAbs(path) || len(path) > maxDirectory || strings.Contains(path, "\x00") {
+	if !filepath.IsAbs(path) || len(path) > place.MaxPath || strings.Contains(path, "\x00") {
 		return directoryUnclear.Verdict("The call gives no usable absolute path (%.200q), so it may lead anywhere. "+works, written, workspace)
 	}
+	var resolver place.Resolver
 	// A tool may take ".." out before it follows links, or after.
 	for _, reading := range []string{path, filepath.Clean(path)} {
-		destination, err := physicalDirectory(reading)
-		if err != nil {
-			return directoryUnclear.Verdict("The path %.200q has a link that cannot be followed. "+works, written, workspace)
-		}
-		if !safefs.Within(safefs.Resolve(workspace), destination) {
+		if destination := resolver.Target(reading); !safefs.Within(resolver.Target(workspace), destination) {
 			return directoryOutside.Verdict("The path %.200q leads to %.200q, outside the workspace. "+works, written, destination, workspace)
 		}
 	}
 	return hooks.Verdict{}
-}
-
-// physicalDirectory follows each link before the ".." after it, also in a path
-// whose end does not exist.
-func physicalDirectory(path string) (dir string, err error) {
-	dir = "/"
-	for name := range strings.SplitSeq(path, "/") {
-		dir = filepath.Join(dir, name)
-		if _, notLink := os.Readlink(dir); notLink != nil {
-			continue
-		}
-		if dir, err = filepath.EvalSymlinks(dir); err != nil {
-			return "", err
-		}
-	}
-	return dir, nil
 }

@@ -31,9 +31,9 @@ var (
 const (
 	// maxAPIVerdicts is how many calls are named for one rule.
 	maxAPIVerdicts = 16
-	// maxAPIInput bounds the text read from standard input, since thousands of
-	// calls may share one heredoc.
-	maxAPIInput = 8 << 20
+	// maxAPIInput bounds the GraphQL that is read, since thousands of calls may
+	// share one heredoc or variable.
+	maxAPIInput = 2 << 20
 )
 
 func ghAPIWrites() hooks.Builtin {
@@ -54,14 +54,12 @@ func judgeAPICalls(call *hooks.Call) (answer hooks.Answer, err error) {
 		if !ok {
 			continue
 		}
-		if request.IsGraphQL() && inv.Stdin != nil {
-			if input += len(inv.Stdin.Text); input > maxAPIInput {
-				return answer, shell.ErrLimit
-			}
-		}
 		if v := judgeAPIRequest(request); v.Decision != hooks.Pass && cited[v.Rule] < maxAPIVerdicts {
 			cited[v.Rule]++
 			answer.Add(v)
+		}
+		if input += request.QuerySize; input > maxAPIInput {
+			return answer, shell.ErrLimit
 		}
 	}
 	return answer, script.Err

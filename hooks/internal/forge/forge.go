@@ -24,10 +24,15 @@ type Request struct {
 	Method string
 	// Endpoint is the operand as the line gives it, for messages.
 	Endpoint string
+	// QuerySize is how much text the reading of GraphQL covered, for callers that bound their work.
+	QuerySize int
 
 	route   route
 	options shell.Options
 	stdin   *shell.Word
+
+	mutations []string
+	seen      bool
 }
 
 // Read returns the request that inv would send. It reports false for any other
@@ -49,6 +54,14 @@ func Read(inv *shell.Invocation) (Request, bool) {
 	r := Request{Program: inv.Program, Method: method(opts), options: opts, stdin: inv.Stdin}
 	if len(opts.Operands) > 1 {
 		r.Endpoint, r.route = opts.Operands[1].Text, newRoute(opts.Operands[1])
+	}
+	if r.IsGraphQL() {
+		document := r.document()
+		r.QuerySize = len(document)
+		if r.stdin != nil {
+			r.QuerySize = max(r.QuerySize, len(r.stdin.Text))
+		}
+		r.mutations, r.seen = mutations(document)
 	}
 	return r, true
 }
@@ -75,11 +88,7 @@ func (r Request) Reads() bool {
 	if r.Method == "GET" || r.Method == "HEAD" || len(r.route) > 1 && r.route[0] == "search" {
 		return true
 	}
-	if r.Method != "POST" || !r.IsGraphQL() {
-		return false
-	}
-	names, seen := r.Mutations()
-	return seen && len(names) == 0
+	return r.Method == "POST" && r.seen && len(r.mutations) == 0
 }
 
 // Comments reports whether all that the request changes is to add a review, a
@@ -89,8 +98,7 @@ func (r Request) Comments() bool {
 	case r.Method != "POST":
 		return false
 	case r.IsGraphQL():
-		names, seen := r.Mutations()
-		return seen && len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return !IsCommentMutation(name) })
+		return len(r.mutations) > 0 && !slices.ContainsFunc(r.mutations, func(name string) bool { return !IsCommentMutation(name) })
 	case r.Program == "glab":
 		return r.route.isGitLabComment()
 	}
@@ -116,20 +124,21 @@ func IsCommentMutation(name string) bool {
 // A part that the shell fills in keeps its $ or its backticks, which GraphQL
 // allows only in arguments and strings. There it is taken for a value, and
 // anywhere else it makes the query unreadable.
-func (r Request) Mutations() (names []string, seen bool) {
+func (r Request) Mutations() (names []string, seen bool) { return slices.Clone(r.mutations), r.seen }
+
+// document returns the GraphQL query, or "" unless just one option may hold it.
+func (r Request) document() (document string) {
 	found := false
 	for _, opt := range r.options.List {
-		query, holds := r.query(opt)
-		if !holds {
-			continue
+		text, holds := r.query(opt)
+		if holds && found {
+			return ""
 		}
-		more, ok := mutations(query)
-		if !ok {
-			return nil, false
+		if holds {
+			document, found = text, true
 		}
-		names, found = append(names, more...), true
 	}
-	return names, found
+	return document
 }
 
 // query reports whether an option may hold the query, and returns what the
@@ -145,7 +154,8 @@ func (r Request) query(opt shell.Option) (text string, holds bool) {
 	case "-f", "--raw-field", "-F", "--field":
 		value, ok := opt.Value.CutPrefix("query=")
 		if !ok {
-			return "", !opt.Value.Known && strings.HasPrefix("query=", opt.Value.Prefix())
+			// The shell may be what fills in the field's name.
+			return "", !opt.Value.Known && !strings.ContainsAny(opt.Value.Prefix(), "=[")
 		}
 		if name, ok := strings.CutPrefix(value.Text, "@"); ok && (opt.Name == "-F" || opt.Name == "--field") {
 			return r.file(name), true

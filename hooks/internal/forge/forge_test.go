@@ -41,6 +41,7 @@ func TestRead(t *testing.T) {
 		`glab api projects/1/merge_requests/2/approve -X POST`:             "POST writes",
 		`glab api graphql -f query='mutation { createNote { errors } }'`:   "POST comments",
 		`glab api graphql -f query='mutation { destroyNote { errors } }'`:  "POST writes",
+		`gh api graphql -f query='{ a }' -f query='mutation { b }'`:        "POST writes",
 		`gh api graphql -f query='{ viewer { login } }' -f "$FIELD"`:       "POST writes",
 		`gh api graphql -f query='{ viewer { login } }' -f owner="$OWNER"`: "POST reads",
 	} {
