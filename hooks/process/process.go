@@ -1,0 +1,149 @@
+// Package process runs a program that may hang, flood its output or leave
+// children behind, without letting it hold up a hook.
+package process
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os/exec"
+	"syscall"
+	"time"
+)
+
+// DefaultMaxOutput is how many bytes of each output are kept by default.
+const DefaultMaxOutput = 1 << 20
+
+// grace is the time between SIGTERM and SIGKILL, in which git removes its locks.
+const grace = 100 * time.Millisecond
+
+// Command is a program to run.
+type Command struct {
+	// Path is looked up in this process's PATH if it has no slash. A script
+	// that cannot be executed runs by its #! line, or else by sh.
+	Path string
+	Args []string
+	Dir  string
+	// Env is the whole environment. Nil stands for that of this process.
+	Env   []string
+	Stdin []byte
+	// MaxOutput bounds Stdout and Stderr, each. Zero means DefaultMaxOutput.
+	MaxOutput int
+}
+
+// End is the way in which a run ended.
+type End int8
+
+// The ends. TimedOut is also that of a run whose context was cancelled.
+const (
+	NotStarted End = iota
+	Exited
+	Signaled
+	TimedOut
+)
+
+// Result is what came of a run.
+type Result struct {
+	End End
+	// Status is the exit status if the program Exited, and -1 otherwise.
+	Status int
+	// Signal is set if the program was Signaled.
+	Signal         syscall.Signal
+	Stdout, Stderr []byte
+	// Truncated is set if either output went past the bound.
+	Truncated bool
+	// Err words the end, without the program's name. It is nil for exit status 0 alone.
+	Err error
+}
+
+// Run runs the command in a session and process group of its own, so it has no
+// terminal on which to prompt. When ctx ends the whole group is killed. For a
+// deadline that starts a moment early, since harness may exit at the deadline
+// itself. The children of a program that ends in time are left running.
+func (c Command) Run(ctx context.Context) Result {
+	patience := grace
+	if deadline, ok := ctx.Deadline(); ok {
+		patience = min(grace, time.Until(deadline)/8)
+	}
+	ctx, cancel := Early(ctx, 2*patience)
+	defer cancel()
+	if ctx.Err() != nil {
+		return timedOut(ctx)
+	}
+	s, err := openStreams()
+	if err != nil {
+		return notStarted(err)
+	}
+	defer s.close()
+	cmd, err := c.start(s)
+	if err != nil {
+		return notStarted(err)
+	}
+	collect := s.pump(c.Stdin, cmp.Or(c.MaxOutput, DefaultMaxOutput))
+	result := wait(ctx, cmd, patience)
+	stdout, stderr := collect()
+	result.Stdout, result.Stderr, result.Truncated = stdout.data, stderr.data, stdout.cut || stderr.cut
+	return result
+}
+
+// Early returns a context that ends before the deadline of ctx, if it has one:
+// by margin, or by a quarter of the time left if that is less.
+func Early(ctx context.Context, margin time.Duration) (context.Context, context.CancelFunc) {
+	deadline, ok := ctx.Deadline()
+	if !ok {
+		return context.WithCancel(ctx)
+	}
+	return context.WithDeadline(ctx, deadline.Add(-min(margin, time.Until(deadline)/4)))
+}
+
+func (c Command) start(s *streams) (*exec.Cmd, error) {
+	launch := func(argv ...string) (*exec.Cmd, error) {
+		cmd := exec.Command(argv[0], append(argv[1:], c.Args...)...)
+		cmd.Dir, cmd.Env = c.Dir, c.Env
+		cmd.Stdin, cmd.Stdout, cmd.Stderr = s.stdin.theirs, s.stdout.theirs, s.stderr.theirs
+		cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+		return cmd, cmd.Start()
+	}
+	cmd, err := launch(c.Path)
+	if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.ENOEXEC) {
+		if argv, ok := interpreter(c.Dir, cmd.Path); ok {
+			return launch(append(argv, cmd.Path)...)
+		}
+	}
+	return cmd, err
+}
+
+func wait(ctx context.Context, cmd *exec.Cmd, patience time.Duration) Result {
+	done := make(chan error, 1)
+	go func() { done <- cmd.Wait() }()
+	select {
+	case err := <-done:
+		return ended(cmd, err)
+	case <-ctx.Done():
+	}
+	group := -cmd.Process.Pid
+	_ = syscall.Kill(group, syscall.SIGTERM) // it may have gone already
+	select {
+	case <-done:
+	case <-time.After(patience):
+	}
+	_ = syscall.Kill(group, syscall.SIGKILL)
+	return timedOut(ctx)
+}
+
+func ended(cmd *exec.Cmd, err error) Result {
+	if status, ok := cmd.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		return Result{End: Signaled, Status: -1, Signal: status.Signal(), Err: err}
+	}
+	return Result{End: Exited, Status: cmd.ProcessState.ExitCode(), Err: err}
+}
+
+func notStarted(err error) Result {
+	return Result{End: NotStarted, Status: -1, Err: fmt.Errorf("could not start: %w", err)}
+}
+
+func timedOut(ctx context.Context) Result {
+	return Result{End: TimedOut, Status: -1, Err: fmt.Errorf("ran out of time: %w", ctx.Err())}
+}
