@@ -95,13 +95,25 @@ func (f fixture) shell(ctx context.Context, script string, environ []string, std
 func execute(ctx context.Context, dir string, environ []string, stdin []byte, argv ...string) (frontend.Reply, error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
+	// We hold the reading end too: a program that leaves its input unread would
+	// otherwise send us the SIGPIPE that stands for a closed standard output.
+	input, feed, err := os.Pipe()
+	if err != nil {
+		return frontend.Reply{}, err
+	}
+	defer input.Close()
+	defer feed.Close()
+	go func() {
+		_, _ = feed.Write(stdin)
+		feed.Close()
+	}()
 	var stdout, stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	cmd.Dir, cmd.Env, cmd.WaitDelay = dir, environ, time.Second
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(stdin), &stdout, &stderr
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = input, &stdout, &stderr
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
-	err := cmd.Run()
+	err = cmd.Run()
 	if ctx.Err() != nil {
 		return frontend.Reply{}, fmt.Errorf("no end within %v", timeout)
 	}
