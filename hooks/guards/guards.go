@@ -14,6 +14,9 @@ func All() []hooks.Builtin {
 		noShellFileWrite(),
 		rmScope(),
 		worktreeContainment(),
+		promptLog(),
+		worktreeHook(),
+		ccStatus(),
 	}
 }
 

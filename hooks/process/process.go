@@ -31,6 +31,8 @@ type Command struct {
 	Stdin []byte
 	// MaxOutput bounds Stdout and Stderr, each. Zero means DefaultMaxOutput.
 	MaxOutput int
+	// KeepTerminal lets the program open /dev/tty. Without it, it cannot prompt.
+	KeepTerminal bool
 }
 
 // End is the way in which a run ended.
@@ -58,10 +60,10 @@ type Result struct {
 	Err error
 }
 
-// Run runs the command in a session and process group of its own, so it has no
-// terminal on which to prompt. When ctx ends the whole group is killed. For a
-// deadline that starts a moment early, since harness may exit at the deadline
-// itself. The children of a program that ends in time are left running.
+// Run runs the command in a process group of its own, all of which is killed
+// when ctx ends. For a deadline that happens a moment early, since harness may
+// exit at the deadline itself. The children of a program that ends in time are
+// left running.
 func (c Command) Run(ctx context.Context) Result {
 	patience := grace
 	if deadline, ok := ctx.Deadline(); ok {
@@ -103,7 +105,7 @@ func (c Command) start(s *streams) (*exec.Cmd, error) {
 		cmd := exec.Command(argv[0], append(argv[1:], c.Args...)...)
 		cmd.Dir, cmd.Env = c.Dir, c.Env
 		cmd.Stdin, cmd.Stdout, cmd.Stderr = s.stdin.theirs, s.stdout.theirs, s.stderr.theirs
-		cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+		cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: !c.KeepTerminal, Setpgid: c.KeepTerminal}
 		return cmd, cmd.Start()
 	}
 	cmd, err := launch(c.Path)

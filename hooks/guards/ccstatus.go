@@ -1,0 +1,35 @@
+package guards
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/process"
+	"github.com/hookharness/harness/stamp/safefs"
+)
+
+func ccStatus() hooks.Builtin {
+	return hooks.Builtin{
+		Name:      "cc-status",
+		Summary:   "Hands each event to iTerm2's cc-status utility, if that is there",
+		OnFailure: hooks.Pass,
+		Blind:     true,
+		Run:       func(call *hooks.Call) (hooks.Answer, error) { return hooks.Answer{}, showStatus(call) },
+	}
+}
+
+// showStatus passes on nothing that the utility answers: its exit 2 would
+// refuse a call, drop a prompt or send the model round again.
+func showStatus(call *hooks.Call) error {
+	utility := filepath.Join(call.Host.Home, ".config", "iterm2", "cc-status")
+	if _, err := os.Stat(utility); safefs.Absent(err) {
+		return nil
+	}
+	command := process.Command{Path: utility, Args: call.Hook.Args, Stdin: call.JSON(), KeepTerminal: true}
+	if err := command.Run(call.Context).Err; err != nil {
+		return fmt.Errorf("%s: %w", utility, err)
+	}
+	return nil
+}
