@@ -4,6 +4,7 @@
 package mask
 
 import (
+	"cmp"
 	"strings"
 )
 
@@ -17,7 +18,7 @@ func Text(text string) string { return Cut(text, 0) }
 // zero. Cutting first would leave the start of a secret that is no longer known for one.
 func Cut(text string, limit int) string {
 	var out strings.Builder
-	s := scanner{text: text}
+	s := scanner{text: text, reach: cmp.Or(limit, len(text))}
 	copied, at := 0, 0
 	for at < len(text) && (limit == 0 || out.Len()+at-copied < 4*limit) {
 		secret, next := s.step(at)
@@ -50,6 +51,8 @@ func (s span) found() bool { return s.end > s.start }
 
 type scanner struct {
 	text string
+	// reach is how much of one word can show in the result.
+	reach int
 	// previous is the last word, and passwordFlag the short flag by which the
 	// current command takes a password.
 	previous, passwordFlag string

@@ -15,7 +15,7 @@ const minToken = 16
 
 // token finds a known token in a word. It runs to the word's end.
 func (s *scanner) token(word span) span {
-	for at := word.start; at+minToken < word.end; at++ {
+	for at := word.start; at < min(word.end-minToken, word.start+s.reach); at++ {
 		if at > word.start && isAlnum(s.text[at-1]) {
 			continue
 		}
