@@ -11,6 +11,7 @@ import (
 
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/stamp"
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
@@ -22,6 +23,27 @@ type Probed struct {
 	Decision hooks.Decision
 	Reason   string
 	Took     time.Duration
+}
+
+// Unverified names a file that a call through the root's registration would
+// run or obey, and that is not as the stamp says. It returns "" if all are.
+func (m *Machine) Unverified(r Root) string {
+	owned := m.recall(r).owned()
+	for _, rel := range append([]string{hooks.BinaryPath, hooks.TablePath}, r.Frontend.Facts().Adapters...) {
+		sum, _ := stamp.SumFile(r.abs(rel))
+		if stamped := owned.stamped(rel, &stamp.File{SHA256: sum}); stamped != nil && stamped.SHA256 != sum {
+			return r.abs(rel)
+		}
+	}
+	return ""
+}
+
+// Repair returns the command that makes a root as it should be.
+func (m *Machine) Repair(r Root) string {
+	if remedy := m.Status(r).Remedy; remedy != "" {
+		return remedy
+	}
+	return m.Command(r, "uninstall", "--apply", "--force") + " && " + m.Command(r, "install", "--apply")
 }
 
 // Probe offers a shell command to the hooks of an installed root, through its

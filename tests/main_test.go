@@ -38,8 +38,9 @@ func build(name string, flags ...string) func() string {
 }
 
 var (
-	release     = build("release", "-ldflags=-s -w -X main.version=1.0.0")
-	nextRelease = build("next", "-ldflags=-s -w -X main.version=1.1.0")
+	release = build("release", "-ldflags=-s -w -X main.version=1.0.0")
+	// nextRelease can also be told to fail or die at any step, by HARNESS_FAULT.
+	nextRelease = build("next", "-tags=faults", "-ldflags=-s -w -X main.version=1.1.0")
 )
 
 // searchPath has harness and a few tools, and so no frontend of this machine.

@@ -57,7 +57,9 @@ Exit status: 0 fine, 1 a finding (drift, a difference, a wrong case), 2 an error
 			root.AddCommand(c)
 		}
 	}
-	group("Installing", a.installCommand(), a.diffCommand(), a.statusCommand(), a.uninstallCommand(), a.initCommand())
+	group("Installing",
+		a.installCommand(), a.diffCommand(), a.statusCommand(), a.doctorCommand(),
+		a.historyCommand(), a.rollbackCommand(), a.uninstallCommand(), a.initCommand())
 	group("Hooks", a.explainCommand(), a.testCommand(), a.hookCommand(), a.sessionStartCommand(), a.dispatchCommand())
 	return root
 }

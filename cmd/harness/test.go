@@ -38,8 +38,9 @@ func (a *app) test(m *install.Machine, hooks []string) error {
 	if err != nil {
 		return err
 	}
-	// An interrupt must still take the fixtures away.
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGPIPE)
+	// After an interrupt, or a reader that stops early, the fixtures must still go.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	report := testReport{Cases: []cases.Result{}}
 	suite := cases.Suite{Program: m.Program(), Bundles: set.Bundles, Hooks: hooks, Frontends: a.sel.Frontends}

@@ -35,6 +35,7 @@ func Installed(m *install.Machine, name string, sel install.Selection, stdin io.
 		}
 		return frontend.Reply{}, fmt.Errorf("no hook ran: %w\nTo repair this, the user can run: %s", err, m.Status(root).Remedy)
 	}
+	root = m.RootAt(root.Frontend, root.Root, table.Project)
 	answer := run(m, root, table, e)
 	// An upgrade may have taken a script away between the table and its start.
 	if slices.ContainsFunc(answer.Verdicts, func(v hooks.Verdict) bool { return v.Failed }) {
@@ -62,22 +63,23 @@ func calledRoot(m *install.Machine, name string, sel install.Selection) (install
 }
 
 func run(m *install.Machine, root install.Root, table *hooks.Table, e *hooks.Event) hooks.Answer {
-	if table.Project {
-		root = m.RootAt(root.Frontend, root.Root, true)
-		table = standDown(table, root.Frontend.Root(m.Env))
-	}
-	return New(m, root, table).Dispatch(context.Background(), e)
+	return New(m, root, Running(m, root, table)).Dispatch(context.Background(), e)
 }
 
-// standDown takes out of a project's table the hooks that the user's root
-// runs. The drift check stays, since each root checks itself.
-func standDown(project *hooks.Table, userRoot string) *hooks.Table {
+// Running returns the part of a root's table that runs. A project's hooks
+// stand down for those of the user's root, but for the drift check, since each
+// root checks itself.
+func Running(m *install.Machine, root install.Root, table *hooks.Table) *hooks.Table {
+	if !table.Project {
+		return table
+	}
+	userRoot := root.Frontend.Root(m.Env)
 	user, err := hooks.ReadTable(userRoot)
 	if _, gone := os.Stat(filepath.Join(userRoot, hooks.BinaryPath)); err != nil || gone != nil {
-		return project
+		return table
 	}
-	rest := *project
-	rest.Hooks = slices.DeleteFunc(slices.Clone(project.Hooks), func(h hooks.Hook) bool {
+	rest := *table
+	rest.Hooks = slices.DeleteFunc(slices.Clone(table.Hooks), func(h hooks.Hook) bool {
 		return h.Name != DriftHook && slices.ContainsFunc(user.Hooks, func(u hooks.Hook) bool { return u.Name == h.Name })
 	})
 	return &rest

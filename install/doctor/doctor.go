@@ -1,0 +1,131 @@
+// Package doctor answers "am I protected right now?" for a root.
+package doctor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/install"
+	"github.com/hookharness/harness/install/dispatch"
+	"github.com/hookharness/harness/stamp"
+)
+
+// Report is a root's status, with every finding and the test calls.
+type Report struct {
+	*install.Status
+	// Protected is set if the hooks are registered and nothing disarms them.
+	// A root that is merely outdated is protected.
+	Protected bool   `json:"protected"`
+	Calls     []Call `json:"calls"`
+}
+
+// Call is a test call through the registration. Its command is never run.
+type Call struct {
+	Command  string `json:"command,omitempty"`
+	Expected string `json:"expected"`
+	// Actual is a decision, "error" or "skipped".
+	Actual       string  `json:"actual"`
+	Detail       string  `json:"detail,omitempty"`
+	Milliseconds float64 `json:"milliseconds,omitempty"`
+}
+
+// Skipped is the Actual of a call that could not be made.
+const Skipped = "skipped"
+
+const harmless = "git status"
+
+// refusable lists commands of which any choice of guards should refuse one.
+var refusable = []string{"git add -nA", "gh api -X DELETE repos/example/example", "rm -rf ~", "echo x > ~/notes.md"}
+
+// Examine checks a root. It writes nothing there.
+func Examine(ctx context.Context, m *install.Machine, root install.Root) *Report {
+	r := &Report{Status: m.Status(root), Calls: []Call{}}
+	if r.Version == "" {
+		r.find("not-installed", r.Remedy, "no hook of harness is installed here")
+		return r
+	}
+	r.Findings = root.Frontend.Inspect(root.Site, true)
+	if changed := m.Unverified(root); changed != "" {
+		r.find("registration-changed", m.Repair(root), "%s is not as harness installed it, so no test call was sent", changed)
+		return r
+	}
+	if i := slices.IndexFunc(r.Items, isLostHandler); i >= 0 {
+		r.find("not-registered", r.Remedy, "%s is gone, changed or unreadable, so no test call was sent", r.Items[i].Name())
+		return r
+	}
+	r.sendCalls(ctx, m, root)
+	r.Protected = len(r.Findings) == 0
+	return r
+}
+
+func isLostHandler(item install.Item) bool {
+	return item.State == stamp.Unregistered && strings.HasPrefix(item.Entry, "hook ")
+}
+
+func (r *Report) find(code, fix, format string, args ...any) {
+	r.Findings = append(r.Findings, frontend.Finding{Code: code, Problem: fmt.Sprintf(format, args...), Fix: fix})
+}
+
+func (r *Report) sendCalls(ctx context.Context, m *install.Machine, root install.Root) {
+	installed, err := hooks.ReadTable(root.Root)
+	if err != nil {
+		r.find("call-failed", m.Repair(root), "%v", err)
+		return
+	}
+	if !slices.Contains(installed.Events(), hooks.PreToolUse) {
+		r.find("no-guard", "turn a guard on under [hooks] in the config, then run "+m.Command(root, "install", "--apply"), "no installed hook runs before a tool call")
+		return
+	}
+	if command, guard := refusal(ctx, m, root, dispatch.Running(m, root, installed)); command != "" {
+		r.send(ctx, m, root, command, guard)
+	} else {
+		r.Calls = append(r.Calls, Call{Expected: hooks.Deny.String(), Actual: Skipped, Detail: "no built-in guard of this root refuses a test command"})
+	}
+	r.send(ctx, m, root, harmless, "")
+}
+
+// refusal finds a command that a guard of the table must refuse.
+func refusal(ctx context.Context, m *install.Machine, root install.Root, table *hooks.Table) (command, guard string) {
+	guards := *table
+	guards.Hooks = slices.DeleteFunc(slices.Clone(table.Hooks), func(h hooks.Hook) bool { return !dispatch.IsGuard(h.Name) })
+	for _, command := range refusable {
+		if answer := dispatch.New(m, root, &guards).Dispatch(ctx, dispatch.ShellCall(command, m.Cwd)); answer.Decision() == hooks.Deny {
+			return command, answer.Winning()[0].Hook
+		}
+	}
+	return "", ""
+}
+
+// send makes a call that the named guard must refuse or, with none, that must pass.
+func (r *Report) send(ctx context.Context, m *install.Machine, root install.Root, command, guard string) {
+	want := hooks.Pass
+	if guard != "" {
+		want = hooks.Deny
+	}
+	got, err := root.Probe(ctx, command, os.Environ())
+	call := Call{
+		Command: command, Expected: want.String(), Actual: got.Decision.String(),
+		Milliseconds: float64(got.Took.Microseconds()) / 1000,
+	}
+	switch {
+	case errors.Is(err, frontend.ErrNoRuntime):
+		call.Actual, call.Detail = Skipped, err.Error()
+	case err != nil:
+		call.Actual, call.Detail = "error", err.Error()
+		r.find("call-failed", "see that the root's file system lets programs run, then run "+m.Repair(root), "the test call %q failed: %v", command, err)
+	// Under on_failure = "block" a dead guard refuses too, but not by name.
+	case want == hooks.Deny && (got.Decision != hooks.Deny || !strings.Contains(got.Reason, guard)):
+		call.Detail = got.Reason
+		r.find("call-not-refused", m.Repair(root), "%s did not refuse the test call %q", guard, command)
+	case want == hooks.Pass && got.Decision > hooks.Allow:
+		call.Detail = got.Reason
+		r.find("call-not-passed", "mend the hook that is named, or turn it off under [hooks] in the config", "the harmless call %q was stopped: %s", command, got.Reason)
+	}
+	r.Calls = append(r.Calls, call)
+}

@@ -1,0 +1,205 @@
+package tests
+
+import (
+	"flag"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+var everyStep = flag.Bool("every-step", false, "inject a fault at every step of an apply, not at every ninth")
+
+// An apply is a scenario to interrupt: prepare leads up to it.
+type apply struct {
+	name    string
+	prepare func(w world)
+	args    []string
+}
+
+const (
+	ompSettings = ".omp/agent/config.yml"
+	ompAdapter  = ".omp/agent/extensions/harness-guards.js"
+	ownWords    = "the user's own words\n"
+)
+
+func applies() []apply {
+	install := func(w world) { w.using(release()).must("install", "--apply") }
+	change := func(w world) {
+		install(w)
+		w.write(configFile, "preset = \"strict\"\n[hooks]\nno-blind-stage = false\n")
+	}
+	return []apply{
+		{"install", func(world) {}, []string{"install", "--apply"}},
+		{"upgrade", change, []string{"install", "--apply"}},
+		{"force", func(w world) { w.must("install", "--apply"); w.write(ompAdapter, ownWords) }, []string{"install", "--apply", "--force"}},
+		{"uninstall", install, []string{"uninstall", "--apply"}},
+		{"rollback", func(w world) { change(w); w.must("install", "--apply") }, []string{"rollback", "--apply"}},
+	}
+}
+
+// start returns a home that is ready for the apply, and its tree before any install.
+func (a apply) start(t *testing.T) (world, map[string]string) {
+	w := newWorld(t).using(nextRelease())
+	// The first rule is one that we propose too, and that must never become ours.
+	w.write(claudeSettings, `{"permissions": {"deny": ["Bash(git add .)", "Bash(curl *)"]}}`)
+	w.write(ompSettings, "# mine\ntheme: dark\n")
+	w.write(configFile, "")
+	original := w.tree()
+	a.prepare(w)
+	return w, original
+}
+
+// settingsOf returns the settings files, which never name the home.
+func settingsOf(w world) [2]string { return [2]string{w.read(claudeSettings), w.read(ompSettings)} }
+
+// eachStep injects a fault at each step in turn, until the apply has no more.
+func (a apply) eachStep(t *testing.T, fault string, judge func(w world, r result, before, original map[string]string)) {
+	whole, _ := a.start(t)
+	old := settingsOf(whole)
+	whole.must(a.args...)
+	next := settingsOf(whole)
+
+	first, stride := 1, 1
+	if !*everyStep {
+		first, stride = 1+len(t.Name())%9, 9
+	}
+	for step, points := first, 0; ; step, points = step+stride, points+1 {
+		injected := false
+		ok := t.Run(fmt.Sprint(step), func(t *testing.T) {
+			w, original := a.start(t)
+			before := w.tree()
+			r := w.using(w.program, fmt.Sprintf("HARNESS_FAULT=%s:%d", fault, step)).run(a.args...)
+			if injected = strings.Contains(r.stderr, "fault injected"); !injected {
+				return
+			}
+			for i, now := range settingsOf(w) {
+				if now != old[i] && now != next[i] {
+					t.Fatalf("a settings file is neither old nor new:\n%s", now)
+				}
+			}
+			wantWholeRegistrations(w)
+			judge(w, r, before, original)
+		})
+		if !injected || !ok {
+			if t.Logf("%d points", points); ok && step < 10 {
+				t.Errorf("step %d was not reached", step)
+			}
+			return
+		}
+	}
+}
+
+func wantWholeRegistrations(w world) {
+	w.t.Helper()
+	for root, registered := range map[string]bool{
+		".claude":    strings.Contains(w.read(claudeSettings), "dispatch claude"),
+		".omp/agent": w.exists(ompAdapter),
+	} {
+		if registered && (!w.exists(root+"/hooks/harness/bin/harness") || !w.exists(root+"/hooks/harness/hooks.json")) {
+			w.t.Fatalf("%s is registered without its files", root)
+		}
+	}
+}
+
+func wantNoTempFiles(w world) {
+	w.t.Helper()
+	w.check(filepath.WalkDir(w.home, func(path string, _ fs.DirEntry, err error) error {
+		if strings.HasSuffix(path, ".tmp") {
+			return fmt.Errorf("%s is left", path)
+		}
+		return err
+	}))
+}
+
+// wantNothingLost uninstalls, and checks that the user has all that they had.
+func (a apply) wantNothingLost(w world, original map[string]string) {
+	w.t.Helper()
+	wantNoTempFiles(w)
+	w.must("uninstall", "--apply")
+	w.write(configFile, "")
+	w.wantTree("after the last uninstall", original)
+	if a.name != "force" {
+		return
+	}
+	backups, _ := filepath.Glob(w.path(".local/state/harness/backups/*"))
+	for _, path := range backups {
+		if data, _ := os.ReadFile(path); string(data) == ownWords {
+			return
+		}
+	}
+	w.t.Fatalf("the forced file has no backup")
+}
+
+func TestKilledAtEveryStep(t *testing.T) {
+	for _, a := range applies() {
+		for _, next := range []string{"install", "uninstall", "rollback"} {
+			t.Run(a.name+" then "+next, func(t *testing.T) {
+				t.Parallel()
+				a.eachStep(t, "kill", func(w world, _ result, _, original map[string]string) {
+					journals, _ := filepath.Glob(w.path(".local/state/harness/journal/*.json"))
+					if said := strings.Contains(w.run("status").stdout, "interrupted"); said != (len(journals) > 0) {
+						w.t.Fatalf("with %d journals, status says interrupted: %v", len(journals), said)
+					}
+					args := []string{next, "--apply"}
+					if a.name == "force" && next == "install" && len(journals) == 0 {
+						args = a.args // it died before it had begun, so the edit is still there
+					}
+					if w.must(args...); next == "install" {
+						w.must("status")
+					}
+					if strings.Contains(w.run("status").stdout, "interrupted") {
+						w.t.Fatalf("still interrupted after %s", next)
+					}
+					a.wantNothingLost(w, original)
+				})
+			})
+		}
+	}
+}
+
+func TestFailingAtEveryStep(t *testing.T) {
+	for _, a := range applies() {
+		for fault, cause := range map[string]string{"fail": "permission denied", "full": "no space left"} {
+			t.Run(a.name+" "+fault, func(t *testing.T) {
+				t.Parallel()
+				a.eachStep(t, fault, func(w world, r result, before, original map[string]string) {
+					// Only tidying the history may fail unremarked.
+					if r.status != 0 {
+						wantRolledBack(w, r, cause, before)
+						w.must(a.args...)
+					}
+					a.wantNothingLost(w, original)
+				})
+			})
+		}
+	}
+}
+
+// wantRolledBack checks that the root in which a fault struck is as it was.
+func wantRolledBack(w world, r result, cause string, before map[string]string) {
+	w.t.Helper()
+	if r.status != 2 || !strings.Contains(r.stderr, cause) || !strings.Contains(r.stderr, w.home) {
+		w.t.Fatalf("exit %d, without the cause or the path:\n%s", r.status, r.stderr)
+	}
+	if strings.Contains(r.stderr, "undoing the changes failed too") && cause == "no space left" {
+		return // the journal stays, and the next apply finishes
+	}
+	now := w.tree()
+	if strings.Contains(r.stdout, "Claude Code") { // that root was done before the fault
+		for _, tree := range []map[string]string{now, before} {
+			for path := range tree {
+				if strings.HasPrefix(path, ".claude") {
+					delete(tree, path)
+				}
+			}
+		}
+	}
+	if diff := cmp.Diff(before, now); diff != "" {
+		w.t.Fatalf("not rolled back:\n%s%s", r.stderr, diff)
+	}
+}
