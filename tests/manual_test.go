@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/hookharness/harness/hooks/guards"
 )
 
 // TestReadmeTranscript runs the README's session. "..." stands for any lines.
@@ -46,6 +48,24 @@ func TestLinksOfTheManualLeadSomewhere(t *testing.T) {
 		for _, found := range link.FindAllStringSubmatch(string(text), -1) {
 			if _, err := os.Stat(filepath.Join(filepath.Dir(page), found[1])); err != nil {
 				t.Errorf("%s: %v", page, err)
+			}
+		}
+	}
+}
+
+func TestTheManualHasEveryRule(t *testing.T) {
+	var manual string
+	for _, page := range []string{"hooks.md"} {
+		text, err := os.ReadFile("../docs/" + page)
+		if err != nil {
+			t.Fatal(err)
+		}
+		manual += string(text)
+	}
+	for _, hook := range guards.All() {
+		for _, rule := range hook.Rules {
+			if !strings.Contains(manual, "| `"+rule.ID+"` |") {
+				t.Errorf("the rule %s of %s has no row", rule.ID, hook.Name)
 			}
 		}
 	}
