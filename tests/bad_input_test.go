@@ -3,7 +3,11 @@ package tests
 import (
 	"encoding/json"
 	"fmt"
+	"os"
+	"os/exec"
+	"runtime"
 	"strings"
+	"syscall"
 	"testing"
 )
 
@@ -12,10 +16,35 @@ func shellEvent(command string) string {
 	return string(event)
 }
 
-// answerOf runs one hook within 256 MiB, and returns its decision.
+// weighFlag makes the test binary a launcher. A child's peak memory starts at
+// that of its parent, so the tests, which hold large inputs, cannot measure it.
+const weighFlag = "-weigh"
+
+// weigh runs a program, and returns its exit status, or 99 if it needed more than 256 MiB.
+func weigh(argv []string) int {
+	cmd := exec.Command(argv[0], argv[1:]...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
+	if err := cmd.Run(); cmd.ProcessState == nil {
+		panic(err)
+	}
+	peak := cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss >> 10
+	if runtime.GOOS == "darwin" { // which counts bytes
+		peak >>= 10
+	}
+	if peak > 256 {
+		fmt.Printf("it needed %d MiB", peak)
+		return 99
+	}
+	return cmd.ProcessState.ExitCode()
+}
+
+// answerOf runs one hook, and returns its decision.
 func answerOf(t *testing.T, hook, input string) string {
 	t.Helper()
-	switch r := newWorld(t).using("/bin/sh").pipe(input, "-c", `ulimit -d 262144; exec "$@"`, "sh", release(), "hook", hook); {
+	w := newWorld(t)
+	self, err := os.Executable()
+	w.check(err)
+	switch r := w.using(self).pipe(input, weighFlag, release(), "hook", hook); {
 	case r == (result{}):
 		return "pass"
 	case r.status == 0 && strings.Contains(r.stdout, `"permissionDecision":"ask"`):

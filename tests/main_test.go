@@ -17,6 +17,9 @@ import (
 var scratch string
 
 func TestMain(m *testing.M) {
+	if len(os.Args) > 2 && os.Args[1] == weighFlag {
+		os.Exit(weigh(os.Args[2:]))
+	}
 	var err error
 	if scratch, err = os.MkdirTemp("", "harness-tests-"); err != nil {
 		panic(err)

@@ -20,6 +20,9 @@ func (s exitStatus) Error() string { return "exit status " + strconv.Itoa(int(s)
 // errFinding is drift, a difference or a wrong case.
 const errFinding = exitStatus(1)
 
+// softMemoryLimit makes the collector keep up with the copies of a huge event.
+const softMemoryLimit = 192 << 20
+
 // app is what the commands share.
 type app struct {
 	argv0       string
@@ -35,6 +38,7 @@ func main() {
 	// A Go program that crashes exits 2, which a frontend takes for a refusal.
 	// This makes it die of a signal instead.
 	debug.SetTraceback("crash")
+	debug.SetMemoryLimit(softMemoryLimit)
 	os.Exit(run(os.Args, os.Stdin, os.Stdout, os.Stderr))
 }
 
