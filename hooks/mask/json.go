@@ -70,12 +70,12 @@ func (c *copier) container(open json.Delim, secret bool) {
 		}
 		if open == '[' {
 			flag := strings.HasPrefix(previous, "-") && !strings.ContainsAny(previous, "= ")
-			previous = c.value(secret || flag && isSecretName(previous))
+			previous = c.value(secret || flag && IsSecretName(previous))
 			continue
 		}
 		key := c.value(false)
 		c.out.WriteByte(':')
-		c.value(secret || isSecretName(key))
+		c.value(secret || IsSecretName(key))
 	}
 	if c.going() {
 		_, c.err = c.in.Token()

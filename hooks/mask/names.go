@@ -8,8 +8,8 @@ import (
 // maxName bounds the part of a word that is read as a name.
 const maxName = 80
 
-// isSecretName reports whether a variable, key, header or flag names a secret.
-func isSecretName(name string) bool {
+// IsSecretName reports whether a variable, key, header or flag names a secret.
+func IsSecretName(name string) bool {
 	name = name[max(0, len(name)-maxName):]
 	name = name[strings.LastIndexByte(name, '.')+1:]
 	parts := nameParts(name)

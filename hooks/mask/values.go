@@ -21,7 +21,7 @@ func (s *scanner) assigned(word span) span {
 		at++
 	}
 	at = s.skip(at, isBlank)
-	if !s.has(at, "=:") || s.has(at+1, s.text[at:at+1]) || !isSecretName(s.slice(word)) {
+	if !s.has(at, "=:") || s.has(at+1, s.text[at:at+1]) || !IsSecretName(s.slice(word)) {
 		return span{}
 	}
 	start := at + 1
@@ -67,7 +67,7 @@ func (s *scanner) argument(word span) span {
 	}
 	switch {
 	case next == word.end || s.has(next, "-<>"):
-	case (text[0] == '-' || s.previous == "set" || s.previous == "setenv") && isSecretName(text):
+	case (text[0] == '-' || s.previous == "set" || s.previous == "setenv") && IsSecretName(text):
 		return s.value(next)
 	case text == "Bearer" && s.skip(next, isWord)-next >= minToken:
 		return s.value(next)

@@ -1,0 +1,265 @@
+package secret
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hookharness/harness/hooks/shell"
+)
+
+// plainReaders print their files, or their input, in some form.
+const plainReaders = `cat tac nl tail less more most bat batcat strings xxd od hexdump hd base64 base32 basenc uuencode rev
+	sort uniq paste column fold fmt expand pr comm join diff sdiff colordiff iconv zcat gzip bzip2 xz zstd`
+
+// reader is a command that prints what it reads.
+type reader struct {
+	files     []shell.Word
+	recursive bool
+	// hides reports that no value gets through, as with a count or a list of names.
+	hides bool
+	// picks reports that only a part gets through.
+	picks bool
+	// patterns select the lines that get through; nil if any line may.
+	patterns []shell.Word
+}
+
+// readerOf parses inv, and reports false if it does not print what it reads.
+func readerOf(inv *shell.Invocation) (reader, bool) {
+	switch inv.Program {
+	case "grep", "egrep", "fgrep", "zgrep", "rg", "ag", "ack":
+		return grep(inv), true
+	case "sed", "gsed":
+		opts := shell.Syntax{Short: "e:f:i::", Long: "expression: file:"}.Parse(inv.Args)
+		scripts, files := scriptAndFiles(opts, "-e", "--expression", "-f", "--file")
+		return reader{files: files, picks: true, hides: opts.Has("-i", "--in-place") || slices.ContainsFunc(scripts, redacts)}, true
+	case "awk", "gawk", "mawk":
+		return awk(inv), true
+	case "jq", "yq":
+		return jq(inv), true
+	case "cut":
+		opts := shell.Syntax{Short: "b:c:d:f:", Long: "delimiter: fields:"}.Parse(inv.Args)
+		delimiter, _ := opts.Value("-d", "--delimiter")
+		fields, _ := opts.Value("-f", "--fields")
+		span, _ := opts.Value("-c", "-b")
+		hides := delimiter.Is("=", ":") && fields.Is("1") || few(strings.TrimPrefix(span.Text, "1-"))
+		return reader{files: opts.Operands, picks: true, hides: hides}, true
+	case "head":
+		opts := shell.Syntax{Short: "c:n:"}.Parse(inv.Args)
+		count, _ := opts.Value("-c")
+		return reader{files: opts.Operands, hides: few(count.Text)}, true
+	case "tee", "tr", "xargs":
+		return reader{}, true
+	case "dd":
+		return dd(inv), true
+	case "openssl":
+		opts := inv.Args
+		if len(opts) == 0 || !opts[0].Is("rsa", "ec", "pkey", "pkcs8", "base64", "enc") {
+			return reader{}, false
+		}
+		hides := has(opts, "-pubout", "-out") || has(opts, "-noout") && !has(opts, "-text")
+		return reader{files: after(opts, "-in"), hides: hides}, true
+	case "git":
+		return gitReader(inv)
+	case "tar", "zip":
+		files, archive := archived(inv)
+		return reader{files: files, recursive: true}, archive.Is("-")
+	}
+	if !listed(plainReaders, inv.Program) {
+		return reader{}, false
+	}
+	opts := shell.Syntax{}.Parse(inv.Args)
+	r := reader{files: opts.Operands}
+	switch inv.Program {
+	case "diff":
+		r.hides, r.recursive = opts.Has("-q", "--brief"), true
+	case "sort":
+		r.hides = opts.Has("-o", "-c", "-C")
+	case "gzip", "bzip2", "xz", "zstd":
+		r.hides = len(r.files) > 0 && !opts.Has("-c", "--stdout")
+	}
+	return r, true
+}
+
+// filtered is what inv prints of a secret on its input.
+func filtered(inv *shell.Invocation, l leak) leak {
+	if !l.found() {
+		return l
+	}
+	r, ok := readerOf(inv)
+	if !ok {
+		return leak{}
+	}
+	return r.filter(l)
+}
+
+func (r reader) filter(l leak) leak {
+	switch {
+	case r.hides || !l.found():
+		return leak{}
+	case l.shape != environment && l.shape != contents:
+		return l
+	case r.patterns != nil && harmless(r.patterns, l.shape):
+		return leak{}
+	case r.picks && l.shape == contents:
+		l.shape = excerpt
+	}
+	return l
+}
+
+const (
+	// secretHints are parts of the names of variables that often hold secrets.
+	secretHints = `token secret key pass pwd_ cred auth api aws azure gcp google github gitlab gh_ openai anthropic claude
+		stripe slack twilio npm_ hf_ vault database db_ postgres mysql redis mongo dsn private`
+	// plainSettings are the names in a credential file that hold none.
+	plainSettings = `port host hostname debug node_env app_env rails_env env log_level tz region aws_region app_name registry current context`
+)
+
+// harmless reports whether patterns select only names that hold no secret. Most
+// of the environment is harmless, and most of a credential file is not.
+func harmless(patterns []shell.Word, from shape) bool {
+	for _, pattern := range patterns {
+		if !pattern.Known {
+			return false
+		}
+		for branch := range strings.SplitSeq(strings.ToLower(pattern.Text), "|") {
+			names := strings.FieldsFunc(branch, func(c rune) bool { return c != '_' && (c < 'a' || c > 'z') })
+			names = slices.DeleteFunc(names, func(name string) bool { return len(name) < 2 })
+			risky := func(name string) bool {
+				return !listed(plainSettings, name) && (from != environment || mentions(name, secretHints))
+			}
+			if len(names) == 0 && !strings.HasPrefix(branch, `^\[`) || slices.ContainsFunc(names, risky) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func grep(inv *shell.Invocation) reader {
+	syntax := shell.Syntax{Short: "A:B:C:e:f:m:d:", Long: "regexp: file: include: exclude: exclude-dir: glob: type: max-count:"}
+	if inv.Program == "rg" {
+		syntax.Short += "g:t:T:r:"
+	}
+	opts := syntax.Parse(inv.Args)
+	patterns, files := scriptAndFiles(opts, "-e", "--regexp", "-f", "--file")
+	r := reader{files: files, picks: !opts.Has("-v", "--invert-match")}
+	r.recursive = opts.Has("-r", "-R", "--recursive") || !strings.HasSuffix(inv.Program, "grep")
+	r.hides = opts.Has("-q", "-c", "-l", "-L", "--quiet", "--silent", "--count", "--files-with-matches", "--files-without-match", "--files") ||
+		opts.Has("-o", "--only-matching") && !slices.ContainsFunc(patterns, reachesValue)
+	if r.picks && !opts.Has("-A", "-B", "-C", "-f", "--file") {
+		r.patterns = patterns
+	}
+	return r
+}
+
+// reachesValue reports whether a match of pattern may hold more than a name.
+func reachesValue(pattern shell.Word) bool {
+	text := strings.TrimSuffix(pattern.Text, "=")
+	if !strings.ContainsAny(text, `.[\`) {
+		return !pattern.Known
+	}
+	text = strings.ReplaceAll(text, "[^=]", "")
+	return !strings.HasPrefix(text, "^") || strings.ContainsAny(text, "=.") || strings.Contains(text, `\S`) || strings.Contains(text, "[^")
+}
+
+// redacts reports whether a sed script replaces all that follows an equals sign.
+func redacts(script shell.Word) bool {
+	for command := range strings.SplitSeq(script.Text, ";") {
+		if command = strings.TrimSpace(command); len(command) < 2 || command[0] != 's' {
+			continue
+		}
+		parts := strings.Split(command[2:], command[1:2])
+		if len(parts) < 2 || strings.Contains(parts[1], "&") {
+			continue
+		}
+		pattern := strings.NewReplacer(`\`, "", ")", "", "$", "", " ", "").Replace(parts[0])
+		if strings.HasSuffix(pattern, "=.*") || strings.HasSuffix(pattern, "=.+") {
+			return true
+		}
+	}
+	return false
+}
+
+func awk(inv *shell.Invocation) reader {
+	opts := shell.Syntax{Short: "F:f:v:i:"}.Parse(inv.Args)
+	scripts, files := scriptAndFiles(opts, "-f")
+	r := reader{files: files, picks: true, hides: opts.Has("-i")}
+	if separator, _ := opts.Value("-F"); separator.Is("=", ":") && len(scripts) == 1 {
+		_, printed, _ := strings.Cut(strings.ReplaceAll(scripts[0].Text, "length($2)", ""), "print")
+		r.hides = r.hides || strings.Contains(printed, "$1") && strings.Count(printed, "$") == strings.Count(printed, "$1")
+	}
+	return r
+}
+
+func jq(inv *shell.Invocation) reader {
+	operands := shell.Syntax{}.Parse(inv.Args).Operands
+	r := reader{files: operands, picks: true}
+	r.hides = slices.ContainsFunc(operands, func(w shell.Word) bool {
+		last := strings.TrimSpace(w.Text[strings.LastIndexByte(w.Text, '|')+1:])
+		return listed("keys keys[] keys_unsorted length type empty .client_email .project_id", last) || strings.HasPrefix(last, "has(")
+	})
+	if len(operands) > 0 && strings.HasPrefix(operands[0].Text, ".") { // a filter such as .env
+		r.files = operands[1:]
+	}
+	return r
+}
+
+func dd(inv *shell.Invocation) (r reader) {
+	for _, w := range inv.Args {
+		if file, ok := w.CutPrefix("if="); ok {
+			r.files = append(r.files, file)
+		}
+		r.hides = r.hides || strings.HasPrefix(w.Text, "of=") && !w.Is("of=/dev/stdout")
+	}
+	return r
+}
+
+func gitReader(inv *shell.Invocation) (r reader, ok bool) {
+	git, _ := inv.Git()
+	if !listed("show diff log blame cat-file", git.Subcommand) {
+		return r, false
+	}
+	opts := shell.Syntax{Short: "S:G:n:", Long: "grep:"}.Parse(git.Args)
+	r.hides = opts.Has("--stat", "--name-only", "--name-status", "--numstat", "--quiet", "-e", "-s") ||
+		git.Subcommand == "log" && !opts.Has("-p", "--patch")
+	for _, w := range opts.Operands {
+		if _, file, found := strings.Cut(w.Text, ":"); found {
+			if strings.HasPrefix(file, "!") || strings.HasPrefix(file, "^") || strings.HasPrefix(file, "(") {
+				continue // an excluded path
+			}
+			w = shell.Literal(file)
+		}
+		r.files = append(r.files, w)
+	}
+	return r, true
+}
+
+// scriptAndFiles splits operands where the first is the script or the pattern,
+// unless one of the named options gives that.
+func scriptAndFiles(opts shell.Options, names ...string) (scripts, files []shell.Word) {
+	if scripts = opts.Values(names...); len(scripts) > 0 || len(opts.Operands) == 0 {
+		return scripts, opts.Operands
+	}
+	return opts.Operands[:1], opts.Operands[1:]
+}
+
+// few reports whether count is too few characters to give a secret away.
+func few(count string) bool {
+	n, err := strconv.Atoi(count)
+	return err == nil && 0 <= n && n < 10
+}
+
+func has(args []shell.Word, texts ...string) bool {
+	return slices.ContainsFunc(args, func(w shell.Word) bool { return w.Is(texts...) })
+}
+
+// after returns each word that follows one of texts.
+func after(args []shell.Word, texts ...string) (values []shell.Word) {
+	for i := 1; i < len(args); i++ {
+		if args[i-1].Is(texts...) {
+			values = append(values, args[i])
+		}
+	}
+	return values
+}

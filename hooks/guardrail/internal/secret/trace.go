@@ -1,0 +1,205 @@
+package secret
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/mask"
+	"github.com/hookharness/harness/hooks/shell"
+)
+
+// maxTraced bounds the commands that are traced back from one invocation.
+const maxTraced = 256
+
+// tracer follows secrets from and to one invocation.
+type tracer struct {
+	home   string
+	paths  func(shell.Word) []string
+	traced map[*shell.Invocation]leak
+	answer hooks.Answer
+}
+
+// follow carries what inv prints down its pipeline, and judges where it ends.
+func (t *tracer) follow(inv *shell.Invocation, l leak) {
+	for l.found() {
+		t.checkSaved(inv, l)
+		if shown(inv) {
+			t.answer.Add(l.printed())
+		}
+		if inv = inv.PipedTo; inv == nil {
+			return
+		}
+		t.checkSend(inv, l)
+		l = filtered(inv, l)
+	}
+}
+
+// shown reports whether the output of inv reaches the transcript.
+func shown(inv *shell.Invocation) bool {
+	return !inv.Captured || inv.Program == "tee" && slices.ContainsFunc(inv.Args, func(w shell.Word) bool {
+		return w.Is("/dev/stderr", "/dev/tty")
+	})
+}
+
+// output is the secret that inv prints, its own or one that is piped to it.
+func (t *tracer) output(inv *shell.Invocation) leak {
+	if l, ok := t.traced[inv]; ok || inv == nil || len(t.traced) >= maxTraced {
+		return l
+	}
+	if t.traced == nil {
+		t.traced = map[*shell.Invocation]leak{}
+	}
+	t.traced[inv] = leak{}
+	t.traced[inv] = t.origin(inv).or(filtered(inv, t.output(inv.PipedFrom)))
+	return t.traced[inv]
+}
+
+// origin is the secret that inv prints of its own accord, pipes aside.
+func (t *tracer) origin(inv *shell.Invocation) (l leak) {
+	switch inv.Program {
+	case "echo", "printf", "print":
+		if inv.Program == "printf" && len(inv.Args) > 0 && inv.Args[0].Is("-v") {
+			return leak{}
+		}
+		for _, w := range inv.Args {
+			l = l.or(t.value(w))
+		}
+		return l
+	case "env", "printenv", "set", "export", "declare", "typeset":
+		return dumped(inv)
+	}
+	r, ok := readerOf(inv)
+	if !ok {
+		return fetchedBy(inv)
+	}
+	for _, w := range r.files {
+		l = l.or(t.file(inv, w, r.recursive))
+	}
+	return r.filter(l.or(t.redirected(inv)))
+}
+
+// redirected is the secret that a redirection puts on the input of inv.
+func (t *tracer) redirected(inv *shell.Invocation) (l leak) {
+	for _, r := range inv.Redirects {
+		switch r.Kind {
+		case shell.ReadFile:
+			l = l.or(t.file(inv, r.Target, false))
+		case shell.HereText:
+			l = l.or(t.value(r.Target))
+		}
+	}
+	return l
+}
+
+// value is the secret in the text of a word.
+func (t *tracer) value(w shell.Word) leak {
+	if w.Known {
+		return leak{}
+	}
+	l := t.output(w.From)
+	if _, rest, ok := strings.Cut(w.Text, "$(<"); ok {
+		file, _, _ := strings.Cut(rest, ")")
+		l = l.or(t.named(strings.Trim(file, ` "'`), false))
+	}
+	for _, name := range w.Vars {
+		// A name in lower case that a command on the line fills is a script's own.
+		local := w.From != nil && name == strings.ToLower(name)
+		if !local && secretVariable(name) && !glimpsed(w.Text, name) {
+			l = l.or(leak{shape: variable, what: name})
+		}
+	}
+	return l
+}
+
+// secretVariable is stricter than masking, where a false alarm costs nothing.
+func secretVariable(name string) bool {
+	upper := strings.ToUpper(name)
+	return mask.IsSecretName(name) && !listed("KEY PASS GPG_KEY SSH_KEY GOOGLE_APPLICATION_CREDENTIALS", upper) &&
+		!matches("*PUBLIC* *PUB_KEY *PUBLISHABLE* *CACHE_KEY *SORT_KEY *PRIMARY_KEY *PARTITION_KEY *ISSUE_KEY *PROJECT_KEY S3_KEY *OBJECT_KEY TESTS_PASS ALL_PASS USE_* HAS_* ENABLE_* *_ENABLED", upper)
+}
+
+// glimpsed reports that text shows no more of a variable than ${NAME:0:9} does.
+func glimpsed(text, name string) bool {
+	_, rest, ok := strings.Cut(text, "${"+name+":0:")
+	return ok && len(rest) > 1 && rest[1] == '}' && !strings.Contains(text, "$"+name) && strings.Count(text, "${"+name) == 1
+}
+
+// file is the secret in the file that a word names; with below, in the folder.
+func (t *tracer) file(inv *shell.Invocation, w shell.Word, below bool) (l leak) {
+	switch {
+	case w.From != nil && strings.HasPrefix(w.Text, "<("):
+		return t.output(w.From)
+	case !w.Known:
+		return t.found(w.From).or(t.named(w.Text, below))
+	}
+	files := inv.Paths(w)
+	if len(files) == 0 {
+		return t.named(w.Text, below)
+	}
+	if w.Glob && (strings.Contains(files[0], "/.") || strings.HasPrefix(files[0], "/etc/")) {
+		if expanded := t.paths(w); len(expanded) > 0 {
+			files = expanded
+		}
+	}
+	for _, file := range files {
+		l = l.or(fileLeak(t.home, file, below))
+	}
+	return l
+}
+
+// named is file for a path whose folder is not known.
+func (t *tracer) named(text string, below bool) leak {
+	for _, home := range [...]string{"~/", "$HOME/", "${HOME}/"} {
+		if rest, ok := strings.CutPrefix(text, home); ok {
+			return fileLeak(t.home, path.Join(t.home, rest), below)
+		}
+	}
+	l := fileLeak(t.home, path.Join("/", text), below)
+	l.what = text
+	return l
+}
+
+// found is the secret among the files that inv lists, if it is a find.
+func (t *tracer) found(inv *shell.Invocation) (l leak) {
+	if inv == nil {
+		return leak{}
+	}
+	find, _ := inv.Find()
+	for i, w := range find.Expression {
+		negated := i > 1 && find.Expression[i-2].Is("!", "-not")
+		if i == 0 || negated || !find.Expression[i-1].Is("-name", "-iname") {
+			continue
+		}
+		for _, root := range find.Roots {
+			if dir, ok := inv.Path(root); ok {
+				l = l.or(fileLeak(t.home, path.Join(dir, strings.TrimSuffix(w.Text, "*")), false))
+			}
+		}
+	}
+	for _, root := range find.Roots {
+		if root.Known && !find.Filtered {
+			l = l.or(t.file(inv, root, true))
+		}
+	}
+	return l
+}
+
+// dumped is what env, set and their kin print.
+func dumped(inv *shell.Invocation) leak {
+	opts := shell.Syntax{Short: "u:"}.Parse(inv.Args)
+	declares := inv.Program == "declare" || inv.Program == "typeset"
+	switch {
+	case inv.Program == "set" && len(inv.Args) > 0, opts.Has("-f", "-F", "-i", "--help", "--version"):
+	case len(opts.Operands) == 0:
+		return leak{shape: environment, what: "the environment"}
+	case inv.Program == "printenv" || declares && opts.Has("-p"):
+		for _, w := range opts.Operands {
+			if secretVariable(w.Text) {
+				return leak{shape: variable, what: w.Text}
+			}
+		}
+	}
+	return leak{}
+}
