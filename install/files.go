@@ -134,6 +134,8 @@ func (p *Plan) planTheirs(f *FileChange) {
 		p.problems = append(p.problems, fmt.Errorf("%s: %s; move it away", p.root.abs(f.Path), f.Detail))
 	case !f.found.replaceable() || f.want == nil && p.behindNewLink(f.Path):
 		f.Action = Keep
+	case always && f.Path != hooks.BinaryPath && p.options.Purge && !p.options.Force:
+		p.block("%s: %s, and --purge keeps no backup; move it away, or add --force", p.root.abs(f.Path), f.Detail)
 	case always || p.alreadyForced(*f):
 	case p.command == Install && slices.Contains(p.goal.keep, f.Path) && f.found.link == "":
 		f.State, f.Action, f.Detail = stamp.Current, Keep, "the config accepts your edit"

@@ -72,6 +72,12 @@ func (r Root) vouch(st *stamp.Stamp) error {
 	return fmt.Errorf("the stamp %s cannot be used: %s", r.abs(stamp.Name), fault)
 }
 
+// stampReplaceable reports whether what stands in the stamp's place can be backed up.
+func (r Root) stampReplaceable() bool {
+	at := (&survey{root: r}).lookAt(stamp.Name)
+	return at.file != nil && at.replaceable()
+}
+
 // stamps lists each stamp whose files may be on disk, oldest first.
 func (p past) stamps() []*stamp.Stamp {
 	switch {

@@ -165,7 +165,12 @@ func (p *Plan) checkPast() {
 		p.problems = append(p.problems, p.past.pendingErr)
 	case errors.Is(err, stamp.ErrNewer):
 		p.problems = append(p.problems, fmt.Errorf("%w; upgrade harness", err))
-	case err != nil && !p.options.Force && p.past.pending == nil:
+	case err == nil:
+	case !p.root.stampReplaceable():
+		p.problems = append(p.problems, fmt.Errorf("%w; move it away", err))
+	case p.command == Rollback: // it works from the history's copy
+		p.Notes = append(p.Notes, fmt.Sprintf("%v; it moves to the backups", err))
+	case !p.options.Force && p.past.pending == nil:
 		p.block("%v; add --force to back it up and go on without it", err)
 	}
 }

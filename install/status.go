@@ -74,7 +74,7 @@ func (m *Machine) Status(r Root) *Status {
 	case err != nil:
 		g, s.Mend = m.onlyAsStamped(before), true
 	case before == nil:
-	case stillHeld(before.Held, g.stamp.Sources, user):
+	case stillHeld(before, g.stamp.Sources, user):
 		g = m.onlyAsStamped(before)
 		s.Notes = append(s.Notes, "rolled back; harness install --apply goes forward again")
 	case isOlder(m.Version, before.Sources.Program.Version):
@@ -189,8 +189,10 @@ func (m *Machine) judgeSources(s *Status, was, now stamp.Sources, program string
 }
 
 // stillHeld reports whether the sources are those that the user rolled back from.
-func stillHeld(held *stamp.Sources, now stamp.Sources, program func() string) bool {
-	return held != nil && len(changedSources(*held, now)) == 0 && (program() == "" || program() == held.Program.SHA256)
+// The program may also be the one rolled back to: a root's copy looks at that.
+func stillHeld(st *stamp.Stamp, now stamp.Sources, program func() string) bool {
+	return st.Held != nil && len(changedSources(*st.Held, now)) == 0 &&
+		slices.Contains([]string{"", st.Held.Program.SHA256, st.Sources.Program.SHA256}, program())
 }
 
 // changedSources says whether the config and which bundles are not what they were.

@@ -1,9 +1,7 @@
 package install
 
 import (
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 
 	"github.com/hookharness/harness/hooks"
@@ -17,6 +15,11 @@ func (m *Machine) planUninstall(p *Plan) {
 		p.claimUnstamped()
 	}
 	m.lead(p, goal{})
+	for _, log := range m.configuredLogs(p.root) {
+		for _, file := range filter(logFiles(log), func(file string) bool { return !holdsOnlyPrompts(file) }) {
+			p.Notes = append(p.Notes, "the prompt log "+file+" is not harness's alone, so --purge leaves it")
+		}
+	}
 	// Settings that hold nothing of ours are none of our business, broken or not.
 	if p.past.stamp == nil && len(p.Files) == 0 && p.past.stampErr == nil && p.past.pendingErr == nil {
 		p.problems = nil
@@ -55,35 +58,6 @@ func (m *Machine) Leftovers(sel Selection) []string {
 		paths = append(paths, m.CacheDir())
 	}
 	return paths
-}
-
-// promptLogs lists the prompt logs in the selected roots.
-func (m *Machine) promptLogs(sel Selection) []string {
-	roots, _ := m.Candidates(sel)
-	var paths []string
-	for _, r := range roots {
-		dir, name := filepath.Split(r.abs(hooks.PromptLogPath))
-		entries, _ := os.ReadDir(dir)
-		for _, e := range entries {
-			if ok, _ := path.Match(name+".[0-9]", e.Name()); ok || e.Name() == name {
-				paths = append(paths, dir+e.Name())
-			}
-		}
-	}
-	return paths
-}
-
-func (m *Machine) purgeLogs(sel Selection) error {
-	for _, log := range m.promptLogs(sel) {
-		logs := filepath.Dir(log)
-		if err := safefs.Remove(logs, filepath.Base(log)); err != nil {
-			return err
-		}
-		if err := safefs.RemoveDir(filepath.Dir(logs), filepath.Base(logs)); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // purgeHistory removes the history of the selected roots and, if no root is

@@ -12,7 +12,8 @@ import (
 type Limits struct {
 	// Applies is how many applies to each root can be rolled back.
 	Applies int
-	// Bytes bounds the backups. Those of a root's newest apply always stay.
+	// Bytes bounds the backups. Those of a root's newest apply always stay and
+	// do not count, or one huge file would push out all of the user's.
 	Bytes int64
 }
 
@@ -27,19 +28,28 @@ func (s Store) Prune(limits Limits) error {
 		return nil // what they refer to is unknown, so nothing may go
 	}
 	var older []*Record // all but the newest of each root, oldest first
+	exempt := slices.Clone(journals)
 	changed := map[*Record]bool{}
 	seen := map[string]int{}
 	for _, r := range records {
 		if seen[r.Path]++; seen[r.Path] > 1 {
 			older = append(older, r)
+		} else {
+			exempt = append(exempt, r)
 		}
 		if seen[r.Path] > limits.Applies && !r.Expired {
 			r.drop(Ours)
 			changed[r] = true
 		}
 	}
+	for _, r := range dropRepeats(records) {
+		changed[r] = true
+	}
 	slices.Reverse(older)
 	all, sizes := slices.Concat(records, journals), s.sizes()
+	for sum := range referenced(exempt) {
+		delete(sizes, sum)
+	}
 	for _, owner := range []Owner{Ours, Shared, Theirs} {
 		for _, r := range older {
 			if r.holds(owner) && total(all, sizes) > limits.Bytes {
@@ -54,6 +64,32 @@ func (s Store) Prune(limits Limits) error {
 		}
 	}
 	return s.collect(all)
+}
+
+// dropRepeats takes from expired records the backups that a newer one names
+// too, and returns those that it changed. A repeat costs no bytes, so the
+// limit on bytes would never end such records. They come newest first.
+func dropRepeats(records []*Record) (changed []*Record) {
+	type key struct {
+		root string
+		Backup
+	}
+	seen := map[key]bool{}
+	for _, r := range records {
+		if !r.Expired {
+			continue
+		}
+		had := len(r.Replaced)
+		r.Replaced = slices.DeleteFunc(r.Replaced, func(b Backup) bool {
+			repeat := seen[key{r.Path, b}]
+			seen[key{r.Path, b}] = true
+			return repeat
+		})
+		if len(r.Replaced) < had {
+			changed = append(changed, r)
+		}
+	}
+	return changed
 }
 
 func (r *Record) holds(owner Owner) bool {

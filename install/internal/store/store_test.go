@@ -42,9 +42,9 @@ func TestTheUsersBytesAreTheLastToGo(t *testing.T) {
 	for limits, want := range map[Limits]string{
 		{3, 99}: "o1 o2 o3 s1 s2 t1 t2",
 		{2, 99}: "o2 o3 s1 s2 t1 t2",
-		{3, 10}: "o3 s1 s2 t1 t2",
-		{3, 8}:  "o3 s2 t1 t2",
-		{3, 4}:  "o3 t2",
+		{3, 8}:  "o3 s1 s2 t1 t2",
+		{3, 6}:  "o3 s2 t1 t2",
+		{3, 2}:  "o3 t2",
 		{1, 0}:  "o3",
 	} {
 		s, root := Store{t.TempDir()}, Root{Path: t.TempDir()}
