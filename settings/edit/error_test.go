@@ -44,7 +44,7 @@ func TestRefusedFiles(t *testing.T) {
 		{edit.YAML, "a: " + strings.Repeat("[", 300) + strings.Repeat("]", 300), "f:1:203: values are nested more than 200 levels deep"},
 		{edit.YAML, strings.Repeat("[", 4<<20), "f:1:1: exceeded max depth"},
 		{edit.YAML, strings.Repeat("- ", 2<<20), "f:1:1: exceeded max depth"},
-		{edit.YAML, "u: 1\n\tv: 2\n", "f:2:2: found a tab character"},
+		{edit.YAML, "u: 1\n\tv: 2\n", "f:2:1: a tab cannot indent YAML"},
 		{edit.YAML, "u: 1\nv: \xff\n", "f:2:4: a control character or invalid UTF-8"},
 		{edit.YAML, "u: 1\nv: *w\n", "f:2:4: unknown anchor 'w'"},
 		{edit.YAML, "u: 1\n---\nv: 2\n", "f:2:1: a second YAML document starts here"},

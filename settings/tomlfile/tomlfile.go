@@ -14,6 +14,8 @@ import (
 	"github.com/knadh/koanf/providers/rawbytes"
 	"github.com/knadh/koanf/v2"
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/hookharness/harness/settings/internal/mishap"
 )
 
 // MaxSize is the size in bytes of the largest file that should be decoded.
@@ -76,7 +78,14 @@ func (f *File) syntaxError(err error) error {
 		return fmt.Errorf("%s: %s; mend the file", f.name, cause)
 	}
 	line, column := decode.Position()
-	return fmt.Errorf("%s:%d:%d: %s; mend the TOML there", f.name, line, column, cause)
+	m, known := mishap.LineEnds(f.data)
+	if lines := bytes.SplitN(f.data, []byte("\n"), line+1); !known && line <= len(lines) && column <= len(lines[line-1]) {
+		m, known = mishap.At(lines[line-1][column-1:])
+	}
+	if !known {
+		m = mishap.Mishap{Cause: cause, Next: "mend the TOML there"}
+	}
+	return fmt.Errorf("%s:%d:%d: %s; %s", f.name, line, column, m.Cause, m.Next)
 }
 
 // Problem records a fault of the value at key. A value that was left out has

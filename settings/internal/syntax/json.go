@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/tailscale/hujson"
+
+	"github.com/hookharness/harness/settings/internal/mishap"
 )
 
 // JSON is the syntax of standard JSON.
@@ -119,7 +121,11 @@ func hujsonError(s source, err error) error {
 	for range line - 1 {
 		at = s.nextLine(at)
 	}
-	return errorAt(s, min(at+column-1, len(s)), excerpt(cause), fixSyntax)
+	at = min(at+column-1, len(s))
+	if m, ok := mishap.At(s[at:]); ok {
+		return errorAt(s, at, m.Cause, m.Next)
+	}
+	return errorAt(s, at, excerpt(cause), fixSyntax)
 }
 
 func fromHuJSON(v *hujson.Value, parent *Node) *Node {

@@ -11,6 +11,8 @@ import (
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/hookharness/harness/settings/internal/mishap"
 )
 
 // Why a node is locked; each completes "this value ...".
@@ -30,6 +32,9 @@ const (
 func (YAML) parse(s source) (*Node, error) {
 	if i := firstUnprintable(s); i >= 0 {
 		return nil, errorAt(s, i, "a control character or invalid UTF-8 is not allowed in YAML", "remove it")
+	}
+	if m, ok := mishap.LineEnds(s); ok {
+		return nil, errorAt(s, bytes.IndexByte(s, '\r'), m.Cause, m.Next)
 	}
 	p := &yamlParser{s: s, cursor: newCursor(s), anchors: map[*yaml.Node]*Node{}}
 	var doc, second yaml.Node
@@ -82,7 +87,28 @@ func yamlError(s source, err error) error {
 		name, _, _ := strings.Cut(rest, "'")
 		at = max(at, bytes.Index(s, []byte("*"+name)))
 	}
+	if err := yamlMishap(s, at); err != nil {
+		return err
+	}
 	return errorAt(s, s.skipSpaces(at), excerpt(cause), "correct the syntax on or after that line")
+}
+
+// yamlMishap looks for a known cause of an error on the line that starts at
+// line. YAML takes most damage for text, and so may fail only on the next line.
+func yamlMishap(s source, line int) error {
+	for _, start := range []int{line, s.lineStart(max(line-1, 0))} {
+		first := s.skipSpaces(start)
+		if tab := bytes.IndexByte(s[start:first], '\t'); tab >= 0 && start == line {
+			return errorAt(s, start+tab, "a tab cannot indent YAML", "indent with spaces")
+		}
+		afterColon := first + bytes.IndexByte(s[first:s.lineEnd(first)], ':') + 1
+		for _, at := range []int{first, afterColon} {
+			if m, ok := mishap.At(s[at:]); ok {
+				return errorAt(s, at, m.Cause, m.Next)
+			}
+		}
+	}
+	return nil
 }
 
 // yamlParser turns the library's tree, which tells only where each node
