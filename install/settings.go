@@ -2,6 +2,7 @@ package install
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -44,6 +45,8 @@ type settingsChange struct {
 	mode   fs.FileMode
 	result edit.Result
 	err    error
+	// doubt tells of a value that the frontend may not accept.
+	doubt string
 }
 
 func (s *settingsChange) acts() bool {
@@ -82,7 +85,30 @@ func (s *settingsChange) merge() (err error) {
 		s.result = edit.Result{}
 		return nil
 	}
-	s.result, err = s.editor.Merge(s.old, s.want, had)
+	if s.result, err = s.editor.Merge(s.old, s.want, had); err != nil {
+		return err
+	}
+	return s.validate()
+}
+
+// validate refuses to put entries into a file that the frontend would ignore.
+// Taking them out is never refused.
+func (s *settingsChange) validate() error {
+	if s.editor.Check == nil || len(s.want) == 0 {
+		return nil
+	}
+	doc, err := s.editor.Read(s.result.Data)
+	if err != nil {
+		return err
+	}
+	if err = s.editor.Check(doc); err == nil {
+		return nil
+	}
+	err = fmt.Errorf("%s: %w, so the frontend would ignore this whole file; mend or remove that value", s.path, err)
+	if errors.Is(err, edit.ErrUnfamiliar) {
+		s.doubt = err.Error()
+		return nil
+	}
 	return err
 }
 
@@ -119,6 +145,9 @@ func (p *Plan) planSettings(m *Machine) {
 		if s.err != nil {
 			p.problems = append(p.problems, s.err)
 			continue
+		}
+		if s.doubt != "" {
+			p.Notes = append(p.Notes, s.doubt)
 		}
 		for _, c := range s.result.Changes {
 			if c.Action != edit.Keep {

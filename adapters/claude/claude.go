@@ -53,7 +53,7 @@ func (Frontend) Editor(path string) (edit.File, bool) {
 	if path != sharedFile && path != localFile {
 		return edit.File{}, false
 	}
-	return edit.File{Name: path, Format: edit.JSON, Seed: "{\n}\n", IsOurs: isOurs}, true
+	return edit.File{Name: path, Format: edit.JSON, Seed: "{\n}\n", IsOurs: isOurs, Check: checkDocument}, true
 }
 
 // settingsFile names the file of a root that holds the registration.

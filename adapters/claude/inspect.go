@@ -95,8 +95,8 @@ func twins(levels []level) []frontend.Finding {
 }
 
 func weakness(ours, twin object) (code, harm string) {
-	wanted, _ := ours["timeout"].(float64)
-	switch timeout, limited := twin["timeout"].(float64); {
+	wanted, _ := number(ours["timeout"])
+	switch timeout, limited := number(twin["timeout"]); {
 	case twin["command"] != ours["command"]:
 	case twin["async"] == true:
 		return "async-twin", "is async, so its answer is not heard"

@@ -103,12 +103,12 @@ func readSettings(path string) (object, error) {
 		return nil, err
 	}
 	var values object
-	if json.Unmarshal(data, &values) != nil || values == nil {
+	if !json.Valid(data) || unmarshal(data, &values) != nil || values == nil {
 		// The editor is slower, but takes a BOM or a blank file, and gives a position.
 		if data, err = (edit.File{Name: path, Format: edit.JSON}).Read(data); err != nil {
 			return nil, err
 		}
-		err = json.Unmarshal(data, &values)
+		err = unmarshal(data, &values)
 	}
 	if err == nil {
 		err = checkSettings(values)

@@ -43,10 +43,11 @@ func (Frontend) Render(req frontend.Request) (frontend.Rendering, error) {
 			Noun: "hook", Label: event,
 		})
 	}
-	out.Entries = append(out.Entries, req.Proposal...)
 	for _, e := range req.Proposal {
 		if err := checkEntry(e); err != nil {
-			out.Notes = append(out.Notes, fmt.Sprintf("in the proposal, %v, and Claude Code would ignore all of %s; mend the bundle", err, out.SettingsPath))
+			out.Notes = append(out.Notes, fmt.Sprintf("in the proposal, %v, and Claude Code would ignore all of %s, so it is left out; mend the bundle", err, out.SettingsPath))
+		} else {
+			out.Entries = append(out.Entries, e)
 		}
 	}
 	return out, nil

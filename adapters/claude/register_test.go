@@ -93,11 +93,12 @@ func TestRender(t *testing.T) {
 	}
 }
 
-func TestRenderWarnsOfAProposalThatVoidsTheFile(t *testing.T) {
+func TestRenderLeavesOutAProposalThatVoidsTheFile(t *testing.T) {
 	req := request("/h", "/h/.claude")
 	req.Proposal, _ = settings.ParseProposal("p", []byte(`{"sandbox":{"enabled":"yes"}}`))
-	if notes := render(t, req).Notes; len(notes) != 1 || !strings.Contains(notes[0], "sandbox.enabled is not true or false") {
-		t.Errorf("got %q", notes)
+	out := render(t, req)
+	if len(out.Entries) != len(req.Table.Events()) || len(out.Notes) != 1 || !strings.Contains(out.Notes[0], "sandbox.enabled is not true or false") {
+		t.Errorf("got %+v", out)
 	}
 }
 
@@ -197,7 +198,7 @@ func TestHandlersComeOutWithoutARecord(t *testing.T) {
 	req.Table.Block = true
 	file, _ := Frontend{}.Editor(sharedFile)
 	installed, err := file.Merge([]byte(theirs), render(t, req).Entries, stamp.Settings{})
-	if err != nil || bytes.Count(installed.Data, []byte("dispatch claude")) != 2 || checkSettings(parsed(t, installed.Data)) != nil {
+	if err != nil || bytes.Count(installed.Data, []byte("dispatch claude")) != 2 || checkDocument(installed.Data) != nil {
 		t.Fatalf("%v: %s", err, installed.Data)
 	}
 	if removed, err := file.Merge(installed.Data, nil, stamp.Settings{}); err != nil || string(removed.Data) != theirs {

@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/settings/edit"
 	"github.com/hookharness/harness/stamp"
 )
 
@@ -15,6 +17,8 @@ import (
 type shape struct {
 	name string
 	fits func(value any) bool
+	// grows is set for a list of names, to which new versions add.
+	grows bool
 }
 
 func is[T any](value any) bool {
@@ -23,21 +27,25 @@ func is[T any](value any) bool {
 }
 
 func oneOf(names ...string) shape {
-	return shape{"one of " + strings.Join(names, ", "), func(value any) bool {
+	return shape{name: "one of " + strings.Join(names, ", "), grows: true, fits: func(value any) bool {
 		name, _ := value.(string)
 		return slices.Contains(names, name)
 	}}
 }
 
-func anObject() shape { return shape{"an object", is[object]} }
-func aList() shape    { return shape{"a list", is[[]any]} }
-func aString() shape  { return shape{"a string", is[string]} }
-func aBool() shape    { return shape{"true or false", is[bool]} }
+func anObject() shape { return shape{name: "an object", fits: is[object]} }
+func aList() shape    { return shape{name: "a list", fits: is[[]any]} }
+func aString() shape  { return shape{name: "a string", fits: is[string]} }
+func aBool() shape    { return shape{name: "true or false", fits: is[bool]} }
 
 // check returns the fault of the first of the keys that o has in another shape.
 func (s shape) check(o object, keys ...string) error {
 	for _, key := range keys {
-		if value, ok := lookup(o, key); ok && !s.fits(value) {
+		switch value, ok := lookup(o, key); {
+		case !ok || s.fits(value):
+		case s.grows && is[string](value):
+			return fmt.Errorf("%s is not %s (%w)", key, s.name, edit.ErrUnfamiliar)
+		default:
 			return fmt.Errorf("%s is not %s", key, s.name)
 		}
 	}
@@ -50,6 +58,30 @@ func (s shape) require(o object, key string) error {
 		return fmt.Errorf("%s is missing", key)
 	}
 	return s.check(o, key)
+}
+
+// unmarshal reads valid JSON. Numbers stay text, since one that is too large for
+// a float64 is no fault to JavaScript.
+func unmarshal(doc []byte, into any) error {
+	dec := json.NewDecoder(bytes.NewReader(doc))
+	dec.UseNumber()
+	return dec.Decode(into)
+}
+
+// number returns a decoded value as JavaScript sees it, if it is a number.
+func number(value any) (float64, bool) {
+	text, ok := value.(json.Number)
+	n, _ := text.Float64() // out of range is infinite
+	return n, ok
+}
+
+// checkDocument is checkSettings for the editor.
+func checkDocument(doc json.RawMessage) error {
+	var values object
+	if err := unmarshal(doc, &values); err != nil {
+		return err
+	}
+	return checkSettings(values)
 }
 
 // checkSettings finds a fault for which Claude Code ignores a whole file. It
@@ -96,8 +128,8 @@ func checkGroup(group object) error {
 }
 
 func checkHandler(h object) error {
-	positive := shape{"a number above 0", func(value any) bool {
-		seconds, _ := value.(float64)
+	positive := shape{name: "a number above 0", fits: func(value any) bool {
+		seconds, _ := number(value)
 		return seconds > 0
 	}}
 	err := cmp.Or(
@@ -114,7 +146,7 @@ func checkHandler(h object) error {
 // checkEntry checks the settings that would hold nothing but a proposed entry.
 func checkEntry(e stamp.Entry) error {
 	var value any
-	if err := json.Unmarshal(e.Value, &value); err != nil {
+	if err := unmarshal(e.Value, &value); err != nil {
 		return err
 	}
 	if e.Kind == stamp.Member {

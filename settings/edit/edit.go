@@ -4,6 +4,7 @@ package edit
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 
 	"github.com/hookharness/harness/settings/internal/syntax"
@@ -50,7 +51,13 @@ type File struct {
 	IsDeny func(value json.RawMessage) bool
 	// IsOurs recognises our handlers by their command, with or without a record.
 	IsOurs func(command string) bool
+	// Check finds a value for which the frontend would ignore the whole file,
+	// given as Read returns it.
+	Check func(doc json.RawMessage) error
 }
+
+// ErrUnfamiliar marks an error of Check over a name that a newer frontend may know.
+var ErrUnfamiliar = errors.New("unless a newer version has added that name")
 
 // Result is a file after a merge.
 type Result struct {
