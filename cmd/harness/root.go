@@ -60,7 +60,9 @@ Exit status: 0 fine, 1 a finding (drift, a difference, a wrong case), 2 an error
 	group("Installing",
 		a.installCommand(), a.diffCommand(), a.statusCommand(), a.doctorCommand(),
 		a.historyCommand(), a.rollbackCommand(), a.uninstallCommand(), a.initCommand())
-	group("Hooks", a.explainCommand(), a.testCommand(), a.hookCommand(), a.sessionStartCommand(), a.dispatchCommand())
+	group("Hooks",
+		a.explainCommand(), a.logCommand(), a.replayCommand(), a.testCommand(),
+		a.hookCommand(), a.sessionStartCommand(), a.dispatchCommand())
 	return root
 }
 

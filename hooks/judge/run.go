@@ -50,6 +50,8 @@ func Run(ctx context.Context, cfg *settings.Judge, prompt string) (string, error
 		Env: append(os.Environ(), marker+"=1", "PWD="+dir), Stdin: []byte(prompt),
 	}.Run(ctx)
 	switch {
+	case result.End == process.TimedOut:
+		return "", errors.New("the judge ran out of time")
 	case result.Err != nil:
 		// An agent reports a missing login on standard output.
 		return "", fmt.Errorf("the judge failed: %w%s", result.Err, quote(string(result.Stderr)+string(result.Stdout)))

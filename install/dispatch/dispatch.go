@@ -43,6 +43,7 @@ func Installed(m *install.Machine, name string, sel install.Selection, stdin io.
 			answer = run(m, root, now, e)
 		}
 	}
+	record(m, name, e, answer)
 	return root.Frontend.Encode(e, answer), nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/hookharness/harness/bundle"
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/guards"
 	"github.com/hookharness/harness/hooks/shell"
@@ -63,17 +64,16 @@ type Verdict struct {
 }
 
 // Explain shows a command to the built-in guards of the current config. It
-// runs neither the command nor a bundle's script.
+// runs neither the command, nor a bundle's script, nor the judge.
 func Explain(m *install.Machine, sel install.Selection, command, cwd string) (*Explanation, error) {
 	root, set, err := configured(m, sel)
 	if err != nil {
 		return nil, err
 	}
 	e := ShellCall(command, m.Abs(cwd))
-	table := set.Table(root.Target(), IsGuard)
+	d := Rehearsal(m, root, set, func(string) bool { return true })
+	table := d.Table
 	table.Hooks = slices.DeleteFunc(table.Hooks, func(h hooks.Hook) bool { return !h.Matches(e) })
-	d := New(m, root, table)
-	d.Host.Direct = true
 
 	x := &Explanation{Command: command, Cwd: e.Cwd, Invocations: []Invocation{}}
 	script := shell.Analyze(command, hooks.ShellEnv(e, d.Host))
@@ -94,6 +94,16 @@ func Explain(m *install.Machine, sel install.Selection, command, cwd string) (*E
 		x.Guards = append(x.Guards, g)
 	}
 	return x, nil
+}
+
+// Rehearsal returns a dispatcher for calls that are not about to happen. It has
+// only the chosen ones of the built-in guards, and no judge.
+func Rehearsal(m *install.Machine, root install.Root, set *bundle.Set, chosen func(hook string) bool) *hooks.Dispatcher {
+	table := set.Table(root.Target(), func(name string) bool { return IsGuard(name) && chosen(name) })
+	table.Judge = nil
+	d := New(m, root, table)
+	d.Host.Direct = true
+	return d
 }
 
 // IsGuard reports whether a hook is built in and does nothing but judge.

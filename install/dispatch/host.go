@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/hookharness/harness/adapters"
+	"github.com/hookharness/harness/adapters/transcript"
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/guards"
 	"github.com/hookharness/harness/install"
@@ -21,7 +22,8 @@ func New(m *install.Machine, root install.Root, table *hooks.Table) *hooks.Dispa
 			site.Cwd = cwd
 			return root.Frontend.SandboxOn(site)
 		},
-		IsControl: func(path string) bool { return isControl(m, root, path) },
+		LastRequest: func(path string) string { return transcript.LastRequest(path, m.Env) },
+		IsControl:   func(path string) bool { return isControl(m, root, path) },
 	}
 	return &hooks.Dispatcher{Table: table, Host: host, Builtin: guards.Find}
 }

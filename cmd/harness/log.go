@@ -1,0 +1,131 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hookharness/harness/install"
+	"github.com/hookharness/harness/install/dispatch"
+	"github.com/hookharness/harness/settings"
+	"github.com/hookharness/harness/settings/suggest"
+)
+
+func (a *app) logCommand() *cobra.Command {
+	var filter dispatch.Filter
+	var since string
+	var counted bool
+	decisions := []string{"deny", "ask", "pass", "defer"}
+	cmd := a.reporting(&cobra.Command{
+		Use:   "log",
+		Short: "List the calls that were refused, asked about or judged",
+		Long: `List the calls that the installed hooks refused, asked about or showed to the
+judge, oldest first, with secrets masked. Other calls are never recorded.`,
+		Example: `  harness log -n 10
+  harness log --since 7d --count
+  harness log --frontend omp --decision deny --json`,
+		Args:              takes(),
+		ValidArgsFunction: cobra.NoFileCompletions,
+	})
+	flags := cmd.Flags()
+	cmd.RunE = a.withMachine(func(m *install.Machine, _ []string) (err error) {
+		if flags.Changed("since") {
+			filter.Since, err = dispatch.ParseSince(since, time.Now())
+		}
+		if flags.Changed("last") && filter.Last < 1 {
+			err = errors.Join(err, fmt.Errorf("-n %d would list nothing; give 1 or more", filter.Last))
+		}
+		for _, name := range filter.Decisions {
+			err = errors.Join(err, suggest.Check("decision", name, decisions))
+		}
+		if err != nil {
+			return err
+		}
+		filter.Frontends = a.sel.Frontends
+		return a.log(m, filter, counted)
+	})
+	flags.StringSliceVar(&filter.Rules, "rule", nil, "only the rules with these `ids`")
+	flags.StringSliceVar(&filter.Hooks, "hook", nil, "only the hooks with these `names`")
+	flags.StringSliceVar(&filter.Decisions, "decision", nil, "only these `decisions`: deny, ask, or pass for what the judge cleared")
+	flags.StringVar(&since, "since", "", "only since this `time`: an age (90m, 12h, 7d) or a date (2026-01-31)")
+	flags.IntVarP(&filter.Last, "last", "n", 0, "only this `number` of the newest")
+	flags.BoolVar(&counted, "count", false, "count the calls by rule")
+	_ = cmd.RegisterFlagCompletionFunc("hook", a.completeHooks)
+	_ = cmd.RegisterFlagCompletionFunc("decision", oneOf(decisions...))
+	return cmd
+}
+
+func (a *app) log(m *install.Machine, filter dispatch.Filter, counted bool) error {
+	log, err := dispatch.ReadLog(m, filter)
+	if err != nil {
+		return err
+	}
+	tally := dispatch.Tally{}
+	for _, e := range log.Entries {
+		tally.Add(e)
+	}
+	switch {
+	case a.json && counted:
+		return a.out.json(map[string]any{"calls": len(log.Entries), "rules": tally.Ranked(), "unreadable": log.Unreadable})
+	case a.json:
+		return a.out.json(log)
+	case len(log.Entries) == 0:
+		a.out.line("No such call is in the log.")
+	case counted:
+		a.printRules(tally.Ranked())
+		a.out.line("%s", count(len(log.Entries), "call"))
+	default:
+		a.printLogged(m, log.Entries)
+	}
+	if log.Unreadable > 0 {
+		a.errOut.line("%s of the log could not be read.", count(log.Unreadable, "line"))
+	}
+	return nil
+}
+
+func (a *app) printLogged(m *install.Machine, entries []dispatch.Entry) {
+	for _, e := range entries {
+		a.printEntry(m, e.Time.Local().Format(time.DateTime)+"  "+e.Frontend, e)
+	}
+}
+
+// printEntry prints a call and its verdicts, under a heading that says where it is from.
+func (a *app) printEntry(m *install.Machine, from string, e dispatch.Entry) {
+	a.out.line("%s  %s  in %s", styled{bold, from}, decision(e.Decision), m.Abbreviate(e.Cwd))
+	if e.Command != "" {
+		a.out.line("  $ %s", e.Command)
+	} else {
+		a.out.line("  %s", strings.TrimSpace(cmp.Or(e.Tool, e.Event)+" "+e.Subject))
+	}
+	var scores []string
+	for _, v := range e.Verdicts {
+		if a.out.prose("  %s", v); v.Signals != nil {
+			scores = signalList(v.Signals)
+		}
+	}
+	if scores != nil {
+		a.out.prose("  judge: %s", strings.Join(scores, ", "))
+	}
+}
+
+func signalList(values map[string]float64) (list []string) {
+	for _, name := range settings.Signals() {
+		list = append(list, fmt.Sprintf("%s=%g", name, values[name]))
+	}
+	return list
+}
+
+func (a *app) printRules(counts []dispatch.RuleCount) {
+	for _, c := range counts {
+		name, shown := c.Hook, decision(c.Decision)
+		if c.Rule != "" {
+			name += " [" + c.Rule + "]"
+		}
+		shown.text = fmt.Sprintf("%-4s", shown.text)
+		a.out.line("%8d  %s  %s", c.Calls, shown, name)
+	}
+}

@@ -1,0 +1,117 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hookharness/harness/install"
+	"github.com/hookharness/harness/install/replay"
+	"github.com/hookharness/harness/settings"
+)
+
+// topRules is how many rules a replay lists for people.
+const topRules = 15
+
+func (a *app) replayCommand() *cobra.Command {
+	var o replay.Options
+	var thresholds []string
+	cmd := a.reporting(&cobra.Command{
+		Use:   "replay [FILE...]",
+		Short: "Tell what the guards would do to past tool calls",
+		Long: `Show past tool calls to the built-in guards, with the current config, and report how
+many they would stop. No call, script or judge is run, and nothing is logged.
+
+A file is a transcript of Claude Code or oh-my-pi, or JSON lines with a "command"
+and perhaps a "cwd". A folder is searched, and - is standard input. With no file,
+your own transcripts are read.`,
+		Example: `  harness replay --preset strict
+  harness replay --hook guardrail --cwd ~/work/app --show commands.jsonl
+  harness replay --threshold destructive=0.7 --show`,
+	})
+	cmd.RunE = a.withMachine(func(m *install.Machine, args []string) error {
+		if len(thresholds) == 0 {
+			o.Selection, o.Paths, o.Stdin, o.Progress = a.sel, args, a.stdin, a.errOut.progress("Replaying")
+			return a.replay(m, o)
+		}
+		if len(args)+len(o.Hooks) > 0 || o.Cwd+o.Preset != "" {
+			return usageError(cmd, errors.New("--threshold reads the log, and takes no file, --cwd, --hook or --preset"))
+		}
+		return a.score(m, thresholds, o.Show)
+	})
+	flags := cmd.Flags()
+	cwdFlag(cmd, &o.Cwd, "the `folder` that every call starts in, whatever its line says")
+	flags.StringSliceVar(&o.Hooks, "hook", nil, "only the guards with these `names`, on or off")
+	flags.StringVar(&o.Preset, "preset", "", "the guards of the preset with this `name`, not of the config's")
+	flags.BoolVar(&o.Show, "show", false, "list each call that is stopped, or that --threshold changes")
+	flags.StringSliceVar(&thresholds, "threshold", nil, "score `signal=value` against the judgments in the log")
+	_ = cmd.RegisterFlagCompletionFunc("hook", a.completeHooks)
+	_ = cmd.RegisterFlagCompletionFunc("preset", oneOf(settings.Presets()...))
+	return cmd
+}
+
+func (a *app) replay(m *install.Machine, o replay.Options) error {
+	r, err := replay.Run(m, o)
+	if err != nil {
+		return err
+	}
+	if a.json {
+		return a.out.json(r)
+	}
+	for _, s := range r.Stopped {
+		a.printEntry(m, fmt.Sprintf("%s:%d", m.Abbreviate(s.File), s.Line), s.Entry)
+		a.out.line("")
+	}
+	a.out.prose("%s in %s, through %s: %s",
+		count(r.Calls, "call"), count(r.Files, "file"), count(len(r.Hooks), "guard"), strings.Join(r.Hooks, ", "))
+	a.printShare(styled{green, "pass"}, r.Pass)
+	a.printShare(styled{yellow, "ask "}, r.Ask)
+	a.printShare(styled{red, "deny"}, r.Deny)
+	if len(r.Rules) > 0 {
+		a.out.line("\n%s", styled{bold, "Rules that fire most"})
+		a.printRules(r.Rules[:min(len(r.Rules), topRules)])
+	}
+	if more := len(r.Rules) - topRules; more > 0 {
+		a.out.line("%10sand %d more, which --json lists", "", more)
+	}
+	if f := r.FirstUnreadable; f != nil {
+		a.out.prose("\n%s could not be read. The first is %s:%d: %s", count(r.Unreadable, "line"), m.Abbreviate(f.File), f.Line, f.Error)
+	}
+	for _, why := range r.Skipped {
+		a.errOut.prose("Skipped: %s", why)
+	}
+	return nil
+}
+
+func (a *app) printShare(name styled, s replay.Share) {
+	a.out.line("%8d  %s  %6.2f%%", s.Calls, name, 100*s.Rate)
+}
+
+func (a *app) score(m *install.Machine, thresholds []string, show bool) error {
+	t, err := replay.Score(m, a.sel, thresholds)
+	switch {
+	case err != nil:
+		return err
+	case a.json:
+		return a.out.json(t)
+	case t.Judged == 0:
+		a.out.prose("The log has no judgments to score. They are recorded once the config has a [judge].")
+		return nil
+	}
+	a.out.line("%s in the log", count(t.Judged, "judgment"))
+	a.printOutcome("current", t.Current)
+	a.printOutcome("candidate", t.Candidate)
+	if a.out.line("%s would newly pass", count(len(t.Cleared), "call")); show {
+		a.printLogged(m, t.Cleared)
+	}
+	if a.out.line("%s would newly ask", count(len(t.Flagged), "call")); show {
+		a.printLogged(m, t.Flagged)
+	}
+	return nil
+}
+
+func (a *app) printOutcome(name string, o replay.Outcome) {
+	a.out.prose("  %-9s  %d pass, %d ask: %s", name, o.Pass, o.Ask, strings.Join(signalList(o.Thresholds), ", "))
+}
