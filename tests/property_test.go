@@ -1,6 +1,7 @@
 package tests
 
 import (
+	"encoding/json"
 	"flag"
 	"fmt"
 	"os"
@@ -180,7 +181,26 @@ func (l *life) damage(t *rapid.T) {
 	}
 }
 
-func (l *life) remedy(*rapid.T) { l.counts["remedies run"] += l.followRemedies() }
+// remedy heeds the warning that one root's own binary gives at session start,
+// if it can run, and then whatever status has to say.
+func (l *life) remedy(t *rapid.T) {
+	own := l.using(l.path(drawFile(t).root + "/hooks/harness/bin/harness"))
+	warned := func() []string {
+		var answer struct{ SystemMessage string }
+		if out := own.run("session-start").stdout; out != "" {
+			l.check(json.Unmarshal([]byte(out), &answer))
+		}
+		return remedyLine.FindStringSubmatch(answer.SystemMessage)
+	}
+	if remedy := warned(); remedy != nil {
+		l.using("/bin/sh").must("-c", remedy[1])
+		if again := warned(); again != nil {
+			t.Fatalf("after %s, the warning asks for %s", remedy[1], again[1])
+		}
+		l.counts["warnings cleared"]++
+	}
+	l.counts["remedies run"] += l.followRemedies()
+}
 
 func (l *life) rollback(t *rapid.T) { l.must("rollback", "--apply", drawFrontends(t)) }
 
