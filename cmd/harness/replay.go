@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -53,6 +54,7 @@ your own transcripts are read.`,
 }
 
 func (a *app) replay(m *install.Machine, o replay.Options) error {
+	debug.SetGCPercent(800) // a replay keeps little, and would collect garbage all the time
 	r, err := replay.Run(m, o)
 	if err != nil {
 		return err

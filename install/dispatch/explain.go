@@ -103,6 +103,15 @@ func Rehearsal(m *install.Machine, root install.Root, set *bundle.Set, chosen fu
 	table.Judge = nil
 	d := New(m, root, table)
 	d.Host.Direct = true
+	// Finding a hook builds them all, which a long replay would feel.
+	builtins := map[string]hooks.Builtin{}
+	for _, b := range guards.All() {
+		builtins[b.Name] = b
+	}
+	d.Builtin = func(name string) (hooks.Builtin, bool) {
+		b, ok := builtins[name]
+		return b, ok
+	}
 	return d
 }
 

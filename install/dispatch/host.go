@@ -25,6 +25,9 @@ func New(m *install.Machine, root install.Root, table *hooks.Table) *hooks.Dispa
 		LastRequest: func(path string) string { return transcript.LastRequest(path, m.Env) },
 		IsControl:   func(path string) bool { return isControl(m, root, path) },
 	}
+	for _, f := range adapters.All() {
+		host.Frontends = append(host.Frontends, f.Facts().Program)
+	}
 	return &hooks.Dispatcher{Table: table, Host: host, Builtin: guards.Find}
 }
 

@@ -130,23 +130,38 @@ func (r *Report) prepare(m *install.Machine, first install.Root, o Options) (map
 	if err != nil {
 		return nil, err
 	}
-	if r.Hooks, err = chooseGuards(set, o); err != nil {
+	var roots []install.Root
+	for _, f := range adapters.All() {
+		roots = append(roots, m.RootAt(f, f.Root(m.Env), false))
+	}
+	if r.Hooks, err = chooseGuards(set, callGuards(set, roots), o); err != nil {
 		return nil, err
 	}
 	chosen := func(name string) bool { return slices.Contains(r.Hooks, name) }
 	dispatchers := map[string]*hooks.Dispatcher{"": dispatch.Rehearsal(m, first, set, chosen)}
-	for _, f := range adapters.All() {
-		dispatchers[f.Facts().Name] = dispatch.Rehearsal(m, m.RootAt(f, f.Root(m.Env), false), set, chosen)
+	for _, root := range roots {
+		dispatchers[root.Name()] = dispatch.Rehearsal(m, root, set, chosen)
 	}
 	return dispatchers, nil
 }
 
-func chooseGuards(set *bundle.Set, o Options) ([]string, error) {
+// callGuards names the guards that judge tool calls in any of the roots.
+func callGuards(set *bundle.Set, roots []install.Root) (names []string) {
+	for _, root := range roots {
+		for _, h := range set.Table(root.Target(), dispatch.IsGuard).Hooks {
+			if slices.Contains(h.On, hooks.PreToolUse) && !slices.Contains(names, h.Name) {
+				names = append(names, h.Name)
+			}
+		}
+	}
+	return names
+}
+
+func chooseGuards(set *bundle.Set, guards []string, o Options) ([]string, error) {
 	set.Config.Preset = cmp.Or(o.Preset, set.Config.Preset)
 	if err := suggest.Check("preset", set.Config.Preset, settings.Presets()); err != nil {
 		return nil, err
 	}
-	guards := slices.DeleteFunc(set.HookNames(), func(name string) bool { return !dispatch.IsGuard(name) })
 	for _, name := range o.Hooks {
 		if err := suggest.Check("guard", name, guards); err != nil {
 			return nil, err
