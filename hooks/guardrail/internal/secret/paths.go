@@ -41,9 +41,9 @@ const (
 	sshPublic = `*.pub config config.* *.conf known_hosts* authorized_keys* authorized_principals allowed_signers rc environment *.sock *.md`
 	// secretNames are secret wherever they lie, except among a project's fixtures.
 	secretNames = `.env .env.* .env-* *.env .dev.vars .netrc .pgpass .git-credentials .credentials.json credentials.json
-		service[-_]account*.json *[-_]service[-_]account*.json serviceaccount*.json *-adminsdk-*.json client_secret*.json
+		service[_\-]account*.json *[_\-]service[_\-]account*.json serviceaccount*.json *-adminsdk-*.json client_secret*.json
 		secrets.yml secrets.yaml secrets.json secrets.toml id_rsa id_dsa id_ecdsa id_ed25519
-		master.key server.key tls.key private*.key *[-_.]key.pem key.pem priv*.pem`
+		master.key server.key tls.key private*.key *[_.\-]key.pem key.pem priv*.pem`
 	placeholders = `example sample template tmpl tpl dist default schema dummy fake mock public .pub .md .ts .js .py .j2 .enc .gpg`
 	fixtures     = `test tests testing testdata fixtures __fixtures__ __tests__ examples node_modules site-packages`
 )
@@ -72,11 +72,11 @@ func Classify(home, file string) Kind {
 	case !matches(secretNames, name) || mentions(name+"/", placeholders):
 		return None
 	}
-	// A fixture lies at most two folders below one for tests. Any higher, and
-	// that folder may be where the user keeps projects, or the home itself.
+	// A fixture lies in a folder for tests, or one below. Any higher, or right
+	// in the home, and that folder may be where the user keeps projects.
 	dir = strings.TrimPrefix(dir, strings.ToLower(home))
 	for range 2 {
-		if dir = path.Clean(dir); listed(fixtures, path.Base(dir)) {
+		if dir = path.Clean(dir); listed(fixtures, path.Base(dir)) && path.Dir(dir) != "/" {
 			return None
 		}
 		dir = path.Dir(dir)

@@ -50,6 +50,8 @@ func readerOf(inv *shell.Invocation) (reader, bool) {
 		return reader{files: opts.Operands, hides: few(count.Text)}, true
 	case "tee", "tr", "xargs":
 		return reader{}, true
+	case "python", "python3":
+		return reader{files: inv.Args}, has(inv.Args, "json.tool", "base64")
 	case "dd":
 		return dd(inv), true
 	case "openssl":

@@ -84,6 +84,9 @@ func fileLeak(home, file string, below bool) leak {
 	if kind == Key {
 		return leak{privateKey, what, true}
 	}
+	if matches("/proc/*/environ", file) {
+		return leak{environment, what, true}
+	}
 	return leak{contents, what, own || personal(home, file)}
 }
 

@@ -12,7 +12,8 @@ import (
 // upload is what a command hands to the network.
 type upload struct {
 	files, texts []shell.Word
-	// logins are the texts that authenticate the request, such as headers.
+	// logins are the texts that authenticate the request, such as headers,
+	// where one secret may stand but not a whole file.
 	logins []shell.Word
 	stdin  bool
 	// own reports that the user has an account at the other end, so that the
@@ -53,7 +54,7 @@ func uploadOf(inv *shell.Invocation) (upload, bool) {
 	case "gh", "glab":
 		return forge(inv)
 	case "ssh":
-		return upload{stdin: true, own: true}, true
+		return upload{stdin: true, own: true, logins: inv.Args}, true
 	case "scp", "rsync":
 		sources, target := copied(inv)
 		return upload{files: sources, own: true}, remote(target)

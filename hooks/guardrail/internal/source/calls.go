@@ -1,8 +1,6 @@
 package source
 
 import (
-	"path"
-	"slices"
 	"strings"
 
 	"github.com/hookharness/harness/hooks/shell"
@@ -26,6 +24,7 @@ const (
 	opensHandle                  // a handle, a mode and a file, as in Perl
 	queries                      // the first is SQL
 	evaluates                    // the first is code
+	prints                       // each is shown
 )
 
 // function lists the names that have one form. A name that starts with a dot
@@ -48,6 +47,7 @@ var functions = [...]function{
 	{shell.Python, opens, "open io.open codecs.open .open"},
 	{shell.Python, queries, ".execute .executemany .executescript .exec_driver_sql"},
 	{shell.Python, evaluates, "exec eval"},
+	{shell.Python, prints, "print .pprint"},
 
 	{shell.JavaScript, runsLine, ".execSync .execaCommand exec child_process.exec cp.exec shelljs.exec"},
 	{shell.JavaScript, runsWords, ".spawn .spawnSync .execFile .execFileSync .execa"},
@@ -59,6 +59,7 @@ var functions = [...]function{
 	{shell.JavaScript, reads, ".readFile .readFileSync .createReadStream .readTextFile .readTextFileSync"},
 	{shell.JavaScript, queries, ".query .execute .exec .prepare .raw .$executeRawUnsafe .$queryRawUnsafe db.run"},
 	{shell.JavaScript, evaluates, "eval Function .runInThisContext .runInNewContext"},
+	{shell.JavaScript, prints, "console.log console.error console.dir"},
 
 	{shell.Perl, runsWords, "system exec readpipe"},
 	{shell.Perl, deletesAll, "unlink"},
@@ -66,6 +67,7 @@ var functions = [...]function{
 	{shell.Perl, opensHandle, "open"},
 	{shell.Perl, queries, ".do .prepare"},
 	{shell.Perl, evaluates, "eval"},
+	{shell.Perl, prints, "print say"},
 
 	{shell.Ruby, runsWords, ".system exec spawn Process.spawn IO.popen Open3.capture2 Open3.capture2e Open3.capture3 Open3.popen3"},
 	{shell.Ruby, deletesAll, "File.delete File.unlink FileUtils.rm .rm_f"},
@@ -76,6 +78,7 @@ var functions = [...]function{
 	{shell.Ruby, opens, "File.open File.new"},
 	{shell.Ruby, queries, ".execute .exec .query"},
 	{shell.Ruby, evaluates, "eval .instance_eval"},
+	{shell.Ruby, prints, "puts print p pp"},
 
 	{Awk, runsLine, "system"},
 }
@@ -90,7 +93,7 @@ const (
 		.urlopen requests.get httpx.get .atob fetch .decode_base64 .decode64 .strict_decode64 URI.open Net.HTTP.get`
 	joins        = "os.path.join .Path .PosixPath path.resolve"
 	plainJoins   = "path.join join File.join .catfile .catdir"
-	unchanged    = "str String text sqlalchemy.text .abspath .realpath .normpath .fspath .expand_path .expanduser Pathname Pathname.new shlex.quote compile glob glob.glob Dir.glob"
+	unchanged    = "str dict json.dumps JSON.stringify String text sqlalchemy.text .abspath .realpath .normpath .fspath .expand_path .expanduser Pathname Pathname.new shlex.quote compile glob glob.glob Dir.glob"
 	sameReceiver = "resolve absolute expanduser as_posix strip trim toString to_s"
 	environments = "os.environ process.env ENV $ENV os.getenv os.environ.get ENV.fetch Deno.env.get"
 )
@@ -122,6 +125,8 @@ func member(v value, name string) value {
 	switch {
 	case among(homes, ref):
 		return value{text: home, ref: ref}
+	case v.ref == "process.env":
+		return value{text: unknown, variable: name}
 	case among(temporaries, ref):
 		return value{text: temporary, ref: ref}
 	case name == "parent" && !strings.ContainsAny(v.text, notKnown):
@@ -132,10 +137,17 @@ func member(v value, name string) value {
 
 // index is v[key], and a call of getenv.
 func index(v, key value) value {
-	if name, _ := key.arg(0); among(environments, v.ref) && (name.text == "HOME" || name.ref == "HOME") {
+	if !among(environments, v.ref) {
+		return derived(v)
+	}
+	name, _ := key.arg(0)
+	if v.ref == "$ENV" && name.ref != "" { // a bare word
+		name.text = name.ref
+	}
+	if name.text == "HOME" {
 		return value{text: home}
 	}
-	return derived(v)
+	return value{text: unknown, variable: name.text}
 }
 
 // call records what a call does, and returns its value.
@@ -186,136 +198,4 @@ func expandTilde(v value) value {
 		v.text = home + v.text[1:]
 	}
 	return v
-}
-
-// act records the actions of one call.
-func (r *reader) act(f form, ref string, receiver, args value) {
-	by := strings.TrimPrefix(ref, ".")
-	// The methods of a Python path take it as their first argument.
-	if r.language == shell.Python && strings.Contains(ref, ".") && !listed("os io codecs", receiver.ref) &&
-		(f == opens || f == reads || f == deletes || f == writes) && !strings.HasPrefix(ref, "os.") {
-		args.items = append([]value{receiver}, args.items...)
-	}
-	first, given := args.arg(0, "path", "file", "args", "cmd", "command")
-	if !given {
-		return
-	}
-	switch f {
-	case runsLine:
-		r.run([]value{first}, args, by)
-	case runsWords:
-		r.run(slices.DeleteFunc(slices.Clone(args.items), isOptions), args, by)
-	case deletes:
-		r.add(Deletes, first, by)
-	case deletesTree:
-		r.add(DeletesTree, first, by)
-	case deletesAll:
-		r.addEach(Deletes, args.items, by)
-	case deletesTrees:
-		r.addEach(DeletesTree, args.items, by)
-	case removes:
-		op := Deletes
-		if recursive, ok := args.option("recursive"); ok && recursive.ref != "false" {
-			op = DeletesTree
-		}
-		r.add(op, first, by)
-	case writes:
-		r.add(Writes, first, by)
-	case writesSecond:
-		second, _ := args.arg(1, "dst")
-		r.add(Writes, second, by)
-	case reads:
-		r.add(Reads, first, by)
-	case opens:
-		mode, _ := args.arg(1, "mode")
-		r.open(first, len(mode.text) <= 3 && strings.ContainsAny(mode.text, "wax+"), by)
-	case opensHandle:
-		r.openHandle(args, by)
-	case queries:
-		r.add(Queries, first, by)
-	case evaluates:
-		if strings.Contains(first.text, decoded) {
-			r.actions = append(r.actions, Action{Op: Evaluates, By: by})
-		} else {
-			r.nested(first.text)
-		}
-	}
-}
-
-func isOptions(v value) bool { return v.named != nil }
-
-// option returns a named argument, or a field of an object among the arguments.
-func (v value) option(name string) (value, bool) {
-	for _, holder := range append([]value{v}, v.items...) {
-		if option, ok := holder.named[name]; ok {
-			return option, true
-		}
-	}
-	return value{}, false
-}
-
-func (r *reader) run(words []value, args value, by string) {
-	line := commandLine(words)
-	if len(words) == 1 && (words[0].items == nil || words[0].oneOf) {
-		if line = words[0].text; words[0].oneOf {
-			r.add(Runs, words[0], by)
-			return
-		}
-	}
-	if strings.HasPrefix(line, decoded) {
-		r.actions = append(r.actions, Action{Op: Evaluates, By: by})
-		return
-	}
-	if dir, ok := args.option("cwd"); ok {
-		line = "cd " + shellWord(dir.text) + " || exit; " + line
-	}
-	r.add(Runs, value{text: line}, by)
-}
-
-func (r *reader) open(file value, toWrite bool, by string) {
-	if toWrite {
-		r.add(Writes, file, by)
-	} else {
-		r.add(Reads, file, by)
-	}
-}
-
-// openHandle reads open(F, ">", $file) and open(F, "> $file"), and their pipes.
-func (r *reader) openHandle(args value, by string) {
-	mode, _ := args.arg(1)
-	file, ok := args.arg(2)
-	if !ok {
-		file = value{text: strings.Trim(mode.text, "<>+| ")}
-	}
-	if strings.HasPrefix(mode.text, "|") || strings.HasSuffix(mode.text, "|") {
-		r.add(Runs, file, by)
-	} else {
-		r.open(file, strings.IndexAny(mode.text, ">+") == 0, by)
-	}
-}
-
-func (r *reader) addEach(op Op, values []value, by string) {
-	for i, v := range values {
-		flag := i > 0 && listed("0 1 true false", v.ref)
-		if v.oneOf = v.items != nil; !isOptions(v) && !flag {
-			r.add(op, v, by)
-		}
-	}
-}
-
-func (r *reader) add(op Op, v value, by string) {
-	if v.oneOf {
-		for _, item := range v.items {
-			r.add(op, value{text: item.text}, by)
-		}
-		return
-	}
-	known := !strings.ContainsAny(v.text, notKnown)
-	if op != Runs && op != Queries {
-		if v.text == "" || strings.HasPrefix(path.Clean(v.text), temporary) {
-			return
-		}
-		known = known && !strings.Contains(v.text, "$") // which the shell around the program fills in
-	}
-	r.actions = append(r.actions, Action{op, spell(op, v.text), known, by})
 }

@@ -77,7 +77,7 @@ func (l *lexer) scan() (token, int) {
 		if _, n := delimited(line); n <= len(line) {
 			return token{kind: quoted, text: unknown}, n
 		}
-	case c == '%' && l.language == shell.Ruby && len(text) > 2 && strings.Contains("xwqQr", text[1:2]) && opensQuote(text[2]):
+	case c == '%' && l.language == shell.Ruby && len(text) > 2 && listed("x w q Q r", text[1:2]) && opensQuote(text[2]):
 		body, n := delimited(text[2:])
 		return quoteOperator(text[1:2], body), n + 2
 	case c == '(' || c == '[' || c == '{':
@@ -120,7 +120,7 @@ func (l *lexer) word() (token, int) {
 			length += second
 		}
 		return quoteOperator(word, body), n + length
-	case l.language == shell.Perl && word == "$" && strings.Contains(`#'"/`+"`", rest[:1]):
+	case l.language == shell.Perl && word == "$" && strings.ContainsAny(rest[:1], "#'\"/`"):
 		n++ // a variable named by punctuation
 	}
 	return token{kind: name, text: l.rest[:n]}, n

@@ -41,7 +41,8 @@ type Action struct {
 }
 
 // Scan lists the actions of a program in order, in time linear in its length.
-// It leaves out what is done to the program's own temporary files.
+// It leaves out what is done to the program's own temporary files. Printing
+// the environment, or a variable of it, is given as running printenv.
 func Scan(language shell.Language, text string) []Action {
 	r := reader{program: &program{language: language, names: map[string]value{}, budget: 1<<20 + 8*len(text)}}
 	r.nested(text)

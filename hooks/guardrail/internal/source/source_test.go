@@ -50,6 +50,8 @@ func TestScan(t *testing.T) {
 			{`exec(base64.b64decode(x).decode())`, "eval"},
 			{`code = urlopen(u).read(); exec(code)`, "eval"},
 			{`eval("1 + 1"); model.eval(); print(base64.b64decode(x))`, ""},
+			{`print(dict(os.environ)); print("t:", os.getenv("T"))`, "run printenv & run printenv T"},
+			{`print("T" in os.environ, len(os.environ["T"]), os.getenv("T") is None)`, ""},
 			{`exec("shutil.rmtree('a')")`, "rmtree a"},
 		},
 		shell.JavaScript: {
@@ -63,6 +65,7 @@ func TestScan(t *testing.T) {
 			{`for (const d of ["a", "b"]) fs.rmSync(d, {recursive: true})`, "rmtree a & rmtree b"},
 			{`const d = fs.mkdtempSync("x"); fs.rmSync(d, {recursive: true})`, ""},
 			{`fs.writeFileSync(path.join("a", "/b"), fs.readFileSync("c"))`, "read c & write a/b"},
+			{`console.log(process.env.A, !!process.env.B)`, "run printenv A"},
 			{`eval(Buffer.from(x, "base64").toString())`, "eval"},
 		},
 		shell.Perl: {

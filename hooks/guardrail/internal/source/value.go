@@ -23,6 +23,8 @@ type value struct {
 	text string
 	// ref is the dotted name of a module or function.
 	ref string
+	// variable names the environment variable whose value this is.
+	variable string
 	// items and named hold the parts of a list, an object or a call's arguments.
 	items []value
 	named map[string]value
