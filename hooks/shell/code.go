@@ -29,7 +29,7 @@ type Code struct {
 // fed to one of them as [Invocation.Stdin]. Text on standard input is data when
 // the interpreter has a script, a module or other code to run.
 func (inv *Invocation) Code() (Code, bool) {
-	lang := language(inv.Program)
+	lang := LanguageOf(inv.Program)
 	if lang == "" {
 		return Code{}, false
 	}
@@ -61,7 +61,8 @@ func (inv *Invocation) Code() (Code, bool) {
 	return Code{}, false
 }
 
-func language(program string) Language {
+// LanguageOf returns the language that a program interprets, or "".
+func LanguageOf(program string) Language {
 	switch strings.TrimRight(program, "0123456789.") {
 	case "python", "pypy":
 		return Python

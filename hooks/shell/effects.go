@@ -88,7 +88,7 @@ func (inv *Invocation) programEffects() []Effect {
 		}
 		return effects
 	}
-	if lang := language(inv.Program); lang == Perl || lang == Ruby {
+	if lang := LanguageOf(inv.Program); lang == Perl || lang == Ruby {
 		return inv.interpreterEdits(lang)
 	}
 	if code, ok := inv.Code(); ok {
