@@ -62,7 +62,7 @@ func (s *Set) Render(t Target) (*Rendered, error) {
 func (s *Set) Table(t Target, chosen func(name string) bool) *hooks.Table {
 	c := s.Config
 	table := &hooks.Table{
-		Format: hooks.TableFormat, Frontend: t.Frontend, Project: t.Project,
+		Format: hooks.TableFormat, Frontend: t.Frontend, Project: t.Project, Strict: c.Preset == "strict",
 		Workspace: c.WorkspaceIn(s.env.Home), Block: c.OnFailure == "block", NeverAsk: c.Ask == "deny",
 		Rules: map[string]hooks.Decision{}, Judge: c.Judge, Hooks: []hooks.Hook{},
 	}

@@ -46,6 +46,8 @@ type Host struct {
 	// IsControl reports whether an absolute path steers a frontend or harness:
 	// settings, instructions, extensions, installed hooks.
 	IsControl func(path string) bool
+	// Frontends names the programs of all frontends.
+	Frontends []string
 	// LastRequest finds the user's last request in a transcript.
 	LastRequest func(transcript string) string
 	// Drift returns the session-start warning, or "" if the root is current.

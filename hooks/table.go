@@ -45,6 +45,8 @@ type Table struct {
 	Workspace string `json:"workspace"`
 	// Block refuses tool calls when harness itself cannot run.
 	Block bool `json:"block,omitempty"`
+	// Strict is set under the strict preset.
+	Strict bool `json:"strict,omitempty"`
 	// NeverAsk turns each ask into a refusal.
 	NeverAsk bool `json:"never_ask,omitempty"`
 	// Rules overrides decisions by rule id.

@@ -1,15 +1,11 @@
 package dispatch
 
 import (
-	"path/filepath"
-	"slices"
-
 	"github.com/hookharness/harness/adapters"
 	"github.com/hookharness/harness/adapters/transcript"
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/guards"
 	"github.com/hookharness/harness/install"
-	"github.com/hookharness/harness/stamp/safefs"
 )
 
 // New returns a dispatcher for the hooks of a table, as if installed in root.
@@ -23,17 +19,10 @@ func New(m *install.Machine, root install.Root, table *hooks.Table) *hooks.Dispa
 			return root.Frontend.SandboxOn(site)
 		},
 		LastRequest: func(path string) string { return transcript.LastRequest(path, m.Env) },
-		IsControl:   func(path string) bool { return isControl(m, root, path) },
+		IsControl:   controlTest(m, root),
 	}
 	for _, f := range adapters.All() {
 		host.Frontends = append(host.Frontends, f.Facts().Program)
 	}
 	return &hooks.Dispatcher{Table: table, Host: host, Builtin: guards.Find}
-}
-
-// isControl reports whether a path steers harness or any of the frontends.
-func isControl(m *install.Machine, root install.Root, path string) bool {
-	ours := append(m.OwnPaths(), filepath.Join(root.Root, hooks.Folder))
-	return slices.ContainsFunc(ours, func(dir string) bool { return safefs.Within(dir, path) }) ||
-		slices.ContainsFunc(adapters.All(), func(f adapters.Frontend) bool { return f.IsControl(m.Env, path) })
 }

@@ -1,0 +1,60 @@
+package dispatch
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/hookharness/harness/adapters"
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/install"
+	"github.com/hookharness/harness/stamp/safefs"
+)
+
+// controlTest returns a test of whether a path steers harness or any of the
+// frontends, as it is written or as the far end of a dotfiles link.
+func controlTest(m *install.Machine, root install.Root) func(path string) bool {
+	ours := sync.OnceValue(func() []string { return append(m.OwnPaths(), filepath.Join(root.Root, hooks.Folder)) })
+	steers := func(path string) bool {
+		return slices.ContainsFunc(ours(), func(dir string) bool { return safefs.Within(dir, path) }) ||
+			slices.ContainsFunc(adapters.All(), func(f adapters.Frontend) bool { return f.IsControl(m.Env, path) })
+	}
+	links := sync.OnceValue(func() []link {
+		dirs := []string{ours()[0]} // the config's folder
+		for _, f := range adapters.All() {
+			dirs = append(dirs, f.Root(m.Env))
+		}
+		return linksOf(dirs)
+	})
+	return func(path string) bool {
+		return steers(path) || slices.ContainsFunc(links(), func(l link) bool {
+			return safefs.Within(l.target, path) && steers(l.name+path[len(l.target):])
+		})
+	}
+}
+
+type link struct{ name, target string }
+
+// linksOf returns those of the folders, and of their entries, that lead elsewhere.
+func linksOf(dirs []string) (links []link) {
+	for _, dir := range dirs {
+		entries, err := os.ReadDir(dir)
+		if err != nil {
+			continue
+		}
+		names := []string{dir}
+		for _, entry := range entries {
+			if entry.Type()&fs.ModeSymlink != 0 {
+				names = append(names, filepath.Join(dir, entry.Name()))
+			}
+		}
+		for _, name := range names {
+			if target := safefs.Resolve(name); target != name {
+				links = append(links, link{name, target})
+			}
+		}
+	}
+	return links
+}
