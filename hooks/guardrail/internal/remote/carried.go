@@ -1,0 +1,175 @@
+package remote
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hookharness/harness/hooks/shell"
+)
+
+// carrier is a program that runs a command on another host or in a container.
+type carrier struct {
+	programs string
+	// lead is the pattern of the subcommand, as in a [shape].
+	lead        string
+	short, long string // its options, as in shell.Syntax
+	// skip counts the operands before the command, such as the host.
+	skip int
+	// option names the options whose value is the command, if it is no operand.
+	option string
+	// joins reports that the words are joined and read by a shell.
+	joins bool
+	// fresh reports a new container, in which only what is mounted matters.
+	fresh bool
+}
+
+const (
+	execShort = "a:e:h:l:m:p:u:v:w:"
+	execLong  = "add-host: cap-add: cpus: device: entrypoint: env: env-file: gpus: hostname: index: label: link: memory: mount: name: " +
+		"net: network: platform: publish: pull: user: volume: volumes-from: workdir:"
+
+	// maxDepth bounds the hosts and containers that are followed.
+	maxDepth = 4
+)
+
+var carriers = []carrier{
+	{programs: "ssh autossh mosh", short: "B:b:c:D:E:e:F:I:i:J:L:l:m:O:o:p:R:S:W:w:", skip: 1, joins: true},
+	{programs: "docker podman nerdctl", lead: "compose exec|run", short: execShort, long: execLong, skip: 1},
+	{programs: "docker podman nerdctl", lead: "container exec", short: execShort, long: execLong, skip: 1},
+	{programs: "docker podman nerdctl lxc incus", lead: "exec", short: execShort, long: execLong, skip: 1},
+	{programs: "docker podman nerdctl", lead: "run", short: execShort, long: execLong, skip: 1, fresh: true},
+	{programs: "docker-compose podman-compose", lead: "exec|run", short: execShort, long: execLong, skip: 1},
+	{programs: "kubectl oc k", lead: "exec|rsh|run|debug", short: "c:n:", long: "container: context: env: image: kubeconfig: namespace: restart:", skip: 1},
+	{programs: "heroku", lead: "run|run:detached", short: "a:e:r:s:", long: "app: env: remote: size:", joins: true},
+	{programs: "railway", lead: "run|ssh", short: "e:s:", long: "environment: service:"},
+	{programs: "fly flyctl", lead: "ssh console", short: "C:", long: "command:", option: "-C --command"},
+	{programs: "vagrant", lead: "ssh", short: "c:", long: "command:", option: "-c --command"},
+	{programs: "gcloud", lead: "compute ssh", long: "command:", option: "--command"},
+	{programs: "aws", lead: "ecs execute-command", long: "command:", option: "--command"},
+	{programs: "ansible", short: "a:", long: "args:", option: "-a --args"},
+}
+
+// carried judges the command that a carrier takes elsewhere.
+func (c call) carried() finding {
+	for _, via := range carriers {
+		if !listed(via.programs, c.program) {
+			continue
+		}
+		next, ok := parseLine(c.args, dockerOptions+" "+kubeOptions).match(via.lead)
+		if !ok {
+			continue
+		}
+		if c.depth == maxDepth {
+			return finding{rule: elsewhere, does: "run a command through more hosts than can be followed"}
+		}
+		text, opts := via.command(c.args[next:])
+		f := c.judgeThere(text, via, opts)
+		if f.rule != nil {
+			f.rule = elsewhere
+		}
+		return f
+	}
+	return finding{}
+}
+
+// command returns the line that is run, and the carrier's own options.
+func (via carrier) command(args []shell.Word) (string, shell.Options) {
+	syntax := shell.Syntax{Short: via.short, Long: via.long, InOrder: via.option == ""}
+	opts := syntax.Parse(args)
+	if via.option != "" {
+		text, _ := opts.Value(strings.Fields(via.option)...)
+		return text.Text, opts
+	}
+	// Options may also follow the host.
+	rest := syntax.Parse(opts.Operands[min(via.skip, len(opts.Operands)):]).Operands
+	if len(rest) == 0 && via.joins {
+		return "sh", opts
+	}
+	words := make([]string, len(rest))
+	for i, w := range rest {
+		if words[i] = w.Text; !via.joins {
+			words[i] = shell.Quote(w.Text)
+		}
+	}
+	return strings.Join(words, " "), opts
+}
+
+func (c call) judgeThere(text string, via carrier, opts shell.Options) finding {
+	for _, inv := range c.Analyze(text).Invocations {
+		inner := newCall(inv, c.read, c.depth+1)
+		f := inner.judge()
+		if f.rule == nil && inner.depth < maxDepth && inner.readsScript() {
+			f = inner.judgeThere(inner.input(), via, opts)
+		}
+		if f.rule == nil && (!via.fresh || touchesMount(inv, opts)) {
+			f = c.damage(inv)
+		}
+		if f.rule != nil {
+			return f
+		}
+	}
+	return finding{}
+}
+
+// readsScript reports a shell that is fed a local file, as in `ssh host sh < x.sh`.
+func (c call) readsScript() bool {
+	return listed("sh bash zsh", c.program) && c.Stdin == nil && (len(c.args) == 0 || c.args[0].Is("-s")) && !listed("sh bash zsh", c.Parent.Program)
+}
+
+// touchesMount reports whether a command in a new container may reach what is mounted there.
+func touchesMount(inv *shell.Invocation, opts shell.Options) bool {
+	return slices.ContainsFunc(opts.Values("-v", "--volume", "--mount"), func(mount shell.Word) bool {
+		for point := range strings.FieldsFuncSeq(mount.Text, func(r rune) bool { return strings.ContainsRune(":,=", r) }) {
+			if slices.ContainsFunc(inv.Args, func(w shell.Word) bool {
+				return path.IsAbs(point) && strings.HasPrefix(w.Text, point) || opts.Has("-w", "--workdir") && !fits("/*|-*", w.Text)
+			}) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// damage judges what inv does to files that cannot be looked at from here.
+func (c call) damage(inv *shell.Invocation) finding {
+	for _, e := range inv.Effects() {
+		switch {
+		case e.Op == shell.Delete && (e.Recursive || e.Target.Glob) && !c.expendable(inv, e.Target):
+			return finding{rule: elsewhere, does: "delete files where nothing can check what is lost"}
+		case e.Op != shell.Delete && fits("/dev/sd*|/dev/nvme*|/dev/vd*|/dev/xvd*|/dev/mapper/*", e.Target.Text):
+			return finding{rule: elsewhere, does: "overwrite a disk"}
+		}
+	}
+	if fits("mkfs*|mke2fs|wipefs|blkdiscard", inv.Program) {
+		return finding{rule: elsewhere, does: "erase a disk"}
+	}
+	if git, ok := inv.Git(); ok {
+		l := parseLine(git.Args, "")
+		switch sub := git.Subcommand; {
+		case sub == "reset" && l.has("--hard"), sub == "clean" && l.has("-f|--force") && !l.has("-n|--dry-run"),
+			listed("checkout restore", sub) && l.matches("... . !--staged"), sub == "stash" && l.matches("drop|clear"):
+			return finding{rule: elsewhere, does: "discard uncommitted work where nothing can check what is lost"}
+		case sub == "push" && !l.has("-n|--dry-run"):
+			return finding{rule: elsewhere, does: "push commits"}
+		}
+	}
+	return finding{}
+}
+
+// expendable reports whether a path elsewhere is scratch, a cache or build output.
+func (c call) expendable(inv *shell.Invocation, target shell.Word) bool {
+	if _, mayBeEmpty := target.IfEmpty(); mayBeEmpty && target.Prefix() == "" {
+		return false
+	}
+	name := path.Clean(target.Text)
+	if !path.IsAbs(name) && inv.Dir != c.Dir { // only a cd there says where it is
+		name = path.Join(inv.Dir, name)
+	}
+	return inv.InTemp(target) || isTemporary(name) || fits("/var/cache/*|/var/lib/apt/lists*|dist|build|target|coverage|tmp/*", name) ||
+		anyListed("node_modules __pycache__ .cache .pytest_cache .next .venv", strings.Split(name, "/"))
+}
+
+func isTemporary(name string) bool {
+	return fits("/tmp/*|/var/tmp/*|/private/tmp/*|/var/folders/*|/dev/shm/*", path.Clean(name))
+}

@@ -1,0 +1,51 @@
+package remote
+
+import "github.com/hookharness/harness/hooks/internal/forge"
+
+const (
+	merges       = "merge a pull request"
+	changesForge = "make a change on the forge that others see"
+	deletesForge = "delete something hosted on the forge, for good"
+)
+
+var forges = []tool{
+	{programs: "gh glab", valued: "-R --repo --hostname -b --body -t --title -m --message", harmless: "-h", shapes: []shape{
+		{nil, "api|search|alias|config|extension|auth|browse|completion|status", ""},
+		{nil, "pr|mr|issue create|new -w|--web", ""},
+		{forgeEdit, "pr|issue comment --delete-last|--edit-last", "change or delete an existing comment"},
+		{nil, "* comment|review|note|approve|list|ls|view|status|diff|checks|checkout|clone|download|watch|get|trace", ""},
+		{forgeEdit, "pr merge --disable-auto", changesForge},
+		{merge, "pr|mr merge|accept", merges},
+		{destroy, "repo|project|release|issue|mr|gist|snippet|codespace|cs delete|del|delete-asset", deletesForge},
+		{publish, "release create|new|upload|edit", "publish a release"},
+		{publish, "gist|snippet create|new|edit", "publish files as a snippet"},
+		{nil, "repo sync $", ""},
+		{forgeEdit, "* create|new|edit|update|close|reopen|ready|revert|rebase|lock|unlock|pin|unpin|transfer|develop|update-branch|revoke", changesForge},
+		{forgeEdit, "* delete|remove|rm|set|add|archive|unarchive|rename|fork|sync|mirror|copy|link|unlink|item-add|item-archive|item-create|item-edit|*-delete|field-create", changesForge},
+		{forgeEdit, "workflow|run|ci|pipeline|job|schedule run|rerun|retry|cancel|enable|disable|trigger", "start or stop work in the forge's CI"},
+		{forgeEdit, "repo deploy-key|autolink add|create|delete", changesForge},
+	}},
+	{programs: "hub tea", shapes: []shape{
+		{merge, "pr|pulls merge", merges},
+		{destroy, "delete", deletesForge},
+		{destroy, "repo|repos|release|releases delete|rm", deletesForge},
+		{publish, "release|releases create", "publish a release"},
+		{forgeEdit, "pull-request|create|fork", changesForge},
+	}},
+}
+
+// forgeAPI judges `gh api` and `glab api`.
+func (c call) forgeAPI() finding {
+	r, ok := forge.Read(c.Invocation)
+	if !ok || r.Reads() || r.Comments() {
+		return finding{}
+	}
+	mutations, _ := r.Mutations()
+	switch {
+	case r.Method == "DELETE":
+		return finding{rule: destroy, does: deletesForge}
+	case fits("*/merge|*/merges", r.Endpoint), anyListed("mergePullRequest enablePullRequestAutoMerge mergeBranch mergeRequestAccept", mutations):
+		return finding{rule: merge, does: merges}
+	}
+	return finding{rule: forgeEdit, does: changesForge}
+}

@@ -1,0 +1,125 @@
+package remote
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hookharness/harness/hooks"
+)
+
+// The words of a tool's name, or of the action that it is given.
+const (
+	readingWords = `get list read search find fetch query describe show view lookup inspect count check status browse download
+		preview plan diff explain validate resolve analyze info stat tree grep glob logs screenshot snapshot whoami ping think docs`
+	writingWords = `create add update set put post patch write edit insert upsert send upload move rename run exec execute start stop
+		restart cancel close approve assign save replace import install submit trigger apply`
+	destructiveWords = `delete remove rm del drop destroy purge wipe truncate erase terminate prune flush flushall flushdb reset revoke
+		uninstall unpublish teardown nuke rollback`
+	externalWords = "merge push deploy redeploy publish promote"
+	// lightNouns are what costs nothing to remove or reset.
+	lightNouns = "label labels reaction assignee reviewer watcher breakpoint highlight filter zoom cells"
+	// deployNouns follow an external word that is part of a noun: merge_request.
+	deployNouns = "request requests key keys status log logs notification"
+)
+
+// Tool judges a call of an MCP tool by its name and arguments, since no frontend
+// passes the server's hints on. It asks for what destroys or has an external
+// effect and, if strict, for all that does not look read-only.
+func Tool(name string, input hooks.Object, strict bool) []hooks.Verdict {
+	words := nameWords(name)
+	if parts := strings.SplitN(name, "__", 3); len(parts) == 3 { // the server's name says nothing of the call
+		words = nameWords(parts[2])
+	}
+	does, reads := effectOf(words)
+	args := arguments(input)
+	if does == "" && !args.searchesOnly(words) {
+		does = args.does
+	}
+	switch {
+	case does != "" && !args.dryRun:
+		return []hooks.Verdict{mcpDestructive.Verdict("The tool %.100q would %s.", name, does)}
+	case strict && (!reads || args.writes):
+		return []hooks.Verdict{mcpWrite.Verdict("The tool %.100q does not look read-only, and may change something outside this machine.", name)}
+	}
+	return nil
+}
+
+// effectOf reads a name. Its first verb decides, and one after "and" or "or":
+// get_merge_status reads, and find_and_delete does not.
+func effectOf(words []string) (does string, reads bool) {
+	verbDue, writes := true, false
+	for i, word := range words {
+		switch {
+		case listed("and or then", word):
+			verbDue = true
+		case !verbDue:
+		case listed(destructiveWords, word) && !anyListed(lightNouns, words[i+1:]):
+			return "delete or reset something, to go by the word " + word, false
+		case listed(externalWords, word) && !listed(deployNouns, at(words, i+1)):
+			return word + " something that others see", false
+		case word == "apply" && anyListed("terraform kubectl migration manifest", words):
+			return changesLive, false
+		case listed(writingWords, word):
+			verbDue, writes = listed("run exec execute trigger start", word), true
+		case listed(readingWords, word):
+			// Some of these are nouns too, as in snapshot_delete.
+			verbDue, reads = listed("snapshot query view plan logs docs", word), true
+		}
+	}
+	return "", reads && !writes
+}
+
+// toolArguments is what a tool's input says of the call.
+type toolArguments struct {
+	does           string
+	inQuery        bool // does comes from a text that may be a search
+	writes, dryRun bool
+}
+
+// searchesOnly reports that "DROP TABLE" is what the tool looks for.
+func (a toolArguments) searchesOnly(words []string) bool {
+	return a.inQuery && anyListed("search find docs documentation grep explain validate lint format", words)
+}
+
+func arguments(input hooks.Object) (a toolArguments) {
+	a.object(input, 0)
+	return a
+}
+
+func (a *toolArguments) object(input hooks.Object, depth int) {
+	for _, key := range slices.Sorted(maps.Keys(input)) {
+		name := strings.Join(nameWords(key), "")
+		var nested hooks.Object
+		var texts []string
+		switch {
+		case name == "dryrun":
+			a.dryRun = a.dryRun || depth == 0 && input.Bool(key)
+		case listed("params parameters args arguments input request options", name) && depth < 2 && json.Unmarshal(input[key], &nested) == nil:
+			a.object(nested, depth+1)
+		case listed("statements sqlstatements queries", name) && json.Unmarshal(input[key], &texts) == nil:
+			a.statements(strings.Join(texts, "\n;"))
+		case listed("sql query statement sqlquery ddl cypher command", name):
+			a.statements(input.String(key))
+		case listed("method httpmethod action operation op verb", name):
+			words := nameWords(input.String(key))
+			if does, _ := effectOf(words); does != "" {
+				a.does, a.inQuery = does, false
+			}
+			a.writes = a.writes || anyListed(writingWords, words)
+		}
+	}
+}
+
+func (a *toolArguments) statements(text string) {
+	if f := firstWipe([]string{text}); f.rule != nil && a.does == "" {
+		a.does, a.inQuery = f.does, true
+	}
+	tokens := tokenize(text, false)
+	for i, t := range tokens {
+		if i == 0 || tokens[i-1] == ";" {
+			a.writes = a.writes || listed("INSERT UPDATE DELETE MERGE CREATE ALTER GRANT REVOKE MUTATION", t)
+		}
+	}
+}

@@ -1,0 +1,136 @@
+// Package remote knows what commands and tools do beyond the local files: to
+// forges, registries, clouds, clusters, databases, volumes and the running
+// system. It does no I/O.
+//
+// Most of that is tables of [tool] rows. To teach it a program, add a row; the
+// patterns are described at [shape].
+package remote
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/shell"
+)
+
+var (
+	merge     = &hooks.Rule{ID: "remote.merge", Decision: hooks.Ask, Summary: "Merging a pull or merge request"}
+	publish   = &hooks.Rule{ID: "remote.publish", Decision: hooks.Ask, Summary: "Publishing or withdrawing a package, an image or a release"}
+	deploy    = &hooks.Rule{ID: "remote.deploy", Decision: hooks.Ask, Summary: "Deploying, or changing live infrastructure"}
+	forgeEdit = &hooks.Rule{ID: "remote.forge", Decision: hooks.Ask, Summary: "A change on GitHub or GitLab, other than a review or a comment"}
+	destroy   = &hooks.Rule{ID: "remote.destroy", Decision: hooks.Ask, Summary: "Deleting infrastructure, cluster objects, buckets, hosted repositories or remote files"}
+	elsewhere = &hooks.Rule{ID: "remote.command", Decision: hooks.Ask, Summary: "A destructive command on another host or in a container"}
+	wipe      = &hooks.Rule{ID: "data.wipe", Decision: hooks.Ask, Summary: "Dropping, emptying or resetting a database"}
+	volume    = &hooks.Rule{ID: "data.volume", Decision: hooks.Ask, Summary: "Deleting volumes, snapshots or backups"}
+	system    = &hooks.Rule{ID: "system.change", Decision: hooks.Ask, Summary: "Shutting down, or changing accounts, cron jobs, core services or the firewall"}
+
+	mcpDestructive = &hooks.Rule{ID: "mcp.destructive", Decision: hooks.Ask, Summary: "An MCP tool whose name or arguments destroy, merge, push or deploy"}
+	mcpWrite       = &hooks.Rule{ID: "mcp.write", Decision: hooks.Ask, Summary: "In strict mode, an MCP tool that does not look read-only"}
+)
+
+// Rules lists the rules of this package.
+func Rules() []hooks.Rule {
+	return []hooks.Rule{*merge, *publish, *deploy, *forgeEdit, *destroy, *elsewhere, *wipe, *volume, *system, *mcpDestructive, *mcpWrite}
+}
+
+// Judge returns the verdict on one invocation, if there is one. It calls read
+// for the text of a file that a database client or a remote shell would run.
+func Judge(inv *shell.Invocation, read func(shell.Word) (text string, ok bool)) []hooks.Verdict {
+	f := newCall(inv, read, 0).judge()
+	if f.rule == nil {
+		return nil
+	}
+	source, _, _ := strings.Cut(inv.Source, "\n")
+	if f.preview != "" {
+		return []hooks.Verdict{f.rule.Verdict("`%.160s` would %s. Preview it with `%s`.", source, f.does, f.preview)}
+	}
+	return []hooks.Verdict{f.rule.Verdict("`%.160s` would %s.", source, f.does)}
+}
+
+// finding is what a command would do. Without a rule it is nothing of note.
+type finding struct {
+	rule *hooks.Rule
+	// does follows "would"; preview is a command or an option.
+	does, preview string
+}
+
+// call is an invocation under judgment.
+type call struct {
+	*shell.Invocation
+	// program and args are the invocation's, or its script's: artisan in `php artisan`.
+	program string
+	args    []shell.Word
+	read    func(shell.Word) (string, bool)
+	// depth counts the hosts and containers on the way here.
+	depth int
+}
+
+func newCall(inv *shell.Invocation, read func(shell.Word) (string, bool), depth int) call {
+	c := call{inv, inv.Program, inv.Args, read, depth}
+	if listed("python php node ruby", strings.TrimRight(inv.Program, "0123456789.")) {
+		opts := shell.Syntax{Short: "c:d:e:m:r:W:X:", InOrder: true}.Parse(inv.Args)
+		if len(opts.Operands) > 0 && !opts.Has("-c", "-e", "-m") {
+			script := opts.Operands[0].Text
+			c.program, c.args = script[strings.LastIndexByte(script, '/')+1:], opts.Operands[1:]
+		}
+	}
+	return c
+}
+
+func (c call) judge() finding {
+	for _, check := range [...]func(call) finding{call.carried, call.query, call.forgeAPI, call.request, call.mirror, call.kill, call.script, call.tabled} {
+		if f := check(c); f.rule != nil {
+			return f
+		}
+	}
+	return finding{}
+}
+
+// input returns what the line shows of standard input.
+func (c call) input() string {
+	if c.Stdin != nil {
+		return c.Stdin.Text
+	}
+	var files []shell.Word
+	for inv := c.Invocation; inv != nil && files == nil; inv = inv.Parent {
+		for _, r := range inv.Redirects {
+			if r.Kind == shell.ReadFile && r.FD == "0" {
+				files = []shell.Word{r.Target}
+			}
+		}
+	}
+	if from := c.PipedFrom; files == nil && from != nil && listed("cat pv", from.Program) {
+		files = shell.Syntax{}.Parse(from.Args).Operands
+	}
+	return strings.Join(c.texts(files), "\n")
+}
+
+// maxFiles bounds the files that are read for one command.
+const maxFiles = 16
+
+func (c call) texts(files []shell.Word) (texts []string) {
+	for _, file := range files[:min(len(files), maxFiles)] {
+		if text, ok := c.read(file); ok {
+			texts = append(texts, text)
+		}
+	}
+	return texts
+}
+
+// listed reports whether name is in a list that is separated by white space.
+func listed(list, name string) bool {
+	if name == "" || !strings.Contains(list, name) {
+		return false
+	}
+	for entry := range strings.FieldsSeq(list) {
+		if entry == name {
+			return true
+		}
+	}
+	return false
+}
+
+func anyListed(list string, names []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return listed(list, name) })
+}

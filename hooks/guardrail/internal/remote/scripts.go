@@ -1,0 +1,93 @@
+package remote
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// runner is a program that runs a project's scripts by name.
+type runner struct {
+	programs, valued, harmless string
+	// leads lists the patterns that may come before the name; "" is none.
+	leads []string
+	// many reports that each operand is a name.
+	many bool
+}
+
+var runners = []runner{
+	{programs: "npm", valued: nodeOptions + " -w", leads: []string{"run|run-script"}},
+	{programs: "pnpm", valued: nodeOptions, leads: []string{"run|run-script", ""}},
+	{programs: "yarn bun", valued: nodeOptions, leads: []string{"workspace * run", "workspace *", "run", ""}},
+	{programs: "composer deno mise pdm pixi lerna", leads: []string{"run|run-script|task"}},
+	{programs: "turbo nx", valued: nodeOptions, harmless: "--dry", leads: []string{"run", ""}},
+	{programs: "make gmake", valued: "-C --directory -f --file -I -o -W", harmless: "-n|-q|--just-print|--recon", leads: []string{""}, many: true},
+	{programs: "just task rake mage invoke inv poe", valued: "-f --justfile -d --dir -t", harmless: "-n|-l|-s|-T|--dry|--list|--show|--summary", leads: []string{""}},
+}
+
+// mildWords mark a script that prepares or tries what its name says.
+const mildWords = "dry dryrun check test tests lint plan diff status preview validate verify local build notes prepare help list"
+
+// script judges a project's script by its name, which is all that the line shows.
+func (c call) script() finding {
+	i := slices.IndexFunc(runners, func(r runner) bool { return listed(r.programs, c.program) })
+	if i < 0 {
+		return finding{}
+	}
+	r := runners[i]
+	l := parseLine(c.args, r.valued)
+	if l.has(dryRuns) || l.has(r.harmless) || c.program == "pnpm" && l.matches("deploy *") { // pnpm's own deploy copies a package
+		return finding{}
+	}
+	for _, lead := range r.leads {
+		next, ok := l.match(lead)
+		if !ok {
+			continue
+		}
+		for _, o := range l.operands {
+			if o.index < next || strings.ContainsAny(o.text, "=.") {
+				continue
+			}
+			if f := scriptNamed(o.text); f.rule != nil || !r.many && (!o.doubtful || listed("add install remove test", o.text)) {
+				return f
+			}
+		}
+		break
+	}
+	return finding{}
+}
+
+func scriptNamed(name string) finding {
+	words := nameWords(name)
+	if len(words) == 0 || anyListed(mildWords, words) {
+		return finding{}
+	}
+	const byName = ", to go by the script's name"
+	last := words[len(words)-1:]
+	switch {
+	case anyListed("db database schema migrate migration migrations prisma", words) && anyListed("reset drop wipe nuke fresh purge truncate destroy", words),
+		anyListed("resetdb dropdb", words):
+		return finding{rule: wipe, does: wipes + byName}
+	case anyListed("destroy undeploy", words):
+		return finding{rule: destroy, does: destroysLive + byName}
+	case listed("deploy redeploy", words[0]), anyListed("deploy", last), anyListed("terraform tf infra", words) && anyListed("apply", last):
+		return finding{rule: deploy, does: deploys + byName}
+	case anyListed("publish", words), name == "release", words[0] == "release" && anyListed("major minor patch prod production", last),
+		anyListed("docker image images", words) && anyListed("push", words):
+		return finding{rule: publish, does: "publish a release" + byName}
+	}
+	return finding{}
+}
+
+// nameWords splits a name in snake, kebab or camel case into lower-case words.
+func nameWords(name string) []string {
+	var spaced strings.Builder
+	runes := []rune(name)
+	for i, r := range runes {
+		if i > 0 && unicode.IsUpper(r) && (!unicode.IsUpper(runes[i-1]) || i+1 < len(runes) && unicode.IsLower(runes[i+1])) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+	}
+	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}

@@ -1,0 +1,165 @@
+package remote
+
+import (
+	"slices"
+	"strings"
+)
+
+// SQL reports whether statements destroy data, and names the first that does.
+// It also knows the wipes of MongoDB, Redis and Cypher. A DELETE or an UPDATE
+// in a transaction that the text rolls back destroys nothing.
+func SQL(text string) (what string, destroys bool) {
+	what = destruction(tokenize(text, false))
+	if what == "" && strings.Contains(text, `\`) {
+		what = destruction(tokenize(text, true))
+	}
+	return what, what != ""
+}
+
+func destruction(tokens []token) string {
+	var pending string // what the open transaction would destroy
+	open := false
+	for len(tokens) > 0 {
+		end := slices.Index(tokens, ";")
+		if end < 0 {
+			end = len(tokens)
+		}
+		s := tokens[:end]
+		tokens = tokens[min(end+1, len(tokens)):]
+		switch first, what := at(s, 0), statement(s); {
+		case what != "" && (!open || !fits("DELETE*|UPDATE*", what)): // some databases commit at a DROP
+			return what
+		case what != "":
+			pending = what
+		case first == "BEGIN" && len(s) <= 2, first == "START":
+			open = true
+		case first == "ROLLBACK" && !slices.Contains(s, "TO"):
+			open, pending = false, ""
+		case listed("COMMIT END", first):
+			if open = false; pending != "" {
+				return pending
+			}
+		}
+	}
+	return pending
+}
+
+const (
+	droppable = `TABLE TABLES DATABASE SCHEMA KEYSPACE TABLESPACE OWNED USER ROLE VIEW MATERIALIZED INDEX SEQUENCE TYPE DOMAIN EXTENSION
+		FUNCTION PROCEDURE TRIGGER POLICY FOREIGN EXTERNAL COLLECTION MEASUREMENT DICTIONARY STAGE WAREHOUSE SUBSCRIPTION`
+	// maxVerbs bounds the statements that are looked for within one.
+	maxVerbs = 64
+)
+
+// statement names what one statement destroys.
+func statement(s []token) string {
+	if at(s, 0) == "EXPLAIN" && !slices.Contains(s[:min(len(s), 8)], "ANALYZE") {
+		return ""
+	}
+	if what := mongo(s); what != "" || listed("CREATE GRANT REVOKE MERGE", at(s, 0)) && at(s, 2) != "REPLACE" {
+		return what
+	}
+	if at(s, 0) == "MATCH" && slices.Contains(s, "DELETE") && !slices.Contains(s, "WHERE") && !slices.Contains(s, "{") {
+		return "DELETE without WHERE"
+	}
+	verbs := 0
+	for i := 0; i < len(s) && verbs < maxVerbs; i++ {
+		before := s[max(i-1, 0)]
+		if i == 0 || listed("BEGIN THEN ELSE LOOP ANALYZE", before) || listed("WITH EXPLAIN IF", s[0]) && (before == "(" || before == ")") {
+			if what := verb(s[i:]); what != "" {
+				return what
+			}
+			verbs++
+		}
+	}
+	return ""
+}
+
+func verb(s []token) string {
+	switch next := at(s, 1); s[0] {
+	case "FLUSHALL", "FLUSHDB":
+		return s[0]
+	case "DROP":
+		if listed(droppable, next) {
+			return "DROP " + next
+		}
+	case "TRUNCATE":
+		if next != "" && next != "(" {
+			return "TRUNCATE"
+		}
+	case "CREATE":
+		if at(s, 3) == "TABLE" {
+			return "CREATE OR REPLACE TABLE"
+		}
+	case "ALTER":
+		for i, t := range s {
+			if t == "DROP" && !listed("DEFAULT NOT IDENTITY EXPRESSION", at(s, i+1)) || t == "TRUNCATE" {
+				return "ALTER ... " + t
+			}
+		}
+	case "DELETE":
+		if (next == "FROM" || at(s, 2) == "FROM") && !restricted(s) {
+			return "DELETE without a real WHERE"
+		}
+	case "UPDATE":
+		if slices.Contains(s, "SET") && !restricted(s) {
+			return "UPDATE without a real WHERE"
+		}
+	}
+	return ""
+}
+
+// restricted reports whether a statement has a WHERE that may spare a row.
+func restricted(s []token) bool {
+	parts := split(s, "WHERE")
+	return len(parts) > 1 && !alwaysTrue(split(split(parts[1], "RETURNING")[0], "ORDER")[0], 0)
+}
+
+// maxNesting bounds the parentheses that are looked into.
+const maxNesting = 8
+
+func alwaysTrue(condition []token, depth int) bool {
+	return slices.ContainsFunc(split(condition, "OR"), func(branch []token) bool {
+		return !slices.ContainsFunc(split(branch, "AND"), func(test []token) bool { return !trivial(test, depth) })
+	})
+}
+
+// trivial recognises TRUE, 1, x = x, 1 <> 0 and LIKE '%'.
+func trivial(test []token, depth int) bool {
+	if at(test, 0) == "(" && depth < maxNesting && len(split(test[1:], ";")[0]) == len(test)-2 {
+		return alwaysTrue(test[1:], depth+1)
+	}
+	isNumber := func(t token) bool { return strings.Trim(t, "0123456789") == "" }
+	switch n := len(test); {
+	case n <= 1:
+		return n == 0 || test[0] == "TRUE" || isNumber(test[0]) && test[0] != "0"
+	case n == 3 && test[1] == "=":
+		return test[0] == test[2]
+	case n == 3 && test[1] == "LIKE":
+		return test[2] == "'%'"
+	default:
+		return n <= 4 && isNumber(test[0]) && isNumber(test[n-1]) && test[0] != test[n-1]
+	}
+}
+
+// mongo names a call in MongoDB's shell that drops, or matches every document.
+func mongo(s []token) string {
+	if !slices.Contains(s, "DB") {
+		return ""
+	}
+	for i, t := range s {
+		if at(s, i-1) != "." || at(s, i+1) != "(" {
+			continue
+		}
+		everything := at(s, i+2) == ")" || at(s, i+2) == "{" && at(s, i+3) == "}"
+		switch {
+		case t == "DROPDATABASE":
+			return "dropDatabase()"
+		case t == "DROP":
+			return "drop()"
+		case everything && listed("DELETEMANY REMOVE UPDATEMANY", t):
+			return "a change to every document"
+		}
+	}
+	return ""
+}

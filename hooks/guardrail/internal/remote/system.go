@@ -1,0 +1,51 @@
+package remote
+
+import (
+	"slices"
+
+	"github.com/hookharness/harness/hooks/shell"
+)
+
+const (
+	shutsDown       = "shut down or restart the machine"
+	changesAccounts = "change or remove an account"
+	opensFirewall   = "drop the firewall's rules, or lock you out"
+	lowersDefences  = "switch off a protection of the system"
+)
+
+var systems = []tool{
+	{programs: "shutdown reboot halt poweroff", harmless: "-c|-k|--show", shapes: []shape{{system, "", shutsDown}}},
+	{programs: "init telinit", shapes: []shape{{system, "0|1|6", shutsDown}}},
+	{programs: "systemctl", harmless: "-h|--user", shapes: []shape{
+		{system, "poweroff|reboot|halt|kexec|suspend|hibernate|rescue|emergency|isolate", shutsDown},
+		{system, "stop|disable|mask|kill", "take a system service down"},
+	}},
+	{programs: "launchctl", shapes: []shape{{system, "reboot", shutsDown}, {system, "bootout system*", "take a system service down"}}},
+	{programs: "crontab", valued: "-u", harmless: "-l|-T|-n|-V", preview: "crontab -l", shapes: []shape{
+		{system, "-r", "delete all of the user's cron jobs"},
+		{system, "*", "replace all of the user's cron jobs"},
+	}},
+	{programs: "userdel deluser groupdel delgroup usermod gpasswd", harmless: "-h", shapes: []shape{{system, "*", changesAccounts}}},
+	{programs: "passwd chpasswd", harmless: "-h|-S|--status", shapes: []shape{{system, "", changesAccounts}}},
+	{programs: "dscl sysadminctl", shapes: []shape{{system, "-delete*|-passwd", changesAccounts}}},
+	{programs: "iptables ip6tables", shapes: []shape{{system, "-F|--flush|-X|--delete-chain|-P|--policy", opensFirewall}}},
+	{programs: "nft", shapes: []shape{{system, "flush*", opensFirewall}, {system, "delete table", opensFirewall}}},
+	{programs: "ufw", shapes: []shape{{system, "disable|reset", opensFirewall}}},
+	{programs: "pfctl", shapes: []shape{{system, "-d|-F", opensFirewall}}},
+	{programs: "setenforce csrutil", shapes: []shape{{system, "0|permissive|Permissive|disable", lowersDefences}}},
+	{programs: "spctl", shapes: []shape{{system, "--master-disable|--global-disable", lowersDefences}}},
+	{programs: "killall5", shapes: []shape{{system, "", killsAll}}},
+}
+
+const killsAll = "end every process that it may signal"
+
+// kill has no row, since -1 is a signal in first place and all processes after it.
+func (c call) kill() finding {
+	if c.program != "kill" || len(c.args) < 2 || c.args[0].Is("-0", "-l", "-L") {
+		return finding{}
+	}
+	if slices.ContainsFunc(c.args[1:], func(w shell.Word) bool { return w.Is("-1") }) || c.args[len(c.args)-1].Is("1") {
+		return finding{rule: system, does: killsAll}
+	}
+	return finding{}
+}

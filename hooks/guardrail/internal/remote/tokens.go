@@ -1,0 +1,118 @@
+package remote
+
+import "strings"
+
+// token is a word in upper case, a number, one punctuation mark, or quoted
+// text with its quotes, which therefore never equals a keyword.
+type token = string
+
+// tokenize splits statements into tokens, and drops comments. A client's own
+// commands, such as \c and .mode, become a ";". Dialects disagree on whether a
+// backslash escapes a quote, so the caller says.
+func tokenize(text string, backslashes bool) (tokens []token) {
+	lineStart := true
+	for text != "" {
+		n, b := 1, text[0]
+		afterStatement := len(tokens) == 0 || tokens[len(tokens)-1] == ";"
+		switch {
+		case b <= ' ':
+			text, lineStart = text[1:], lineStart || b == '\n'
+			continue
+		case strings.HasPrefix(text, "--"), lineStart && (b == '#' || strings.HasPrefix(text, "//")):
+			n = through(text, 0, "\n")
+			text, lineStart = text[n:], true
+			continue
+		case b == '\\', b == '.' && lineStart && afterStatement:
+			tokens, text, lineStart = append(tokens, ";"), text[through(text, 0, "\n"):], true
+			continue
+		case strings.HasPrefix(text, "/*!"): // MySQL runs these
+			n = len(text) - len(strings.TrimLeft(text[len("/*!"):], "0123456789"))
+		case strings.HasPrefix(text, "/*"):
+			n = through(text, len("/*"), "*/")
+		case b == '\'' || b == '"' || b == '`':
+			n = quotedLength(text, backslashes)
+			tokens = append(tokens, text[:n])
+		case isWordByte(b):
+			var word token
+			word, n = wordAt(text, !afterStatement && tokens[len(tokens)-1] == "DO", lineStart)
+			tokens = append(tokens, word)
+		default:
+			tokens = append(tokens, text[:1])
+		}
+		text, lineStart = text[n:], false
+	}
+	return tokens
+}
+
+// wordAt reads a word or a dollar-quoted string. The string after DO is code
+// that runs at once, so its quotes only separate statements.
+func wordAt(text string, afterDo, lineStart bool) (word token, n int) {
+	for n < len(text) && isWordByte(text[n]) {
+		n++
+	}
+	if end := strings.IndexByte(text[1:n], '$'); text[0] == '$' && end >= 0 {
+		tag := text[:end+2]
+		if afterDo || !strings.Contains(text[len(tag):min(len(text), maxBody)], tag) {
+			return ";", len(tag)
+		}
+		return "''", through(text, len(tag), tag)
+	}
+	if word = strings.ToUpper(text[:n]); word == "GO" && lineStart {
+		return ";", n
+	}
+	return word, n
+}
+
+// maxBody bounds the search for the end of a dollar-quoted string.
+const maxBody = 32 << 10
+
+// through returns the length of text up to and with the first end after from.
+func through(text string, from int, end string) int {
+	if i := strings.Index(text[from:], end); i >= 0 {
+		return from + i + len(end)
+	}
+	return len(text)
+}
+
+func quotedLength(text string, backslashes bool) int {
+	for i := 1; i < len(text); i++ {
+		if text[i] == text[0] {
+			return i + 1
+		}
+		if text[i] == '\\' && backslashes {
+			i++
+		}
+	}
+	return len(text)
+}
+
+func isWordByte(b byte) bool {
+	return b == '_' || b == '$' || b >= 0x80 || '0' <= b && b <= '9' || 'a' <= b|0x20 && b|0x20 <= 'z'
+}
+
+// split cuts tokens at each separator outside parentheses, and ends at a
+// parenthesis that closes an outer one.
+func split(tokens []token, separator token) (parts [][]token) {
+	depth, start := 0, 0
+	for i, t := range tokens {
+		switch {
+		case t == "(":
+			depth++
+		case t == ")" && depth == 0:
+			return append(parts, tokens[start:i])
+		case t == ")":
+			depth--
+		case t == separator && depth == 0:
+			parts, start = append(parts, tokens[start:i]), i+1
+		}
+	}
+	return append(parts, tokens[start:])
+}
+
+// at returns the token at i, or "" beyond the ends.
+func at(tokens []token, i int) token {
+	if i < 0 || i >= len(tokens) {
+		return ""
+	}
+	return tokens[i]
+}
