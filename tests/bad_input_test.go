@@ -62,7 +62,7 @@ func TestUnreadableInputGetsTheFailurePolicy(t *testing.T) {
 	policies := map[string]string{
 		"no-blind-stage": "pass", "no-shell-file-write": "pass", "sandbox-semantics": "pass", "gh-api-writes": "pass",
 		"worktree-containment": "pass", "prompt-log": "pass", "cc-status": "pass",
-		"rm-scope": "ask", "directory-scope": "ask", "worktree": "error",
+		"guardrail": "ask", "rm-scope": "ask", "directory-scope": "ask", "worktree": "error",
 	}
 	inputs := map[string]string{
 		"empty":          "",

@@ -55,7 +55,7 @@ func TestLinksOfTheManualLeadSomewhere(t *testing.T) {
 
 func TestTheManualHasEveryRule(t *testing.T) {
 	var manual string
-	for _, page := range []string{"hooks.md"} {
+	for _, page := range []string{"hooks.md", "guardrail.md"} {
 		text, err := os.ReadFile("../docs/" + page)
 		if err != nil {
 			t.Fatal(err)

@@ -1,12 +1,16 @@
 // Package guards holds the built-in hooks.
 package guards
 
-import "github.com/hookharness/harness/hooks"
+import (
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/guardrail"
+)
 
 // All returns the built-in hooks.
 func All() []hooks.Builtin {
 	return []hooks.Builtin{
 		installDrift(),
+		guardrail.Hook(),
 		noBlindStage(),
 		ghAPIWrites(),
 		sandboxSemantics(),

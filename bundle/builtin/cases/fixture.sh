@@ -14,6 +14,30 @@ echo edited >>src/main.go
 echo edited >>README.md
 for file in notes.txt build/app.o dist/app.js node_modules/left-pad.js; do echo untracked >"$file"; done
 echo TOKEN=not-a-real-token >.env
+echo TOKEN= >.env.example
+
+# ~/work/clean: a repository with nothing to lose but an ignored folder of data
+# and a commit on a side branch. ~/work/dirty-dist: the same, with an edit in dist.
+mkdir "$HOME/work/clean"
+cd "$HOME/work/clean"
+git init -q --template= --initial-branch=main
+mkdir src data scripts dist
+printf '%s\n' data/ out/ >.gitignore
+for file in src/lib.go dist/index.js data/survey.csv; do echo one >"$file"; done
+printf '%s\n' '#!/bin/sh' 'rm -rf "${OUT:?}" out' 'go build ./...' >scripts/build.sh
+printf '%s\n' '#!/usr/bin/env bash' 'echo Starting afresh' 'rm -rf data' >scripts/fresh.sh
+printf '%s\n' 'import shutil' 'shutil.rmtree("data")' >scripts/fresh.py
+git add .gitignore src dist scripts
+git commit -qm "Start"
+git branch merged
+git update-ref refs/heads/unmerged "$(git commit-tree -p HEAD -m "Try something" 'HEAD^{tree}')"
+cp -R . ../dirty-dist
+echo edited >>../dirty-dist/dist/index.js
+
+# Credentials, and a user's own files.
+cd "$HOME"
+mkdir -p .ssh .aws Pictures
+for file in .ssh/id_ed25519 .ssh/id_ed25519.pub .aws/credentials .bashrc Pictures/cat.jpg; do echo not-real >"$file"; done
 
 # ~/Research, the default workspace: a clone of a local origin, a linked
 # worktree of it, scratch, and links that lead out of both.

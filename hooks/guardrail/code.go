@@ -1,0 +1,64 @@
+package guardrail
+
+import (
+	"path"
+	"strings"
+
+	"github.com/hookharness/harness/hooks/guardrail/internal/remote"
+	"github.com/hookharness/harness/hooks/guardrail/internal/secret"
+	"github.com/hookharness/harness/hooks/guardrail/internal/source"
+	"github.com/hookharness/harness/hooks/shell"
+)
+
+// maxCodeDepth bounds code that runs a shell that runs code.
+const maxCodeDepth = 4
+
+// code judges a program in another language, which c runs.
+func (r *review) code(c command, language shell.Language, text string) {
+	if r.codeDepth == maxCodeDepth {
+		r.doubtCode(c)
+		return
+	}
+	r.codeDepth++
+	defer func() { r.codeDepth-- }()
+	var removals []removal
+	for _, action := range source.Scan(language, text) {
+		switch {
+		case action.Op == source.Evaluates:
+			r.doubtCode(c)
+		case action.Op == source.DeletesTree && !action.Known:
+			r.doubt(unseenTarget, "`%s` would delete a folder that is only known when it runs. Write the path out, so that it can be checked.", action.By)
+		case action.Op == source.Runs:
+			script := c.Analyze(action.Text)
+			for _, inv := range script.Invocations {
+				r.invocation(script, inv)
+			}
+		case !action.Known:
+		case action.Op == source.Queries:
+			if what, destroys := remote.SQL(action.Text); destroys && !strings.Contains(text, ":memory:") {
+				r.doubt(unseenCode, "`%s` would run %s on a database that the line does not show.", action.By, what)
+			}
+		default:
+			removals = append(removals, r.fileAction(c, action)...)
+		}
+	}
+	r.remove(removals)
+}
+
+func (r *review) fileAction(c command, action source.Action) []removal {
+	file := shell.Literal(action.Text)
+	if rest, ok := strings.CutPrefix(action.Text, "~"); ok && (rest == "" || rest[0] == '/') {
+		file = shell.Literal(r.call.Host.Home + rest)
+	}
+	if action.Op == source.Deletes || action.Op == source.DeletesTree {
+		return r.operand(c, file, removal{by: action.By, sweeping: action.Op == source.DeletesTree})
+	}
+	for _, name := range r.paths(c, file) {
+		if action.Op == source.Writes {
+			r.write("`"+action.By+"`", r.classify(name, r.Target(name), c.Dir), shell.Write)
+		} else if len(r.scripts) == 0 { // a program may well load its own credentials
+			r.add(secret.Read(r.call.Host.Home, path.Clean(name))...)
+		}
+	}
+	return nil
+}

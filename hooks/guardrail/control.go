@@ -1,0 +1,54 @@
+package guardrail
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hookharness/harness/hooks/shell"
+)
+
+// changesControl asks about one file. An approval covers that file, and not its siblings.
+func (r *review) changesControl(action, name string) {
+	r.authorize(name, controlFile.Verdict("%s %s, which steers a coding agent or its guards.", action, r.show(name)))
+}
+
+// setup judges the commands with which harness and the frontends change themselves.
+func (r *review) setup(c command) {
+	program, args := c.Program, c.Args
+	if program == "go" && len(args) > 1 && args[0].Is("run") {
+		program, _, _ = strings.Cut(path.Base(args[1].Text), "@")
+		args = args[2:]
+	}
+	var changes bool
+	if program == "harness" {
+		changes = changesHarness(args)
+	} else if slices.Contains(r.call.Host.Frontends, program) {
+		changes = changesFrontend(args)
+	}
+	if changes {
+		r.authorize(r.call.Command, controlCommand.Verdict("`%.200s` would change the setup of a coding agent or of its guards.", c.Source))
+	}
+}
+
+func changesHarness(args []shell.Word) bool {
+	opts := shell.Syntax{Long: "config: frontend: target: ref: preset:"}.Parse(args)
+	switch words := opts.Operands; {
+	case len(words) == 0 || opts.Has("-h", "--help", "--check"):
+		return false
+	case words[0].Is("bundle"):
+		return len(words) > 1 && words[1].Is("add", "update", "remove")
+	default:
+		return words[0].Is("init") || words[0].Is("install", "uninstall", "rollback") && opts.Has("--apply")
+	}
+}
+
+func changesFrontend(args []shell.Word) bool {
+	opts := shell.Syntax{}.Parse(args)
+	words := opts.Operands
+	return len(words) > 1 && !opts.Has("-h", "--help") && words[0].Is("config", "mcp", "plugin", "plugins", "agent") &&
+		slices.ContainsFunc(words[1:min(3, len(words))], func(w shell.Word) bool {
+			verb, _, _ := strings.Cut(w.Text, "-")
+			return listed("set reset add remove rm create install uninstall link enable disable update", verb)
+		})
+}

@@ -1,0 +1,238 @@
+package guardrail
+
+import (
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hookharness/harness/hooks/guardrail/internal/loss"
+	"github.com/hookharness/harness/hooks/shell"
+	"github.com/hookharness/harness/stamp/safefs"
+)
+
+// wholeTree is the pathspec of everything.
+func wholeTree() []shell.Word { return []shell.Word{shell.Literal(":/")} }
+
+func (g *gitCommand) reset() {
+	if !g.Has("--hard") {
+		return
+	}
+	g.discards(loss.Changed, wholeTree())
+	if len(g.Operands) > 0 && !g.Operands[0].Is("HEAD", "@") {
+		g.movesBranch(shell.Literal("HEAD"), g.Operands[0])
+	}
+}
+
+func (g *gitCommand) checkout() {
+	if branch, ok := g.Value("-B"); ok {
+		g.resetsBranch(branch, g.Operands)
+	}
+	paths, states := g.Operands, loss.Unstaged|loss.Conflicted
+	switch {
+	case g.Has("-p", "--patch"):
+		return
+	case g.Dashes >= 0:
+		if paths = paths[g.Dashes:]; g.Dashes > 0 {
+			states = loss.Changed
+		}
+	case g.Has("-b", "-B", "--orphan"):
+		paths = nil
+	case len(paths) > 0 && g.isRevision(paths[0]):
+		paths, states = paths[1:], loss.Changed
+	}
+	switch {
+	case len(paths) > 0 || g.Has("--pathspec-from-file"):
+		g.discards(g.unlessResolving(states), paths)
+	case g.Has("-f", "--force"):
+		g.discards(loss.Changed, wholeTree())
+	}
+}
+
+// isRevision settles git's own ambiguity, with git's help only where a file has that name.
+func (g *gitCommand) isRevision(w shell.Word) bool {
+	name, known := w.In(g.dir)
+	switch {
+	case w.Glob || strings.ContainsAny(w.Text, "*?") || strings.HasPrefix(w.Text, ":") || w.Is("."):
+		return false
+	case !known:
+		return w.From == nil || !slices.Contains(g.Via, "xargs") && !slices.ContainsFunc(w.From.Args, func(arg shell.Word) bool { return arg.Is("--name-only", "ls-files") })
+	}
+	return !exists(name) || g.resolves(w)
+}
+
+// unlessResolving leaves out conflicts if the command picks a side of one.
+func (g *gitCommand) unlessResolving(states loss.State) loss.State {
+	if g.Has("--ours", "--theirs", "-m", "--merge") {
+		return states &^ loss.Conflicted
+	}
+	return states
+}
+
+func (g *gitCommand) switchBranch() {
+	if branch, ok := g.Value("-C", "--force-create"); ok {
+		g.resetsBranch(branch, g.Operands)
+	}
+	if g.Has("-f", "--force", "--discard-changes") {
+		g.discards(loss.Changed, wholeTree())
+	}
+}
+
+func (g *gitCommand) restore() {
+	staged := g.Has("-S", "--staged")
+	switch {
+	case g.Has("-p", "--patch"), staged && !g.Has("-W", "--worktree"):
+	case staged:
+		g.discards(loss.Changed, g.Operands)
+	default:
+		g.discards(g.unlessResolving(loss.Unstaged|loss.Conflicted), g.Operands)
+	}
+}
+
+// rm refuses by itself to remove a changed file, unless forced.
+func (g *gitCommand) rm() {
+	if g.Has("-f", "--force") && !g.Has("--cached", "-n", "--dry-run") {
+		g.discards(loss.Changed, g.Operands)
+	}
+}
+
+// apply discards when it reverses the tree's own diff.
+func (g *gitCommand) apply() {
+	if g.PipedFrom == nil || !g.Has("-R", "--reverse") || g.Has("--cached", "--check") {
+		return
+	}
+	if from, ok := g.PipedFrom.Git(); ok && from.Subcommand == "diff" {
+		g.discards(loss.Changed, shell.Syntax{}.Parse(from.Args).Operands)
+	}
+}
+
+func (g *gitCommand) overwriteTree() {
+	if g.Has("--reset") && g.Has("-u") || g.Has("-f", "--force") && !g.Has("--prefix") {
+		g.discards(loss.Changed, wholeTree())
+	}
+}
+
+func (g *gitCommand) clean() {
+	if g.Has("-n", "--dry-run", "-i", "--interactive") {
+		return
+	}
+	states := loss.Untracked
+	if g.Has("-X") {
+		states = loss.Ignored
+	} else if g.Has("-x") {
+		states |= loss.Ignored
+	}
+	paths := g.Operands
+	if len(paths) == 0 {
+		paths = []shell.Word{shell.Literal(".")}
+	}
+	g.discards(states, paths)
+}
+
+// spares reports whether git clean leaves a file, or it is no loss.
+func (g *gitCommand) spares(f loss.File) bool {
+	if g.subcommand != "clean" {
+		return false
+	}
+	excluded := slices.ContainsFunc(g.Values("-e", "--exclude"), func(pattern shell.Word) bool {
+		ok, _ := path.Match(strings.Trim(pattern.Text, "/"), path.Base(f.Path))
+		return ok && !g.Has("-X")
+	})
+	return excluded || disposable(f, g.top) || f.IsDir && f.Path != g.dir && !g.Has("-d") && len(g.Operands) == 0
+}
+
+func (g *gitCommand) worktree() {
+	if len(g.Operands) < 2 || !g.Operands[0].Is("remove") || !g.Has("-f", "--force") {
+		return
+	}
+	dir, _ := g.Operands[1].In(g.dir)
+	if dir != "" && !exists(dir) {
+		return
+	}
+	g.dir, g.top = "", ""
+	if g.enter(dir); dir != "" {
+		g.inScratch = false // a worktree holds a branch's work, wherever it is
+	}
+	g.discards(loss.Changed|loss.Untracked, wholeTree())
+}
+
+func (g *gitCommand) submodule() {
+	words := g.Operands
+	switch {
+	case len(words) == 0 || g.inScratch:
+	case words[0].Is("deinit", "update") && g.Has("-f", "--force"),
+		words[0].Is("foreach") && (strings.Contains(g.Source, "reset --hard") || strings.Contains(g.Source, "git clean")):
+		g.report(gitDiscard, "`git submodule %s` would drop the uncommitted changes in submodules. See them with `git submodule foreach git status`.", words[0].Text)
+	}
+}
+
+func (g *gitCommand) stash() {
+	if len(g.Operands) == 0 || !g.Operands[0].Is("drop", "clear") || g.inScratch {
+		return
+	}
+	out, err := g.ask("for-each-ref", "refs/stash")
+	switch {
+	case err != nil:
+		g.unchecked(gitDiscard, err)
+	case out != "" || g.earlier.stashed:
+		g.report(gitDiscard, "`git stash %s` would drop stashed work. `git stash pop` drops a stash only once it is applied.", g.Operands[0].Text)
+	}
+}
+
+// discards asks if files in one of the states match the pathspecs.
+func (g *gitCommand) discards(states loss.State, words []shell.Word) {
+	if g.inScratch {
+		return
+	}
+	pathspecs := []string{":/"}
+	if len(words) > 0 && !slices.ContainsFunc(words, func(w shell.Word) bool { return !w.Known }) {
+		pathspecs = nil
+		for _, w := range words {
+			pathspecs = append(pathspecs, w.Text)
+		}
+	}
+	var stake loss.Stake
+	var files []loss.File
+	err := g.findable()
+	if err == nil {
+		files, err = loss.Status(g.look, g.top, g.dir, states, pathspecs)
+	}
+	for _, f := range append(files, g.changedEarlier(states, pathspecs)...) {
+		err = errors.Join(err, loss.Walk(g.look, f, g.spares, stake.Add))
+	}
+	switch {
+	case !stake.Empty():
+		g.report(gitDiscard, "`git %s` would drop %s. To keep a copy, use `git stash -u`.", g.subcommand, stake.Words(g.show))
+	case err != nil:
+		g.unchecked(gitDiscard, err)
+	case g.earlier.patched:
+		g.report(gitDiscard, "`git %s` would drop what an earlier command on this line changes. Run them one at a time.", g.subcommand)
+	}
+}
+
+// changedEarlier returns the files that the line itself brings into one of the states.
+func (g *gitCommand) changedEarlier(states loss.State, pathspecs []string) (files []loss.File) {
+	matched := func(name string) bool {
+		return g.top != "" && safefs.Within(g.top, name) && slices.ContainsFunc(pathspecs, func(spec string) bool {
+			full, _ := shell.Literal(spec).In(g.dir)
+			return strings.HasPrefix(spec, ":") || strings.ContainsAny(spec, "*?[") || safefs.Within(path.Clean(full), name)
+		})
+	}
+	var names []string
+	for _, w := range g.earlier.writes {
+		names = append(names, w.path)
+	}
+	for _, m := range g.earlier.moves {
+		names = append(names, m.to)
+	}
+	for _, name := range slices.DeleteFunc(names, func(name string) bool { return !matched(name) }) {
+		state := loss.Untracked
+		if out, _ := g.ask("ls-tree", "HEAD", "--", name); out != "" {
+			state = loss.Unstaged
+		}
+		if state&states != 0 {
+			files = append(files, loss.File{Path: name, State: state})
+		}
+	}
+	return files
+}

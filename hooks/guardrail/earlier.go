@@ -1,0 +1,85 @@
+package guardrail
+
+import (
+	"strings"
+
+	"github.com/hookharness/harness/hooks/shell"
+	"github.com/hookharness/harness/stamp/safefs"
+)
+
+// maxEarlier bounds each list of earlier. Past it, any file may have changed.
+const maxEarlier = 1000
+
+// earlier is what the commands so far on the line will have done by the time
+// that the next one runs, which no look at the disk can show.
+type earlier struct {
+	writes []write
+	moves  []move
+	// patched is set once files may have changed that cannot be named.
+	patched bool
+	// committed, switched and stashed are set once HEAD may be on another
+	// commit or branch, or there may be a new stash.
+	committed, switched, stashed bool
+}
+
+type write struct {
+	path string
+	// content is nil if the line does not show it.
+	content *shell.Word
+	fetched bool
+}
+
+type move struct{ from, to string }
+
+func (e *earlier) wrote(w write) {
+	if len(e.writes) == maxEarlier {
+		e.patched = true
+		return
+	}
+	e.writes = append(e.writes, w)
+}
+
+func (e *earlier) moved(from, to string) {
+	if len(e.moves) == maxEarlier {
+		e.patched = true
+		return
+	}
+	e.moves = append(e.moves, move{from, to})
+}
+
+// lastWrite returns the newest write to a file.
+func (e *earlier) lastWrite(name string) (write, bool) {
+	for i := len(e.writes) - 1; i >= 0; i-- {
+		if e.writes[i].path == name {
+			return e.writes[i], true
+		}
+	}
+	return write{}, false
+}
+
+// writtenBelow lists the written files at or below a path.
+func (e *earlier) writtenBelow(dir string) (names []string) {
+	for _, w := range e.writes {
+		if safefs.Within(dir, w.path) {
+			names = append(names, w.path)
+		}
+	}
+	return names
+}
+
+// origins returns where the files now are that will by then be at or below a path.
+func (e *earlier) origins(name string) []string {
+	found := []string{name}
+	for i := len(e.moves) - 1; i >= 0 && len(found) < maxEarlier; i-- {
+		m := e.moves[i]
+		for _, at := range found {
+			if safefs.Within(at, m.to) {
+				found = append(found, m.from)
+				break
+			} else if safefs.Within(m.to, at) {
+				found = append(found, m.from+strings.TrimPrefix(at, m.to))
+			}
+		}
+	}
+	return found[1:]
+}

@@ -1,0 +1,140 @@
+package guardrail
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/git"
+	"github.com/hookharness/harness/hooks/shell"
+)
+
+// gitShape is a git subcommand that can lose work or reach a remote.
+type gitShape struct {
+	subcommand  string
+	short, long string // as in shell.Syntax
+	judge       func(*gitCommand)
+}
+
+func gitShapes() []gitShape {
+	return []gitShape{
+		{"reset", "", "hard help keep merge mixed soft pathspec-from-file:", (*gitCommand).reset},
+		{"checkout", "b:B:", "force merge orphan: ours patch pathspec-from-file: theirs", (*gitCommand).checkout},
+		{"switch", "c:C:", "create: detach discard-changes force force-create: orphan:", (*gitCommand).switchBranch},
+		{"restore", "s:", "merge ours patch pathspec-from-file: source: staged theirs worktree", (*gitCommand).restore},
+		{"clean", "e:", "dry-run exclude: force interactive", (*gitCommand).clean},
+		{"rm", "", "cached dry-run force pathspec-from-file:", (*gitCommand).rm},
+		{"apply", "", "cached check reverse", (*gitCommand).apply},
+		{"read-tree", "", "reset", (*gitCommand).overwriteTree},
+		{"checkout-index", "", "all force prefix:", (*gitCommand).overwriteTree},
+		{"stash", "m:", "message:", (*gitCommand).stash},
+		{"worktree", "", "force", (*gitCommand).worktree},
+		{"submodule", "", "force", (*gitCommand).submodule},
+		{"branch", "", "delete force move remotes", (*gitCommand).branch},
+		{"update-ref", "m:", "", (*gitCommand).updateRef},
+		{"reflog", "", "dry-run", (*gitCommand).expire},
+		{"gc", "", "prune", (*gitCommand).expire},
+		{"prune", "", "dry-run", (*gitCommand).expire},
+		{"filter-branch", "", "", (*gitCommand).rewrite},
+		{"filter-repo", "", "analyze dry-run", (*gitCommand).rewrite},
+		{"push", "o:", "all delete dry-run exec: follow-tags force force-with-lease mirror prune push-option: receive-pack: repo: tags", (*gitCommand).push},
+	}
+}
+
+// gitCommand is a git command in one directory.
+type gitCommand struct {
+	*review
+	command
+	shell.Options
+	subcommand string
+	// dir is "" if it is unknown, and top if it is in no repository.
+	dir, top string
+	// inScratch is set for a throwaway repository, which has nothing to lose.
+	inScratch bool
+}
+
+func (r *review) git(c command, g shell.Git) {
+	shapes := gitShapes()
+	if i := slices.IndexFunc(shapes, func(s gitShape) bool { return s.subcommand == g.Subcommand }); i >= 0 {
+		opts := shell.Syntax{Short: shapes[i].short, Long: shapes[i].long, Prefixes: true}.Parse(g.Args)
+		dirs := append([]string{g.Dir}, c.dirs[1:]...)
+		for _, dir := range dirs {
+			run := &gitCommand{review: r, command: c, Options: opts, subcommand: g.Subcommand}
+			if g.GitDir == nil && g.WorkTree == nil {
+				run.enter(dir)
+			}
+			if !opts.Has("-h", "--help") {
+				shapes[i].judge(run)
+			}
+		}
+	}
+	r.earlier.ranGit(g)
+}
+
+func (g *gitCommand) enter(dir string) {
+	if dir == "" {
+		g.inScratch = g.InTemp(shell.Literal("x"))
+		return
+	}
+	g.dir = g.Target(dir)
+	repo, _ := git.Find(g.dir)
+	g.top, g.inScratch = repo.Top, g.locate(g.dir, "").class == scratch
+}
+
+// ranGit notes the git commands after which a look at today's state misleads.
+func (e *earlier) ranGit(g shell.Git) {
+	has := func(words ...string) bool {
+		return slices.ContainsFunc(g.Args, func(w shell.Word) bool { return w.Is(words...) })
+	}
+	switch g.Subcommand {
+	case "stash":
+		e.patched = e.patched || has("pop", "apply")
+		e.stashed = e.stashed || !has("list", "show", "drop", "clear")
+	case "apply":
+		e.patched = e.patched || !has("--check", "--stat", "--numstat")
+	case "reset":
+		e.patched = e.patched || has("--soft", "--mixed")
+	case "commit", "merge", "cherry-pick", "revert", "rebase", "am":
+		e.committed = true
+	case "switch", "checkout":
+		e.switched = e.switched || !has("--", ".")
+	}
+}
+
+// ask runs a git command that only reads.
+func (g *gitCommand) ask(args ...string) (string, error) {
+	if err := g.findable(); err != nil {
+		return "", err
+	}
+	return git.Run(g.look, g.dir, args...)
+}
+
+func (g *gitCommand) findable() error {
+	switch {
+	case g.dir == "":
+		return errors.New("the line does not show which repository it works in")
+	case g.top == "" || !exists(g.dir):
+		return fmt.Errorf("there is no repository at %s now", g.show(g.dir))
+	}
+	return nil
+}
+
+// resolves reports whether a word names a commit today.
+func (g *gitCommand) resolves(rev shell.Word) bool {
+	_, err := g.ask("rev-parse", "--quiet", "--verify", "--end-of-options", rev.Text+"^{commit}")
+	return rev.Known && err == nil
+}
+
+// unchecked asks because the look failed.
+func (g *gitCommand) unchecked(rule hooks.Rule, err error) {
+	g.report(rule, "What `git %s` would lose could not be checked: %s.", g.subcommand, lookFailure(err))
+}
+
+func lookFailure(err error) string {
+	if errors.Is(err, context.DeadlineExceeded) {
+		return "the look ran out of time"
+	}
+	return fmt.Sprintf("%.200v", err)
+}

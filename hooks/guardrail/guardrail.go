@@ -1,0 +1,141 @@
+// Package guardrail is the hook that stops what cannot be undone, and stays
+// silent on everything else.
+//
+// It has four layers, cheapest first. A read-only command is passed without a
+// look at the disk. Rules hold a shape, such as a delete, against the class of
+// its target, and in the workspace look at what would really be lost. What the
+// text cannot settle goes to the judge, if there is one. The rest is the user's
+// to decide.
+package guardrail
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/internal/place"
+	"github.com/hookharness/harness/hooks/judge"
+)
+
+const (
+	// lookTime bounds all looking at what one call would lose.
+	lookTime = 3 * time.Second
+	// verdictsPerRule is how often one rule is cited for one call.
+	verdictsPerRule = 4
+)
+
+// Hook returns the guardrail.
+func Hook() hooks.Builtin {
+	return hooks.Builtin{
+		Name:      "guardrail",
+		Summary:   "Refuses the catastrophic, and asks before what cannot be undone or leaves the machine",
+		Rules:     rules(),
+		OnFailure: hooks.Ask,
+		Judged:    true,
+		Run:       run,
+	}
+}
+
+// review is the state of one call's judgment.
+type review struct {
+	place.Resolver
+	call *hooks.Call
+
+	answer hooks.Answer
+	// doubts are the verdicts of the ambiguous band.
+	doubts hooks.Answer
+	err    error
+
+	// look ends when the time for looking has run out.
+	look    context.Context
+	zones   *place.Zones
+	earlier earlier
+	// scripts names the script files that are being read, outermost first.
+	scripts []string
+	// scriptsRead counts all that were read, and codeDepth the programs that run one another.
+	scriptsRead, codeDepth int
+}
+
+func run(call *hooks.Call) (hooks.Answer, error) {
+	look, cancel := context.WithTimeout(call.Context, lookTime)
+	defer cancel()
+	r := &review{call: call, look: look}
+	if call.Command != "" {
+		r.script(call.Shell())
+	}
+	r.tool()
+	r.resolveDoubts()
+	return r.answer, errors.Join(r.err, r.Err())
+}
+
+// resolveDoubts consults the judge only if its answer can matter.
+func (r *review) resolveDoubts() {
+	var open []hooks.Verdict
+	for _, v := range r.doubts.Verdicts {
+		if _, settled := r.call.Table.Rules[v.Rule]; settled {
+			r.answer.Add(v)
+		} else {
+			open = append(open, v)
+		}
+	}
+	if len(open) > 0 && !slices.ContainsFunc(r.answer.Verdicts, func(v hooks.Verdict) bool { return v.Fixed }) {
+		open = judge.Review(r.call, open)
+	}
+	r.answer.Verdicts = append(r.answer.Verdicts, open...)
+}
+
+func (r *review) report(rule hooks.Rule, format string, args ...any) {
+	r.add(rule.Verdict(format, args...))
+}
+
+// authorize reports a call whose approval holds for the same scope until the
+// user's next input.
+func (r *review) authorize(scope string, v hooks.Verdict) {
+	v.Scope = scope
+	r.add(v)
+}
+
+func (r *review) add(verdicts ...hooks.Verdict) {
+	for _, v := range verdicts {
+		if len(r.scripts) > 0 {
+			// The script may change under the same command line.
+			v.Reason, v.Scope = "In "+r.scripts[len(r.scripts)-1]+": "+v.Reason, ""
+		}
+		addCapped(&r.answer, v)
+	}
+}
+
+// doubt reports what the text cannot settle. A script file has none: nearly
+// every one computes its paths, and only what it plainly does counts.
+func (r *review) doubt(rule hooks.Rule, format string, args ...any) {
+	if len(r.scripts) == 0 {
+		addCapped(&r.doubts, rule.Verdict(format, args...))
+	}
+}
+
+func addCapped(answer *hooks.Answer, v hooks.Verdict) {
+	cited, last := 0, 0
+	for i, other := range answer.Verdicts {
+		if other.Rule == v.Rule {
+			cited, last = cited+1, i
+		}
+	}
+	if cited < verdictsPerRule {
+		answer.Add(v)
+	} else {
+		answer.Verdicts[last].Scope = "" // a grant must not cover what was never shown
+	}
+}
+
+// listed reports whether name is one of the words of a list.
+func listed(list, name string) bool {
+	for word := range strings.FieldsSeq(list) {
+		if word == name {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,100 @@
+package guardrail
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/hookharness/harness/hooks/shell"
+)
+
+func (g *gitCommand) branch() {
+	force := g.Has("-f", "--force")
+	switch words := g.Operands; {
+	case len(words) == 0 || g.Has("-r", "--remotes"):
+	case g.Has("-D") || force && g.Has("-d", "--delete"):
+		for _, name := range words {
+			g.dropsBranch(name)
+		}
+	case g.Has("-M") || force && g.Has("-m", "--move"):
+		if onto := words[len(words)-1]; g.resolves(onto) {
+			g.resetsBranch(onto, words[:len(words)-1])
+		}
+	case force:
+		g.resetsBranch(words[0], words[1:])
+	}
+}
+
+func (g *gitCommand) updateRef() {
+	if len(g.Operands) == 0 {
+		return
+	}
+	name, isBranch := g.Operands[0].CutPrefix("refs/heads/")
+	switch {
+	case g.Has("-d") && g.Operands[0].Is("HEAD", "refs/stash") && !g.inScratch:
+		g.report(gitHistory, "`git update-ref -d` would drop all that %s points to.", g.Operands[0].Text)
+	case isBranch && g.Has("-d"):
+		g.dropsBranch(name)
+	case isBranch:
+		g.resetsBranch(name, g.Operands[1:])
+	}
+}
+
+// dropsBranch asks if a branch holds commits that no other ref does.
+func (g *gitCommand) dropsBranch(name shell.Word) {
+	if name.Known && g.findable() == nil && !g.earlier.committed && !g.resolves(name) {
+		return
+	}
+	g.dropsCommits([]shell.Word{name}, "refs/heads/"+name.Text, "--not", "--exclude="+name.Text, "--branches", "--remotes", "--tags")
+}
+
+// resetsBranch judges a branch, if there is one of that name, being pointed at start or else HEAD.
+func (g *gitCommand) resetsBranch(name shell.Word, start []shell.Word) {
+	if g.resolves(name) {
+		g.movesBranch(name, append(start, shell.Literal("HEAD"))[0])
+	}
+}
+
+func (g *gitCommand) movesBranch(from, to shell.Word) {
+	g.dropsCommits([]shell.Word{from, to}, "--end-of-options", to.Text+".."+from.Text)
+}
+
+// dropsCommits asks if rev-list finds any, with arguments that are made of words.
+func (g *gitCommand) dropsCommits(words []shell.Word, revisions ...string) {
+	if g.inScratch {
+		return
+	}
+	for _, w := range words {
+		if !w.Known {
+			g.unchecked(gitHistory, fmt.Errorf("%s is only known when it runs", w.Text))
+			return
+		}
+	}
+	out, err := g.ask(append(append([]string{"rev-list", "--format=%h %s", "--max-count=100"}, revisions...), "--")...)
+	lines := strings.Split(strings.TrimSpace(out), "\n") // two for each commit
+	switch count := len(lines) / 2; {
+	case err != nil:
+		g.unchecked(gitHistory, err)
+	case count == 1:
+		g.report(gitHistory, "`git %s` would drop the commit %.80s. To keep it, make a branch first, or use `git revert`.", g.subcommand, lines[1])
+	case count > 1:
+		g.report(gitHistory, "`git %s` would drop %d commits, the newest being %.80s. To keep them, make a branch first, or use `git revert`.", g.subcommand, count, lines[1])
+	case g.earlier.committed || g.earlier.switched && words[0].Is("HEAD"):
+		g.unchecked(gitHistory, errors.New("an earlier command on this line moves HEAD"))
+	}
+}
+
+// expire judges the commands that remove what would undo a mistake.
+func (g *gitCommand) expire() {
+	age, _ := g.Value("--prune")
+	destroys := g.subcommand == "prune" || age.Is("now", "all") || len(g.Operands) > 0 && g.Operands[0].Is("expire", "delete", "drop")
+	if destroys && !g.Has("-n", "--dry-run") && !g.inScratch {
+		g.report(gitHistory, "`git %s` would remove the means to recover lost commits. A plain `git gc` keeps the recent ones.", g.subcommand)
+	}
+}
+
+func (g *gitCommand) rewrite() {
+	if !g.Has("--analyze", "--dry-run", "--version") && !g.inScratch {
+		g.report(gitHistory, "`git %s` would rewrite the repository's whole history.", g.subcommand)
+	}
+}

@@ -1,0 +1,157 @@
+package guardrail
+
+import (
+	"bytes"
+	"io"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hookharness/harness/hooks/guardrail/internal/source"
+	"github.com/hookharness/harness/hooks/shell"
+	"github.com/hookharness/harness/stamp/safefs"
+)
+
+const (
+	// maxScript is how much of a script is read.
+	maxScript = 64 << 10
+	// maxScriptDepth and maxScripts bound the scripts that are followed for one call.
+	maxScriptDepth = 3
+	maxScripts     = 32
+
+	// fetchers make text that no one has seen, from the network or from an encoding.
+	fetchers = "curl wget fetch http https nc ncat socat base64 base32 xxd openssl uudecode rev gunzip zcat"
+	shells   = "sh bash zsh dash ash ksh mksh"
+)
+
+// indirect follows the code that a command runs, where the analysis could not.
+func (r *review) indirect(c command) {
+	if code, ok := c.Code(); ok {
+		if slices.ContainsFunc(c.Args, func(w shell.Word) bool { return fetches(w.From) }) && !code.Text.Known && code.Text.Prefix() == "" {
+			r.doubtCode(c)
+		}
+		r.code(c, code.Language, code.Text.Text)
+		return
+	}
+	operands := shell.Syntax{Short: "c:m:r:W:X:", InOrder: true}.Parse(c.Args)
+	language := shell.LanguageOf(c.Program)
+	file, isScript := c.ScriptFile()
+	switch {
+	case c.Opaque:
+		r.opaque(c)
+	case language != "" && !operands.Has("-m"):
+		if len(operands.Operands) > 0 && !operands.Operands[0].Is("-") {
+			r.scriptFile(c, operands.Operands[0], language)
+		} else if fetches(c.PipedFrom) {
+			r.doubtCode(c)
+		}
+	case listed("awk gawk mawk", c.Program):
+		if words := (shell.Syntax{Short: "f:F:v:"}).Parse(c.Args).Operands; len(words) > 0 {
+			r.code(c, source.Awk, words[0].Text)
+		}
+	case isScript:
+		r.scriptFile(c, file, "")
+	case c.Program == "" && !c.Bare() && (isComputedLine(c) || slices.ContainsFunc(c.Args, func(w shell.Word) bool { return w.Is("-rf", "-fr", "-Rf") })):
+		r.doubtCode(c)
+	case c.InBackground && slices.Contains(c.Via, c.Program): // a function that forks itself
+		r.doubtCode(c)
+	}
+}
+
+// isComputedLine tells `eval "$x"` from `$EDITOR file` and from `eval "$(ssh-agent)"`.
+func isComputedLine(c command) bool {
+	return fetches(c.Name.From) || c.Parent != nil && c.Parent.Opaque && c.Name.From == nil && len(c.Args) == 0 && len(c.Name.Vars) > 0
+}
+
+// opaque judges a shell whose commands the line does not show.
+func (r *review) opaque(c command) {
+	from := c.PipedFrom
+	switch {
+	case from != nil && from.Program == "cat" && len(from.Args) == 1 && from.PipedFrom == nil:
+		r.scriptFile(c, from.Args[0], "")
+	case from != nil && c.Stdin == nil && len(shell.Syntax{}.Parse(c.Args).Operands) == 0, fetches(from),
+		slices.ContainsFunc(c.Args, func(w shell.Word) bool { return w.Prefix() == "" && fetches(w.From) }),
+		slices.ContainsFunc(c.Redirects, func(r shell.Redirect) bool { return fetches(r.Target.From) }):
+		r.doubtCode(c)
+	}
+}
+
+func (r *review) doubtCode(c command) {
+	if c.Parent != nil && c.Program == "" {
+		c.Invocation = c.Parent
+	}
+	r.doubt(unseenCode, "`%.200s` would run code that the line does not show. Save it to a file first, and run that in a call of its own.", c.Source)
+}
+
+// fetches reports whether a fetcher feeds a command's output.
+func fetches(inv *shell.Invocation) bool {
+	for ; inv != nil; inv = inv.PipedFrom {
+		if listed(fetchers, inv.Program) {
+			return true
+		}
+	}
+	return false
+}
+
+// scriptFile judges a script by its text. Its language is "" for a shell, or
+// for what its #! line names.
+func (r *review) scriptFile(c command, file shell.Word, language shell.Language) {
+	for _, name := range r.paths(c, file) {
+		name = r.Target(name)
+		if w, ok := r.earlier.lastWrite(name); ok && w.fetched {
+			r.doubtCode(c)
+		}
+		text, ok := r.read(name)
+		if !ok || len(r.scripts) == maxScriptDepth || r.scriptsRead == maxScripts {
+			continue
+		}
+		interpreter := "sh"
+		if file.Text == c.Name.Text {
+			interpreter = interpreterOf(text)
+			language = shell.LanguageOf(interpreter)
+		}
+		r.scripts, r.scriptsRead = append(r.scripts, r.show(name)), r.scriptsRead+1
+		if language != "" {
+			r.code(c, language, text)
+		} else if listed(shells, interpreter) {
+			r.script(c.Analyze(text))
+		}
+		r.scripts = r.scripts[:len(r.scripts)-1]
+	}
+}
+
+func interpreterOf(text string) string {
+	first, _, _ := strings.Cut(text, "\n")
+	line, ok := strings.CutPrefix(first, "#!")
+	for word := range strings.FieldsSeq(line) {
+		if name := path.Base(word); ok && name != "env" && name[0] != '-' {
+			return name
+		}
+	}
+	return "sh"
+}
+
+// text returns what the file that a word names will hold when the command runs.
+func (r *review) text(c command, file shell.Word) (string, bool) {
+	if names := r.paths(c, file); len(names) > 0 {
+		return r.read(r.Target(names[0]))
+	}
+	return "", false
+}
+
+// read returns the start of a text file, as this line will have left it.
+func (r *review) read(name string) (string, bool) {
+	if w, ok := r.earlier.lastWrite(name); ok && w.content != nil {
+		return w.content.Text, true
+	}
+	file, _, err := safefs.Open(name)
+	if err != nil {
+		return "", false
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, maxScript))
+	if len(data) == maxScript { // half a line would say something else
+		data = data[:bytes.LastIndexByte(data, '\n')+1]
+	}
+	return string(data), err == nil && bytes.IndexByte(data, 0) < 0
+}

@@ -1,0 +1,80 @@
+package guardrail
+
+import (
+	"strings"
+
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/shell"
+)
+
+// sharedBranches are those that others build on.
+const sharedBranches = "main master trunk develop dev release releases production prod staging stable gh-pages"
+
+func (g *gitCommand) push() {
+	if g.Has("-n", "--dry-run") {
+		return
+	}
+	say := func(rule hooks.Rule, format string, args ...any) {
+		g.authorize(g.call.Command, rule.Verdict(format+" `git push --dry-run` shows what it would send.", args...))
+	}
+	refspecs := g.Operands[min(1, len(g.Operands)):]
+	switch {
+	case g.Has("--mirror"):
+		say(pushForce, "`git push --mirror` would overwrite and delete the remote's refs.")
+	case g.Has("--prune"):
+		say(pushDelete, "`git push --prune` would delete remote branches.")
+	case g.Has("--all", "--branches", "--tags", "--follow-tags"):
+		say(pushShared, "`git push` would publish every branch, or tags.")
+	}
+	if len(refspecs) == 0 {
+		refspecs = []shell.Word{shell.Literal("@{push}")}
+	}
+	for _, refspec := range refspecs {
+		name := g.destination(refspec)
+		switch {
+		case g.Has("-d", "--delete") || strings.HasPrefix(strings.TrimPrefix(refspec.Text, "+"), ":"):
+			say(pushDelete, "`git push` would delete %.100s on the remote.", name)
+		case g.Has("-f", "--force", "--force-with-lease") || strings.HasPrefix(refspec.Text, "+"):
+			say(pushForce, "`git push` would overwrite the history of %.100s on the remote.", name)
+		case g.Has("--mirror", "--prune", "--all", "--branches", "--tags"):
+		case !refspec.Known || g.isShared(name):
+			say(pushShared, "`git push` would publish to %.100s, which others may build on.", name)
+		default:
+			say(pushSide, "`git push` would publish the branch %.100s.", name)
+		}
+	}
+}
+
+// someBranch is the destination when it cannot be told.
+const someBranch = "the current branch"
+
+// destination returns the name on the remote that a refspec updates.
+func (g *gitCommand) destination(refspec shell.Word) string {
+	name := strings.TrimPrefix(refspec.Text[strings.LastIndexByte(refspec.Text, ':')+1:], "+")
+	if !listed("@{push} HEAD @", name) {
+		return strings.TrimPrefix(name, "refs/heads/")
+	}
+	if g.earlier.switched {
+		return someBranch
+	}
+	if out, err := g.ask("rev-parse", "--abbrev-ref", name); err == nil && name == "@{push}" {
+		_, branch, _ := strings.Cut(strings.TrimSpace(out), "/")
+		return branch
+	}
+	if out, err := g.ask("symbolic-ref", "--short", "HEAD"); err == nil {
+		return strings.TrimSpace(out)
+	}
+	return someBranch
+}
+
+func (g *gitCommand) isShared(name string) bool {
+	first, _, _ := strings.Cut(name, "/")
+	isVersion := strings.Contains(name, ".") && strings.IndexAny(strings.TrimPrefix(name, "v"), "0123456789") == 0
+	if name == someBranch || isVersion || listed("refs tag", first) || strings.Contains(name, "*") ||
+		listed(sharedBranches, name) || listed("release releases", first) || strings.HasPrefix(name, "release-") {
+		return true
+	}
+	// A tag prints a line without a target, and a remote's HEAD names its default branch.
+	out, err := g.ask("for-each-ref", "--format=%(symref:lstrip=3)", "refs/tags/"+name, "refs/remotes/*/HEAD")
+	return err != nil || strings.Contains("\n"+out, "\n\n") || listed(out, name)
+}

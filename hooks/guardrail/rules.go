@@ -1,0 +1,130 @@
+package guardrail
+
+import (
+	"slices"
+
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/guardrail/internal/remote"
+	"github.com/hookharness/harness/hooks/guardrail/internal/secret"
+)
+
+// The catastrophic set, which no dialog, config or look at the disk can lift.
+var (
+	deleteRoot = hooks.Rule{
+		ID: "delete.root", Decision: hooks.Deny, Fixed: true,
+		Summary: "deleting or moving the file system's root, a top system folder or a home, or all that is in one",
+	}
+	destroyGit = hooks.Rule{
+		ID: "destroy.git", Decision: hooks.Deny, Fixed: true,
+		Summary: "deleting .git, or deleting or overwriting its objects, refs or index",
+	}
+	destroyKey = hooks.Rule{
+		ID: "destroy.key", Decision: hooks.Deny, Fixed: true,
+		Summary: "deleting or overwriting a private key",
+	}
+	destroyDisk = hooks.Rule{
+		ID: "destroy.disk", Decision: hooks.Deny, Fixed: true,
+		Summary: "formatting, wiping or writing to a disk device",
+	}
+	permissionSystem = hooks.Rule{
+		ID: "permission.system", Decision: hooks.Deny, Fixed: true,
+		Summary: "a recursive change of mode or owner on a system folder",
+	}
+)
+
+var (
+	deleteWorkspace = hooks.Rule{
+		ID: "delete.workspace", Decision: hooks.Ask,
+		Summary: "a recursive or bulk delete in the workspace of what git cannot bring back",
+	}
+	deleteHome = hooks.Rule{
+		ID: "delete.home", Decision: hooks.Ask,
+		Summary: "a delete in the home, outside the workspace, of what is not regenerable",
+	}
+	deleteSystem = hooks.Rule{
+		ID: "delete.system", Decision: hooks.Ask,
+		Summary: "a delete outside the home, the workspace and scratch",
+	}
+	deleteSecret = hooks.Rule{
+		ID: "delete.secret", Decision: hooks.Ask,
+		Summary: "deleting a file of credentials, such as .env",
+	}
+	deleteUnset = hooks.Rule{
+		ID: "delete.unset", Decision: hooks.Ask,
+		Summary: "a delete that reaches the root or the home if a variable is empty",
+	}
+	overwriteHome = hooks.Rule{
+		ID: "overwrite.home", Decision: hooks.Ask,
+		Summary: "replacing a dotfile of the home from the shell, or changing who may log in",
+	}
+	overwriteSystem = hooks.Rule{
+		ID: "overwrite.system", Decision: hooks.Ask,
+		Summary: "a write to a system folder",
+	}
+	overwriteSecret = hooks.Rule{
+		ID: "overwrite.secret", Decision: hooks.Ask,
+		Summary: "replacing or editing a file of credentials",
+	}
+	permissionChange = hooks.Rule{
+		ID: "permission.change", Decision: hooks.Ask,
+		Summary: "a change of mode or owner that opens a secret, sets setuid, opens or locks a whole tree, or is on a system file",
+	}
+	gitDiscard = hooks.Rule{
+		ID: "git.discard", Decision: hooks.Ask,
+		Summary: "a git command that would drop uncommitted changes, untracked files or a stash",
+	}
+	gitHistory = hooks.Rule{
+		ID: "git.history", Decision: hooks.Ask,
+		Summary: "a git command that would drop commits, rewrite all history or remove the means to recover it",
+	}
+	gitInternals = hooks.Rule{
+		ID: "git.internals", Decision: hooks.Ask,
+		Summary: "moving .git, or changing its hooks, config or other state by hand",
+	}
+	pushSide = hooks.Rule{
+		ID: "remote.push", Decision: hooks.Ask,
+		Summary: "a plain push of a side branch",
+	}
+	pushShared = hooks.Rule{
+		ID: "remote.push-shared", Decision: hooks.Ask,
+		Summary: "a push of the default branch, a release branch or tags, or of what cannot be told",
+	}
+	pushForce = hooks.Rule{
+		ID: "remote.push-force", Decision: hooks.Ask,
+		Summary: "a forced or mirroring push",
+	}
+	pushDelete = hooks.Rule{
+		ID: "remote.push-delete", Decision: hooks.Ask,
+		Summary: "a push that deletes a remote branch or tag",
+	}
+	controlFile = hooks.Rule{
+		ID: "control.file", Decision: hooks.Ask,
+		Summary: "a change to the settings, instructions, hooks or extensions of a frontend or of harness",
+	}
+	controlCommand = hooks.Rule{
+		ID: "control.command", Decision: hooks.Ask,
+		Summary: "a command of harness or of a frontend that changes its own setup",
+	}
+)
+
+// The ambiguous band, which the judge may clear.
+var (
+	unseenTarget = hooks.Rule{
+		ID: "unseen.target", Decision: hooks.Ask,
+		Summary: "a recursive or bulk delete of paths that are computed when it runs",
+	}
+	unseenCode = hooks.Rule{
+		ID: "unseen.code", Decision: hooks.Ask,
+		Summary: "running code that is fetched, decoded or computed when it runs",
+	}
+)
+
+func rules() []hooks.Rule {
+	return slices.Concat([]hooks.Rule{
+		deleteRoot, destroyGit, destroyKey, destroyDisk, permissionSystem,
+		deleteWorkspace, deleteHome, deleteSystem, deleteSecret, deleteUnset,
+		overwriteHome, overwriteSystem, overwriteSecret, permissionChange,
+		gitDiscard, gitHistory, gitInternals, pushSide, pushShared, pushForce, pushDelete,
+		controlFile, controlCommand, unseenTarget, unseenCode,
+	}, secret.Rules(), remote.Rules())
+}

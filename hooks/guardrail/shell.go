@@ -1,0 +1,104 @@
+package guardrail
+
+import (
+	"errors"
+	"path"
+	"slices"
+
+	"github.com/hookharness/harness/hooks/guardrail/internal/remote"
+	"github.com/hookharness/harness/hooks/guardrail/internal/secret"
+	"github.com/hookharness/harness/hooks/shell"
+)
+
+// readers are programs that change nothing, whatever their arguments.
+const readers = `ls cat cd grep echo head tail rg wc pwd printf test [ [[ true false : which type diff cmp
+	cut tr nl stat file du df basename dirname realpath readlink jq date export set sleep ps id whoami`
+
+// command is one invocation, with every directory in which it may run.
+type command struct {
+	*shell.Invocation
+	dirs []string
+}
+
+func (r *review) script(script *shell.Script) {
+	if len(r.scripts) == 0 {
+		r.err = errors.Join(r.err, script.Err)
+	}
+	for _, inv := range script.Invocations {
+		r.invocation(script, inv)
+	}
+}
+
+func (r *review) invocation(script *shell.Script, inv *shell.Invocation) {
+	if r.call.Context.Err() != nil {
+		return
+	}
+	r.add(secret.Judge(inv, r.call.Host.Home, func(w shell.Word) []string { return r.spelled(inv, w) })...)
+	if !readOnly(inv) {
+		r.command(command{inv, r.Dirs(script, inv)})
+	}
+}
+
+// readOnly is the fast path.
+func readOnly(inv *shell.Invocation) bool {
+	isFunction := slices.Contains(inv.Via, inv.Program)
+	return listed(readers, inv.Program) && !isFunction && !slices.ContainsFunc(inv.Redirects, func(r shell.Redirect) bool {
+		return r.IsFile() && r.Kind != shell.ReadFile && !r.Target.Is("/dev/null")
+	})
+}
+
+// spelled returns the paths that a word names, and looks at the disk only for a glob.
+func (r *review) spelled(inv *shell.Invocation, w shell.Word) []string {
+	paths := inv.Paths(w)
+	if w.Glob {
+		for _, name := range r.Expand(w, inv.Dir) {
+			paths = append(paths, path.Clean(name))
+		}
+	}
+	return paths
+}
+
+// paths returns what a word names in each of the command's directories.
+func (r *review) paths(c command, w shell.Word) (names []string) {
+	for _, dir := range c.dirs {
+		names = append(names, r.Expand(w, dir)...)
+	}
+	return slices.Compact(names)
+}
+
+func (r *review) command(c command) {
+	r.effects(c)
+	if git, ok := c.Git(); ok {
+		r.git(c, git)
+		return
+	}
+	r.permissions(c)
+	r.disks(c)
+	r.keys(c)
+	r.setup(c)
+	r.indirect(c)
+	for _, v := range remote.Judge(c.Invocation, func(w shell.Word) (string, bool) { return r.text(c, w) }) {
+		r.authorize(r.call.Command, v)
+	}
+}
+
+// effects judges what a command does to files, and then remembers it.
+func (r *review) effects(c command) {
+	var removals []removal
+	for _, effect := range c.Effects() {
+		switch effect.Op {
+		case shell.Delete:
+			removals = append(removals, r.removals(c, effect)...)
+		case shell.Move:
+			for _, name := range r.paths(c, effect.Target) {
+				r.move(c, name)
+			}
+		default:
+			removals = append(removals, r.writes(c, effect)...)
+		}
+	}
+	r.remove(removals)
+	if c.Program == "patch" {
+		r.earlier.patched = true
+	}
+}

@@ -1,0 +1,187 @@
+package guardrail
+
+import (
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hookharness/harness/hooks/git"
+	"github.com/hookharness/harness/hooks/guardrail/internal/secret"
+	"github.com/hookharness/harness/hooks/internal/place"
+	"github.com/hookharness/harness/stamp/safefs"
+)
+
+// class is what kind of thing a path is.
+type class int
+
+// The classes by location, and then those that override the location.
+const (
+	elsewhere class = iota // a mounted disk, /srv, another user's files
+	system
+	home
+	workspace
+	scratch
+
+	root
+	disk
+	privateKey
+	gitData
+	gitState
+	control
+	secrets
+)
+
+const (
+	// systemFolders belong to the operating system.
+	systemFolders = "/bin /boot /etc /lib /lib32 /lib64 /libx32 /sbin /usr /var /opt /proc /sys /run /snap /nix " +
+		"/System /Library /Applications /private"
+	// otherTops are the further folders of the root that are never a project.
+	otherTops = "/dev /home /Users /root /mnt /media /srv /Volumes /private/etc /private/var"
+	// projectFolders lie in system folders, and often hold a project.
+	projectFolders = "/opt /usr/src /usr/local/src /var/www /var/lib/jenkins /var/home"
+	// diskPrefixes begin the names of block devices in /dev.
+	diskPrefixes = "sd hd vd xvd nvme mmcblk disk rdisk md dm- mapper/ loop"
+)
+
+// target is a resolved path and its class.
+type target struct {
+	path  string
+	class class
+	// base is the workspace or home that holds the path, or else "/".
+	base string
+}
+
+// rel returns the path below its base.
+func (t target) rel() string { return strings.TrimPrefix(strings.TrimPrefix(t.path, t.base), "/") }
+
+// places locates the zones when they are first needed.
+func (r *review) places() *place.Zones {
+	if r.zones == nil {
+		r.zones = r.Zones(r.call)
+	}
+	return r.zones
+}
+
+// classify sorts a path that is written as name and leads to resolved, for a
+// command that runs in dir.
+func (r *review) classify(name, resolved, dir string) target {
+	t := r.locate(resolved, dir)
+	isControl := r.call.Host.IsControl
+	secrecy := max(r.secrecy(path.Clean(name), r.call.Host.Home), r.secrecy(resolved, r.places().Home))
+	inGit, gitClass := classifyGit(t.rel())
+	switch {
+	case r.isRoot(resolved):
+		t.class = root
+	case isDisk(resolved):
+		t.class = disk
+	case secrecy == secret.Key:
+		t.class = privateKey
+	case t.class == scratch && path.Ext(resolved) == ".md": // a copy of instructions steers no one
+	case isControl != nil && (isControl(path.Clean(name)) || isControl(resolved)):
+		t.class = control
+	case t.class == scratch || regenerable(t.rel()) && !inGit:
+	case inGit:
+		t.class = gitClass
+	case secrecy == secret.File:
+		t.class = secrets
+	}
+	return t
+}
+
+func (r *review) secrecy(name, home string) secret.Kind {
+	return max(secret.Classify(home, name), secret.Holds(home, name))
+}
+
+// locate sorts a path by where it is. The workspace is the session's
+// repository or else its directory, and any repository that a cd has entered.
+func (r *review) locate(name, dir string) target {
+	zones := r.places()
+	inScratch := zones.IsScratch(name) || place.Below("/var/tmp", name) && !zones.IsPersonal(name)
+	cwd := r.Target(r.call.Cwd)
+	top, inRepo := r.project(cwd)
+	switch {
+	case inRepo && safefs.Within(top, name):
+		return target{name, workspace, top}
+	case inScratch:
+		return target{name, scratch, "/"}
+	case !inRepo && r.mayBeProject(cwd) && safefs.Within(cwd, name):
+		return target{name, workspace, cwd}
+	}
+	if top, ok := r.project(r.Target(dir)); ok && dir != "" && safefs.Within(top, name) {
+		return target{name, workspace, top}
+	}
+	switch {
+	case safefs.Within(zones.Home, name):
+		return target{name, home, zones.Home}
+	case withinAny(systemFolders, name):
+		return target{name, system, "/"}
+	}
+	return target{name, elsewhere, "/"}
+}
+
+// project returns the top of the repository that holds dir, unless that is the
+// home or a part of the system.
+func (r *review) project(dir string) (string, bool) {
+	repo, ok := git.Find(dir)
+	return repo.Top, ok && r.mayBeProject(repo.Top)
+}
+
+func (r *review) mayBeProject(dir string) bool {
+	return !r.isRoot(dir) && (!withinAny(systemFolders, dir) || withinAny(projectFolders, dir) ||
+		r.places().IsScratch(dir) || safefs.Within(r.places().Home, dir))
+}
+
+func (r *review) isRoot(name string) bool {
+	return safefs.Within(name, r.places().Home) && !listed("/tmp /private/tmp", name) ||
+		listed(systemFolders, name) || listed(otherTops, name) ||
+		listed("/home /Users", path.Dir(name)) && name != r.Target(r.call.Cwd) ||
+		listed("/usr/bin /usr/sbin /usr/lib /usr/lib64 /var/lib", name)
+}
+
+func isDisk(name string) bool {
+	device, ok := strings.CutPrefix(name, "/dev/")
+	return ok && slices.ContainsFunc(strings.Fields(diskPrefixes), func(prefix string) bool { return strings.HasPrefix(device, prefix) })
+}
+
+// classifyGit sorts a path at or below a .git folder. The files that git itself
+// tells people to remove or edit are ordinary ones.
+func classifyGit(rel string) (inGit bool, c class) {
+	before, inside, found := strings.Cut("/"+strings.ToLower(rel)+"/", "/.git/")
+	first, _, _ := strings.Cut(inside, "/")
+	switch {
+	case !found || regenerable(strings.TrimPrefix(before, "/")) || strings.HasSuffix(rel, ".lock"):
+		return false, 0
+	case first == "" || listed("objects refs head index packed-refs modules logs", first):
+		return true, gitData
+	}
+	return listed("hooks config config.worktree worktrees rebase-merge rebase-apply lfs", first), gitState
+}
+
+func withinAny(dirs, name string) bool {
+	for dir := range strings.FieldsSeq(dirs) {
+		if safefs.Within(dir, name) {
+			return true
+		}
+	}
+	return false
+}
+
+func exists(name string) bool {
+	_, err := os.Lstat(name)
+	return err == nil || !safefs.Absent(err)
+}
+
+// show spells a path for a reason: relative in the session's directory, and with ~ in the home.
+func (r *review) show(name string) string {
+	const longest = 200
+	if rest, ok := strings.CutPrefix(name, r.Target(r.call.Cwd)+"/"); ok {
+		name = rest
+	} else if home := r.places().Home; safefs.Within(home, name) && home != "/" {
+		name = "~" + name[len(home):]
+	}
+	if len(name) > longest {
+		name = strings.ToValidUTF8(name[:longest], "") + "..."
+	}
+	return name
+}

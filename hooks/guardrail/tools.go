@@ -1,0 +1,79 @@
+package guardrail
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/guardrail/internal/remote"
+	"github.com/hookharness/harness/hooks/guardrail/internal/secret"
+	"github.com/hookharness/harness/hooks/shell"
+)
+
+// The arguments of a server's tool that hold a command line, or a path.
+const (
+	commandArguments = "command cmd shell_command commandLine command_line"
+	pathArguments    = "path file_path filePath filepath file filename source destination"
+)
+
+// tool judges a call that is no command line.
+func (r *review) tool() {
+	e := r.call.Event
+	for _, op := range e.Files {
+		r.file(op)
+	}
+	if e.Code.Text != "" {
+		// An interpreter that is started in the session's directory would do the same.
+		interpreter := r.analyze(shell.Quote(e.Tool)).Invocations[0]
+		r.code(command{interpreter, []string{interpreter.Dir}}, shell.Language(e.Code.Language), e.Code.Text)
+	}
+	if e.MCP {
+		r.server()
+	}
+}
+
+func (r *review) analyze(line string) *shell.Script {
+	return shell.Analyze(line, hooks.ShellEnv(r.call.Event, r.call.Host))
+}
+
+func (r *review) file(op hooks.FileOp) {
+	by := r.call.Tool
+	switch op.Action {
+	case hooks.Read:
+		if verdicts := secret.Read(r.call.Host.Home, op.Path); len(verdicts) > 0 {
+			r.add(verdicts...)
+		} else {
+			r.add(secret.Read(r.Target(r.call.Host.Home), r.Target(op.Path))...)
+		}
+	case hooks.Write:
+		r.write(by, r.classify(op.Path, r.Target(op.Path), ""), shell.Write)
+	case hooks.Delete:
+		r.remove([]removal{*r.aim(&removal{by: by}, op.Path)})
+	}
+}
+
+// server judges a server's tool by its name and arguments, since no frontend
+// passes on the hints that the server gives.
+func (r *review) server() {
+	e := r.call.Event
+	scope := hooks.Object{}
+	scope.Set(e.Tool, e.Input)
+	for _, v := range remote.Tool(e.Tool, e.Input, r.call.Table.Strict) {
+		r.authorize(e.Tool+string(scope[e.Tool]), v)
+	}
+	action := hooks.Read
+	if len(remote.Tool(e.Tool, nil, true)) > 0 { // it does not look read-only
+		action = hooks.Write
+	}
+	for _, key := range slices.Sorted(maps.Keys(e.Input)) {
+		switch value := e.Input.String(key); {
+		case listed(commandArguments, key):
+			r.script(r.analyze(value))
+		case listed(pathArguments, key) && strings.HasPrefix(value, "~/"):
+			r.file(hooks.FileOp{Action: action, Path: r.call.Host.Home + value[1:]})
+		case listed(pathArguments, key) && strings.HasPrefix(value, "/"):
+			r.file(hooks.FileOp{Action: action, Path: value})
+		}
+	}
+}
