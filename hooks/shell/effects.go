@@ -41,9 +41,9 @@ type Effect struct {
 // Effects lists the changes to files that the command line shows: first those
 // of the redirections, then those of the program. It knows tee, the in-place
 // modes of sed, perl, ruby and awk, cp, mv, install, ln, dd, truncate, touch,
-// mkdir, rm, rmdir, unlink, shred, find, rsync, curl, wget, sort and sponge,
-// and [Code.Writes]. A dry run and a request for help have none. What git does
-// is left to the caller.
+// mkdir, rm, rmdir, unlink, rimraf, shred, find, rsync, curl, wget, sort and
+// sponge, and [Code.Writes]. A dry run and a request for help have none. What
+// git does is left to the caller.
 func (inv *Invocation) Effects() []Effect {
 	effects := inv.programEffects()
 	for i := range effects {

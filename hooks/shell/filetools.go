@@ -17,6 +17,7 @@ const copyLong = "archive backup force no-clobber no-target-directory recursive 
 var fileTools = []fileTool{
 	{"rm grm", "", "dir force interactive no-preserve-root one-file-system preserve-root recursive verbose", removes},
 	{"rmdir unlink", "", "", removes},
+	{"rimraf del-cli premove", "", "", removesTrees},
 	{"shred gshred", "n:s:", "iterations: random-source: remove size:", shreds},
 	{"tee gtee sponge", "", "append", tees},
 	{"cp gcp", "S:t:", copyLong, copies},
@@ -44,6 +45,13 @@ const (
 
 func removes(_ *Invocation, opts Options) []Effect {
 	return each(Effect{Op: Delete, Recursive: opts.Has("-r", "-R", "--recursive")}, opts.Operands)
+}
+
+func removesTrees(_ *Invocation, opts Options) []Effect {
+	if opts.Has("-d", "--dry-run") {
+		return nil
+	}
+	return each(Effect{Op: Delete, Recursive: true}, opts.Operands)
 }
 
 func shreds(_ *Invocation, opts Options) []Effect {

@@ -123,6 +123,7 @@ func (w *walker) follow(inv *Invocation) {
 		}
 	default:
 		w.runShell(inv, inv.shellRun())
+		w.launch(inv)
 	}
 }
 

@@ -82,9 +82,10 @@ type Invocation struct {
 	// function is listed by its name; a call of a function from within itself
 	// is not followed, and has its own Program in Via.
 	Via []string
-	// Parent is the shell, eval, trap, watch or find that runs this command,
-	// or nil. Those are listed themselves, before what they run; plain
-	// wrappers such as sudo, env and xargs appear in Via alone.
+	// Parent is the shell, eval, trap, watch, find or launcher (npx, uv run,
+	// python -m) that runs this command, or nil. Those are listed themselves,
+	// before what they run; plain wrappers such as sudo, env and xargs appear
+	// in Via alone.
 	Parent *Invocation
 	// Opaque reports that this is a shell or eval whose commands are wholly or
 	// partly unknown, as in `curl URL | sh` or `eval "$x"`.
