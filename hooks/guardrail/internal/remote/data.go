@@ -72,7 +72,7 @@ var migrators = []tool{
 // stores are the administration tools of databases and queues.
 var stores = []tool{
 	{programs: "dropdb pg_dropcluster pg_resetwal", harmless: "-V|-?", shapes: []shape{{wipe, "*", wipes}}},
-	{programs: "pg_restore", harmless: "-l|--list", shapes: []shape{{wipe, "-c|--clean -d|--dbname", "drop tables before it restores them"}}},
+	{programs: "pg_restore", valued: "-F -d -U -h", harmless: "-l|--list", shapes: []shape{{wipe, "-c|--clean -d|--dbname", "drop tables before it restores them"}}},
 	{programs: "mongorestore mongoimport", shapes: []shape{{wipe, "--drop", "drop collections before it restores them"}}},
 	{programs: "mysqladmin mariadb-admin", shapes: []shape{{wipe, "drop", wipes}}},
 	{programs: "bq", shapes: []shape{{wipe, "rm|truncate", "delete a table or a dataset"}, {wipe, "load|query --replace", "replace a table"}}},

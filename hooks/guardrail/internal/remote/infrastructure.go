@@ -17,7 +17,7 @@ const (
 )
 
 var infrastructure = []tool{
-	{programs: "terraform tofu terragrunt terramate", valued: "-var -var-file -target -out --working-dir", harmless: "-h", preview: "plan", shapes: []shape{
+	{programs: "terraform tofu terragrunt terramate", valued: "-var -var-file -target -out --working-dir", harmless: "-h", preview: "terraform plan", shapes: []shape{
 		{nil, "plan|output|show|fmt|validate|init|import|console", ""},
 		{destroy, "destroy|destroy-all", destroysLive},
 		{destroy, "apply -destroy|--destroy", destroysLive},

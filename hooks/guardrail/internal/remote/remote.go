@@ -23,7 +23,7 @@ var (
 	elsewhere = &hooks.Rule{ID: "remote.command", Decision: hooks.Ask, Summary: "A destructive command on another host or in a container"}
 	wipe      = &hooks.Rule{ID: "data.wipe", Decision: hooks.Ask, Summary: "Dropping, emptying or resetting a database"}
 	volume    = &hooks.Rule{ID: "data.volume", Decision: hooks.Ask, Summary: "Deleting volumes, snapshots or backups"}
-	system    = &hooks.Rule{ID: "system.change", Decision: hooks.Ask, Summary: "Shutting down, or changing accounts, cron jobs, core services or the firewall"}
+	system    = &hooks.Rule{ID: "system.change", Decision: hooks.Ask, Summary: "Shutting down, or changing accounts, cron jobs, system services or the firewall"}
 
 	mcpDestructive = &hooks.Rule{ID: "mcp.destructive", Decision: hooks.Ask, Summary: "An MCP tool whose name or arguments destroy, merge, push or deploy"}
 	mcpWrite       = &hooks.Rule{ID: "mcp.write", Decision: hooks.Ask, Summary: "In strict mode, an MCP tool that does not look read-only"}
@@ -79,7 +79,7 @@ func newCall(inv *shell.Invocation, read func(shell.Word) (string, bool), depth 
 }
 
 func (c call) judge() finding {
-	for _, check := range [...]func(call) finding{call.carried, call.query, call.forgeAPI, call.request, call.mirror, call.kill, call.script, call.tabled} {
+	for _, check := range [...]func(call) finding{call.carried, call.query, call.forgeAPI, call.request, call.mirror, call.kill, call.tabled, call.script} {
 		if f := check(c); f.rule != nil {
 			return f
 		}

@@ -114,6 +114,9 @@ func parseLine(args []shell.Word, valued string) (l line) {
 		}
 		var o option
 		o.name, o.value, o.attached = strings.Cut(text, "=")
+		if len(text) <= maxCluster && listed(valued, text[:2]) && !listed(valued, text) {
+			o = option{text[:2], text[2:], true}
+		}
 		afterOption = !o.attached && text != "--"
 		if afterOption && i+1 < len(args) && !strings.HasPrefix(args[i+1].Text, "-") {
 			o.value = args[i+1].Text
@@ -146,7 +149,7 @@ func (o option) is(wanted string) bool {
 	if o.attached && listed("false none 0", o.value) {
 		return false
 	}
-	if len(wanted) == 2 && len(o.name) <= maxCluster && o.name[1] != '-' {
+	if len(wanted) == 2 && wanted != "-h" && len(o.name) <= maxCluster && o.name[1] != '-' {
 		return strings.Contains(o.name[1:], wanted[1:])
 	}
 	return fits(wanted, o.name)

@@ -34,7 +34,7 @@ func tokenize(text string, backslashes bool) (tokens []token) {
 			tokens = append(tokens, text[:n])
 		case isWordByte(b):
 			var word token
-			word, n = wordAt(text, !afterStatement && tokens[len(tokens)-1] == "DO", lineStart)
+			word, n = wordAt(text, at(tokens, len(tokens)-1), lineStart)
 			tokens = append(tokens, word)
 		default:
 			tokens = append(tokens, text[:1])
@@ -45,26 +45,22 @@ func tokenize(text string, backslashes bool) (tokens []token) {
 }
 
 // wordAt reads a word or a dollar-quoted string. The string after DO is code
-// that runs at once, so its quotes only separate statements.
-func wordAt(text string, afterDo, lineStart bool) (word token, n int) {
-	for n < len(text) && isWordByte(text[n]) {
-		n++
-	}
-	if end := strings.IndexByte(text[1:n], '$'); text[0] == '$' && end >= 0 {
-		tag := text[:end+2]
-		if afterDo || !strings.Contains(text[len(tag):min(len(text), maxBody)], tag) {
-			return ";", len(tag)
+// that runs at once, so the quotes there and after its END only separate statements.
+func wordAt(text string, before token, lineStart bool) (word token, n int) {
+	for ; n < len(text) && isWordByte(text[n]); n++ {
+		if n == 0 || text[0] != '$' || text[n] != '$' {
+			continue
 		}
-		return "''", through(text, len(tag), tag)
+		if listed("DO END ;", before) {
+			return ";", n + 1
+		}
+		return "''", through(text, n+1, text[:n+1])
 	}
 	if word = strings.ToUpper(text[:n]); word == "GO" && lineStart {
 		return ";", n
 	}
 	return word, n
 }
-
-// maxBody bounds the search for the end of a dollar-quoted string.
-const maxBody = 32 << 10
 
 // through returns the length of text up to and with the first end after from.
 func through(text string, from int, end string) int {
