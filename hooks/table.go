@@ -68,6 +68,8 @@ type Hook struct {
 	// OnFailure is a script's failure policy; a built-in hook has its own.
 	OnFailure Decision        `json:"on_failure,omitempty"`
 	Options   json.RawMessage `json:"options,omitempty"`
+	// Gate is set if Run is RunChecks.
+	Gate *Gate `json:"gate,omitempty"`
 }
 
 // ReadTable reads the table of an installed root.
