@@ -120,6 +120,17 @@ type FileOp struct {
 	Result func(old string) (string, bool)
 }
 
+// JSONFor returns the event as one script hook reads it. A hook that matched
+// only because the tool runs a command line is told that the tool is Bash.
+func (e *Event) JSONFor(h Hook) []byte {
+	if e.Command == "" || matches(h.Matcher, e.Tool) || !matches(h.Matcher, "Bash") {
+		return e.JSON()
+	}
+	asShell := *e
+	asShell.Tool, asShell.Raw = "Bash", nil
+	return asShell.JSON()
+}
+
 // JSON returns the event as a script hook reads it.
 func (e *Event) JSON() []byte {
 	if e.Raw != nil {

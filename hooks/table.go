@@ -63,6 +63,8 @@ type Hook struct {
 	// Run is RunBuiltin, or a script's path relative to the root.
 	Run  string   `json:"run"`
 	Args []string `json:"args,omitempty"`
+	// Dir is the installed folder of the hook's bundle, relative to the root.
+	Dir string `json:"dir,omitempty"`
 	// Timeout is in seconds. Zero means the default.
 	Timeout float64 `json:"timeout,omitempty"`
 	// OnFailure is a script's failure policy; a built-in hook has its own.

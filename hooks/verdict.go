@@ -90,6 +90,10 @@ type Answer struct {
 	Message, Context string
 	// Output is the result of an event that has one: the path of a new worktree.
 	Output string
+	// Plain is what a script printed that is no answer. The frontend may have a use for it.
+	Plain string
+	// Halt, if not empty, ends the agent's run, and tells the user why.
+	Halt string
 	// Input, if not nil, replaces the call's input.
 	Input Object
 	// Extra and Specific are the further fields of a script hook's answer, at

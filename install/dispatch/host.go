@@ -5,6 +5,7 @@ import (
 	"github.com/hookharness/harness/adapters/transcript"
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/guards"
+	"github.com/hookharness/harness/hooks/script"
 	"github.com/hookharness/harness/install"
 )
 
@@ -24,5 +25,5 @@ func New(m *install.Machine, root install.Root, table *hooks.Table) *hooks.Dispa
 	for _, f := range adapters.All() {
 		host.Frontends = append(host.Frontends, f.Facts().Program)
 	}
-	return &hooks.Dispatcher{Table: table, Host: host, Builtin: guards.Find}
+	return &hooks.Dispatcher{Table: table, Host: host, Builtin: guards.Find, Script: script.Run}
 }

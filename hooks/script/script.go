@@ -1,0 +1,96 @@
+// Package script runs a bundle's hook as Claude Code would run it: the event on
+// standard input, the answer in the exit status and on standard output.
+package script
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/process"
+)
+
+const (
+	projectVar = "CLAUDE_PROJECT_DIR"
+	bundleVar  = "HARNESS_BUNDLE"
+)
+
+// Run runs the call's script. An error is the script's failure, for its policy
+// to decide on; the answer beside it is what still counts of it.
+func Run(c *hooks.Call) (hooks.Answer, error) {
+	// The script has a session of its own, so a frontend that gives up on us
+	// would leave it running.
+	ctx, stop := signal.NotifyContext(c.Context, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
+	defer stop()
+	event := c.JSONFor(c.Hook)
+	cmd := process.Command{
+		Path: filepath.Join(c.Host.Root, c.Hook.Run), Args: args(c), Dir: workDir(c), Env: Env(c), Stdin: event,
+		// A rewrite repeats the input, however large, and may escape more of it.
+		MaxOutput: process.DefaultMaxOutput + 3*len(event),
+	}
+	result := cmd.Run(ctx)
+	if result.End == process.TimedOut && ctx.Err() == nil {
+		result.Err = fmt.Errorf("ran out of time after %v; raise its timeout in harness.toml if it needs more", c.Hook.Limit())
+	}
+	return read(c.Name, result, len(result.Stdout) == cmd.MaxOutput)
+}
+
+// Env returns the environment of a bundle's program: that of this process,
+// with the variables that the protocol promises and HARNESS_BUNDLE.
+func Env(c *hooks.Call) []string {
+	own := map[string]string{
+		projectVar:               projectDir(c),
+		"CLAUDE_CODE_SESSION_ID": c.Session,
+		bundleVar:                bundleDir(c),
+		"HARNESS_FRONTEND":       c.Table.Frontend,
+	}
+	env := slices.DeleteFunc(os.Environ(), func(pair string) bool {
+		name, _, _ := strings.Cut(pair, "=")
+		_, replaced := own[name]
+		return replaced || name == "CLAUDE_ENV_FILE" && !inherits(c)
+	})
+	for _, name := range slices.Sorted(maps.Keys(own)) {
+		env = append(env, name+"="+strings.ReplaceAll(own[name], "\x00", ""))
+	}
+	return env
+}
+
+// inherits reports whether the protocol's variables in our environment belong
+// to this event. A frontend that sets none may have been started by one that does.
+func inherits(c *hooks.Call) bool { return c.Raw != nil }
+
+// projectDir is where the session started.
+func projectDir(c *hooks.Call) string {
+	if dir := c.Host.Getenv(projectVar); dir != "" && inherits(c) {
+		return dir
+	}
+	return c.Cwd
+}
+
+func bundleDir(c *hooks.Call) string { return filepath.Join(c.Host.Root, c.Hook.Dir) }
+
+// workDir is the session's directory, unless that has been deleted under it.
+func workDir(c *hooks.Call) string {
+	for _, dir := range []string{c.Cwd, projectDir(c), c.Host.Home} {
+		if info, err := os.Stat(dir); err == nil && info.IsDir() {
+			return dir
+		}
+	}
+	return "/"
+}
+
+// args fills in the two placeholders that an argument may hold. No shell sees it.
+func args(c *hooks.Call) []string {
+	fill := strings.NewReplacer("${"+projectVar+"}", projectDir(c), "${"+bundleVar+"}", bundleDir(c))
+	filled := make([]string, len(c.Hook.Args))
+	for i, arg := range c.Hook.Args {
+		filled[i] = fill.Replace(arg)
+	}
+	return filled
+}
