@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookharness/harness/hooks/internal/list"
 	"github.com/hookharness/harness/hooks/shell"
 )
 
@@ -49,6 +50,6 @@ func changesFrontend(args []shell.Word) bool {
 	return len(words) > 1 && !opts.Has("-h", "--help") && words[0].Is("config", "mcp", "plugin", "plugins", "agent") &&
 		slices.ContainsFunc(words[1:min(3, len(words))], func(w shell.Word) bool {
 			verb, _, _ := strings.Cut(w.Text, "-")
-			return listed("set reset add remove rm create install uninstall link enable disable update", verb)
+			return list.Has("set reset add remove rm create install uninstall link enable disable update", verb)
 		})
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hookharness/harness/hooks/git"
 	"github.com/hookharness/harness/hooks/guardrail/internal/loss"
+	"github.com/hookharness/harness/hooks/internal/list"
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
@@ -61,8 +62,8 @@ func (r *review) needsLook(gone removal) bool {
 	case gone.class == secrets && (exists(gone.path) || gone.base == r.places().Home):
 		r.report(deleteSecret, "`%s` would delete %s, which holds credentials.", gone.by, what)
 	case gone.class == workspace:
-		return gone.sweeping || listed(databases, path.Ext(gone.path))
-	case gone.class == secrets, gone.class == scratch && !listed("/tmp /private/tmp", gone.path):
+		return gone.sweeping || list.Has(databases, path.Ext(gone.path))
+	case gone.class == secrets, gone.class == scratch && !list.Has("/tmp /private/tmp", gone.path):
 	case gone.class == scratch && gone.partial:
 	case gone.isCache():
 		top, inRepo := r.project(gone.path)
@@ -89,7 +90,7 @@ func (r *review) describe(gone removal) string {
 // Outside a project, a log or a lock may matter.
 func (gone removal) onlyOutput() bool {
 	return len(gone.names) > 0 && !slices.ContainsFunc(gone.names, func(name string) bool {
-		return !outputName(name) || listed(".log .lock .so .a .dylib", path.Ext(name))
+		return !outputName(name) || list.Has(".log .lock .so .a .dylib", path.Ext(name))
 	})
 }
 

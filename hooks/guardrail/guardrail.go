@@ -12,7 +12,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/hookharness/harness/hooks"
@@ -51,7 +50,7 @@ type review struct {
 
 	// look ends when the time for looking has run out.
 	look    context.Context
-	zones   *place.Zones
+	where   *places
 	earlier earlier
 	// scripts names the script files that are being read, outermost first.
 	scripts []string
@@ -128,14 +127,4 @@ func addCapped(answer *hooks.Answer, v hooks.Verdict) {
 	} else {
 		answer.Verdicts[last].Scope = "" // a grant must not cover what was never shown
 	}
-}
-
-// listed reports whether name is one of the words of a list.
-func listed(list, name string) bool {
-	for word := range strings.FieldsSeq(list) {
-		if word == name {
-			return true
-		}
-	}
-	return false
 }

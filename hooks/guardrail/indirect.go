@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/hooks/guardrail/internal/source"
+	"github.com/hookharness/harness/hooks/internal/list"
 	"github.com/hookharness/harness/hooks/shell"
 	"github.com/hookharness/harness/stamp/safefs"
 )
@@ -45,7 +46,7 @@ func (r *review) indirect(c command) {
 		} else if fetches(c.PipedFrom) {
 			r.doubtCode(c)
 		}
-	case listed("awk gawk mawk", c.Program):
+	case list.Has("awk gawk mawk", c.Program):
 		if words := (shell.Syntax{Short: "f:F:v:"}).Parse(c.Args).Operands; len(words) > 0 {
 			r.code(c, source.Awk, words[0].Text)
 		}
@@ -86,7 +87,7 @@ func (r *review) doubtCode(c command) {
 // fetches reports whether a fetcher feeds a command's output.
 func fetches(inv *shell.Invocation) bool {
 	for ; inv != nil; inv = inv.PipedFrom {
-		if listed(fetchers, inv.Program) {
+		if list.Has(fetchers, inv.Program) {
 			return true
 		}
 	}
@@ -113,7 +114,7 @@ func (r *review) scriptFile(c command, file shell.Word, language shell.Language)
 		r.scripts, r.scriptsRead = append(r.scripts, r.show(name)), r.scriptsRead+1
 		if language != "" {
 			r.code(c, language, text)
-		} else if listed(shells, interpreter) {
+		} else if list.Has(shells, interpreter) {
 			r.script(c.Analyze(text))
 		}
 		r.scripts = r.scripts[:len(r.scripts)-1]

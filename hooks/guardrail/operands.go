@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/internal/list"
 	"github.com/hookharness/harness/hooks/shell"
 )
 
@@ -43,7 +44,7 @@ func (r *review) operand(c command, w shell.Word, shape removal) (all []removal)
 	last := path.Base(w.Text)
 	shape.sweeping = shape.sweeping || w.Glob && strings.HasPrefix(last, "*")
 	for _, shape.dir = range c.dirs {
-		if written, _ := w.In(shape.dir); w.Glob && listed("* ** .* *.* .[!.]* .[^.]* .??*", last) {
+		if written, _ := w.In(shape.dir); w.Glob && list.Has("* ** .* *.* .[!.]* .[^.]* .??*", last) {
 			// Whatever the folder holds today, this is meant for all of it.
 			folder := shape
 			if folder.emptied = true; r.aim(&folder, path.Dir(path.Clean(written))+"/").class == root {
@@ -165,13 +166,13 @@ func (r *review) risksRoot(c command, w shell.Word, shape removal) bool {
 }
 
 func inTempVariable(w shell.Word) bool {
-	return w.Prefix() == "" && len(w.Vars) > 0 && listed("TMPDIR RUNNER_TEMP", w.Vars[0]) && !strings.Contains(w.Text, "..")
+	return w.Prefix() == "" && len(w.Vars) > 0 && list.Has("TMPDIR RUNNER_TEMP", w.Vars[0]) && !strings.Contains(w.Text, "..")
 }
 
 // supplied returns what goes if the operand comes from a find or a listing.
 func (r *review) supplied(w shell.Word, shape removal) (all []removal, ok bool) {
 	from := w.From
-	for from != nil && from.PipedFrom != nil && listed("grep sort head tail uniq tr", from.Program) {
+	for from != nil && from.PipedFrom != nil && list.Has("grep sort head tail uniq tr", from.Program) {
 		from, shape.partial = from.PipedFrom, true
 	}
 	if from == nil || w.Prefix() != "" {

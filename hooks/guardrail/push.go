@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/internal/list"
 	"github.com/hookharness/harness/hooks/shell"
 )
 
@@ -51,7 +52,7 @@ const someBranch = "the current branch"
 // destination returns the name on the remote that a refspec updates.
 func (g *gitCommand) destination(refspec shell.Word) string {
 	name := strings.TrimPrefix(refspec.Text[strings.LastIndexByte(refspec.Text, ':')+1:], "+")
-	if !listed("@{push} HEAD @", name) {
+	if !list.Has("@{push} HEAD @", name) {
 		return strings.TrimPrefix(name, "refs/heads/")
 	}
 	if g.earlier.switched {
@@ -70,11 +71,11 @@ func (g *gitCommand) destination(refspec shell.Word) string {
 func (g *gitCommand) isShared(name string) bool {
 	first, _, _ := strings.Cut(name, "/")
 	isVersion := strings.Contains(name, ".") && strings.IndexAny(strings.TrimPrefix(name, "v"), "0123456789") == 0
-	if name == someBranch || isVersion || listed("refs tag", first) || strings.Contains(name, "*") ||
-		listed(sharedBranches, name) || listed("release releases", first) || strings.HasPrefix(name, "release-") {
+	if name == someBranch || isVersion || list.Has("refs tag", first) || strings.Contains(name, "*") ||
+		list.Has(sharedBranches, name) || list.Has("release releases", first) || strings.HasPrefix(name, "release-") {
 		return true
 	}
 	// A tag prints a line without a target, and a remote's HEAD names its default branch.
 	out, err := g.ask("for-each-ref", "--format=%(symref:lstrip=3)", "refs/tags/"+name, "refs/remotes/*/HEAD")
-	return err != nil || strings.Contains("\n"+out, "\n\n") || listed(out, name)
+	return err != nil || strings.Contains("\n"+out, "\n\n") || list.Has(out, name)
 }

@@ -3,6 +3,8 @@ package guardrail
 import (
 	"path"
 	"strings"
+
+	"github.com/hookharness/harness/hooks/internal/list"
 )
 
 // What a build or an install makes again. These go by name alone, so the
@@ -38,14 +40,14 @@ func regenerable(rel string) bool {
 
 // outputName also takes a pattern such as *.pyc.
 func outputName(name string) bool {
-	return name != "" && (listed(outputFolders, name) || listed(outputFiles, name) || listed(outputSuffixes, path.Ext(name)) ||
+	return name != "" && (list.Has(outputFolders, name) || list.Has(outputFiles, name) || list.Has(outputSuffixes, path.Ext(name)) ||
 		strings.HasSuffix(name, "~") || strings.HasPrefix(name, "cmake-build-"))
 }
 
 // ignoredAsOutput is regenerable for a path that git ignores.
 func ignoredAsOutput(rel string) bool {
 	for name := range strings.SplitSeq(rel, "/") {
-		if listed(ignoredOutput, name) {
+		if list.Has(ignoredOutput, name) {
 			return true
 		}
 	}
@@ -58,7 +60,7 @@ func (t target) isCache() bool {
 	case home:
 		return withinAny(homeCaches, t.rel()) || regenerable(t.rel())
 	case system:
-		return withinAny(systemCaches, t.rel()) || listed("__pycache__ .DS_Store", path.Base(t.path))
+		return withinAny(systemCaches, t.rel()) || list.Has("__pycache__ .DS_Store", path.Base(t.path))
 	}
 	_, belowTop, _ := strings.Cut(t.rel(), "/") // a disk may be mounted as /build
 	return regenerable(belowTop)

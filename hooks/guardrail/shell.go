@@ -7,6 +7,7 @@ import (
 
 	"github.com/hookharness/harness/hooks/guardrail/internal/remote"
 	"github.com/hookharness/harness/hooks/guardrail/internal/secret"
+	"github.com/hookharness/harness/hooks/internal/list"
 	"github.com/hookharness/harness/hooks/shell"
 )
 
@@ -42,7 +43,7 @@ func (r *review) invocation(script *shell.Script, inv *shell.Invocation) {
 // readOnly is the fast path.
 func readOnly(inv *shell.Invocation) bool {
 	isFunction := slices.Contains(inv.Via, inv.Program)
-	return listed(readers, inv.Program) && !isFunction && !slices.ContainsFunc(inv.Redirects, func(r shell.Redirect) bool {
+	return list.Has(readers, inv.Program) && !isFunction && !slices.ContainsFunc(inv.Redirects, func(r shell.Redirect) bool {
 		return r.IsFile() && r.Kind != shell.ReadFile && !r.Target.Is("/dev/null")
 	})
 }

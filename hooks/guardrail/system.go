@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hookharness/harness/hooks/internal/list"
 	"github.com/hookharness/harness/hooks/shell"
 )
 
@@ -27,10 +28,10 @@ var diskTools = []struct{ programs, words string }{
 func (r *review) disks(c command) {
 	program, _, _ := strings.Cut(c.Program, ".") // mkfs.ext4
 	has := func(words string) bool {
-		return slices.ContainsFunc(c.Args, func(w shell.Word) bool { return listed(words, w.Text) })
+		return slices.ContainsFunc(c.Args, func(w shell.Word) bool { return list.Has(words, w.Text) })
 	}
 	for _, tool := range diskTools {
-		if !listed(tool.programs, program) || tool.words != "" && !has(tool.words) ||
+		if !list.Has(tool.programs, program) || tool.words != "" && !has(tool.words) ||
 			has("--help --no-act --dry-run --list --dump") || strings.HasSuffix(program, "disk") && program != "sgdisk" && has("-l -d") || program == "wipefs" && has("-n") {
 			continue
 		}
@@ -64,7 +65,7 @@ func (r *review) keys(c command) {
 
 // permissions judges a change of mode or owner.
 func (r *review) permissions(c command) {
-	if !listed("chmod chown chgrp chattr chflags setfacl", c.Program) {
+	if !list.Has("chmod chown chgrp chattr chflags setfacl", c.Program) {
 		return
 	}
 	opts := shell.Syntax{Long: "recursive reference: from:", Prefixes: true}.Parse(c.Args)

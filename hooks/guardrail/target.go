@@ -3,11 +3,11 @@ package guardrail
 import (
 	"os"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/hookharness/harness/hooks/git"
 	"github.com/hookharness/harness/hooks/guardrail/internal/secret"
+	"github.com/hookharness/harness/hooks/internal/list"
 	"github.com/hookharness/harness/hooks/internal/place"
 	"github.com/hookharness/harness/stamp/safefs"
 )
@@ -55,20 +55,34 @@ type target struct {
 // rel returns the path below its base.
 func (t target) rel() string { return strings.TrimPrefix(strings.TrimPrefix(t.path, t.base), "/") }
 
-// places locates the zones when they are first needed.
-func (r *review) places() *place.Zones {
-	if r.zones == nil {
-		r.zones = r.Zones(r.call)
+// places is where a call stands, with links resolved.
+type places struct {
+	*place.Zones
+	cwd string
+	// repo is the top of the session's repository, or "".
+	repo string
+}
+
+// places looks them up when they are first needed.
+func (r *review) places() *places {
+	if r.where == nil {
+		r.where = &places{Zones: r.Zones(r.call), cwd: r.Target(r.call.Cwd)}
+		if top, ok := r.project(r.where.cwd); ok {
+			r.where.repo = top
+		}
 	}
-	return r.zones
+	return r.where
 }
 
 // classify sorts a path that is written as name and leads to resolved, for a
 // command that runs in dir.
 func (r *review) classify(name, resolved, dir string) target {
 	t := r.locate(resolved, dir)
-	isControl := r.call.Host.IsControl
-	secrecy := max(r.secrecy(path.Clean(name), r.call.Host.Home), r.secrecy(resolved, r.places().Home))
+	secrecy, isControl := r.standing(resolved, r.places().Home)
+	if name = path.Clean(name); name != resolved {
+		s, c := r.standing(name, r.call.Host.Home)
+		secrecy, isControl = max(secrecy, s), isControl || c
+	}
 	inGit, gitClass := classifyGit(t.rel())
 	switch {
 	case r.isRoot(resolved):
@@ -78,7 +92,7 @@ func (r *review) classify(name, resolved, dir string) target {
 	case secrecy == secret.Key:
 		t.class = privateKey
 	case t.class == scratch && path.Ext(resolved) == ".md": // a copy of instructions steers no one
-	case isControl != nil && (isControl(path.Clean(name)) || isControl(resolved)):
+	case isControl:
 		t.class = control
 	case t.class == scratch || regenerable(t.rel()) && !inGit:
 	case inGit:
@@ -89,8 +103,9 @@ func (r *review) classify(name, resolved, dir string) target {
 	return t
 }
 
-func (r *review) secrecy(name, home string) secret.Kind {
-	return max(secret.Classify(home, name), secret.Holds(home, name))
+// standing tells what one spelling of a path says about it.
+func (r *review) standing(name, home string) (secrecy secret.Kind, isControl bool) {
+	return max(secret.Classify(home, name), secret.Holds(home, name)), r.call.Host.IsControl != nil && r.call.Host.IsControl(name)
 }
 
 // locate sorts a path by where it is. The workspace is the session's
@@ -98,8 +113,7 @@ func (r *review) secrecy(name, home string) secret.Kind {
 func (r *review) locate(name, dir string) target {
 	zones := r.places()
 	inScratch := zones.IsScratch(name) || place.Below("/var/tmp", name) && !zones.IsPersonal(name)
-	cwd := r.Target(r.call.Cwd)
-	top, inRepo := r.project(cwd)
+	cwd, top, inRepo := zones.cwd, zones.repo, zones.repo != ""
 	switch {
 	case inRepo && safefs.Within(top, name):
 		return target{name, workspace, top}
@@ -133,15 +147,15 @@ func (r *review) mayBeProject(dir string) bool {
 }
 
 func (r *review) isRoot(name string) bool {
-	return safefs.Within(name, r.places().Home) && !listed("/tmp /private/tmp", name) ||
-		listed(systemFolders, name) || listed(otherTops, name) ||
-		listed("/home /Users", path.Dir(name)) && name != r.Target(r.call.Cwd) ||
-		listed("/usr/bin /usr/sbin /usr/lib /usr/lib64 /var/lib", name)
+	return safefs.Within(name, r.places().Home) && !list.Has("/tmp /private/tmp", name) ||
+		list.Has(systemFolders, name) || list.Has(otherTops, name) ||
+		list.Has("/home /Users", path.Dir(name)) && name != r.places().cwd ||
+		list.Has("/usr/bin /usr/sbin /usr/lib /usr/lib64 /var/lib", name)
 }
 
 func isDisk(name string) bool {
 	device, ok := strings.CutPrefix(name, "/dev/")
-	return ok && slices.ContainsFunc(strings.Fields(diskPrefixes), func(prefix string) bool { return strings.HasPrefix(device, prefix) })
+	return ok && list.Any(diskPrefixes, func(prefix string) bool { return strings.HasPrefix(device, prefix) })
 }
 
 // classifyGit sorts a path at or below a .git folder. The files that git itself
@@ -152,19 +166,14 @@ func classifyGit(rel string) (inGit bool, c class) {
 	switch {
 	case !found || regenerable(strings.TrimPrefix(before, "/")) || strings.HasSuffix(rel, ".lock"):
 		return false, 0
-	case first == "" || listed("objects refs head index packed-refs modules logs", first):
+	case first == "" || list.Has("objects refs head index packed-refs modules logs", first):
 		return true, gitData
 	}
-	return listed("hooks config config.worktree worktrees rebase-merge rebase-apply lfs", first), gitState
+	return list.Has("hooks config config.worktree worktrees rebase-merge rebase-apply lfs", first), gitState
 }
 
 func withinAny(dirs, name string) bool {
-	for dir := range strings.FieldsSeq(dirs) {
-		if safefs.Within(dir, name) {
-			return true
-		}
-	}
-	return false
+	return list.Any(dirs, func(dir string) bool { return strings.HasPrefix(name, dir) && safefs.Within(dir, name) })
 }
 
 func exists(name string) bool {
@@ -175,7 +184,7 @@ func exists(name string) bool {
 // show spells a path for a reason: relative in the session's directory, and with ~ in the home.
 func (r *review) show(name string) string {
 	const longest = 200
-	if rest, ok := strings.CutPrefix(name, r.Target(r.call.Cwd)+"/"); ok {
+	if rest, ok := strings.CutPrefix(name, r.places().cwd+"/"); ok {
 		name = rest
 	} else if home := r.places().Home; safefs.Within(home, name) && home != "/" {
 		name = "~" + name[len(home):]

@@ -8,6 +8,7 @@ import (
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/guardrail/internal/remote"
 	"github.com/hookharness/harness/hooks/guardrail/internal/secret"
+	"github.com/hookharness/harness/hooks/internal/list"
 	"github.com/hookharness/harness/hooks/shell"
 )
 
@@ -68,11 +69,11 @@ func (r *review) server() {
 	}
 	for _, key := range slices.Sorted(maps.Keys(e.Input)) {
 		switch value := e.Input.String(key); {
-		case listed(commandArguments, key):
+		case list.Has(commandArguments, key):
 			r.script(r.analyze(value))
-		case listed(pathArguments, key) && strings.HasPrefix(value, "~/"):
+		case list.Has(pathArguments, key) && strings.HasPrefix(value, "~/"):
 			r.file(hooks.FileOp{Action: action, Path: r.call.Host.Home + value[1:]})
-		case listed(pathArguments, key) && strings.HasPrefix(value, "/"):
+		case list.Has(pathArguments, key) && strings.HasPrefix(value, "/"):
 			r.file(hooks.FileOp{Action: action, Path: value})
 		}
 	}

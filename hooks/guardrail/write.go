@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookharness/harness/hooks/internal/list"
 	"github.com/hookharness/harness/hooks/shell"
 )
 
@@ -92,7 +93,7 @@ func blanks(c command, effect shell.Effect) bool {
 	void := func(w shell.Word) bool {
 		return w.Is("/dev/null", "if=/dev/null", "if=/dev/zero", "if=/dev/urandom", "if=/dev/random")
 	}
-	return listed("shred : true", c.Program) || listed("cat cp dd", c.Program) && slices.ContainsFunc(c.Args, void)
+	return list.Has("shred : true", c.Program) || list.Has("cat cp dd", c.Program) && slices.ContainsFunc(c.Args, void)
 }
 
 func hasContent(name string) bool {

@@ -1,6 +1,10 @@
 package shell
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/hookharness/harness/hooks/internal/list"
+)
 
 // Op is what a command does to a file.
 type Op string
@@ -95,7 +99,7 @@ func (inv *Invocation) programEffects() []Effect {
 		return code.Writes()
 	}
 	for _, tool := range fileTools {
-		if !listed(tool.names, inv.Program) {
+		if !list.Has(tool.names, inv.Program) {
 			continue
 		}
 		opts := Syntax{Short: tool.short, Long: tool.long, Prefixes: true}.Parse(inv.Args)

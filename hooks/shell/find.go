@@ -3,6 +3,8 @@ package shell
 import (
 	"slices"
 	"strings"
+
+	"github.com/hookharness/harness/hooks/internal/list"
 )
 
 // Find is a parsed find command. A command that it runs has the find as its
@@ -54,7 +56,7 @@ func (inv *Invocation) Find() (Find, bool) {
 func (f *Find) primary(args []Word) []Word {
 	name, n := args[0].Text, 1
 	switch {
-	case listed("-exec -execdir -ok -okdir", name):
+	case list.Has("-exec -execdir -ok -okdir", name):
 		for n < len(args) && !args[n].Is(";") && (!args[n].Is("+") || !args[n-1].Is("{}")) {
 			n++
 		}
@@ -63,17 +65,17 @@ func (f *Find) primary(args []Word) []Word {
 		return args[min(n+1, len(args)):]
 	case name == "-delete":
 		f.Deletes = true
-	case listed("-fprint -fprint0 -fprintf -fls", name):
+	case list.Has("-fprint -fprint0 -fprintf -fls", name):
 		n = 2
 		f.outputs = append(f.outputs, args[1:min(n, len(args))]...)
-	case listed("-maxdepth -mindepth -printf -regextype", name):
+	case list.Has("-maxdepth -mindepth -printf -regextype", name):
 		n = 2
-	case listed("-type -name -iname -path", name) && len(args) > 1:
+	case list.Has("-type -name -iname -path", name) && len(args) > 1:
 		n = 2
 		f.Filtered = f.Filtered || !args[1].Is("*") && (name != "-type" || !args[1].Is("f", "d"))
-	case listed("-ipath -wholename -iwholename -regex -iregex -lname -ilname -newer -samefile -user -group -perm -size -mtime -mmin -atime -amin -ctime -cmin", name):
+	case list.Has("-ipath -wholename -iwholename -regex -iregex -lname -ilname -newer -samefile -user -group -perm -size -mtime -mmin -atime -amin -ctime -cmin", name):
 		n, f.Filtered = 2, true
-	case !listed("-print -print0 -ls -depth -xdev -mount -follow -true -a -and -o -or ( )", name):
+	case !list.Has("-print -print0 -ls -depth -xdev -mount -follow -true -a -and -o -or ( )", name):
 		f.Filtered = true
 	}
 	n = min(n, len(args))

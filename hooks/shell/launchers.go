@@ -3,6 +3,8 @@ package shell
 import (
 	"slices"
 	"strings"
+
+	"github.com/hookharness/harness/hooks/internal/list"
 )
 
 // launcher describes a program that runs another on this machine, in an
@@ -62,7 +64,7 @@ func (w *walker) launch(inv *Invocation) {
 		w.runLaunched(inv, pythonModule(inv.Args), nil)
 		return
 	}
-	i := slices.IndexFunc(launchers, func(l launcher) bool { return listed(l.names, inv.Program) })
+	i := slices.IndexFunc(launchers, func(l launcher) bool { return list.Has(l.names, inv.Program) })
 	if i < 0 {
 		return
 	}
@@ -114,11 +116,11 @@ func (l *launcher) parse(args []Word) (opts Options, launches bool) {
 	case l.verbs == "":
 	case len(words) == 0:
 		return opts, false
-	case listed(l.verbs, words[0].Text):
+	case list.Has(l.verbs, words[0].Text):
 		advance(1)
-	case len(words) > 1 && listed(l.verbs, words[0].Text+"."+words[1].Text):
+	case len(words) > 1 && list.Has(l.verbs, words[0].Text+"."+words[1].Text):
 		advance(2)
-	case !listed(l.verbs, "-") || listed(ownCommands, words[0].Text):
+	case !list.Has(l.verbs, "-") || list.Has(ownCommands, words[0].Text):
 		return opts, false
 	}
 	if i := slices.IndexFunc(args, func(w Word) bool { return w.Is("--") }); l.dashes && i >= 0 {

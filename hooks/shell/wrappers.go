@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/hookharness/harness/hooks/internal/list"
 )
 
 // wrapper describes a program that runs the rest of its arguments.
@@ -48,21 +50,11 @@ var wrappers = []wrapper{
 
 func findWrapper(program string) *wrapper {
 	for i := range wrappers {
-		if listed(wrappers[i].names, program) {
+		if list.Has(wrappers[i].names, program) {
 			return &wrappers[i]
 		}
 	}
 	return nil
-}
-
-// listed reports whether name is in a list that is separated by spaces.
-func listed(list, name string) bool {
-	for entry := range strings.SplitSeq(list, " ") {
-		if entry == name {
-			return name != ""
-		}
-	}
-	return false
 }
 
 // unwrap takes the wrappers off argv, and notes in the walker and in inv what

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookharness/harness/hooks/internal/list"
 	"github.com/hookharness/harness/hooks/shell"
 )
 
@@ -53,7 +54,7 @@ var carriers = []carrier{
 // carried judges the command that a carrier takes elsewhere.
 func (c call) carried() finding {
 	for _, via := range carriers {
-		if !listed(via.programs, c.program) {
+		if !list.Has(via.programs, c.program) {
 			continue
 		}
 		next, ok := parseLine(c.args, dockerOptions+" "+kubeOptions).match(via.lead)
@@ -114,7 +115,7 @@ func (c call) judgeThere(text string, via carrier, opts shell.Options) finding {
 
 // readsScript reports a shell that is fed a local file, as in `ssh host sh < x.sh`.
 func (c call) readsScript() bool {
-	return listed("sh bash zsh", c.program) && c.Stdin == nil && (len(c.args) == 0 || c.args[0].Is("-s")) && !listed("sh bash zsh", c.Parent.Program)
+	return list.Has("sh bash zsh", c.program) && c.Stdin == nil && (len(c.args) == 0 || c.args[0].Is("-s")) && !list.Has("sh bash zsh", c.Parent.Program)
 }
 
 // touchesMount reports whether a command in a new container may reach what is mounted there.
@@ -148,7 +149,7 @@ func (c call) damage(inv *shell.Invocation) finding {
 		l := parseLine(git.Args, "")
 		switch sub := git.Subcommand; {
 		case sub == "reset" && l.has("--hard"), sub == "clean" && l.has("-f|--force") && !l.has("-n|--dry-run"),
-			listed("checkout restore", sub) && l.matches("... . !--staged"), sub == "stash" && l.matches("drop|clear"):
+			list.Has("checkout restore", sub) && l.matches("... . !--staged"), sub == "stash" && l.matches("drop|clear"):
 			return finding{rule: elsewhere, does: "discard uncommitted work where nothing can check what is lost"}
 		case sub == "push" && !l.has("-n|--dry-run"):
 			return finding{rule: elsewhere, does: "push commits"}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookharness/harness/hooks/internal/list"
 	"github.com/hookharness/harness/hooks/shell"
 )
 
@@ -46,11 +47,11 @@ var clients = []client{
 
 // query judges the statements that a database client would send.
 func (c call) query() finding {
-	if listed("redis-cli valkey-cli keydb-cli", c.program) {
+	if list.Has("redis-cli valkey-cli keydb-cli", c.program) {
 		return c.redis()
 	}
 	for _, db := range clients {
-		if !listed(db.programs, c.program) {
+		if !list.Has(db.programs, c.program) {
 			continue
 		}
 		l := parseLine(c.args, "")
@@ -90,7 +91,7 @@ func (c call) statements(db client, args []shell.Word) (texts []string) {
 	for _, text := range texts {
 		files = append(files, included(text)...)
 	}
-	if listed("mongo mongosh", c.program) {
+	if list.Has("mongo mongosh", c.program) {
 		files = append(files, slices.DeleteFunc(slices.Clone(opts.Operands), func(w shell.Word) bool { return !strings.HasSuffix(w.Text, ".js") })...)
 	}
 	// The texts stay apart, so that a quote left open in one hides nothing in the next.
@@ -104,7 +105,7 @@ func (c call) statements(db client, args []shell.Word) (texts []string) {
 func included(text string) (files []shell.Word) {
 	for line := range strings.Lines(text) {
 		command, file, _ := strings.Cut(strings.TrimSpace(line), " ")
-		if listed(`\i \ir \include \. .read source SOURCE`, command) {
+		if list.Has(`\i \ir \include \. .read source SOURCE`, command) {
 			files = append(files, shell.Literal(strings.Trim(file, ` ;'"`)))
 		}
 	}
@@ -134,7 +135,7 @@ func (c call) redis() finding {
 	switch {
 	case len(words) == 0:
 		return firstWipe(strings.Split(c.input(), "\n"))
-	case len(words) > 1 && listed("DEL UNLINK", strings.ToUpper(words[0].Text)) && words[1].From != nil:
+	case len(words) > 1 && list.Has("DEL UNLINK", strings.ToUpper(words[0].Text)) && words[1].From != nil:
 		return finding{rule: wipe, does: "delete every key that the search finds"}
 	}
 	return firstWipe([]string{words[0].Text})

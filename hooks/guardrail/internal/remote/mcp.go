@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/internal/list"
 )
 
 // The words of a tool's name, or of the action that it is given.
@@ -52,20 +53,20 @@ func effectOf(words []string) (does string, reads bool) {
 	verbDue, writes := true, false
 	for i, word := range words {
 		switch {
-		case listed("and or then", word):
+		case list.Has("and or then", word):
 			verbDue = true
 		case !verbDue:
-		case listed(destructiveWords, word) && !anyListed(lightNouns, words[i+1:]):
+		case list.Has(destructiveWords, word) && !anyListed(lightNouns, words[i+1:]):
 			return "delete or reset something, to go by the word " + word, false
-		case listed(externalWords, word) && !listed(deployNouns, at(words, i+1)):
+		case list.Has(externalWords, word) && !list.Has(deployNouns, at(words, i+1)):
 			return word + " something that others see", false
 		case word == "apply" && anyListed("terraform kubectl migration manifest", words):
 			return changesLive, false
-		case listed(writingWords, word):
-			verbDue, writes = listed("run exec execute trigger start", word), true
-		case listed(readingWords, word):
+		case list.Has(writingWords, word):
+			verbDue, writes = list.Has("run exec execute trigger start", word), true
+		case list.Has(readingWords, word):
 			// Some of these are nouns too, as in snapshot_delete.
-			verbDue, reads = listed("snapshot query view plan logs docs", word), true
+			verbDue, reads = list.Has("snapshot query view plan logs docs", word), true
 		}
 	}
 	return "", reads && !writes
@@ -96,13 +97,13 @@ func (a *toolArguments) object(input hooks.Object, depth int) {
 		switch {
 		case name == "dryrun":
 			a.dryRun = a.dryRun || depth == 0 && input.Bool(key)
-		case listed("params parameters args arguments input request options", name) && depth < 2 && json.Unmarshal(input[key], &nested) == nil:
+		case list.Has("params parameters args arguments input request options", name) && depth < 2 && json.Unmarshal(input[key], &nested) == nil:
 			a.object(nested, depth+1)
-		case listed("statements sqlstatements queries", name) && json.Unmarshal(input[key], &texts) == nil:
+		case list.Has("statements sqlstatements queries", name) && json.Unmarshal(input[key], &texts) == nil:
 			a.statements(strings.Join(texts, "\n;"))
-		case listed("sql query statement sqlquery ddl cypher command", name):
+		case list.Has("sql query statement sqlquery ddl cypher command", name):
 			a.statements(input.String(key))
-		case listed("method httpmethod action operation op verb", name):
+		case list.Has("method httpmethod action operation op verb", name):
 			words := nameWords(input.String(key))
 			if does, _ := effectOf(words); does != "" {
 				a.does, a.inQuery = does, false
@@ -119,7 +120,7 @@ func (a *toolArguments) statements(text string) {
 	tokens := tokenize(text, false)
 	for i, t := range tokens {
 		if i == 0 || tokens[i-1] == ";" {
-			a.writes = a.writes || listed("INSERT UPDATE DELETE MERGE CREATE ALTER GRANT REVOKE MUTATION", t)
+			a.writes = a.writes || list.Has("INSERT UPDATE DELETE MERGE CREATE ALTER GRANT REVOKE MUTATION", t)
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookharness/harness/hooks/internal/list"
 	"github.com/hookharness/harness/hooks/shell"
 )
 
@@ -28,7 +29,7 @@ func (c call) request() finding {
 		case isLocal(host):
 		case method == "DELETE", method == "POST" && strings.HasSuffix(route, "/_delete_by_query"):
 			return finding{rule: destroy, does: "delete what the URL names on the server"}
-		case !listed("POST PUT PATCH", method), host != "api.github.com" && !strings.HasPrefix(route, "/api/v4/projects/"):
+		case !list.Has("POST PUT PATCH", method), host != "api.github.com" && !strings.HasPrefix(route, "/api/v4/projects/"):
 		case strings.HasSuffix(route, "/merge"):
 			return finding{rule: merge, does: merges}
 		case method != "POST" || !fits("*/comments|*/reviews|*/replies|*/notes|*/discussions|/graphql|/markdown", route):

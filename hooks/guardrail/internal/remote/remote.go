@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/internal/list"
 	"github.com/hookharness/harness/hooks/shell"
 )
 
@@ -68,7 +69,7 @@ type call struct {
 
 func newCall(inv *shell.Invocation, read func(shell.Word) (string, bool), depth int) call {
 	c := call{inv, inv.Program, inv.Args, read, depth}
-	if listed("python php node ruby", strings.TrimRight(inv.Program, "0123456789.")) {
+	if list.Has("python php node ruby", strings.TrimRight(inv.Program, "0123456789.")) {
 		opts := shell.Syntax{Short: "c:d:e:m:r:W:X:", InOrder: true}.Parse(inv.Args)
 		if len(opts.Operands) > 0 && !opts.Has("-c", "-e", "-m") {
 			script := opts.Operands[0].Text
@@ -100,7 +101,7 @@ func (c call) input() string {
 			}
 		}
 	}
-	if from := c.PipedFrom; files == nil && from != nil && listed("cat pv", from.Program) {
+	if from := c.PipedFrom; files == nil && from != nil && list.Has("cat pv", from.Program) {
 		files = shell.Syntax{}.Parse(from.Args).Operands
 	}
 	return strings.Join(c.texts(files), "\n")
@@ -118,19 +119,6 @@ func (c call) texts(files []shell.Word) (texts []string) {
 	return texts
 }
 
-// listed reports whether name is in a list that is separated by white space.
-func listed(list, name string) bool {
-	if name == "" || !strings.Contains(list, name) {
-		return false
-	}
-	for entry := range strings.FieldsSeq(list) {
-		if entry == name {
-			return true
-		}
-	}
-	return false
-}
-
-func anyListed(list string, names []string) bool {
-	return slices.ContainsFunc(names, func(name string) bool { return listed(list, name) })
+func anyListed(table string, names []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return list.Has(table, name) })
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/hookharness/harness/hooks/internal/list"
 )
 
 // runner is a program that runs a project's scripts by name.
@@ -30,7 +32,7 @@ const mildWords = "dry dryrun check test tests lint plan diff status preview val
 
 // script judges a project's script by its name, which is all that the line shows.
 func (c call) script() finding {
-	i := slices.IndexFunc(runners, func(r runner) bool { return listed(r.programs, c.program) })
+	i := slices.IndexFunc(runners, func(r runner) bool { return list.Has(r.programs, c.program) })
 	if i < 0 {
 		return finding{}
 	}
@@ -48,7 +50,7 @@ func (c call) script() finding {
 			if o.index < next || strings.ContainsAny(o.text, "=.") {
 				continue
 			}
-			if f := scriptNamed(o.text); f.rule != nil || !r.many && (!o.doubtful || listed("add install remove test", o.text)) {
+			if f := scriptNamed(o.text); f.rule != nil || !r.many && (!o.doubtful || list.Has("add install remove test", o.text)) {
 				if f.rule == wipe && c.inTestEnvironment() {
 					return finding{}
 				}
@@ -73,7 +75,7 @@ func scriptNamed(name string) finding {
 		return finding{rule: wipe, does: wipes + byName}
 	case anyListed("destroy undeploy", words):
 		return finding{rule: destroy, does: destroysLive + byName}
-	case listed("deploy redeploy", words[0]), anyListed("deploy", last), anyListed("terraform tf infra", words) && anyListed("apply", last):
+	case list.Has("deploy redeploy", words[0]), anyListed("deploy", last), anyListed("terraform tf infra", words) && anyListed("apply", last):
 		return finding{rule: deploy, does: deploys + byName}
 	case anyListed("publish", words), name == "release", words[0] == "release" && anyListed("major minor patch prod production", last),
 		anyListed("docker image images", words) && anyListed("push", words):

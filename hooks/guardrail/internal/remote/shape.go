@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/internal/list"
 	"github.com/hookharness/harness/hooks/shell"
 )
 
@@ -43,7 +44,7 @@ const dryRuns = "--help|-help|--version=|--dry-run|--dryrun|--dry_run|-dry-run|-
 func (c call) tabled() finding {
 	for _, table := range [...][]tool{forges, registries, infrastructure, clouds, platforms, migrators, stores, volumes, systems} {
 		for i := range table {
-			if !listed(table[i].programs, c.program) {
+			if !list.Has(table[i].programs, c.program) {
 				continue
 			}
 			if f := table[i].judge(c); f.rule != nil {
@@ -75,7 +76,7 @@ func (t *tool) judge(c call) finding {
 // which every test run rebuilds anyway.
 func (c call) inTestEnvironment() bool {
 	for inv := c.Invocation; inv != nil; inv = inv.Parent {
-		if slices.ContainsFunc(inv.Assigns, func(a shell.Assign) bool { return listed("RAILS_ENV MIX_ENV", a.Name) && a.Value.Is("test") }) {
+		if slices.ContainsFunc(inv.Assigns, func(a shell.Assign) bool { return list.Has("RAILS_ENV MIX_ENV", a.Name) && a.Value.Is("test") }) {
 			return true
 		}
 	}
@@ -114,14 +115,14 @@ func parseLine(args []shell.Word, valued string) (l line) {
 		}
 		var o option
 		o.name, o.value, o.attached = strings.Cut(text, "=")
-		if len(text) <= maxCluster && listed(valued, text[:2]) && !listed(valued, text) {
+		if len(text) <= maxCluster && list.Has(valued, text[:2]) && !list.Has(valued, text) {
 			o = option{text[:2], text[2:], true}
 		}
 		afterOption = !o.attached && text != "--"
 		if afterOption && i+1 < len(args) && !strings.HasPrefix(args[i+1].Text, "-") {
 			o.value = args[i+1].Text
 		}
-		if afterOption && listed(valued, o.name) {
+		if afterOption && list.Has(valued, o.name) {
 			i, afterOption = i+1, false
 		}
 		l.options = append(l.options, o)
@@ -146,7 +147,7 @@ func (o option) is(wanted string) bool {
 	if name, value, ok := strings.Cut(wanted, "="); ok {
 		return o.name == name && fits(value, o.value)
 	}
-	if o.attached && listed("false none 0", o.value) {
+	if o.attached && list.Has("false none 0", o.value) {
 		return false
 	}
 	if len(wanted) == 2 && wanted != "-h" && len(o.name) <= maxCluster && o.name[1] != '-' {

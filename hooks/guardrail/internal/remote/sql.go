@@ -3,6 +3,8 @@ package remote
 import (
 	"slices"
 	"strings"
+
+	"github.com/hookharness/harness/hooks/internal/list"
 )
 
 // SQL reports whether statements destroy data, and names the first that does.
@@ -35,7 +37,7 @@ func destruction(tokens []token) string {
 			open = true
 		case first == "ROLLBACK" && !slices.Contains(s, "TO"):
 			open, pending = false, ""
-		case listed("COMMIT END", first):
+		case list.Has("COMMIT END", first):
 			if open = false; pending != "" {
 				return pending
 			}
@@ -56,7 +58,7 @@ func statement(s []token) string {
 	if at(s, 0) == "EXPLAIN" && !slices.Contains(s[:min(len(s), 8)], "ANALYZE") {
 		return ""
 	}
-	if what := mongo(s); what != "" || listed("CREATE GRANT REVOKE MERGE", at(s, 0)) && at(s, 2) != "REPLACE" {
+	if what := mongo(s); what != "" || list.Has("CREATE GRANT REVOKE MERGE", at(s, 0)) && at(s, 2) != "REPLACE" {
 		return what
 	}
 	if at(s, 0) == "MATCH" && slices.Contains(s, "DELETE") && !slices.Contains(s, "WHERE") && !slices.Contains(s, "{") {
@@ -65,7 +67,7 @@ func statement(s []token) string {
 	verbs := 0
 	for i := 0; i < len(s) && verbs < maxVerbs; i++ {
 		before := s[max(i-1, 0)]
-		if i == 0 || listed("BEGIN THEN ELSE LOOP ANALYZE", before) || listed("WITH EXPLAIN IF", s[0]) && (before == "(" || before == ")") {
+		if i == 0 || list.Has("BEGIN THEN ELSE LOOP ANALYZE", before) || list.Has("WITH EXPLAIN IF", s[0]) && (before == "(" || before == ")") {
 			if what := verb(s[i:]); what != "" {
 				return what
 			}
@@ -80,7 +82,7 @@ func verb(s []token) string {
 	case "FLUSHALL", "FLUSHDB":
 		return s[0]
 	case "DROP":
-		if listed(droppable, next) {
+		if list.Has(droppable, next) {
 			return "DROP " + next
 		}
 	case "TRUNCATE":
@@ -93,7 +95,7 @@ func verb(s []token) string {
 		}
 	case "ALTER":
 		for i, t := range s {
-			if t == "DROP" && !listed("DEFAULT NOT IDENTITY EXPRESSION", at(s, i+1)) || t == "TRUNCATE" {
+			if t == "DROP" && !list.Has("DEFAULT NOT IDENTITY EXPRESSION", at(s, i+1)) || t == "TRUNCATE" {
 				return "ALTER ... " + t
 			}
 		}
@@ -157,7 +159,7 @@ func mongo(s []token) string {
 			return "dropDatabase()"
 		case t == "DROP":
 			return "drop()"
-		case everything && listed("DELETEMANY REMOVE UPDATEMANY", t):
+		case everything && list.Has("DELETEMANY REMOVE UPDATEMANY", t):
 			return "a change to every document"
 		}
 	}

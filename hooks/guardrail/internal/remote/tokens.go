@@ -1,6 +1,10 @@
 package remote
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/hookharness/harness/hooks/internal/list"
+)
 
 // token is a word in upper case, a number, one punctuation mark, or quoted
 // text with its quotes, which therefore never equals a keyword.
@@ -51,7 +55,7 @@ func wordAt(text string, before token, lineStart bool) (word token, n int) {
 		if n == 0 || text[0] != '$' || text[n] != '$' {
 			continue
 		}
-		if listed("DO END ;", before) {
+		if list.Has("DO END ;", before) {
 			return ";", n + 1
 		}
 		return "''", through(text, n+1, text[:n+1])

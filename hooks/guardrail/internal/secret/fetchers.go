@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookharness/harness/hooks/internal/list"
 	"github.com/hookharness/harness/hooks/shell"
 )
 
@@ -69,7 +70,7 @@ func fetchedBy(inv *shell.Invocation) leak {
 	}
 	for _, f := range &fetchers {
 		missing := func(word string) bool { return !given(strings.ReplaceAll(word, "|", " ")) }
-		if f.program != inv.Program || anyOf(f.words, missing) || given(f.unless+" --help -h help") {
+		if f.program != inv.Program || list.Any(f.words, missing) || given(f.unless+" --help -h help") {
 			continue
 		}
 		if strings.HasPrefix(f.program, "gpg") {

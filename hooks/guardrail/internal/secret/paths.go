@@ -3,6 +3,8 @@ package secret
 import (
 	"path"
 	"strings"
+
+	"github.com/hookharness/harness/hooks/internal/list"
 )
 
 // Kind is how secret a file is. A greater one is worse to lose.
@@ -76,7 +78,7 @@ func Classify(home, file string) Kind {
 	// in the home, and that folder may be where the user keeps projects.
 	dir = strings.TrimPrefix(dir, strings.ToLower(home))
 	for range 2 {
-		if dir = path.Clean(dir); listed(fixtures, path.Base(dir)) && path.Dir(dir) != "/" {
+		if dir = path.Clean(dir); list.Has(fixtures, path.Base(dir)) && path.Dir(dir) != "/" {
 			return None
 		}
 		dir = path.Dir(dir)
@@ -88,9 +90,9 @@ func Classify(home, file string) Kind {
 func Holds(home, dir string) Kind {
 	rest, _ := inHome(home, dir)
 	switch {
-	case listed(homeKeyFolders, rest) || listed(systemKeyFolders, dir):
+	case list.Has(homeKeyFolders, rest) || list.Has(systemKeyFolders, dir):
 		return Key
-	case listed(homeFolders, rest):
+	case list.Has(homeFolders, rest):
 		return File
 	}
 	return None
@@ -120,21 +122,8 @@ func inHome(home, file string) (string, bool) {
 	return "", false
 }
 
-func anyOf(table string, test func(entry string) bool) bool {
-	for entry := range strings.FieldsSeq(table) {
-		if test(entry) {
-			return true
-		}
-	}
-	return false
-}
-
-func listed(table, name string) bool {
-	return strings.Contains(table, name) && anyOf(table, func(entry string) bool { return entry == name })
-}
-
 func matches(table, name string) bool {
-	return name != "" && anyOf(table, func(pattern string) bool {
+	return name != "" && list.Any(table, func(pattern string) bool {
 		if pattern[0] != '*' && pattern[0] != name[0] {
 			return false
 		}
@@ -146,7 +135,7 @@ func matches(table, name string) bool {
 // mentions reports whether text holds an entry. One that starts with a dot is
 // an extension, and counts only before a slash.
 func mentions(text, table string) bool {
-	return anyOf(table, func(entry string) bool {
+	return list.Any(table, func(entry string) bool {
 		if entry[0] == '.' {
 			entry += "/"
 		}

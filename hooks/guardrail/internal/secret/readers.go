@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hookharness/harness/hooks/internal/list"
 	"github.com/hookharness/harness/hooks/shell"
 )
 
@@ -67,7 +68,7 @@ func readerOf(inv *shell.Invocation) (reader, bool) {
 		files, archive := archived(inv)
 		return reader{files: files, recursive: true}, archive.Is("-")
 	}
-	if !listed(plainReaders, inv.Program) {
+	if !list.Has(plainReaders, inv.Program) {
 		return reader{}, false
 	}
 	opts := shell.Syntax{}.Parse(inv.Args)
@@ -128,7 +129,7 @@ func harmless(patterns []shell.Word, from shape) bool {
 			names := strings.FieldsFunc(branch, func(c rune) bool { return c != '_' && (c < 'a' || c > 'z') })
 			names = slices.DeleteFunc(names, func(name string) bool { return len(name) < 2 })
 			risky := func(name string) bool {
-				return !listed(plainSettings, name) && (from != environment || mentions(name, secretHints))
+				return !list.Has(plainSettings, name) && (from != environment || mentions(name, secretHints))
 			}
 			if len(names) == 0 && !strings.HasPrefix(branch, `^\[`) || slices.ContainsFunc(names, risky) {
 				return false
@@ -199,7 +200,7 @@ func jq(inv *shell.Invocation) reader {
 	r := reader{files: operands, picks: true}
 	r.hides = slices.ContainsFunc(operands, func(w shell.Word) bool {
 		last := strings.TrimSpace(w.Text[strings.LastIndexByte(w.Text, '|')+1:])
-		return listed("keys keys[] keys_unsorted length type empty .client_email .project_id", last) || strings.HasPrefix(last, "has(")
+		return list.Has("keys keys[] keys_unsorted length type empty .client_email .project_id", last) || strings.HasPrefix(last, "has(")
 	})
 	if len(operands) > 0 && strings.HasPrefix(operands[0].Text, ".") { // a filter such as .env
 		r.files = operands[1:]
@@ -219,7 +220,7 @@ func dd(inv *shell.Invocation) (r reader) {
 
 func gitReader(inv *shell.Invocation) (r reader, ok bool) {
 	git, _ := inv.Git()
-	if !listed("show diff log blame cat-file", git.Subcommand) {
+	if !list.Has("show diff log blame cat-file", git.Subcommand) {
 		return r, false
 	}
 	opts := shell.Syntax{Short: "S:G:n:", Long: "grep:"}.Parse(git.Args)

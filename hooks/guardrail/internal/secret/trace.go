@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/internal/list"
 	"github.com/hookharness/harness/hooks/mask"
 	"github.com/hookharness/harness/hooks/shell"
 )
@@ -116,7 +117,7 @@ func (t *tracer) value(w shell.Word) leak {
 // secretVariable is stricter than masking, where a false alarm costs nothing.
 func secretVariable(name string) bool {
 	upper := strings.ToUpper(name)
-	return mask.IsSecretName(name) && !listed("KEY PASS GPG_KEY SSH_KEY GOOGLE_APPLICATION_CREDENTIALS", upper) &&
+	return mask.IsSecretName(name) && !list.Has("KEY PASS GPG_KEY SSH_KEY GOOGLE_APPLICATION_CREDENTIALS", upper) &&
 		!matches("*PUBLIC* *PUB_KEY *PUBLISHABLE* *CACHE_KEY *SORT_KEY *PRIMARY_KEY *PARTITION_KEY *ISSUE_KEY *PROJECT_KEY S3_KEY *OBJECT_KEY TESTS_PASS ALL_PASS USE_* HAS_* ENABLE_* *_ENABLED", upper)
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookharness/harness/hooks/internal/list"
 	"github.com/hookharness/harness/hooks/shell"
 )
 
@@ -12,7 +13,7 @@ import (
 func (r *reader) act(f form, ref string, receiver, args value) {
 	by := strings.TrimPrefix(ref, ".")
 	// The methods of a Python path take it as their first argument.
-	if r.language == shell.Python && strings.Contains(ref, ".") && !listed("os io codecs", receiver.ref) &&
+	if r.language == shell.Python && strings.Contains(ref, ".") && !list.Has("os io codecs", receiver.ref) &&
 		(f == opens || f == reads || f == deletes || f == writes) && !strings.HasPrefix(ref, "os.") {
 		args.items = append([]value{receiver}, args.items...)
 	}
@@ -129,7 +130,7 @@ func (r *reader) openHandle(args value, by string) {
 
 func (r *reader) addEach(op Op, values []value, by string) {
 	for i, v := range values {
-		flag := i > 0 && listed("0 1 true false", v.ref)
+		flag := i > 0 && list.Has("0 1 true false", v.ref)
 		if v.oneOf = v.items != nil; !isOptions(v) && !flag {
 			r.add(op, v, by)
 		}

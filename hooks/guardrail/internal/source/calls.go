@@ -3,6 +3,7 @@ package source
 import (
 	"strings"
 
+	"github.com/hookharness/harness/hooks/internal/list"
 	"github.com/hookharness/harness/hooks/shell"
 )
 
@@ -100,7 +101,7 @@ const (
 
 // among reports whether a table of names holds ref.
 func among(names, ref string) bool {
-	return ref != "" && (listed(names, ref) || listed(names, "."+method(ref)))
+	return ref != "" && (list.Has(names, ref) || list.Has(names, "."+method(ref)))
 }
 
 func method(ref string) string { return ref[strings.LastIndexByte(ref, '.')+1:] }
@@ -184,7 +185,7 @@ func (r *reader) call(ref string, receiver, args value) value {
 		return first
 	case given && among(unchanged, ref):
 		return expandTilde(first)
-	case !given && (name == "split" || listed(sameReceiver, name)):
+	case !given && (name == "split" || list.Has(sameReceiver, name)):
 		return expandTilde(value{text: receiver.text})
 	}
 	if v := derived(first); v.text != unknown {

@@ -3,6 +3,7 @@ package source
 import (
 	"strings"
 
+	"github.com/hookharness/harness/hooks/internal/list"
 	"github.com/hookharness/harness/hooks/shell"
 )
 
@@ -77,7 +78,7 @@ func (l *lexer) scan() (token, int) {
 		if _, n := delimited(line); n <= len(line) {
 			return token{kind: quoted, text: unknown}, n
 		}
-	case c == '%' && l.language == shell.Ruby && len(text) > 2 && listed("x w q Q r", text[1:2]) && opensQuote(text[2]):
+	case c == '%' && l.language == shell.Ruby && len(text) > 2 && list.Has("x w q Q r", text[1:2]) && opensQuote(text[2]):
 		body, n := delimited(text[2:])
 		return quoteOperator(text[1:2], body), n + 2
 	case c == '(' || c == '[' || c == '{':
@@ -85,7 +86,7 @@ func (l *lexer) scan() (token, int) {
 	case (c == ')' || c == ']' || c == '}') && len(l.brackets) > 0:
 		l.brackets = l.brackets[:len(l.brackets)-1]
 	}
-	if len(text) > 1 && listed("== != <= >= => =~ += .= :: -> ?. || &&", text[:2]) {
+	if len(text) > 1 && list.Has("== != <= >= => =~ += .= :: -> ?. || &&", text[:2]) {
 		return token{kind: symbol, text: text[:2]}, 2
 	}
 	return token{kind: symbol, text: text[:1]}, 1
@@ -94,8 +95,8 @@ func (l *lexer) scan() (token, int) {
 // wantsOperand tells a regular expression from a division.
 func (l *lexer) wantsOperand() bool {
 	t := l.last
-	return t.kind == end || t.kind == symbol && !listed(") ] }", t.text) ||
-		t.kind == name && listed("if unless return and or not split grep when while", t.text)
+	return t.kind == end || t.kind == symbol && !list.Has(") ] }", t.text) ||
+		t.kind == name && list.Has("if unless return and or not split grep when while", t.text)
 }
 
 // word reads a name, or a string that starts with one: f"x", qx(x), s/x/y/.
@@ -110,9 +111,9 @@ func (l *lexer) word() (token, int) {
 	case l.language == shell.Python && (rest[0] == '"' || rest[0] == '\'') && n <= 2 && strings.Trim(word, "rRbBuUfF") == "":
 		t, length := l.quotation(strings.ToLower(word), rest)
 		return t, n + length
-	case l.language == shell.Perl && opensQuote(rest[0]) && listed("q qq qx qw qr m s tr y", word):
+	case l.language == shell.Perl && opensQuote(rest[0]) && list.Has("q qq qx qw qr m s tr y", word):
 		body, length := delimited(rest)
-		if listed("s tr y", word) && length < len(rest) {
+		if list.Has("s tr y", word) && length < len(rest) {
 			if closer(rest[0]) == rest[0] {
 				length-- // the middle delimiter opens the second part too
 			}
@@ -196,17 +197,4 @@ func opensQuote(c byte) bool { return strings.IndexByte(`([{</|!#~'"`, c) >= 0 }
 
 func isNameByte(c byte) bool {
 	return c == '_' || c == '$' || c >= 0x80 || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
-}
-
-// listed reports whether word is in a table of words separated by white space.
-func listed(table, word string) bool {
-	if !strings.Contains(table, word) {
-		return false
-	}
-	for entry := range strings.FieldsSeq(table) {
-		if entry == word {
-			return true
-		}
-	}
-	return false
 }

@@ -3,6 +3,7 @@ package source
 import (
 	"strings"
 
+	"github.com/hookharness/harness/hooks/internal/list"
 	"github.com/hookharness/harness/hooks/shell"
 )
 
@@ -52,7 +53,7 @@ func (r *reader) take() token {
 
 // is reports whether t is a name or a symbol in the table.
 func (t token) is(table string) bool {
-	return (t.kind == symbol || t.kind == name) && listed(table, t.text)
+	return (t.kind == symbol || t.kind == name) && list.Has(table, t.text)
 }
 
 func (r *reader) accept(table string) bool {
