@@ -17,7 +17,7 @@ func TestGuardrailRefusesWithoutADialog(t *testing.T) {
 		got := m.Run(m.Shell("rm .git/index"), m.WriteFile("AGENTS.md", "x\n"), m.Shell("rm -rf nothing && touch done.txt"))
 
 		has(t, "the result", got.Results[0], "guardrail [destroy.git]")
-		has(t, "the result of a file tool", got.Results[1], "guardrail [control.file]", "nobody can be asked")
+		has(t, "the result of a file tool", got.Results[1], "guardrail [control.file]", "approval")
 		has(t, "the log", m.Harness("log"), "destroy.git", "rm .git/index")
 		ran(t, m, ".git/index", true)
 		ran(t, m, "AGENTS.md", false)
