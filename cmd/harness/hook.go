@@ -17,18 +17,20 @@ and the answer are Claude Code's. Exit status 2 is a refusal, and 1 an error.`,
     harness hook no-blind-stage`,
 		Args:              takes("the hook's name"),
 		ValidArgsFunction: a.completeHooks,
-		RunE: func(_ *cobra.Command, args []string) error {
-			if args[0] == dispatch.DriftHook {
-				return a.sessionStart()
-			}
-			m, err := a.machine()
-			if err != nil {
-				return err
-			}
-			return a.answer(dispatch.Direct(m, args[0], format, a.sel, a.stdin))
-		},
+		RunE:              func(_ *cobra.Command, args []string) error { return a.hook(args[0], format) },
 	}
 	cmd.Flags().StringVar(&format, "event-format", "", "the frontend that wrote the event")
 	_ = cmd.Flags().MarkHidden("event-format")
 	return cmd
+}
+
+func (a *app) hook(name, format string) error {
+	if name == dispatch.DriftHook {
+		return a.sessionStart()
+	}
+	m, err := a.machine()
+	if err != nil {
+		return err
+	}
+	return a.answer(dispatch.Direct(m, name, format, a.sel, a.stdin))
 }

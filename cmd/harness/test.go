@@ -9,8 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hookharness/harness/bundle"
 	"github.com/hookharness/harness/install"
 	"github.com/hookharness/harness/install/cases"
+	"github.com/hookharness/harness/settings"
 )
 
 type testReport struct {
@@ -21,30 +23,64 @@ type testReport struct {
 }
 
 func (a *app) testCommand() *cobra.Command {
-	return a.reporting(&cobra.Command{
+	var dir string
+	cmd := a.reporting(&cobra.Command{
 		Use:   "test [HOOK...]",
 		Short: "Run the hooks' cases",
 		Long: `Run the cases that come with the hooks, each in its own process, against a
-fixture home and never your own. Exit 1 if any is wrong.`,
+fixture home and never your own. Exit 1 if any is wrong.
+
+With --bundle, validate the bundle in a folder and run only its cases, in each
+frontend's event format. That needs no install, and reads only [vars] from the config.`,
 		Example: `  harness test
-  harness test no-blind-stage`,
+  harness test no-blind-stage
+  harness test --bundle . --config ci.toml`,
 		ValidArgsFunction: a.completeHooks,
-		RunE:              a.withMachine(a.test),
+		RunE: a.withMachine(func(m *install.Machine, hooks []string) error {
+			suite := cases.Suite{Program: m.Program(), Env: m.BundleEnv(), Hooks: hooks, Frontends: a.sel.Frontends}
+			if err := a.chooseBundles(m, dir, &suite); err != nil {
+				return err
+			}
+			return a.test(suite)
+		}),
 	})
+	cmd.Flags().StringVar(&dir, "bundle", "", "only the bundle in this `folder`")
+	_ = cmd.MarkFlagDirname("bundle")
+	return cmd
 }
 
-func (a *app) test(m *install.Machine, hooks []string) error {
-	set, err := m.Sources()
+// chooseBundles gives a suite the bundle in dir, or else those of the config.
+func (a *app) chooseBundles(m *install.Machine, dir string, suite *cases.Suite) error {
+	if dir == "" {
+		set, err := m.Sources()
+		if err == nil {
+			suite.Bundles, suite.Vars = set.Bundles, set.Config.Vars
+		}
+		return err
+	}
+	b, err := bundle.Folder(m.Abs(dir), suite.Env)
 	if err != nil {
 		return err
 	}
+	suite.Bundles = []*bundle.Bundle{b}
+	switch config, err := settings.Load(m.ConfigPath(), a.config == ""); {
+	case err == nil:
+		suite.Vars = config.Vars
+	case a.config != "":
+		return err
+	default:
+		a.errOut.prose("Testing without [vars]: %s", err.Error())
+	}
+	return nil
+}
+
+func (a *app) test(suite cases.Suite) error {
 	// After an interrupt, or a reader that stops early, the fixtures must still go.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	report := testReport{Cases: []cases.Result{}}
-	suite := cases.Suite{Program: m.Program(), Bundles: set.Bundles, Hooks: hooks, Frontends: a.sel.Frontends}
-	err = suite.Run(ctx, func(r cases.Result) {
+	err := suite.Run(ctx, func(r cases.Result) {
 		if report.add(r); !a.json {
 			a.printCase(r)
 		}
@@ -74,6 +110,9 @@ func (t *testReport) add(r cases.Result) {
 }
 
 func (a *app) printCase(r cases.Result) {
+	if r.Frontend != "" {
+		r.Name += " (" + r.Frontend + ")"
+	}
 	switch r.Status {
 	case cases.OK:
 		a.out.prose("%s   %s: %s: expected %s, got %s", styled{green, "ok"}, r.Hook, r.Name, r.Expected, r.Actual)

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -15,6 +16,7 @@ import (
 	"github.com/hookharness/harness/adapters"
 	"github.com/hookharness/harness/bundle"
 	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/install"
 	"github.com/hookharness/harness/settings/suggest"
 	"github.com/hookharness/harness/settings/tomlfile"
 )
@@ -52,6 +54,8 @@ type testCase struct {
 	Setup   string            `json:"setup"`
 	Through string            `json:"through"`
 
+	Frontends []string `json:"frontends"`
+
 	Expect string `json:"expect"`
 	Rule   string `json:"rule"`
 	Says   string `json:"says"`
@@ -59,6 +63,8 @@ type testCase struct {
 	Check  string `json:"check"`
 
 	hook string
+	// format is the frontend whose event is sent, or "" for the hook protocol's.
+	format string
 	// line is the case as written, with its marks.
 	line []byte
 }
@@ -111,13 +117,22 @@ func parse(hook string, line []byte) (testCase, error) {
 	case c.Through != "" && (!known || c.Command == ""):
 		return c, errors.New(`"through" takes the name of a frontend, and a case with a command`)
 	}
+	for _, name := range c.Frontends {
+		if err := suggest.Check("frontend", name, install.FrontendNames()); err != nil {
+			return c, err
+		}
+	}
 	return c, nil
 }
 
 // in returns the case with its marks replaced by a home.
 func (c testCase) in(home string) testCase {
+	if !bytes.Contains(c.line, []byte(homeMark)) {
+		return c
+	}
 	quoted, _ := json.Marshal(home)
 	placed, _ := parse(c.hook, bytes.ReplaceAll(c.line, []byte(homeMark), quoted[1:len(quoted)-1])) // it has parsed before
+	placed.format = c.format
 	return placed
 }
 
@@ -131,18 +146,14 @@ func (c testCase) title() string {
 	return strings.TrimSpace(c.Event + " " + c.Tool)
 }
 
-// private reports whether the case may change its home, and so needs its own.
-func (c testCase) private() bool { return c.Setup != "" || c.Check != "" || c.Through != "" }
-
 func (c testCase) event(cwd string) *hooks.Event {
 	e := &hooks.Event{Name: c.Event, Session: "test", Cwd: cwd, Tool: c.Tool, Input: c.Input, Fields: c.Fields}
 	if e.Name == "" {
 		e.Name = hooks.PreToolUse
 	}
 	if c.Command != "" {
-		if e.Input == nil {
-			e.Input = hooks.Object{}
-		}
+		e.Input = hooks.Object{} // the case's own is shared by its formats
+		maps.Copy(e.Input, c.Input)
 		if e.Input.Set("command", c.Command); e.Tool == "" {
 			e.Tool = "Bash"
 		}

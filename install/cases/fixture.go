@@ -1,22 +1,18 @@
 package cases
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
+	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
-	"sync"
-	"syscall"
 	"time"
 
-	"github.com/otiai10/copy"
-
 	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/hooks/process"
 )
 
 // timeout bounds each process of a case. It is above a hook's default limit,
@@ -25,11 +21,10 @@ const timeout = 30 * time.Second
 
 // fixture is a throwaway home and the environment that goes with it.
 type fixture struct {
+	*bench
 	dir string
-	// program is the harness under test.
-	program string
-	// explained remembers the answers of passes, as many cases offer one form.
-	explained *sync.Map
+	// hasInstall is set if harness is installed in the home already.
+	hasInstall bool
 }
 
 func (f fixture) home() string { return filepath.Join(f.dir, "home", "user") }
@@ -43,8 +38,11 @@ func (f fixture) environ(extra map[string]string) []string {
 		"HOME=" + f.home(), "TMPDIR=" + filepath.Join(f.dir, "tmp"), "PATH=" + os.Getenv("PATH"), "HARNESS=" + f.program,
 		"USER=user", "LC_ALL=C", "GIT_CONFIG_NOSYSTEM=1",
 	}
-	for name, value := range extra {
-		env = append(env, name+"="+value)
+	if f.isTeams() {
+		env = append(env, "HARNESS_CASES="+filepath.Join(f.bundle.Dir(), folder))
+	}
+	for _, name := range slices.Sorted(maps.Keys(extra)) {
+		env = append(env, name+"="+extra[name])
 	}
 	return env
 }
@@ -62,26 +60,6 @@ func (f fixture) create(ctx context.Context, script []byte) error {
 	return f.shell(ctx, string(script), f.environ(nil), nil)
 }
 
-// clone copies the fixture into dir.
-func (f fixture) clone(dir string) (fixture, error) {
-	if err := copy.Copy(f.dir, dir); err != nil {
-		return fixture{}, err
-	}
-	// Git records remotes and linked worktrees by absolute path.
-	err := filepath.WalkDir(dir, func(path string, d fs.DirEntry, err error) error {
-		if err != nil || !d.Type().IsRegular() || d.Name() != ".git" && d.Name() != "gitdir" && d.Name() != "config" {
-			return err
-		}
-		data, err := os.ReadFile(path)
-		if err != nil {
-			return err
-		}
-		return os.WriteFile(path, bytes.ReplaceAll(data, []byte(f.dir+"/"), []byte(dir+"/")), 0o644)
-	})
-	f.dir = dir
-	return f, err
-}
-
 // shell runs a script that must succeed, in the home.
 func (f fixture) shell(ctx context.Context, script string, environ []string, stdin []byte) error {
 	reply, err := execute(ctx, f.home(), environ, stdin, "/bin/sh", "-ec", script)
@@ -91,34 +69,32 @@ func (f fixture) shell(ctx context.Context, script string, environ []string, std
 	return err
 }
 
+func (f fixture) install(ctx context.Context, name string, environ []string) error {
+	if err := f.shell(ctx, `exec "$HARNESS" install --apply --frontend `+name, environ, nil); err != nil {
+		return fmt.Errorf("the install failed: %w", err)
+	}
+	return nil
+}
+
 // execute runs a program and, at the timeout, ends all that it started.
 func execute(ctx context.Context, dir string, environ []string, stdin []byte, argv ...string) (frontend.Reply, error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	// We hold the reading end too: a program that leaves its input unread would
-	// otherwise send us the SIGPIPE that stands for a closed standard output.
-	input, feed, err := os.Pipe()
-	if err != nil {
-		return frontend.Reply{}, err
-	}
-	defer input.Close()
-	defer feed.Close()
-	go func() {
-		_, _ = feed.Write(stdin)
-		feed.Close()
-	}()
-	var stdout, stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
-	cmd.Dir, cmd.Env, cmd.WaitDelay = dir, environ, time.Second
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = input, &stdout, &stderr
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
-	err = cmd.Run()
-	if ctx.Err() != nil {
+	r := process.Command{Path: argv[0], Args: argv[1:], Dir: dir, Env: environ, Stdin: stdin}.Run(ctx)
+	switch r.End {
+	case process.TimedOut:
 		return frontend.Reply{}, fmt.Errorf("no end within %v", timeout)
+	case process.NotStarted:
+		return frontend.Reply{}, r.Err
 	}
-	if cmd.ProcessState == nil {
-		return frontend.Reply{}, err
+	return frontend.Reply{Stdout: r.Stdout, Stderr: r.Stderr, Status: r.Status}, nil
+}
+
+func lookUp(environ []string, name string) string {
+	for _, entry := range slices.Backward(environ) {
+		if value, ok := strings.CutPrefix(entry, name+"="); ok {
+			return value
+		}
 	}
-	return frontend.Reply{Stdout: stdout.Bytes(), Stderr: stderr.Bytes(), Status: cmd.ProcessState.ExitCode()}, nil
+	return ""
 }

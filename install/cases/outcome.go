@@ -13,6 +13,8 @@ import (
 type Result struct {
 	Hook string `json:"hook"`
 	Name string `json:"name"`
+	// Frontend is the one whose event format was used, for a team's bundle.
+	Frontend string `json:"frontend,omitempty"`
 	// Status is "ok", "BAD" or "skipped".
 	Status   string `json:"status"`
 	Expected string `json:"expected"`

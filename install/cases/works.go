@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
-	"sync"
 
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/install/dispatch"
@@ -13,8 +12,8 @@ import (
 
 // passes checks that no built-in guard, on or off, would stop a command.
 func (f fixture) passes(ctx context.Context, command, cwd string, environ []string) error {
-	key := strings.Join(append([]string{command, cwd}, environ...), "\x00")
-	once, _ := f.explained.LoadOrStore(key, sync.OnceValue(func() error {
+	key := strings.Join(append([]string{"explain", command, cwd}, environ...), "\x00")
+	return f.once(key, func() error {
 		reply, err := execute(ctx, f.home(), environ, nil, f.program, "explain", "--json", "--cwd", cwd, "--", command)
 		if err != nil {
 			return err
@@ -29,6 +28,5 @@ func (f fixture) passes(ctx context.Context, command, cwd string, environ []stri
 			}
 		}
 		return nil
-	}))
-	return once.(func() error)()
+	})
 }
