@@ -28,6 +28,9 @@ type Builtin struct {
 	Options func() any
 	// Run judges a call. Verdicts that it returns beside an error still count.
 	Run func(*Call) (Answer, error)
+
+	// script marks the stand-in of a script hook, whose failure the user is told of.
+	script bool
 }
 
 // Host is what hooks need to know of the machine and of the layers above.

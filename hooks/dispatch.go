@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/hookharness/harness/hooks/shell"
 )
@@ -19,42 +19,72 @@ type Dispatcher struct {
 	Builtin func(name string) (Builtin, bool)
 	// Script runs a hook that is not compiled in.
 	Script func(*Call) (Answer, error)
+	// Checks runs a rule or a context.
+	Checks func(*Call) (Answer, error)
+	// Rewrite returns a call as the frontend would make it with another input,
+	// and reports false if it cannot.
+	Rewrite func(e *Event, input Object) (*Event, bool)
+	// Elsewhere holds hooks that another root runs on the event. They would
+	// never learn what our scripts make of it, so they join the review.
+	Elsewhere []Hook
 }
 
-// Dispatch runs every hook that matches the event and merges their answers.
+// Dispatch runs every hook that matches the event and merges their answers. A
+// call that a script rewrites or approves is then reviewed.
 func (d *Dispatcher) Dispatch(ctx context.Context, e *Event) Answer {
-	var matching []Hook
-	for _, h := range d.Table.Hooks {
+	hooks := matching(d.Table.Hooks, e)
+	if e.Name != PreToolUse && e.Name != PermissionRequest {
+		return d.Run(ctx, e, hooks...)
+	}
+	began := time.Now()
+	return d.review(ctx, began, e, hooks, d.each(ctx, e, hooks))
+}
+
+func matching(all []Hook, e *Event) (hooks []Hook) {
+	for _, h := range all {
 		if h.Matches(e) {
-			matching = append(matching, h)
+			hooks = append(hooks, h)
 		}
 	}
-	return d.Run(ctx, e, matching...)
+	return hooks
 }
 
 // Run runs the given hooks side by side, whether or not they match the event.
 // It returns by the time limit of the slowest, or when ctx ends.
 func (d *Dispatcher) Run(ctx context.Context, e *Event, hooks ...Hook) Answer {
+	return merge(d.each(ctx, e, hooks))
+}
+
+// each returns the settled answer of each hook.
+func (d *Dispatcher) each(ctx context.Context, e *Event, hooks []Hook) []Answer {
 	script := sync.OnceValue(func() *shell.Script { return shell.Analyze(e.Command, ShellEnv(e, d.Host)) })
 	waits := make([]func() Answer, len(hooks))
 	for i, h := range hooks {
 		waits[i] = d.start(ctx, &Call{Event: e, Host: d.Host, Table: d.Table, Hook: h, script: script})
 	}
-	var merged Answer
+	answers := make([]Answer, len(hooks))
 	for i, wait := range waits {
 		answer := wait()
-		for _, v := range answer.Verdicts {
+		verdicts := answer.Verdicts
+		answer.Verdicts = nil
+		for _, v := range verdicts {
 			v.Hook = hooks[i].Name
-			merged.Add(d.settle(e, v))
+			answer.Add(d.settle(e, v))
 		}
-		merged.absorb(answer)
+		answers[i] = answer
 	}
-	return merged
+	return answers
 }
 
 // start begins one hook and returns a function that waits for its answer.
 func (d *Dispatcher) start(ctx context.Context, c *Call) (wait func() Answer) {
 	impl := d.implementation(c.Hook)
+	if c.Hook.Run == RunChecks {
+		impl = d.gated(c)
+	}
+	if impl.OnFailure == Ask && c.Hook.IsScript() && c.Name != PreToolUse {
+		impl.OnFailure = Pass // only a tool call can be asked about
+	}
 	if c.Err != nil && !impl.Blind {
 		return func() Answer { return impl.fail(Answer{}, c.Err) }
 	}
@@ -85,7 +115,7 @@ func (d *Dispatcher) implementation(h Hook) Builtin {
 			return b
 		}
 	} else if d.Script != nil {
-		return Builtin{Name: h.Name, OnFailure: h.OnFailure, Run: d.Script}
+		return Builtin{Name: h.Name, OnFailure: h.OnFailure, Run: d.Script, script: h.IsScript()}
 	}
 	return Builtin{Name: h.Name, OnFailure: h.OnFailure, Run: func(*Call) (Answer, error) {
 		return Answer{}, errors.New("this build of harness has no such hook")
@@ -108,7 +138,14 @@ func (b Builtin) safely(c *Call) (answer Answer) {
 }
 
 func (b Builtin) fail(answer Answer, err error) Answer {
-	answer.Add(Verdict{Decision: b.OnFailure, Failed: true, Reason: fmt.Sprintf("could not check this call: %v", err)})
+	reason := fmt.Sprintf("could not check this call: %v", err)
+	if b.script {
+		reason = fmt.Sprintf("the hook failed: %v", err)
+		if b.OnFailure == Pass {
+			answer.Message = joinLines(answer.Message, b.Name+": "+reason)
+		}
+	}
+	answer.Add(Verdict{Decision: b.OnFailure, Failed: true, Reason: reason})
 	return answer
 }
 
@@ -120,6 +157,8 @@ func (d *Dispatcher) settle(e *Event, v Verdict) Verdict {
 	switch {
 	case !v.Fixed && slices.Contains(e.Muted, v.Hook):
 		v.Decision, v.Overridden = Pass, true
+	case v.Decision == Defer && e.NoDefer:
+		v.Decision = Pass
 	case v.Decision == Ask && d.Table.NeverAsk:
 		v.refuseUnasked(`the config says ask = "deny"`)
 	case v.Decision == Ask && e.Unattended != "":
@@ -131,35 +170,4 @@ func (d *Dispatcher) settle(e *Event, v Verdict) Verdict {
 func (v *Verdict) refuseUnasked(why string) {
 	v.Decision = Deny
 	v.Reason += fmt.Sprintf(" (This needs the user's approval, and nobody can be asked: %s. Tell the user what you wanted to do.)", why)
-}
-
-// absorb takes over all of another answer but its verdicts.
-func (a *Answer) absorb(b Answer) {
-	a.Message = joinLines(a.Message, b.Message)
-	a.Context = joinLines(a.Context, b.Context)
-	if a.Output == "" {
-		a.Output = b.Output
-	}
-	if a.Input == nil {
-		a.Input = b.Input
-	}
-	a.Extra = union(a.Extra, b.Extra)
-	a.Specific = union(a.Specific, b.Specific)
-}
-
-func joinLines(a, b string) string {
-	if a == "" || b == "" {
-		return a + b
-	}
-	return a + "\n" + b
-}
-
-// union returns the fields of both objects; those of the first win.
-func union(first, second Object) Object {
-	if len(second) == 0 {
-		return first
-	}
-	all := maps.Clone(second)
-	maps.Copy(all, first)
-	return all
 }

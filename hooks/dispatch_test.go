@@ -23,6 +23,7 @@ func dispatch(ctx context.Context, table Table, e Event, builtins ...Builtin) An
 	}
 	d := Dispatcher{Table: &table, Host: &Host{Getenv: func(string) string { return "" }}}
 	d.Builtin = func(name string) (Builtin, bool) { b, ok := byName[name]; return b, ok }
+	d.Rewrite = func(e *Event, input Object) (*Event, bool) { return &Event{Name: e.Name, Input: input}, true }
 	e.Name = PreToolUse
 	return d.Dispatch(ctx, &e)
 }
@@ -66,7 +67,7 @@ func TestTextsAreJoinedAndTheFirstValueWins(t *testing.T) {
 	one, two := []byte("1"), []byte("2")
 	got := dispatch(t.Context(), Table{}, Event{},
 		gives(Answer{Message: "a", Output: "a", Input: Object{"x": one}, Extra: Object{"x": one}}),
-		gives(Answer{Message: "b", Context: "b", Output: "b", Input: Object{"y": two}, Extra: Object{"x": two, "y": two}}))
+		gives(Answer{Message: "b", Context: "b", Output: "b", Input: Object{"x": one}, Extra: Object{"x": two, "y": two}}))
 	want := Answer{Message: "a\nb", Context: "b", Output: "a", Input: Object{"x": one}, Extra: Object{"x": one, "y": two}}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)

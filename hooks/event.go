@@ -83,6 +83,9 @@ type Event struct {
 	// Unattended says why nobody can be asked about this call, as in "this
 	// run has no dialogs". An ask is then a refusal.
 	Unattended string
+	// NoDefer is set where the frontend would ignore a deferral, which then
+	// must not outrank an ask.
+	NoDefer bool
 	// Request is the user's last request, if the frontend hands it over.
 	Request string
 	// Muted names the hooks that the user has switched off for the session.

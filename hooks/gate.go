@@ -58,3 +58,14 @@ type Check struct {
 
 // Continued reports whether this is a Stop of a turn that a hook has already sent back.
 func (e *Event) Continued() bool { return e.Name == Stop && e.Fields.Bool("stop_hook_active") }
+
+// gated returns what runs a rule or context. That words its own refusal of an
+// unreadable event, and caps those of a Stop. Should it break down altogether,
+// a turn is sent back only once.
+func (d *Dispatcher) gated(c *Call) Builtin {
+	b := Builtin{Name: c.Hook.Name, OnFailure: Deny, Blind: true, Run: d.Checks}
+	if c.Continued() || c.Name == Stop && c.Err != nil {
+		b.OnFailure = Pass
+	}
+	return b
+}

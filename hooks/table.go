@@ -107,10 +107,19 @@ func (t *Table) Events() []string {
 // defaultTimeout bounds a hook that names no timeout.
 const defaultTimeout = 10 * time.Second
 
+// scriptTimeout is that of a script hook, which may well run a linter or tests.
+const scriptTimeout = 60 * time.Second
+
+// IsScript reports whether the hook is a bundle's program that speaks the protocol.
+func (h Hook) IsScript() bool { return h.Run != "" && h.Run != RunBuiltin && h.Run != RunChecks }
+
 // Limit is how long the hook may take.
 func (h Hook) Limit() time.Duration {
 	if h.Timeout > 0 {
 		return time.Duration(h.Timeout * float64(time.Second))
+	}
+	if h.IsScript() {
+		return scriptTimeout
 	}
 	return defaultTimeout
 }

@@ -72,10 +72,15 @@ type Verdict struct {
 	Recommend Decision `json:"recommend,omitempty"`
 	// Signals holds the judge's scores, if it was consulted.
 	Signals map[string]float64 `json:"signals,omitempty"`
+	// Signed puts the hook's name after the reason, as that of a bundle's rule.
+	Signed bool `json:"-"`
 }
 
 // String gives the reason with the names of the hook and the rule.
 func (v Verdict) String() string {
+	if v.Signed {
+		return fmt.Sprintf("%s [%s]", v.Reason, v.Hook)
+	}
 	if v.Rule == "" {
 		return fmt.Sprintf("%s: %s", v.Hook, v.Reason)
 	}

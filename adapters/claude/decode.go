@@ -36,6 +36,8 @@ func (Frontend) Decode(data []byte, env frontend.Env) *hooks.Event {
 	if e.Tool == "" && payload.Has(e.Input, "command") {
 		e.Tool = "Bash"
 	}
+	// Only a run without the terminal interface can be suspended.
+	e.NoDefer = env.Getenv("CLAUDE_CODE_ENTRYPOINT") == "cli"
 	decodeTool(&r, e, payload.Within(env, e.Cwd))
 	return r.Finish(e)
 }

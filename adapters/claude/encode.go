@@ -3,6 +3,7 @@ package claude
 import (
 	"cmp"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/hookharness/harness/adapters/frontend"
@@ -29,6 +30,16 @@ func (Frontend) Encode(e *hooks.Event, a hooks.Answer) frontend.Reply {
 		reply.Status, reply.Stderr = refusal, []byte(a.Reason()+"\n")
 	}
 	reply.Stdout = out.bytes()
+	switch {
+	case reply.Status != 0:
+	case !showsMessage(name) && a.Message != "" && slices.ContainsFunc(a.Verdicts, func(v hooks.Verdict) bool { return v.Failed }):
+		reply.Status, reply.Stderr = 1, []byte(a.Message+"\n")
+		if len(out.top) == 1 {
+			reply.Stdout = nil // beside JSON, the status would not count
+		}
+	case out.empty() && a.Plain != "" && name != hooks.PreToolUse:
+		reply.Stdout = []byte(a.Plain + "\n")
+	}
 	return reply
 }
 
@@ -54,7 +65,11 @@ func newOutput(event string, a hooks.Answer) output {
 	delete(out.top, "hookSpecificOutput")
 	delete(out.specific, "hookEventName")
 	out.tell(a.Message)
-	if a.Context != "" && takesContext(event) {
+	if a.Halt != "" {
+		out.top.Set("continue", false)
+		out.top.Set("stopReason", a.Halt)
+	}
+	if a.Context != "" {
 		out.specific.Set("additionalContext", a.Context)
 	}
 	return out
@@ -119,9 +134,6 @@ func (o output) decideCall(a hooks.Answer) {
 // fields of a script's decision if that is the one that won.
 func (o output) decidePermission(a hooks.Answer) {
 	decision := a.Decision()
-	if decision == hooks.Pass {
-		return
-	}
 	var r payload.Reader
 	fields := withoutNulls(r.Object(o.specific, "decision"))
 	if fields.String("behavior") != decision.String() {
@@ -151,21 +163,22 @@ func (o output) bytes() []byte {
 	return append(payload.Marshal(o.top), '\n')
 }
 
-// takesBlock reports whether the event's JSON answer can hold a refusal.
+// takesBlock reports whether the event's JSON answer can hold a refusal beside context.
 func takesBlock(event string) bool {
 	switch event {
 	case hooks.PostToolUse, "PostToolUseFailure", "PostToolBatch", hooks.UserPromptSubmit, "UserPromptExpansion",
-		hooks.Stop, "SubagentStop", "ConfigChange", "PreCompact":
+		hooks.Stop, "SubagentStop":
 		return true
 	}
 	return false
 }
 
-// takesContext reports whether the event's JSON answer can hold text for the model.
-func takesContext(event string) bool {
+// showsMessage reports whether the user is sure to see the event's systemMessage.
+// On the others, a failed hook is reported by its exit status.
+func showsMessage(event string) bool {
 	switch event {
-	case hooks.PreToolUse, hooks.PostToolUse, "PostToolUseFailure", "PostToolBatch", hooks.UserPromptSubmit,
-		"UserPromptExpansion", hooks.SessionStart, "Setup", "SubagentStart", hooks.Stop, "SubagentStop", "Notification":
+	case hooks.PreToolUse, hooks.PostToolUse, "PostToolUseFailure", hooks.PermissionRequest, hooks.UserPromptSubmit,
+		hooks.SessionStart, hooks.Stop:
 		return true
 	}
 	return false

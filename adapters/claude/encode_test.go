@@ -45,6 +45,13 @@ func TestEncode(t *testing.T) {
 			`{"hookSpecificOutput":{"decision":{"behavior":"deny","message":"g: why"},"hookEventName":"PermissionRequest"}}`},
 		{"dialog approved", "PermissionRequest", hooks.Answer{Verdicts: allow, Input: input}, 0,
 			`{"hookSpecificOutput":{"decision":{"behavior":"allow","updatedInput":{"command":"a && b"}},"hookEventName":"PermissionRequest"}}`},
+		{"halt", "PostToolUse", hooks.Answer{Halt: "enough"}, 0, `{"continue":false,"stopReason":"enough"}`},
+		{"plain output", "PreCompact", hooks.Answer{Plain: "keep the plan"}, 0, "keep the plan"},
+		{"plain output never spoils JSON", "Stop", hooks.Answer{Plain: "p", Message: "m"}, 0, `{"systemMessage":"m"}`},
+		{"failure where no message shows", "SessionEnd", hooks.Answer{Verdicts: []hooks.Verdict{{Failed: true}}, Message: "g: why"}, 1, ""},
+		{"approval that a guard overruled", "PermissionRequest", hooks.Answer{
+			Verdicts: append(allow, ask...), Specific: hooks.Object{"decision": []byte(`{"behavior":"allow"}`)},
+		}, 0, ""},
 		{"new worktree", "WorktreeCreate", hooks.Answer{Output: "/a b\n", Message: "m"}, 0, "/a b"},
 		{"refused worktree", "WorktreeCreate", hooks.Answer{Verdicts: deny, Output: "/a"}, 1, ""},
 		{"refused removal", "WorktreeRemove", hooks.Answer{Verdicts: deny}, 1, ""},

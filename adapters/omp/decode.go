@@ -30,6 +30,7 @@ func (Frontend) Decode(data []byte, env frontend.Env) *hooks.Event {
 		Fields:     hooks.Object{},
 		Request:    r.String(top, "request"),
 		Muted:      r.Strings(top, "muted"),
+		NoDefer:    true,
 	}
 	if !ctx.Bool("hasUI") {
 		e.Unattended = "this oh-my-pi session has no dialogs"

@@ -1,4 +1,4 @@
-import { dispatch, paragraphs, remember } from "../internal/bridge/bridge.js";
+import { dispatch, MAX_ROUNDS, paragraphs, remember } from "../internal/bridge/bridge.js";
 /** @import { Answer, Question } from "../internal/bridge/bridge.js" */
 
 /**
@@ -144,18 +144,19 @@ function guardrailCommand(args, ctx) {
 
 /** @param {Host} pi */
 function watchTools(pi) {
-  /** @type {Map<string, {input: object, context?: string}>} */
+  /** @type {Map<string, {input: object, context?: string, halt?: boolean}>} */
   const calls = new Map();
 
   pi.on("tool_call", async (/** @type {ToolCall} */ call, ctx) => {
-    const { decision, reason, question, input, context } = await forward("PreToolUse", call, ctx);
+    const { decision, reason, question, input, context, halt } = await forward("PreToolUse", call, ctx);
     state.counts.checked++;
     const refusal = question && (await ask(question, call, ctx));
     if (decision === "deny" || refusal) {
       state.counts.refused++;
+      if (halt) ctx.abort();
       return { block: true, reason: paragraphs(reason, refusal, context) };
     }
-    remember(calls, call.toolCallId, { input: input ?? call.input, context });
+    remember(calls, call.toolCallId, { input: input ?? call.input, context, halt });
     return input && { input };
   });
 
@@ -164,10 +165,11 @@ function watchTools(pi) {
   });
 
   pi.on("tool_result", async (/** @type {ToolResult} */ { type, toolName, toolCallId, input, content, isError }, ctx) => {
-    const before = calls.get(toolCallId)?.context;
+    const before = calls.get(toolCallId);
     calls.delete(toolCallId);
     const after = isError ? {} : await forward("PostToolUse", { type, toolName, toolCallId, input, content }, ctx);
-    const text = paragraphs(before, after.reason, after.context);
+    if (before?.halt || after.halt) ctx.abort();
+    const text = paragraphs(before?.context, after.reason, after.context);
     return text ? { content: [...content, { type: "text", text }] } : undefined;
   });
 }
@@ -208,9 +210,15 @@ function watchSession(pi) {
     return undefined;
   });
 
+  // oh-my-pi itself puts no bound on refused stops.
+  let rounds = 0;
   pi.on("session_stop", async ({ type, stop_hook_active, last_assistant_message }, ctx) => {
     const { decision, reason, context } = await forward("Stop", { type, stop_hook_active, last_assistant_message }, ctx);
-    return decision === "deny" ? { decision: "block", reason: paragraphs(reason, context) } : undefined;
+    rounds = stop_hook_active ? rounds + 1 : 0;
+    if (decision !== "deny") return undefined;
+    if (rounds < MAX_ROUNDS) return { decision: "block", reason: paragraphs(reason, context) };
+    tell(ctx, `Stop hooks sent the model back ${MAX_ROUNDS} times, so the turn ends. ${reason ?? context}`, "warning");
+    return undefined;
   });
 }
 

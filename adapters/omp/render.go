@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/adapters/internal/bridge"
 	"github.com/hookharness/harness/adapters/internal/payload"
 	"github.com/hookharness/harness/adapters/internal/rules"
 	"github.com/hookharness/harness/hooks"
@@ -23,6 +24,7 @@ type pattern struct {
 // Render returns the extension, and the proposal's rules for the config.
 func (Frontend) Render(req frontend.Request) (frontend.Rendering, error) {
 	proposed, notes := rules.Split(req.Proposal, title)
+	notes = append(notes, bridge.Notes(req.Table, title)...)
 	name, exists := configIn(req.Root)
 	out := frontend.Rendering{Files: []frontend.File{extension().Render(req)}, SettingsPath: name, Notes: notes}
 	switch legacy := filepath.Join(req.Root, "settings.json"); {

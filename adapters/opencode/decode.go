@@ -31,6 +31,7 @@ func (Frontend) Decode(data []byte, env frontend.Env) *hooks.Event {
 		Fields:  hooks.Object{},
 		Request: r.String(top, "request"),
 		Muted:   r.Strings(top, "muted"),
+		NoDefer: true,
 	}
 	c := call{r: &r, e: e, servers: r.Strings(top, "servers")}
 	switch e.Name {

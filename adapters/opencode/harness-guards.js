@@ -1,14 +1,14 @@
 import { spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { dispatch, paragraphs, remember } from "../internal/bridge/bridge.js";
+import { dispatch, MAX_ROUNDS, paragraphs, remember } from "../internal/bridge/bridge.js";
 /** @import { Answer } from "../internal/bridge/bridge.js" */
 
 /**
  * The parts of OpenCode's plugin API that are used here.
  * @typedef {object} Client
  * @property {{showToast(options: object): Promise<unknown>}} tui
- * @property {{promptAsync(options: object): Promise<unknown>, message(options: object): Promise<{data?: {parts: Part[]}}>}} session
+ * @property {{abort(options: object): Promise<unknown>, promptAsync(options: object): Promise<unknown>, message(options: object): Promise<{data?: {parts: Part[]}}>}} session
  * @property {{patch(options: object): Promise<unknown>}} _client The transport, for a route that has no method.
  *
  * @typedef {{tool: string, sessionID: string, callID: string}} CallID
@@ -32,11 +32,11 @@ import { dispatch, paragraphs, remember } from "../internal/bridge/bridge.js";
  * @property {CallID & {args: object}} input The call without our marker.
  * @property {object} [changed] The arguments that will run, if they are not the model's.
  * @property {string} [context]
+ * @property {boolean} [halt] End the run after the call.
  * @property {{marker: string, reason: string}} [unasked] Set until our dialog appears.
  */
 
 const MARKER = "harness-ask-";
-const MAX_ROUNDS = 8;
 
 /** Reports whether OpenCode answers its dialogs itself. */
 function isHeadless() {
@@ -113,19 +113,31 @@ class Guards {
   }
 
   /**
+   * Ends the run. It cannot be awaited in a tool's hook, since it waits for the tool.
+   * @param {string} id
+   */
+  halt(id) {
+    this.session(id).turn = undefined;
+    this.client.session.abort({ path: { id } }).catch((error) => this.toast(`harness: ${error}`));
+  }
+
+  /**
    * @param {CallID} input
    * @param {{args: Record<string, unknown>}} output
    */
   async before(input, { args }) {
     const answer = await this.forward("PreToolUse", input.sessionID, { hook: "tool.execute.before", input, output: { args } });
-    if (answer.decision === "deny") throw new Error(paragraphs(answer.reason, answer.context));
+    if (answer.decision === "deny") {
+      if (answer.halt) this.halt(input.sessionID);
+      throw new Error(paragraphs(answer.reason, answer.context));
+    }
     if (answer.input) {
       // OpenCode sees changes to this object, but not a new one.
       for (const key of Object.keys(args)) Reflect.deleteProperty(args, key);
       Object.assign(args, answer.input);
     }
     /** @type {Call} */
-    const call = { input: { ...input, args: { ...args } }, context: answer.context };
+    const call = { input: { ...input, args: { ...args } }, context: answer.context, halt: answer.halt };
     if (answer.question) {
       // The line never runs, but it is matched and shown. Its random name keeps "Allow always" from covering later calls.
       const marker = MARKER + randomUUID().slice(0, 8);
@@ -158,6 +170,7 @@ class Guards {
     if (!result) return;
     const output = { output: result.output, content: result.content };
     const answer = await this.forward("PostToolUse", input.sessionID, { hook: "tool.execute.after", input: call?.input ?? input, output });
+    if (call?.halt || answer.halt) this.halt(input.sessionID);
     const text = paragraphs(call?.context, answer.reason, answer.context);
     if (text && Array.isArray(result.content)) result.content.push({ type: "text", text });
     else if (text) result.output = paragraphs(result.output, text);
@@ -261,7 +274,11 @@ class Guards {
     if (!turn) return;
     session.turn = undefined;
     const answer = await this.forward("Stop", id, { hook: "event", event, continued: rounds > 0, reply });
-    if (answer.decision !== "deny" || rounds >= MAX_ROUNDS || session.turn) return;
+    if (answer.decision !== "deny" || session.turn) return;
+    if (rounds >= MAX_ROUNDS) {
+      await this.toast(`Stop hooks sent the model back ${MAX_ROUNDS} times, so the turn ends. ${answer.reason ?? answer.context}`);
+      return;
+    }
     session.rounds++;
     session.feedback = paragraphs(answer.reason, answer.context);
     await this.client.session.promptAsync({ path: { id }, body: { ...turn, parts: [{ type: "text", text: session.feedback }] } });

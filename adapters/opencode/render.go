@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/adapters/internal/bridge"
 	"github.com/hookharness/harness/adapters/internal/payload"
 	"github.com/hookharness/harness/adapters/internal/rules"
 	"github.com/hookharness/harness/hooks"
@@ -19,6 +20,10 @@ const carried = "default"
 // Render returns the plugin, and the proposal's rules for the config.
 func (f Frontend) Render(req frontend.Request) (frontend.Rendering, error) {
 	proposed, notes := rules.Split(req.Proposal, title)
+	notes = append(notes, bridge.Notes(req.Table, title,
+		bridge.Limit{Event: hooks.PreToolUse, Text: `"ask" is a refusal for any tool but the shell`},
+		bridge.Limit{Event: hooks.Stop, Text: "there is no transcript to read, and `opencode run` exits before a refusal counts"},
+	)...)
 	name, ok := settingsFile(req)
 	out := frontend.Rendering{Files: []frontend.File{plugin().Render(req)}, SettingsPath: name, Notes: notes}
 	if !ok {

@@ -64,7 +64,13 @@ func calledRoot(m *install.Machine, name string, sel install.Selection) (install
 }
 
 func run(m *install.Machine, root install.Root, table *hooks.Table, e *hooks.Event) hooks.Answer {
-	return New(m, root, Running(m, root, table)).Dispatch(context.Background(), e)
+	d := New(m, root, Running(m, root, table))
+	if d.Table != table {
+		d.Elsewhere = slices.DeleteFunc(slices.Clone(table.Hooks), func(h hooks.Hook) bool {
+			return slices.ContainsFunc(d.Table.Hooks, func(own hooks.Hook) bool { return own.Name == h.Name })
+		})
+	}
+	return d.Dispatch(context.Background(), e)
 }
 
 // Running returns the part of a root's table that runs. A project's hooks

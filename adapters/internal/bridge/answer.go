@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -16,6 +17,7 @@ type answer struct {
 	Reason   string         `json:"reason,omitempty"`
 	Message  string         `json:"message,omitempty"`
 	Context  string         `json:"context,omitempty"`
+	Halt     bool           `json:"halt,omitempty"`
 	Input    hooks.Object   `json:"input,omitempty"`
 	Question *question      `json:"question,omitempty"`
 }
@@ -40,7 +42,7 @@ func Encode(e *hooks.Event, a hooks.Answer, native Native) frontend.Reply {
 	a.Verdicts = slices.DeleteFunc(slices.Clone(a.Verdicts), func(v hooks.Verdict) bool {
 		return v.Decision == hooks.Defer || v.Decision == hooks.Allow
 	})
-	out := answer{Decision: a.Decision(), Reason: a.Reason(), Message: a.Message, Context: a.Context}
+	out := answer{Decision: a.Decision(), Reason: a.Reason(), Message: joinLines(a.Message, ignored(e, a)), Context: a.Context}
 	call := e.Name == hooks.PreToolUse
 	if call && a.Input != nil && out.Decision != hooks.Deny {
 		rewritten := *e
@@ -57,11 +59,47 @@ func Encode(e *hooks.Event, a hooks.Answer, native Native) frontend.Reply {
 	case out.Decision == hooks.Ask && call:
 		out.Question = ask(e, a)
 	case out.Decision == hooks.Ask, out.Decision == hooks.Deny && e.Name == hooks.SessionStart:
-		out.Message = strings.TrimSpace(out.Message + "\n" + out.Reason)
+		out.Message = joinLines(out.Message, out.Reason)
 		out.Decision, out.Reason = hooks.Pass, ""
+	}
+	if e.Name == hooks.Stop && out.Context != "" {
+		out.Decision = hooks.Deny // only another round brings it to the model
+	}
+	if a.Halt != "" {
+		out.halt(e.Name, a.Halt)
 	}
 	out.Message = payload.Printable(out.Message)
 	return frontend.Reply{Stdout: append(payload.Marshal(out), '\n')}
+}
+
+// halt ends the run by whatever means the event has.
+func (out *answer) halt(event, why string) {
+	switch event {
+	case hooks.UserPromptSubmit:
+		out.Decision, out.Reason = hooks.Deny, joinLines(out.Reason, why)
+		return
+	case hooks.Stop:
+		out.Decision, out.Reason, out.Context = hooks.Pass, "", ""
+	case hooks.PreToolUse, hooks.PostToolUse:
+		out.Halt = true
+	}
+	out.Message = joinLines(out.Message, why)
+}
+
+// ignored tells the user of the fields that only Claude Code carries out. One
+// may be all that keeps a secret from the model.
+func ignored(e *hooks.Event, a hooks.Answer) string {
+	if len(a.Specific) == 0 || e.Name == hooks.PermissionRequest {
+		return ""
+	}
+	return "harness: this frontend cannot carry out a hook's " + strings.Join(slices.Sorted(maps.Keys(a.Specific)), ", ") + "."
+}
+
+func joinLines(a, b string) string {
+	if a == "" || b == "" {
+		return a + b
+	}
+	return a + "\n" + b
 }
 
 func ask(e *hooks.Event, a hooks.Answer) *question {

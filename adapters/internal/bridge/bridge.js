@@ -34,6 +34,7 @@ import { fileURLToPath } from "node:url";
  * @property {string} [reason]
  * @property {string} [message] For the user.
  * @property {string} [context] For the model.
+ * @property {boolean} [halt] End the run once this call is over.
  * @property {Record<string, unknown>} [input] Replaces the call's input.
  * @property {Question} [question] Comes with an ask.
  */
@@ -45,6 +46,9 @@ const binary = resolve(homedir(), setup.root, setup.binary);
 const installed = resolve(homedir(), setup.root, setup.file);
 const ownFile = existsSync(installed) ? installed : fileURLToPath(import.meta.url);
 let warned = false;
+
+/** How often in a row Stop hooks may send the model back, as in Claude Code. */
+export const MAX_ROUNDS = 8;
 
 /**
  * Runs the hooks of an event, and never rejects. After an uninstall it passes

@@ -219,6 +219,22 @@ func (m *Machine) Run(calls ...Call) Transcript {
 	return m.transcript(calls, m.Program(m.Frontend.driver().unattended()...))
 }
 
+// RunCutShort is Run for a session that a hook ends early, with whatever exit status.
+func (m *Machine) RunCutShort(calls ...Call) Transcript {
+	m.t.Helper()
+	m.model.load(calls)
+	var out bytes.Buffer
+	cmd := m.command(m.programWith(m.Frontend.driver().unattended()...))
+	cmd.Stdout, cmd.Stderr = &out, &out
+	err := m.spawn(cmd).wait()
+	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited {
+		m.t.Fatalf("%v\n%s", err, &out)
+	}
+	got, _ := m.model.transcript()
+	got.Output = out.String()
+	return got
+}
+
 func (m *Machine) transcript(calls []Call, output string) Transcript {
 	m.t.Helper()
 	got, ended := m.model.transcript()

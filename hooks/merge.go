@@ -1,0 +1,61 @@
+package hooks
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// merge makes one answer of many. Texts are joined. Of two values for one field,
+// that of the stronger decision holds, and among equals the first.
+func merge(answers []Answer) Answer {
+	var all Answer
+	for _, a := range answers {
+		all.Message = joinLines(all.Message, a.Message)
+		all.Context = joinLines(all.Context, a.Context)
+		all.Plain = joinLines(all.Plain, a.Plain)
+		all.Halt = joinLines(all.Halt, a.Halt)
+		all.Output = cmp.Or(all.Output, a.Output)
+		if all.Input == nil {
+			all.Input = a.Input
+		}
+		if a.Decision() > all.Decision() {
+			all.Extra, all.Specific = union(a.Extra, all.Extra), union(a.Specific, all.Specific)
+		} else {
+			all.Extra, all.Specific = union(all.Extra, a.Extra), union(all.Specific, a.Specific)
+		}
+		for _, v := range a.Verdicts {
+			all.Add(v)
+		}
+	}
+	return all
+}
+
+// joinLines leaves out a text that has been said, as by a hook that ran twice.
+func joinLines(a, b string) string {
+	switch {
+	case a == "" || b == "":
+		return a + b
+	case strings.Contains("\n"+a+"\n", "\n"+b+"\n"):
+		return a
+	}
+	return a + "\n" + b
+}
+
+// union returns the fields of both objects. Those of the first win, but the
+// paths to watch add up.
+func union(first, second Object) Object {
+	if len(second) == 0 {
+		return first
+	}
+	all := maps.Clone(second)
+	maps.Copy(all, first)
+	const watched = "watchPaths"
+	var a, b []string
+	if json.Unmarshal(first[watched], &a) == nil && json.Unmarshal(second[watched], &b) == nil && len(b) > 0 {
+		all.Set(watched, slices.Concat(a, b))
+	}
+	return all
+}

@@ -1,0 +1,116 @@
+package hooks
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+)
+
+// overtime is how far past an event's deadline a review may run, so that a slow
+// script leaves the guards their turn. Every frontend waits longer than that.
+const overtime = 2 * time.Second
+
+// self is the hook named in a verdict of the dispatcher's own.
+const self = "harness"
+
+// review merges the answers of hooks to a call, and holds to the guards what
+// they have not seen yet: an input that a script rewrote, or a script's approval
+// of a dialog, which may be a guard's question. The round began at the given time.
+func (d *Dispatcher) review(ctx context.Context, began time.Time, e *Event, hooks []Hook, answers []Answer) Answer {
+	input, authors, agreed := rewrites(e, hooks, answers)
+	merged := merge(answers)
+	merged.Input = input
+	switch decision := merged.Decision(); {
+	case decision == Deny:
+		return merged
+	case !agreed:
+		merged.Add(competing(authors))
+		return merged
+	case e.Name == PermissionRequest && decision != Allow, e.Name == PreToolUse && input == nil:
+		return merged
+	}
+	call, ok := d.callWith(e, input)
+	if !ok {
+		merged.Add(Verdict{Hook: self, Decision: Deny, Reason: fmt.Sprintf(
+			"%s rewrote this call, and the new input does not fit the tool. Use the shell or write tool instead.", authors[0])})
+		return merged
+	}
+	ctx, cancel := context.WithDeadline(ctx, began.Add(d.Table.Deadline(e.Name)+overtime))
+	defer cancel()
+	guards := slices.DeleteFunc(matching(slices.Concat(d.Table.Hooks, d.Elsewhere), call), func(h Hook) bool {
+		if input == nil {
+			return h.Run != RunBuiltin
+		}
+		return e.Name == PreToolUse && slices.Contains(authors, h.Name)
+	})
+	again := d.each(ctx, call, guards)
+	if _, others, _ := rewrites(call, guards, again); len(others) > 0 {
+		merged.Add(competing(append(authors, others...)))
+	}
+	if e.Name == PermissionRequest {
+		again = []Answer{{Verdicts: slices.DeleteFunc(merge(again).Verdicts, func(v Verdict) bool { return v.Decision < Ask })}}
+	} else {
+		// An approval of the old input is none of the new.
+		merged.Verdicts = slices.DeleteFunc(merged.Verdicts, func(v Verdict) bool {
+			return v.Decision == Allow && !slices.Contains(authors, v.Hook)
+		})
+	}
+	return merge(append([]Answer{merged}, again...))
+}
+
+// callWith returns the tool call that would follow the event, with a new input
+// unless that is nil.
+func (d *Dispatcher) callWith(e *Event, input Object) (*Event, bool) {
+	call := *e
+	if e.Name != PreToolUse {
+		call.Name, call.Raw, call.NoDefer = PreToolUse, nil, true
+	}
+	if input == nil {
+		return &call, true
+	}
+	if d.Rewrite == nil {
+		return nil, false
+	}
+	return d.Rewrite(&call, input)
+}
+
+// rewrites returns the first new input among the answers, the hooks that gave
+// one, and whether they all gave the same. To repeat the input is no rewrite.
+func rewrites(e *Event, hooks []Hook, answers []Answer) (input Object, authors []string, agreed bool) {
+	agreed = true
+	for i, a := range answers {
+		if a.Input == nil || sameJSON(a.Input, e.Input) {
+			continue
+		}
+		if authors = append(authors, hooks[i].Name); input == nil {
+			input = a.Input
+		} else if !sameJSON(input, a.Input) {
+			agreed = false
+		}
+	}
+	return input, authors, agreed
+}
+
+func competing(authors []string) Verdict {
+	return Verdict{Hook: self, Decision: Deny, Reason: fmt.Sprintf(
+		"the hooks %s each rewrite this call, and only one rewrite can hold. Tell the user, who can turn one off under [hooks] in the config.",
+		strings.Join(authors, " and "))}
+}
+
+// sameJSON compares values, whatever their spacing, escapes and order of keys.
+func sameJSON(a, b Object) bool {
+	if len(a) != len(b) {
+		return false
+	}
+	for key, raw := range a {
+		var x, y any
+		if json.Unmarshal(raw, &x) != nil || json.Unmarshal(b[key], &y) != nil || !reflect.DeepEqual(x, y) {
+			return false
+		}
+	}
+	return true
+}
