@@ -4,8 +4,8 @@ package bundle
 
 import (
 	"embed"
-	"errors"
 	"io/fs"
+	"strings"
 
 	"github.com/hookharness/harness/settings"
 	"github.com/hookharness/harness/settings/tomlfile"
@@ -29,7 +29,15 @@ type Bundle struct {
 	FS fs.FS
 
 	manifest manifest
+	// file takes the problems of the manifest.
+	file     *tomlfile.File
 	proposal []stamp.Entry
+
+	// dir is the folder on disk, and where is what messages call it.
+	dir, where string
+	// files is in byte order of path. The embedded bundle installs none.
+	files []file
+	env   Env
 }
 
 // Builtin returns the embedded bundle.
@@ -38,29 +46,26 @@ func Builtin() (*Bundle, error) {
 	if err != nil {
 		return nil, err
 	}
-	return load(files, "builtin")
-}
-
-// load reads a bundle whose messages name the folder where.
-func load(files fs.FS, where string) (*Bundle, error) {
-	b := &Bundle{FS: files}
+	b := &Bundle{FS: files, where: "builtin"}
 	text, err := fs.ReadFile(files, manifestName)
 	if err != nil {
 		return nil, err
 	}
-	file, err := tomlfile.Decode(where+"/"+manifestName, text, &b.manifest)
-	if err != nil {
+	if b.file, err = tomlfile.Decode(b.at(manifestName), text, &b.manifest); err != nil {
 		return nil, err
 	}
-	b.Source = stamp.Source{Name: b.manifest.Name, Version: b.manifest.Version}
-	text, err = fs.ReadFile(files, proposalName)
-	if err == nil {
-		b.proposal, err = settings.ParseProposal(where+"/"+proposalName, text)
-	} else if errors.Is(err, fs.ErrNotExist) {
-		err = nil
+	b.Source = stamp.Source{Name: b.manifest.Name}
+	if text, err = fs.ReadFile(files, proposalName); err == nil {
+		b.proposal, err = settings.ParseProposal(b.at(proposalName), text)
 	}
-	return b, tomlfile.Join(file.Err(), err)
+	return b, tomlfile.Join(b.file.Err(), err)
 }
+
+// Dir returns the folder that holds the bundle, or "" for the embedded one.
+func (b *Bundle) Dir() string { return b.dir }
+
+// key is the bundle's name as a file system that ignores case would see it.
+func (b *Bundle) key() string { return strings.ToLower(b.Source.Name) }
 
 // HookNames lists the bundle's hooks, whether on or off.
 func (b *Bundle) HookNames() []string {
@@ -68,5 +73,5 @@ func (b *Bundle) HookNames() []string {
 	for _, h := range b.manifest.Hooks {
 		names = append(names, h.Name)
 	}
-	return names
+	return append(names, b.manifest.gateNames()...)
 }

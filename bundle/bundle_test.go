@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"testing/fstest"
 	"time"
 
 	"github.com/hookharness/harness/hooks"
@@ -71,7 +70,6 @@ func TestNamesThatMeanNothing(t *testing.T) {
 		"[options.install-drift]\na = 1": "c:1:10: the hook install-drift has no options",
 		"[rules]\n'stage.al' = 'ask'":    `c:2:1: unknown rule "stage.al"; did you mean "stage.all"?`,
 		"settings.skip = ['Bash(x)']":    "c:1:18: unknown proposed entry",
-		"[[bundle]]\nsource = 'dir'":     "c:1:3: this harness installs only its embedded bundle",
 		"ask = 1\nhooks.x = true":        "c:1:1: ask must be a string in quotes\nc:2:7: unknown hook",
 	} {
 		if _, err := open(t, text); err == nil || !strings.HasPrefix(err.Error(), want) {
@@ -119,12 +117,5 @@ func TestTheTableFollowsConfigAndTarget(t *testing.T) {
 		if f.Path != hooks.IgnorePath && (strings.Contains(string(f.Data), "no-blind-stage") || !strings.Contains(string(r.Files[i].Data), "no-blind-stage")) {
 			t.Errorf("%s does not follow the hook's switch", f.Path)
 		}
-	}
-}
-
-func TestTheFaultsOfABundleComeAtOnce(t *testing.T) {
-	_, err := load(fstest.MapFS{manifestName: {Data: []byte("[[hook]]\nnam = 'a'")}, proposalName: {Data: []byte(`{"hooks":{}}`)}}, "b")
-	if err == nil || !strings.HasPrefix(err.Error(), "b/harness.toml:2:1: ") || !strings.Contains(err.Error(), "\nb/settings.proposal.json: ") {
-		t.Errorf("got %v", err)
 	}
 }

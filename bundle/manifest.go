@@ -1,12 +1,18 @@
 package bundle
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/hookharness/harness/hooks"
+)
 
 // manifest is harness.toml.
 type manifest struct {
 	Name     string        `koanf:"name"`
 	Version  string        `koanf:"version"`
 	Hooks    []hookSpec    `koanf:"hook"`
+	Rules    []gateSpec    `koanf:"rule"`
+	Contexts []gateSpec    `koanf:"context"`
 	Settings []settingSpec `koanf:"setting"`
 }
 
@@ -21,6 +27,19 @@ type hookSpec struct {
 	Frontends scope    `koanf:"frontends"`
 	// Presets names those in which the hook is on unless the config says otherwise.
 	Presets scope `koanf:"presets"`
+}
+
+// failurePolicy reads a hook's on_failure, in the config's words or as a decision.
+func failurePolicy(name string) (hooks.Decision, bool) {
+	switch name {
+	case "", "allow", "pass":
+		return hooks.Pass, true
+	case "ask":
+		return hooks.Ask, true
+	case "block", "deny":
+		return hooks.Deny, true
+	}
+	return hooks.Pass, false
 }
 
 // settingSpec makes entries of the proposal conditional.

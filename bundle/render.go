@@ -2,14 +2,14 @@ package bundle
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"time"
 
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/guards"
-	"github.com/hookharness/harness/settings"
+	"github.com/hookharness/harness/settings/tomlfile"
 	"github.com/hookharness/harness/stamp"
 )
 
@@ -36,25 +36,27 @@ type Rendered struct {
 	Notes []string
 }
 
-// File is one file to install, with a path relative to the root.
-type File struct {
-	Path string
-	Mode fs.FileMode
-	Data []byte
-}
-
 // Render works out what the config wants in a root.
 func (s *Set) Render(t Target) (*Rendered, error) {
-	r := &Rendered{Table: s.Table(t, s.Enabled), Proposal: s.proposal(t)}
+	if !s.Complete() {
+		return nil, errors.New("a pinned bundle is not in the cache; harness diff fetches it")
+	}
+	files, filesErr := s.files(t)
+	proposal, err := s.proposal(t)
+	if err := tomlfile.Join(filesErr, err); err != nil {
+		return nil, err
+	}
+	r := &Rendered{Table: s.Table(t, s.Enabled), Proposal: proposal}
+	r.Notes = gateNotes(r.Table)
 	table, err := stamp.JSON(r.Table)
 	if err != nil {
 		return nil, err
 	}
-	r.Files = []File{
-		{hooks.TablePath, 0o644, table},
-		{hooks.CataloguePath, 0o644, catalogue(r.Table)},
-		{hooks.IgnorePath, 0o644, []byte("# This folder belongs to one machine.\n*\n")},
-	}
+	r.Files = append([]File{
+		{Path: hooks.TablePath, Mode: 0o644, Data: table},
+		{Path: hooks.CataloguePath, Mode: 0o644, Data: catalogue(r.Table)},
+		{Path: hooks.IgnorePath, Mode: 0o644, Data: []byte("# This folder belongs to one machine.\n*\n")},
+	}, files...)
 	return r, nil
 }
 
@@ -77,18 +79,22 @@ func (s *Set) Table(t Target, chosen func(name string) bool) *hooks.Table {
 			if !chosen(spec.Name) || !spec.Frontends.covers(t.Frontend) {
 				continue
 			}
-			if h := s.row(spec, t); len(h.On) > 0 {
+			if h := s.row(b, spec, t); len(h.On) > 0 {
 				table.Hooks = append(table.Hooks, h)
 			}
 		}
 	}
+	table.Hooks = append(table.Hooks, s.gateRows(t, chosen)...)
 	return table
 }
 
-func (s *Set) row(spec hookSpec, t Target) hooks.Hook {
+func (s *Set) row(from *Bundle, spec hookSpec, t Target) hooks.Hook {
 	h := hooks.Hook{Name: spec.Name, Matcher: spec.Matcher, Run: spec.Run, Args: spec.Args, Timeout: spec.Timeout}
 	h.On = slices.DeleteFunc(slices.Clone(spec.On), func(e string) bool { return !slices.Contains(t.Events, e) })
-	if b, ok := guards.Find(spec.Name); ok && spec.Run == hooks.RunBuiltin {
+	if spec.Run != hooks.RunBuiltin {
+		h.Run, h.Dir = from.installed(spec.Run), from.folder()
+		h.OnFailure, _ = failurePolicy(spec.OnFailure)
+	} else if b, ok := guards.Find(spec.Name); ok {
 		h.Options, _ = s.options(b) // Open has reported its error
 		if b.Judged && s.Config.Judge != nil {
 			h.Timeout = h.Limit().Seconds() + s.Config.Judge.Timeout
@@ -118,26 +124,4 @@ func (s *Set) options(b hooks.Builtin) (json.RawMessage, error) {
 		return nil, fmt.Errorf("the options of %s: %w", b.Name, err)
 	}
 	return json.Marshal(options)
-}
-
-func (s *Set) proposal(t Target) []stamp.Entry {
-	var entries []stamp.Entry
-	for _, b := range s.Bundles {
-		for _, e := range b.proposal {
-			named := func(name string) bool { return settings.Names(name, e) }
-			barred := func(spec settingSpec) bool { return slices.ContainsFunc(spec.Entries, named) && !s.holds(spec, t) }
-			repeated := func(other stamp.Entry) bool { return other.Noun == e.Noun && other.Label == e.Label }
-			if !slices.ContainsFunc(s.Config.Settings.Skip, named) &&
-				!slices.ContainsFunc(b.manifest.Settings, barred) && !slices.ContainsFunc(entries, repeated) {
-				entries = append(entries, e)
-			}
-		}
-	}
-	return entries
-}
-
-func (s *Set) holds(spec settingSpec, t Target) bool {
-	override, overridden := s.Config.Rules[spec.Rule]
-	return spec.Frontends.covers(t.Frontend) && spec.Presets.covers(s.Config.Preset) &&
-		(spec.Hook == "" || s.Enabled(spec.Hook)) && (!overridden || override == hooks.Deny.String())
 }

@@ -13,8 +13,14 @@ import (
 // Env is what bundles need to know of the machine and of the layers above.
 type Env struct {
 	Home string
+	// Cache is the folder under which fetched bundles are kept.
+	Cache string
 	// Frontends lists the names of all frontends.
 	Frontends []string
+	// Events lists the events that some frontend has.
+	Events []string
+	// SettingsFiles and Adapters list the paths in a root that no bundle may take.
+	SettingsFiles, Adapters []string
 }
 
 // Set is the embedded bundle and those that a config names, under that config.
@@ -23,19 +29,21 @@ type Set struct {
 	// Bundles has the embedded one first.
 	Bundles []*Bundle
 
-	env Env
+	env        Env
+	subscribed []*subscribed
 }
 
 // Open reads the bundles of a config, and reports every problem of the config
-// and of the bundles at once.
+// and of the bundles at once. It never fetches or writes: see Complete.
 func Open(config *settings.Config, env Env) (*Set, error) {
 	builtin, err := Builtin()
 	if err != nil {
 		return nil, err
 	}
 	s := &Set{Config: config, Bundles: []*Bundle{builtin}, env: env}
+	err = s.readSources()
 	s.checkConfig()
-	return s, config.File.Err()
+	return s, tomlfile.Join(config.File.Err(), err)
 }
 
 // HookNames lists the hooks of all bundles, whether on or off.
@@ -52,8 +60,10 @@ func (s *Set) Enabled(name string) bool {
 	if on, said := s.Config.Hooks[name]; said {
 		return on
 	}
-	spec, ok := s.find(name)
-	return ok && spec.Presets.covers(s.Config.Preset)
+	if spec, ok := s.find(name); ok {
+		return spec.Presets.covers(s.Config.Preset)
+	}
+	return slices.ContainsFunc(s.Bundles, func(b *Bundle) bool { return slices.Contains(b.manifest.gateNames(), name) })
 }
 
 func (s *Set) find(name string) (hookSpec, bool) {
@@ -72,7 +82,10 @@ func (s *Set) checkConfig() {
 		c.Choice(tomlfile.Key{"frontends", i}, "frontend", name, s.env.Frontends...)
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Hooks)) {
-		c.Choice(tomlfile.Key{"hooks", name}, "hook", name, s.HookNames()...)
+		// A name may belong to a bundle that could not be read.
+		if s.Complete() {
+			c.Choice(tomlfile.Key{"hooks", name}, "hook", name, s.HookNames()...)
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Options)) {
 		s.checkOptions(name)
@@ -81,10 +94,9 @@ func (s *Set) checkConfig() {
 		s.checkOverride(id)
 	}
 	for i, name := range c.Settings.Skip {
-		s.checkSkip(tomlfile.Key{"settings", "skip", i}, name)
-	}
-	for i := range c.Bundles {
-		c.File.Problem(tomlfile.Key{"bundle", i}, "this harness installs only its embedded bundle; remove this table")
+		if s.Complete() {
+			s.checkSkip(tomlfile.Key{"settings", "skip", i}, name)
+		}
 	}
 }
 
@@ -116,17 +128,4 @@ func (s *Set) checkOverride(id string) {
 		}
 	}
 	s.Config.Choice(key, "rule", id, ids...)
-}
-
-func (s *Set) checkSkip(key tomlfile.Key, name string) {
-	var labels []string
-	for _, b := range s.Bundles {
-		for _, e := range b.proposal {
-			if settings.Names(name, e) {
-				return
-			}
-			labels = append(labels, e.Label)
-		}
-	}
-	s.Config.Choice(key, "proposed entry", name, labels...)
 }

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 
 	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/bundle"
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/stamp"
 	"github.com/hookharness/harness/stamp/safefs"
@@ -53,6 +54,13 @@ func fromData(path string, mode fs.FileMode, data []byte) *content {
 	return &content{File: stamp.File{Path: path, Mode: stamp.ModeOf(mode), SHA256: stamp.Sum(data)}, data: data}
 }
 
+func fromBundle(f bundle.File) *content {
+	if f.From == "" {
+		return fromData(f.Path, f.Mode, f.Data)
+	}
+	return &content{File: stamp.File{Path: f.Path, Mode: stamp.ModeOf(f.Mode), SHA256: f.SHA256}, from: f.From}
+}
+
 // request asks an adapter for the registration of a table.
 func (r Root) request(table *hooks.Table, proposal []stamp.Entry) frontend.Request {
 	return frontend.Request{Site: r.Site, Table: table, Proposal: proposal, Remedy: r.portableRemedy(), Tracked: r.tracked}
@@ -77,21 +85,18 @@ func (m *Machine) wanted(r Root, before *stamp.Stamp) (goal, error) {
 		return goal{}, fmt.Errorf("cannot read the running program: %w", err)
 	}
 	g := goal{
-		stamp:   &stamp.Stamp{Sources: stamp.Sources{Config: set.Config.Source, Program: m.installer(before, sum)}},
+		stamp:   &stamp.Stamp{Sources: stamp.Sources{Config: set.Config.Source, Program: m.installer(before, sum), Bundles: set.Sources()}},
 		files:   map[string]*content{},
 		entries: map[string][]stamp.Entry{},
 		keep:    set.Config.Keep,
 		notes:   append(rendered.Notes, adapter.Notes...),
-	}
-	for _, b := range set.Bundles {
-		g.stamp.Sources.Bundles = append(g.stamp.Sources.Bundles, b.Source)
 	}
 	files := []*content{{File: stamp.File{Path: hooks.BinaryPath, Mode: 0o755, SHA256: sum}, from: m.Program()}}
 	for _, f := range adapter.Files {
 		files = append(files, fromData(f.Path, f.Mode, f.Data))
 	}
 	for _, f := range rendered.Files {
-		files = append(files, fromData(f.Path, f.Mode, f.Data))
+		files = append(files, fromBundle(f))
 	}
 	for _, c := range files {
 		if err := g.add(c); err != nil {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hookharness/harness/adapters"
@@ -129,7 +130,13 @@ func (m *Machine) SourcesOf(r Root) (*bundle.Set, error) {
 
 // BundleEnv is what bundles need to know of this machine.
 func (m *Machine) BundleEnv() bundle.Env {
-	return bundle.Env{Home: m.Home, Frontends: FrontendNames()}
+	env := bundle.Env{Home: m.Home, Cache: m.CacheDir(), Frontends: FrontendNames()}
+	for _, f := range adapters.All() {
+		facts := f.Facts()
+		env.Events = append(env.Events, filter(facts.Events, func(e string) bool { return !slices.Contains(env.Events, e) })...)
+		env.SettingsFiles, env.Adapters = append(env.SettingsFiles, facts.SettingsFiles...), append(env.Adapters, facts.Adapters...)
+	}
+	return env
 }
 
 // open reads a config and its bundles once, however many roots use them.

@@ -4,12 +4,10 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"runtime"
 	"strings"
-	"sync"
-	"sync/atomic"
 
 	"github.com/hookharness/harness/stamp"
+	"github.com/hookharness/harness/stamp/parallel"
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
@@ -87,7 +85,7 @@ func (s *survey) look(paths []string) []found {
 		}
 	}
 	all := make([]found, len(paths))
-	inParallel(len(reachable), func(n int) { all[reachable[n]] = s.lookAt(paths[reachable[n]]) })
+	parallel.For(len(reachable), func(n int) { all[reachable[n]] = s.lookAt(paths[reachable[n]]) })
 	return all
 }
 
@@ -120,18 +118,4 @@ func (f found) unchanged(abs string) bool {
 		return f.info == nil && safefs.Absent(err)
 	}
 	return os.SameFile(f.info, now) && f.info.Size() == now.Size() && f.info.ModTime().Equal(now.ModTime())
-}
-
-// inParallel calls work with each number below n, on all cores.
-func inParallel(n int, work func(i int)) {
-	var next atomic.Int64
-	var wg sync.WaitGroup
-	for range min(n, runtime.GOMAXPROCS(0)) {
-		wg.Go(func() {
-			for i := next.Add(1) - 1; i < int64(n); i = next.Add(1) - 1 {
-				work(int(i))
-			}
-		})
-	}
-	wg.Wait()
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/install/internal/store"
 	"github.com/hookharness/harness/stamp"
+	"github.com/hookharness/harness/stamp/parallel"
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
@@ -174,7 +175,7 @@ func (t *transaction) stage() error {
 	files := filter(t.Files, FileChange.writes)
 	temps, errs := make([]string, len(files)), make([]error, len(files))
 	var done atomic.Int64
-	inParallel(len(files), func(i int) {
+	parallel.For(len(files), func(i int) {
 		path := t.root.abs(files[i].Path)
 		temps[i], errs[i] = safefs.TempName(path), files[i].want.stage(path)
 		if t.progress != nil {

@@ -60,13 +60,6 @@ type Judge struct {
 	Thresholds map[string]float64 `koanf:"thresholds" json:"thresholds,omitempty"`
 }
 
-// Subscription names a bundle to install besides the embedded one.
-type Subscription struct {
-	// Source is a folder or a git URL.
-	Source string `koanf:"source"`
-	Ref    string `koanf:"ref"`
-}
-
 // Load reads the config at path, which need not exist if it is optional.
 // Faults of single values are not its error: they wait in File, for the
 // caller to add its own and report all at once.
@@ -78,6 +71,10 @@ func Load(path string, optional bool) (*Config, error) {
 	if err != nil && (!optional || !safefs.Absent(err)) {
 		return nil, fmt.Errorf("cannot read the config: %w", err)
 	}
+	return parse(path, data, optional)
+}
+
+func parse(path string, data []byte, optional bool) (_ *Config, err error) {
 	c := &Config{Preset: Presets()[0], Workspace: "~/Research", OnFailure: "allow", Ask: "prompt"}
 	if c.File, err = tomlfile.Decode(path, data, c); err != nil {
 		return nil, err
@@ -123,11 +120,7 @@ func (c *Config) check() {
 	for _, id := range slices.Sorted(maps.Keys(c.Rules)) {
 		c.Choice(tomlfile.Key{"rules", id}, "decision", c.Rules[id], "pass", "ask", "deny")
 	}
-	for i, b := range c.Bundles {
-		if strings.TrimSpace(b.Source) == "" {
-			c.File.Problem(tomlfile.Key{"bundle", i, "source"}, "this bundle has no source; give a folder or a git URL")
-		}
-	}
+	c.checkSubscriptions()
 	if c.Judge != nil {
 		c.checkJudge()
 	}

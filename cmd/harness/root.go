@@ -63,6 +63,7 @@ Exit status: 0 fine, 1 a finding (drift, a difference, a wrong case), 2 an error
 	group("Hooks",
 		a.explainCommand(), a.logCommand(), a.replayCommand(), a.testCommand(),
 		a.hookCommand(), a.sessionStartCommand(), a.dispatchCommand())
+	group("Bundles", a.bundleCommand(), a.stateCommand(), a.trajectoryCommand())
 	return root
 }
 
@@ -70,6 +71,9 @@ Exit status: 0 fine, 1 a finding (drift, a difference, a wrong case), 2 an error
 // otherwise select the default roots.
 func (a *app) checkFlags(cmd *cobra.Command, _ []string) error {
 	empty := map[string]bool{"frontend": len(a.sel.Frontends) == 0, "target": a.sel.Target == "", "config": a.config == ""}
+	if flag := cmd.Flags().Lookup("bundle"); flag != nil {
+		empty[flag.Name] = flag.Value.String() == ""
+	}
 	for name, isEmpty := range empty {
 		if isEmpty && cmd.Flags().Changed(name) {
 			return fmt.Errorf("--%s is empty; give it a value, or leave it out", name)

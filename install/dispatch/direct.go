@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strings"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/install"
 	"github.com/hookharness/harness/settings/suggest"
+	"github.com/hookharness/harness/stamp/safefs"
 )
 
 // DriftHook is the name of the hook that session-start runs.
@@ -46,6 +48,18 @@ func Direct(m *install.Machine, name, format string, sel install.Selection, stdi
 	}
 	d := New(m, root, table)
 	d.Host.Direct = true
+	if table.Hooks[0].Run != hooks.RunBuiltin {
+		if d.Host.Root, err = os.MkdirTemp("", "harness-hook-"); err != nil {
+			return frontend.Reply{}, err
+		}
+		defer func() { _ = safefs.RemoveTree(d.Host.Root) }()
+		if err := set.Unpack(root.Target(), d.Host.Root); err != nil {
+			return frontend.Reply{}, err
+		}
+	}
+	if format != "" { // as from the frontend, so the matcher counts
+		return protocol().Encode(e, d.Dispatch(context.Background(), e)), nil
+	}
 	return protocol().Encode(e, d.Run(context.Background(), e, table.Hooks...)), nil
 }
 

@@ -1,0 +1,138 @@
+package bundle
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/stamp"
+	"github.com/hookharness/harness/stamp/safefs"
+)
+
+// The folders at the top of a bundle, besides one for each frontend.
+const (
+	hooksDir  = "hooks"
+	checksDir = "checks"
+	skillsDir = "skills"
+	casesDir  = "cases"
+)
+
+// folder is where the bundle's scripts are installed, relative to a root.
+func (b *Bundle) folder() string { return hooks.Folder + "/" + b.Source.Name }
+
+// installed returns where a script that the manifest names is, relative to a root.
+func (b *Bundle) installed(script string) string {
+	rel := strings.TrimSuffix(path.Clean(script), templateSuffix)
+	return b.folder() + "/" + strings.TrimPrefix(rel, hooksDir+"/")
+}
+
+// destination returns where a file goes in a root, or "" if it stays behind.
+func (b *Bundle) destination(f file, t Target) string {
+	dir, rest, inFolder := strings.Cut(f.name(), "/")
+	switch {
+	case !inFolder:
+	case dir == hooksDir, dir == checksDir:
+		return b.installed(f.Path)
+	case dir == skillsDir && t.SkillsDir != "" && strings.Contains(rest, "/"):
+		return t.SkillsDir + "/" + rest
+	case dir == t.Frontend:
+		return rest
+	}
+	return ""
+}
+
+// checkPaths finds the files that cannot be installed where they would go.
+func (b *Bundle) checkPaths() (problems []error) {
+	var l layout
+	for _, f := range b.files {
+		err := b.checkPath(f)
+		if err == nil {
+			err = l.place(b, f)
+		}
+		if err != nil {
+			problems = append(problems, fmt.Errorf("%s: %w", b.at(f.Path), err))
+		}
+	}
+	return problems
+}
+
+func (b *Bundle) checkPath(f file) error {
+	dir, rest, inFolder := strings.Cut(f.name(), "/")
+	switch base := f.name()[strings.LastIndexByte(f.name(), '/')+1:]; {
+	case !utf8.ValidString(f.Path) || strings.ContainsFunc(f.Path, unicode.IsControl):
+		return fmt.Errorf("the name %q is not printable text; rename it", f.Path)
+	case base == "" || base == "." || base == ".." || isLitter(base):
+		return fmt.Errorf("without %s it has no usable name; rename it", templateSuffix)
+	case !inFolder && dir != manifestName && dir != proposalName:
+		return fmt.Errorf("it is a file, and %s must be a folder; move it away", dir)
+	case !slices.Contains(b.env.Frontends, dir):
+		return nil
+	}
+	rest = strings.ToLower(rest)
+	overlaps := func(ours string) bool { return safefs.Within(ours, rest) || safefs.Within(rest, ours) }
+	if i := slices.IndexFunc(b.env.SettingsFiles, overlaps); i >= 0 {
+		return fmt.Errorf("it would replace the settings file %s; propose settings in %s", b.env.SettingsFiles[i], proposalName)
+	}
+	if overlaps(hooks.Folder) || overlaps(stamp.Name) || slices.ContainsFunc(b.env.Adapters, overlaps) {
+		return fmt.Errorf("it would go to %s, where harness keeps its own files; rename it", rest)
+	}
+	return nil
+}
+
+// layout finds the files that would meet in a root, also on a file system
+// that ignores case. The zero value is empty.
+type layout struct{ taken map[spot]occupant }
+
+// spot is a path, in lower case, in the root of one frontend.
+type spot struct{ frontend, path string }
+
+// occupant is a file at a spot, or the first one below it.
+type occupant struct {
+	bundle       *Bundle
+	source, path string
+	isFolder     bool
+}
+
+// place claims a file's destinations.
+func (l *layout) place(b *Bundle, f file) error {
+	switch top(f.Path) {
+	case hooksDir, checksDir: // alike in every root, and out of reach of the rest
+		return l.claim("", occupant{bundle: b, source: f.Path, path: b.installed(f.Path)})
+	case casesDir:
+		return l.claim("", occupant{bundle: b, source: f.Path, path: f.Path})
+	}
+	for _, name := range b.env.Frontends {
+		if to := b.destination(f, Target{Frontend: name, SkillsDir: skillsDir}); to != "" {
+			if err := l.claim(name, occupant{bundle: b, source: f.Path, path: to}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// claim takes a spot, and those of the folders above it.
+func (l *layout) claim(frontend string, o occupant) error {
+	if l.taken == nil {
+		l.taken = map[spot]occupant{}
+	}
+	for ; o.path != "."; o.path, o.isFolder = path.Dir(o.path), true {
+		at := spot{frontend, strings.ToLower(o.path)}
+		other, taken := l.taken[at]
+		switch {
+		case !taken:
+			l.taken[at] = o
+		case other.path != o.path:
+			return fmt.Errorf("%s and %s, from %s, differ only in case; rename one", o.path, other.path, other.bundle.at(other.source))
+		case other.isFolder && o.isFolder:
+			return nil
+		default:
+			return fmt.Errorf("it clashes with %s of the bundle %s, as both need %s; rename one", other.bundle.at(other.source), other.bundle.Source.Name, o.path)
+		}
+	}
+	return nil
+}

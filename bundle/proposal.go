@@ -1,0 +1,89 @@
+package bundle
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/settings"
+	"github.com/hookharness/harness/settings/tomlfile"
+	"github.com/hookharness/harness/stamp"
+)
+
+// proposed returns all the settings that a bundle proposes for a frontend.
+func (s *Set) proposed(b *Bundle, frontend string) ([]stamp.Entry, error) {
+	f, ok := b.lookUp(proposalName + templateSuffix)
+	if !ok {
+		return b.proposal, nil
+	}
+	text, err := b.expand(f, s.values(frontend))
+	if err != nil {
+		return nil, err
+	}
+	return settings.ParseProposal(b.at(f.Path), text)
+}
+
+// proposal combines the settings that the config accepts from each bundle.
+func (s *Set) proposal(t Target) ([]stamp.Entry, error) {
+	type claim struct {
+		bundle *Bundle
+		label  string
+	}
+	var entries []stamp.Entry
+	var problems []error
+	claims := map[string]claim{}
+	for _, b := range s.Bundles {
+		proposed, err := s.proposed(b, t.Frontend)
+		problems = append(problems, err)
+		for _, e := range proposed {
+			if !s.accepts(b, e, t) {
+				continue
+			}
+			// A list has room for every item, and a key for one value.
+			place := strings.Join(e.Path, "\x00") + "\x00" + e.Key
+			if e.Kind == stamp.Item {
+				place += "\x00" + e.Label
+			}
+			switch other, taken := claims[place]; {
+			case !taken:
+				claims[place], entries = claim{b, e.Label}, append(entries, e)
+			case other.label != e.Label:
+				problems = append(problems, fmt.Errorf("the bundle %s proposes %s, and the bundle %s proposes %s; list one of them under [settings] skip in the config",
+					other.bundle.Source.Name, other.label, b.Source.Name, e.Label))
+			}
+		}
+	}
+	return entries, tomlfile.Join(problems...)
+}
+
+func (s *Set) accepts(b *Bundle, e stamp.Entry, t Target) bool {
+	named := func(name string) bool { return settings.Names(name, e) }
+	barred := func(spec settingSpec) bool { return slices.ContainsFunc(spec.Entries, named) && !s.holds(spec, t) }
+	return !slices.ContainsFunc(s.Config.Settings.Skip, named) && !slices.ContainsFunc(b.manifest.Settings, barred)
+}
+
+func (s *Set) holds(spec settingSpec, t Target) bool {
+	override, overridden := s.Config.Rules[spec.Rule]
+	return spec.Frontends.covers(t.Frontend) && spec.Presets.covers(s.Config.Preset) &&
+		(spec.Hook == "" || s.Enabled(spec.Hook)) && (!overridden || override == hooks.Deny.String())
+}
+
+func (s *Set) checkSkip(key tomlfile.Key, name string) {
+	var labels []string
+	for _, b := range s.Bundles {
+		for _, frontend := range s.env.Frontends {
+			proposed, err := s.proposed(b, frontend)
+			if err != nil {
+				return // Render reports it
+			}
+			for _, e := range proposed {
+				if settings.Names(name, e) {
+					return
+				}
+				labels = append(labels, e.Label)
+			}
+		}
+	}
+	s.Config.Choice(key, "proposed entry", name, slices.Compact(slices.Sorted(slices.Values(labels)))...)
+}

@@ -1,0 +1,230 @@
+package bundle
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/settings"
+	"github.com/hookharness/harness/settings/suggest"
+	"github.com/hookharness/harness/settings/tomlfile"
+	"github.com/hookharness/harness/stamp"
+)
+
+// longestTimeout, in seconds, catches a timeout that was meant as milliseconds.
+const longestTimeout = 3600
+
+// read decodes and validates a scanned bundle. It reports the problems of the
+// scan together with its own.
+func (b *Bundle) read(problems []error) error {
+	if len(problems) == 1 && (len(b.files) == 0 || errors.Is(problems[0], errTooLarge)) {
+		return problems[0]
+	}
+	problems = slices.Concat([]error{b.readManifest()}, problems, b.parseTemplates(), []error{b.readProposal()}, b.checkSkills())
+	return tomlfile.Join(append(problems, b.checkPaths()...)...)
+}
+
+func (b *Bundle) readManifest() error {
+	f, ok := b.lookUp(manifestName)
+	if !ok {
+		return fmt.Errorf("%s: there is no such file, so this is no bundle; name the folder that has one, or make one with harness bundle new", b.at(manifestName))
+	}
+	if f.SHA256 == "" {
+		return nil // the scan has said why
+	}
+	text, err := b.content(f)
+	if err != nil {
+		return err
+	}
+	if b.file, err = tomlfile.Decode(b.at(manifestName), text, &b.manifest); err != nil {
+		return err
+	}
+	b.Source = stamp.Source{Name: b.manifest.Name, Version: b.manifest.Version}
+	b.checkManifest()
+	return b.file.Err()
+}
+
+// readProposal reads a plain proposal. That in a template waits for its values.
+func (b *Bundle) readProposal() error {
+	f, ok := b.lookUp(proposalName)
+	if !ok || f.SHA256 == "" {
+		return nil
+	}
+	if _, ok := b.lookUp(proposalName + templateSuffix); ok {
+		return fmt.Errorf("%s: there is also a %s; keep one of them", b.at(proposalName+templateSuffix), proposalName)
+	}
+	text, err := b.content(f)
+	if err == nil {
+		b.proposal, err = settings.ParseProposal(b.at(proposalName), text)
+	}
+	return err
+}
+
+func (b *Bundle) checkManifest() {
+	m := &b.manifest
+	if key := (tomlfile.Key{"name"}); b.checkName(key, "bundle", m.Name) && isReservedName(m.Name) {
+		b.file.Problem(key, "harness uses the name %q itself; choose another", m.Name)
+	}
+	if strings.ContainsFunc(m.Version, func(r rune) bool { return !unicode.IsPrint(r) }) {
+		b.file.Problem(tomlfile.Key{"version"}, `the version is not one line of text; write it as in "1.2.0"`)
+	}
+	for i, h := range m.Hooks {
+		b.checkHook(func(parts ...any) tomlfile.Key { return append(tomlfile.Key{"hook", i}, parts...) }, h)
+	}
+	for i, spec := range m.Settings {
+		b.checkChoices(tomlfile.Key{"setting", i, "frontends"}, "frontend", spec.Frontends, b.env.Frontends)
+		b.checkChoices(tomlfile.Key{"setting", i, "presets"}, "preset", spec.Presets, settings.Presets())
+		if spec.Hook != "" {
+			b.checkChoice(tomlfile.Key{"setting", i, "hook"}, "hook", spec.Hook, b.HookNames())
+		}
+	}
+	b.checkGates()
+	var names nameSet
+	for _, d := range b.declared() {
+		if !b.checkName(d.key, fmt.Sprint(d.key[0]), d.name) {
+			continue
+		}
+		if err := names.claim(b, d); err != nil {
+			b.file.Problem(d.key, "%v", err)
+		}
+	}
+}
+
+// isReservedName reports whether a bundle's folder would take the place of a file of ours.
+func isReservedName(name string) bool {
+	folder := strings.ToLower(path.Join(hooks.Folder, name))
+	return strings.EqualFold(name, "builtin") || slices.Contains([]string{path.Dir(hooks.BinaryPath), hooks.TablePath, hooks.CataloguePath}, folder)
+}
+
+func (b *Bundle) checkHook(key func(...any) tomlfile.Key, h hookSpec) {
+	if len(h.On) == 0 {
+		b.file.Problem(key("on"), `this hook has no event; give one, as in on = ["PreToolUse"]`)
+	}
+	b.checkChoices(key("on"), "event", h.On, b.env.Events)
+	b.checkChoices(key("frontends"), "frontend", h.Frontends, b.env.Frontends)
+	b.checkChoices(key("presets"), "preset", h.Presets, settings.Presets())
+	if err := checkMatcher(h.Matcher); err != nil {
+		b.file.Problem(key("matcher"), "%v", err)
+	}
+	if h.Run == hooks.RunBuiltin {
+		b.file.Problem(key("run"), `only the embedded bundle has built-in hooks; name a script, as in run = "hooks/guard.sh"`)
+	} else {
+		b.checkScript(key("run"), h.Run)
+	}
+	if h.Timeout < 0 || h.Timeout > longestTimeout {
+		b.file.Problem(key("timeout"), "the timeout is out of range; give up to %d seconds", longestTimeout)
+	}
+	if _, ok := failurePolicy(h.OnFailure); !ok {
+		b.checkChoice(key("on_failure"), "on_failure value", h.OnFailure, []string{"allow", "ask", "block"})
+	}
+	if slices.ContainsFunc(h.Args, func(arg string) bool { return strings.Contains(arg, "\x00") }) {
+		b.file.Problem(key("args"), "an argument holds a NUL, which no program can be given; take it out")
+	}
+}
+
+// checkName holds a name to what is safe as a file's name and on a command line.
+func (b *Bundle) checkName(key tomlfile.Key, noun, name string) bool {
+	const longest = 64
+	odd := func(r rune) bool {
+		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_.", r)
+	}
+	switch {
+	case name == "":
+		b.file.Problem(key, `this %s has no name; give one, as in name = "my-%s"`, noun, noun)
+	case len(name) > longest || strings.ContainsFunc(name, odd) || name[0] == '-' || name[0] == '.':
+		b.file.Problem(key, "%q is no name for a %s; use up to %d letters, digits, dashes, dots and underscores, and start with no dash or dot", name, noun, longest)
+	default:
+		return true
+	}
+	return false
+}
+
+func (b *Bundle) checkChoice(key tomlfile.Key, noun, value string, known []string) {
+	if err := suggest.Check(noun, value, known); err != nil {
+		b.file.Problem(key, "%v", err)
+	}
+}
+
+func (b *Bundle) checkChoices(key tomlfile.Key, noun string, values, known []string) {
+	for i, value := range values {
+		b.checkChoice(append(slices.Clip(key), i), noun, value, known)
+	}
+}
+
+// checkScript checks that the manifest names a file under hooks/ or checks/.
+// The name of a template may leave out its suffix.
+func (b *Bundle) checkScript(key tomlfile.Key, script string) {
+	rel := path.Clean(script)
+	_, plain := b.lookUp(rel)
+	_, rendered := b.lookUp(rel + templateSuffix)
+	switch {
+	case script == "":
+		b.file.Problem(key, `no script is named; give its path in the bundle, as in "hooks/guard.sh"`)
+	case !fs.ValidPath(rel):
+		b.file.Problem(key, "the path %q escapes the bundle; put the script under hooks/ or checks/", script)
+	case top(rel) != hooksDir && top(rel) != checksDir:
+		b.file.Problem(key, "the script %q is not under hooks/ or checks/, so it would not be installed; move it there", script)
+	case !plain && !rendered && strings.Contains(rel, " "):
+		b.file.Problem(key, "the script %q is missing; name only the file, and put its arguments in args", script)
+	case !plain && !rendered:
+		b.file.Problem(key, "the script %q is missing; add it to the bundle, or mend the path", script)
+	}
+}
+
+// checkMatcher refuses a matcher that would never match, which a frontend does in silence.
+func checkMatcher(matcher string) error {
+	if matcher == "*" {
+		return nil
+	}
+	if tool, rest, ok := strings.Cut(matcher, "("); ok && tool != "" && strings.HasSuffix(rest, ")") &&
+		!strings.HasPrefix(rest, "?") && strings.ContainsAny(rest, " :/") {
+		return fmt.Errorf("the matcher %q is a permission rule, and a matcher sees only the tool's name; write %q and test the input in the script", matcher, tool)
+	}
+	if _, err := regexp.Compile(matcher); err != nil {
+		return fmt.Errorf(`the matcher %q is no regular expression (%s); mend it, or list names as in "Edit|Write"`, matcher, strings.TrimPrefix(err.Error(), "error parsing regexp: "))
+	}
+	return nil
+}
+
+// declaration is a name that a manifest gives to something that runs.
+type declaration struct {
+	name string
+	key  tomlfile.Key
+}
+
+// declared lists the names in the namespace of hooks.
+func (b *Bundle) declared() []declaration {
+	var all []declaration
+	for i, h := range b.manifest.Hooks {
+		all = append(all, declaration{h.Name, tomlfile.Key{"hook", i, "name"}})
+	}
+	for i, rule := range b.manifest.Rules {
+		all = append(all, declaration{rule.Name, tomlfile.Key{"rule", i, "name"}})
+	}
+	for i, context := range b.manifest.Contexts {
+		all = append(all, declaration{context.Name, tomlfile.Key{"context", i, "name"}})
+	}
+	return all
+}
+
+// nameSet finds names that are given twice, in whatever case.
+type nameSet map[string]func() string
+
+func (s *nameSet) claim(b *Bundle, d declaration) error {
+	if *s == nil {
+		*s = nameSet{}
+	}
+	if holder, taken := (*s)[strings.ToLower(d.name)]; taken {
+		return fmt.Errorf("the name %q in the bundle %s clashes with %s; rename one", d.name, b.Source.Name, holder())
+	}
+	(*s)[strings.ToLower(d.name)] = func() string {
+		return fmt.Sprintf("%q in the bundle %s (%s)", d.name, b.Source.Name, b.file.Position(d.key))
+	}
+	return nil
+}

@@ -1,0 +1,15 @@
+package main
+
+import "github.com/spf13/cobra"
+
+func (a *app) bundleCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "bundle",
+		Short: "Make and subscribe to bundles",
+		Long: `A bundle is a folder or a git repository of hooks, rules, skills and settings.
+These commands change no frontend: follow them with harness diff and harness install --apply.`,
+		Args: takes(),
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	return cmd
+}

@@ -1,0 +1,94 @@
+package settings
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/hookharness/harness/settings/tomlfile"
+)
+
+// Subscription names a bundle to install besides the embedded one.
+type Subscription struct {
+	// Source is a folder or a git URL.
+	Source string `koanf:"source"`
+	Ref    string `koanf:"ref"`
+}
+
+// IsURL reports whether git would take the source for an address, as it does
+// whenever a colon comes before any slash.
+func (s Subscription) IsURL() bool {
+	first, _, _ := strings.Cut(s.Source, "/")
+	return strings.Contains(first, ":")
+}
+
+// IsGit reports whether the source is fetched and pinned, rather than read
+// live. The spelling alone decides, so the answer is the same on every machine.
+func (s Subscription) IsGit() bool {
+	return s.Ref != "" || s.IsURL() || strings.HasSuffix(strings.TrimRight(s.Source, "/"), ".git")
+}
+
+// Locate returns a subscription's URL or absolute path. A relative path starts
+// at the config's folder.
+func (c *Config) Locate(s Subscription, home string) string {
+	switch {
+	case s.IsURL():
+		return s.Source
+	case strings.HasPrefix(s.Source+"/", "~/"):
+		return filepath.Join(home, s.Source[1:])
+	case filepath.IsAbs(s.Source):
+		return filepath.Clean(s.Source)
+	}
+	return filepath.Join(filepath.Dir(c.Source.Path), s.Source)
+}
+
+// Check returns the faults of the source and of the ref.
+func (s Subscription) Check() error { return tomlfile.Join(s.checkSource(), s.checkRef()) }
+
+func (s Subscription) checkSource() error {
+	scheme, rest, hasScheme := strings.Cut(s.Source, "://")
+	if !hasScheme {
+		rest = s.Source
+	}
+	authority, _, _ := strings.Cut(rest, "/")
+	at := strings.LastIndexByte(authority, '@')
+	switch transport, _, _ := strings.Cut(scheme, "["); {
+	case strings.TrimSpace(s.Source) == "":
+		return errors.New("this bundle has no source; give a folder or a git URL")
+	case s.IsURL() && hasScheme && at >= 0 && strings.Contains(authority[:at], ":"):
+		return errors.New("the URL holds a password, which would end up in the lock, the stamp and warnings; take it out, and give it to a git credential helper")
+	case !utf8.ValidString(s.Source) || strings.ContainsFunc(s.Source, unicode.IsControl):
+		return fmt.Errorf("the source %q is not printable text; mend it", s.Source)
+	case s.Source[0] == '-' || s.IsURL() && (strings.HasPrefix(authority, "-") || strings.HasPrefix(authority[at+1:], "-")):
+		return fmt.Errorf("git would read the source %q as an option; give a URL, or start a folder's name with ./", s.Source)
+	case s.IsURL() && strings.Contains(transport, "::"):
+		return fmt.Errorf("the source %q would have git start a helper program; give a plain URL", s.Source)
+	}
+	return nil
+}
+
+func (s Subscription) checkRef() error {
+	special := func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) || strings.ContainsRune(`~^:?*[\`, r) }
+	switch {
+	case strings.HasPrefix(s.Ref, "-"):
+		return fmt.Errorf("git would read the ref %q as an option; give a tag, a branch or a commit", s.Ref)
+	case !utf8.ValidString(s.Ref) || strings.ContainsFunc(s.Ref, special) || strings.HasPrefix(s.Ref, "+") ||
+		strings.Contains(s.Ref, "..") || strings.Contains(s.Ref, "@{"):
+		return fmt.Errorf("the ref %q is no name that git allows; give a tag, a branch or a commit", s.Ref)
+	}
+	return nil
+}
+
+func (c *Config) checkSubscriptions() {
+	for i, s := range c.Bundles {
+		if err := s.checkSource(); err != nil {
+			c.File.Problem(tomlfile.Key{"bundle", i, "source"}, "%v", err)
+		}
+		if err := s.checkRef(); err != nil {
+			c.File.Problem(tomlfile.Key{"bundle", i, "ref"}, "%v", err)
+		}
+	}
+}
