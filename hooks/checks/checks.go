@@ -1,0 +1,177 @@
+// Package checks runs a bundle's rules and contexts. It fails closed: whatever
+// keeps a check from deciding is a refusal that names the fix.
+//
+// On one event, contexts are entered first, then the rules run side by side,
+// and at a Stop the contexts' exit scripts run last.
+package checks
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/signal"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/checks/flat"
+	"github.com/hookharness/harness/hooks/checks/state"
+	"github.com/hookharness/harness/hooks/process"
+)
+
+// margin is the part of a row's time that is kept for recording its answer.
+const margin = 500 * time.Millisecond
+
+// Runner returns the function that answers for a row with a gate.
+func Runner() func(*hooks.Call) (hooks.Answer, error) {
+	var rounds sync.Map
+	return func(c *hooks.Call) (hooks.Answer, error) {
+		if c.Hook.Gate == nil {
+			return hooks.Answer{}, errors.New("its row in the table is damaged; the user can run: harness install --apply")
+		}
+		r, _ := rounds.LoadOrStore(c.Event, newRound(c))
+		return r.(*round).answer(c), nil
+	}
+}
+
+// round is what the rows share while they answer one event. Each step runs
+// once, for whichever row needs it first.
+type round struct {
+	call hooks.Call
+	// start is when the rows' limits began. Unless zero, end cuts them all short.
+	start, end time.Time
+	session    state.Session
+
+	rules, contexts []hooks.Hook
+	entered         func() entries
+	verdicts        map[string]func() *refusal
+	// unreadable is the count of unreadable Stops, which name no session or turn.
+	unreadable func() error
+}
+
+func newRound(c *hooks.Call) *round {
+	r := &round{call: *c, start: time.Now(), session: state.Open(c.Host.StateDir, sessionID(c)), verdicts: map[string]func() *refusal{}}
+	if deadline, ok := c.Context.Deadline(); ok {
+		r.start = deadline.Add(-c.Hook.Limit())
+		// The second look at a rewritten call has only what is left of the event's time.
+		if time.Since(r.start) > margin {
+			r.start, r.end = time.Now(), deadline
+		}
+	}
+	for _, h := range c.Table.Hooks {
+		switch {
+		case h.Gate == nil:
+		case h.Gate.IsContext():
+			r.contexts = append(r.contexts, h)
+		default:
+			r.rules = append(r.rules, h)
+			r.verdicts[h.Name] = sync.OnceValue(func() *refusal { return r.judge(h) })
+		}
+	}
+	r.entered = sync.OnceValue(r.enter)
+	r.unreadable = sync.OnceValue(func() error { return r.countStop("", hooks.DefaultMaxRefusals, true) })
+	return r
+}
+
+// callOf returns the event as a row sees it, with a context that ends in time
+// for that limit. Scripts have their own process groups, so it also ends if the
+// frontend gives up on us.
+func (r *round) callOf(h hooks.Hook, limit time.Duration) (c *hooks.Call, done func()) {
+	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
+	deadline := r.start.Add(limit)
+	if !r.end.IsZero() && r.end.Before(deadline) {
+		deadline = r.end
+	}
+	ctx, cancel := context.WithDeadline(ctx, deadline)
+	ctx, early := process.Early(ctx, margin)
+	call := r.call
+	call.Hook, call.Context = h, ctx
+	return &call, func() { early(); cancel(); stop() }
+}
+
+// refusal is a check's no, or the reason why there is no yes.
+type refusal struct {
+	reason string
+	failed bool
+}
+
+func failure(format string, args ...any) *refusal {
+	return &refusal{reason: fmt.Sprintf(format, args...), failed: true}
+}
+
+func unchecked(err error) *refusal { return failure("This could not be checked: %v.", err) }
+
+func (r *round) answer(c *hooks.Call) hooks.Answer {
+	var no *refusal
+	switch {
+	case c.Err != nil:
+		no = unchecked(fmt.Errorf("%w; try again with a smaller call, or have the user run: harness doctor", c.Err))
+	case c.Hook.Gate.IsContext():
+		no = r.settle(c.Hook)
+	default:
+		no = r.verdicts[c.Hook.Name]()
+	}
+	if c.Name == hooks.Stop {
+		if err := r.capStop(c.Hook, no != nil); err != nil && no != nil {
+			return hooks.Answer{Message: fmt.Sprintf("harness let the turn end, since %v. %s", err, no.verdict(c.Hook))}
+		}
+	}
+	if no == nil {
+		return hooks.Answer{}
+	}
+	return hooks.Answer{Verdicts: []hooks.Verdict{no.verdict(c.Hook)}}
+}
+
+func (no *refusal) verdict(h hooks.Hook) hooks.Verdict {
+	return hooks.Verdict{Hook: h.Name, Decision: hooks.Deny, Reason: no.reason, Failed: no.failed, Signed: true}
+}
+
+// judge runs a rule's checks on each of its events, up to the first refusal.
+func (r *round) judge(h hooks.Hook) *refusal {
+	c, done := r.callOf(h, h.Limit())
+	defer done()
+	events, err := flat.Of(c.Context, c, h.Gate.Trigger)
+	if err != nil {
+		return unchecked(err)
+	}
+	if len(events) == 0 {
+		return nil
+	}
+	entered := r.entered()
+	if entered.err != nil {
+		return unchecked(entered.err)
+	}
+	no := firstRefusal(c, events, entered.contexts)
+	if err := r.record(c, no == nil); err != nil && no == nil {
+		return unchecked(err)
+	}
+	return no
+}
+
+func firstRefusal(c *hooks.Call, events []flat.Event, contexts map[string]standing) *refusal {
+	for _, e := range events {
+		p := payload{Event: e, TranscriptPath: c.Transcript, Context: contexts}
+		for _, check := range c.Hook.Gate.Checks {
+			no := runCheck(c, check, p)
+			if no == nil {
+				continue
+			}
+			if e.Path != "" && (len(events) > 1 || c.Command != "") {
+				no.reason = e.Path + ": " + no.reason
+			}
+			return no
+		}
+	}
+	return nil
+}
+
+func runCheck(c *hooks.Call, check hooks.Check, p payload) *refusal {
+	switch {
+	case check.Script != "":
+		return runScript(c, check.Script, p).refusal()
+	case check.Judge != "":
+		return askJudge(c, check.Judge, p)
+	}
+	return failure("A check decided nothing; the bundle's author must give it a script or a judge.")
+}

@@ -1,0 +1,193 @@
+package flat
+
+import (
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/shell"
+	"github.com/hookharness/harness/stamp/safefs"
+)
+
+// maxWalked bounds the files below the folders that one call deletes, moves or copies.
+const maxWalked = 300_000
+
+// step is an effect of a command that runs in dir.
+type step struct {
+	shell.Effect
+	inv *shell.Invocation
+	dir string
+}
+
+func (c *changes) ofShell(script *shell.Script) {
+	for _, inv := range script.Invocations {
+		for _, dir := range c.resolver.Dirs(script, inv) {
+			c.play(inv, dir, inv.Effects())
+		}
+		if plain, ok := withoutGit(inv); ok {
+			c.play(plain, plain.Dir, plain.Effects())
+		}
+	}
+}
+
+// ofCode notes the writes that the program of an evaluating tool shows.
+func (c *changes) ofCode(e *hooks.Event) {
+	if e.Code.Text != "" {
+		code := shell.Code{Language: shell.Language(e.Code.Language), Text: shell.Literal(e.Code.Text)}
+		c.play(&shell.Invocation{}, e.Cwd, code.Writes())
+	}
+}
+
+// withoutGit returns the rm or mv that a git rm or git mv amounts to.
+func withoutGit(inv *shell.Invocation) (*shell.Invocation, bool) {
+	g, ok := inv.Git()
+	harmless := func(w shell.Word) bool { return w.Is("--cached", "-n", "--dry-run") }
+	if !ok || g.Subcommand != "rm" && g.Subcommand != "mv" || slices.ContainsFunc(g.Args, harmless) {
+		return nil, false
+	}
+	return &shell.Invocation{Program: g.Subcommand, Args: g.Args, Dir: g.Dir}, true
+}
+
+// play applies a command's effects. A move takes its source away last, once
+// the write has read it.
+func (c *changes) play(inv *shell.Invocation, dir string, effects []shell.Effect) {
+	for _, moves := range []bool{false, true} {
+		for _, effect := range effects {
+			if (effect.Op == shell.Move) != moves {
+				continue
+			}
+			for _, path := range c.expand(effect.Target, dir) {
+				c.apply(step{effect, inv, dir}, path)
+			}
+		}
+	}
+}
+
+// expand keeps the glob of a past call as written.
+func (c *changes) expand(w shell.Word, dir string) []string {
+	w.Glob = w.Glob && !c.past()
+	return c.resolver.Expand(w, dir)
+}
+
+func (c *changes) apply(s step, path string) {
+	text, shown := s.text()
+	switch {
+	case s.Op == shell.Delete || s.Op == shell.Move:
+		c.remove(path)
+		if top := c.resolver.Entry(path); s.Recursive {
+			for _, rel := range c.below(top, top) {
+				c.remove(filepath.Join(top, rel))
+			}
+		}
+	case s.Op == shell.Touch && (s.By == "mkdir" || strings.HasSuffix(s.By, "install")):
+		for dir := c.resolver.Target(path); !c.folders[dir]; dir = filepath.Dir(dir) {
+			c.folders[dir] = true
+		}
+	case s.Op == shell.Touch:
+		c.touch(path)
+	case s.Op == shell.Write && len(s.Sources) > 0:
+		c.copyTo(s, path)
+	case s.Op == shell.Write && shown:
+		c.write(path, known(text))
+	case s.Op == shell.Write:
+		c.write(path, unknown)
+	case s.Op == shell.Append && shown:
+		c.edit(path, func(old string) (string, bool) { return old + text, len(old) <= maxContent })
+	default:
+		c.edit(path, nil)
+	}
+}
+
+// text returns what the step puts into its file, if the line shows that. It
+// does not show how often a loop appends.
+func (s step) text() (string, bool) {
+	if s.Content == nil || !s.Content.Known || s.Content.Glob || s.Op == shell.Append && s.inv.InLoop {
+		return "", false
+	}
+	return s.Content.Text, true
+}
+
+// copyTo lands each source at a target, or in it if that is a folder.
+func (c *changes) copyTo(s step, target string) {
+	intoFolder := strings.HasSuffix(target, "/") || c.isFolder(target)
+	for _, word := range s.Sources {
+		sources := c.expand(word, s.dir)
+		if len(sources) == 0 && !intoFolder {
+			c.write(target, unknown)
+		}
+		for _, source := range sources {
+			to := target
+			if name := filepath.Base(source); s.landsByName(source, intoFolder, c.isFolder(source)) {
+				to += "/" + name
+			}
+			c.copy(s, source, to)
+		}
+	}
+}
+
+// landsByName reports whether a source keeps its name below the target. For a
+// folder, rsync goes by the source's final slash and not by the target.
+func (s step) landsByName(source string, intoFolder, isFolder bool) bool {
+	if s.By == "rsync" && isFolder {
+		return !strings.HasSuffix(source, "/")
+	}
+	return intoFolder && !slices.ContainsFunc(s.inv.Args, func(w shell.Word) bool { return w.Is("-T", "--no-target-directory") })
+}
+
+func (c *changes) copy(s step, source, to string) {
+	switch by := strings.TrimPrefix(s.By, "g"); {
+	case !slices.Contains([]string{"cp", "mv", "install", "rsync"}, by): // a link or a download
+		c.write(to, unknown)
+	case !c.isFolder(source):
+		c.write(to, c.read(source))
+	case s.Recursive || by == "mv":
+		from, to := c.resolver.Target(source), c.resolver.Target(to)
+		for _, rel := range c.below(from, to) {
+			c.write(filepath.Join(to, rel), c.read(filepath.Join(from, rel)))
+		}
+		c.folders[to] = true
+	}
+}
+
+func (c *changes) isFolder(path string) bool {
+	return c.folders[c.resolver.Target(path)] || c.resolver.IsDir(path)
+}
+
+// below lists the files in a folder, those that the call has made included, as
+// far as the trigger may take them when they lie in the folder as.
+func (c *changes) below(top, as string) (files []string) {
+	if c.walked += len(c.order) / 100; c.walked > maxWalked {
+		c.err = fmt.Errorf("it reaches more than %d files", maxWalked)
+		return nil
+	}
+	for _, f := range c.order {
+		if path := f.paths[0]; f.written && !f.existed && path != top && safefs.Within(top, path) {
+			files = append(files, relative(top, path))
+		}
+	}
+	if c.past() {
+		return files
+	}
+	err := filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error {
+		rel := relative(top, path)
+		switch c.walked++; {
+		case c.walked > maxWalked:
+			return fmt.Errorf("it reaches more than %d files", maxWalked)
+		case err != nil: // the command sees no more of it
+		case entry.IsDir() && !c.mayHold(filepath.Join(as, rel)):
+			return filepath.SkipDir
+		case !entry.IsDir() && path != top:
+			if _, taken := c.name(filepath.Join(as, rel)); taken {
+				files = append(files, rel)
+			}
+		}
+		return c.ctx.Err()
+	})
+	if err != nil {
+		c.err = err
+	}
+	return files
+}

@@ -1,0 +1,157 @@
+package checks
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/checks/flat"
+	"github.com/hookharness/harness/hooks/checks/state"
+	"github.com/hookharness/harness/hooks/process"
+	"github.com/hookharness/harness/hooks/script"
+	"github.com/hookharness/harness/stamp/safefs"
+)
+
+// maxReason is how many bytes of a reason reach the model.
+const maxReason = 4000
+
+// payload is what a script reads on standard input.
+type payload struct {
+	Event          flat.Event          `json:"event"`
+	TranscriptPath string              `json:"transcriptPath"`
+	Context        map[string]standing `json:"context"`
+	// For a context's scripts alone.
+	CurrentContext *standing       `json:"currentContext,omitempty"`
+	Gates          map[string]gate `json:"gates,omitzero"`
+}
+
+// encode writes a line of JSON in which grep finds "<" and "&" as they are.
+func encode(value any) []byte {
+	holder := hooks.Object{}
+	holder.Set("value", value)
+	return append(holder["value"], '\n')
+}
+
+// sessionID gives events that name no session one to share.
+func sessionID(c *hooks.Call) string {
+	return cmp.Or(strings.ReplaceAll(c.Session, "\x00", ""), "none")
+}
+
+// run is one finished run of a script.
+type run struct {
+	process.Result
+	call *hooks.Call
+	// file is relative to the root.
+	file string
+}
+
+func runScript(c *hooks.Call, file string, p payload) run {
+	ctx, cancel := context.WithTimeout(c.Context, c.Hook.Gate.ScriptLimit())
+	defer cancel()
+	dir := p.Event.Workspace
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		dir = filepath.Join(c.Host.Root, c.Hook.Dir)
+	}
+	env := append(script.Env(c), // of two values the last counts
+		"HARNESS_WORKSPACE="+p.Event.Workspace, "HARNESS_TRANSCRIPT="+c.Transcript,
+		state.RuleVar+"="+c.Hook.Name, state.SessionVar+"="+sessionID(c), "PATH="+searchPath(), "PWD="+dir)
+	cmd := process.Command{Path: filepath.Join(c.Host.Root, file), Dir: dir, Env: env, Stdin: encode(p)}
+	return run{cmd.Run(ctx), c, file}
+}
+
+// searchPath returns a PATH on which "harness" is the running program. Where it
+// is already, the user's order of folders stays.
+func searchPath() string {
+	path := cmp.Or(os.Getenv("PATH"), "/usr/local/bin:/usr/bin:/bin")
+	self, err := os.Executable()
+	if err != nil {
+		return path
+	}
+	if found, err := exec.LookPath("harness"); err == nil && safefs.Resolve(found) == safefs.Resolve(self) {
+		return path
+	}
+	return filepath.Dir(self) + string(filepath.ListSeparator) + path
+}
+
+// refusal returns nil for exit status 0 alone.
+func (r run) refusal() *refusal {
+	if r.Err == nil {
+		return nil
+	}
+	if no := r.breakdown(); no != nil {
+		return no
+	}
+	if said := r.said(); said != "" {
+		return &refusal{reason: said}
+	}
+	return &refusal{reason: fmt.Sprintf("The check %s refused with exit status %d and gave no reason.", label(r.file), r.Status)}
+}
+
+// said finds the reason: in JSON on standard output, then as text there, then on standard error.
+func (r run) said() string {
+	stdout := string(bytes.TrimSpace(r.Stdout))
+	var answer map[string]any
+	if json.Unmarshal(r.Stdout, &answer) == nil {
+		if reason, ok := answer["reason"].(string); ok {
+			stdout = strings.TrimSpace(reason)
+		}
+	}
+	return clip(cmp.Or(stdout, string(bytes.TrimSpace(r.Stderr))))
+}
+
+// breakdown words the ends of a run that are no decision of the script's.
+func (r run) breakdown() *refusal {
+	const notExecutable, notFound = 126, 127
+	c := r.call
+	broke := func(format string, args ...any) *refusal { return broken(c, r.file, fmt.Sprintf(format, args...)) }
+	switch {
+	case r.End == process.NotStarted:
+		if _, err := os.Stat(filepath.Join(c.Host.Root, r.file)); safefs.Absent(err) {
+			return missing(c, r.file)
+		}
+		return broke("%v; install the interpreter that its #! line names, or mend that line", r.Err)
+	case r.End == process.Signaled:
+		return broke("was killed by a signal (%v); mend the script, or give it more memory", r.Signal)
+	case r.End == process.TimedOut && spent(c.Context):
+		return broke("was stopped, as the time for the whole call ran out; change fewer files in one call, or make the checks faster")
+	case r.End == process.TimedOut:
+		return broke("ran past its limit of %v; make it faster, or raise timeout in harness.toml", c.Hook.Gate.ScriptLimit())
+	case (r.Status == notExecutable || r.Status == notFound) && len(bytes.TrimSpace(r.Stdout)) == 0:
+		return broke("could not run a program (exit status %d: %s); install that program", r.Status, cmp.Or(r.said(), "no message"))
+	}
+	return nil
+}
+
+// spent reports whether a row's time is up, or so nearly that a script was ended for it.
+func spent(ctx context.Context) bool {
+	deadline, ok := ctx.Deadline()
+	return ctx.Err() != nil || ok && time.Until(deadline) < margin
+}
+
+// broken refuses over a fault of a file of the bundle, which the model cannot mend.
+func broken(c *hooks.Call, file, clause string) *refusal {
+	return failure("%s %s. Until then this is refused. Tell the user, who can also set %s = false under [hooks] in the config.",
+		label(file), clause, c.Hook.Name)
+}
+
+func missing(c *hooks.Call, file string) *refusal {
+	return broken(c, file, "is missing; harness install --apply restores it")
+}
+
+// label names an installed file by its bundle and its path there.
+func label(file string) string { return strings.TrimPrefix(file, hooks.Folder+"/") }
+
+func clip(text string) string {
+	if len(text) > maxReason {
+		text = text[:maxReason] + "..."
+	}
+	return strings.ToValidUTF8(text, "")
+}
