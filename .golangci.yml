@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [faults, frontends]
+  build-tags: [faults, frontends, man, packages]
 
 linters:
   default: standard

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Installs pinned tools outside the checkout. Sourced by .ci/run and tests/frontends/run.
+# Installs pinned tools outside the checkout. Sourced by .ci/run and the run scripts in tests/.
 
 tools=${HARNESS_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/harness-tools}
 
@@ -26,4 +26,32 @@ npm_tools() {
 		if [[ -d $dir ]]; then rm -rf "$stage"; else mv "$stage" "$dir" || return; fi
 	fi
 	echo "$dir"
+}
+
+# tool NAME VERSION [GO_PACKAGE] installs a program and prints its path. It comes from conda-forge, or
+# without micromamba from its Go package.
+tool() {
+	local dir=$tools/$1-$2
+	if [[ -x $dir/bin/$1 ]]; then
+		:
+	elif command -v micromamba >/dev/null; then
+		micromamba create --yes --quiet --prefix "$dir" --override-channels --channel conda-forge "$1=$2" >&2 || return
+	elif [[ -n ${3-} ]]; then
+		GOBIN=$dir/bin go install "$3@v$2" || return
+	else
+		die "$1 comes from conda-forge; install micromamba"
+	fi
+	echo "$dir/bin/$1"
+}
+
+# isolator prints the command that runs another in a network namespace that has only loopback.
+isolator() {
+	[[ $(uname -s) == Linux ]] || die "this needs Linux, for its network namespace"
+	if unshare --net true 2>/dev/null; then
+		echo "unshare --net"
+	elif unshare --net --map-root-user true; then
+		echo "unshare --net --map-root-user"
+	else
+		die "cannot make a network namespace; install unshare (util-linux), then allow user namespaces or run as root"
+	fi
 }

@@ -64,6 +64,7 @@ Exit status: 0 fine, 1 a finding (drift, a difference, a wrong case), 2 an error
 		a.explainCommand(), a.logCommand(), a.replayCommand(), a.testCommand(),
 		a.hookCommand(), a.sessionStartCommand(), a.dispatchCommand())
 	group("Bundles", a.bundleCommand(), a.stateCommand(), a.trajectoryCommand())
+	addGenerators(root)
 	return root
 }
 
