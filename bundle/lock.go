@@ -44,9 +44,13 @@ func (p pin) source() stamp.Source {
 	return stamp.Source{Name: p.Name, Path: p.Source, Version: p.Version, Commit: p.Commit, SHA256: p.Digest}
 }
 
+func lockPath(config *settings.Config) string {
+	return filepath.Join(filepath.Dir(config.Source.Path), lockName)
+}
+
 // readLock reads the lock of a config. One that does not exist pins nothing.
 func readLock(config *settings.Config) (*lock, error) {
-	l := &lock{Format: lockFormat, path: filepath.Join(filepath.Dir(config.Source.Path), lockName)}
+	l := &lock{Format: lockFormat, path: lockPath(config)}
 	data, err := safefs.ReadFile(l.path, tomlfile.MaxSize)
 	if safefs.Absent(err) {
 		return l, nil

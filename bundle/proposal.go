@@ -24,13 +24,12 @@ func (s *Set) proposed(b *Bundle, frontend string) ([]stamp.Entry, error) {
 	return settings.ParseProposal(b.at(f.Path), text)
 }
 
-// proposal combines the settings that the config accepts from each bundle.
-func (s *Set) proposal(t Target) ([]stamp.Entry, error) {
+// propose combines the settings that the config accepts from each bundle.
+func (s *Set) propose(r *Rendered, t Target) error {
 	type claim struct {
 		bundle *Bundle
 		label  string
 	}
-	var entries []stamp.Entry
 	var problems []error
 	claims := map[string]claim{}
 	for _, b := range s.Bundles {
@@ -47,14 +46,17 @@ func (s *Set) proposal(t Target) ([]stamp.Entry, error) {
 			}
 			switch other, taken := claims[place]; {
 			case !taken:
-				claims[place], entries = claim{b, e.Label}, append(entries, e)
+				claims[place], r.Proposal = claim{b, e.Label}, append(r.Proposal, e)
+				for _, key := range []string{e.Noun, e.Noun + " " + e.Label} {
+					r.Proposers[key] = slices.Compact(append(r.Proposers[key], b.Source.Name))
+				}
 			case other.label != e.Label:
 				problems = append(problems, fmt.Errorf("the bundle %s proposes %s, and the bundle %s proposes %s; list one of them under [settings] skip in the config",
 					other.bundle.Source.Name, other.label, b.Source.Name, e.Label))
 			}
 		}
 	}
-	return entries, tomlfile.Join(problems...)
+	return tomlfile.Join(problems...)
 }
 
 func (s *Set) accepts(b *Bundle, e stamp.Entry, t Target) bool {

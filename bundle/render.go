@@ -19,7 +19,7 @@ type Target struct {
 	Project  bool
 	// Events lists those that the frontend has.
 	Events []string
-	// MaxDeadline, if not zero, is the longest that a tool call can be held up.
+	// MaxDeadline, if not zero, is the longest that an event can be held up.
 	MaxDeadline time.Duration
 	// SkillsDir is where skills go, relative to the root.
 	SkillsDir string
@@ -32,6 +32,9 @@ type Rendered struct {
 	Files []File
 	// Proposal is in the shape of the bundles' proposals, for the adapter to translate.
 	Proposal []stamp.Entry
+	// Proposers names the bundles behind the proposal, by an entry's noun and
+	// label, and by its noun alone.
+	Proposers map[string][]string
 	// Notes are for the plan.
 	Notes []string
 }
@@ -42,12 +45,11 @@ func (s *Set) Render(t Target) (*Rendered, error) {
 		return nil, errors.New("a pinned bundle is not in the cache; harness diff fetches it")
 	}
 	files, filesErr := s.files(t)
-	proposal, err := s.proposal(t)
-	if err := tomlfile.Join(filesErr, err); err != nil {
+	r := &Rendered{Table: s.Table(t, s.Enabled), Proposers: map[string][]string{}}
+	if err := tomlfile.Join(filesErr, s.propose(r, t)); err != nil {
 		return nil, err
 	}
-	r := &Rendered{Table: s.Table(t, s.Enabled), Proposal: proposal}
-	r.Notes = gateNotes(r.Table)
+	r.Notes = append(s.scriptNotes(t), gateNotes(r.Table)...)
 	table, err := stamp.JSON(r.Table)
 	if err != nil {
 		return nil, err
@@ -100,7 +102,7 @@ func (s *Set) row(from *Bundle, spec hookSpec, t Target) hooks.Hook {
 			h.Timeout = h.Limit().Seconds() + s.Config.Judge.Timeout
 		}
 	}
-	if t.MaxDeadline > 0 && h.Limit() > t.MaxDeadline && slices.Contains(h.On, hooks.PreToolUse) {
+	if t.MaxDeadline > 0 && h.Limit() > t.MaxDeadline {
 		h.Timeout = t.MaxDeadline.Seconds()
 	}
 	return h

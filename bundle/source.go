@@ -13,13 +13,8 @@ import (
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
-// UnpinnedError says that the lock has no pin for a git source as the config
-// names it.
-type UnpinnedError struct{ settings.Subscription }
-
-func (e *UnpinnedError) Error() string {
-	return fmt.Sprintf("%s has no pin for %s; make one with harness bundle update", lockName, describe(e.Subscription))
-}
+// errUnpinned says that the lock has no pin for a git source as the config names it.
+var errUnpinned = errors.New(lockName + " has no pin")
 
 func describe(s settings.Subscription) string {
 	if s.Ref == "" {
@@ -79,7 +74,7 @@ func subscriptions(config *settings.Config, env Env) []*subscribed {
 func (s *subscribed) readPinned(l *lock, env Env) {
 	p, ok := l.find(s.Source)
 	if !ok || p.Ref != s.Ref {
-		s.err = &UnpinnedError{s.Subscription}
+		s.err = fmt.Errorf("%w for %s; make one with harness bundle update", errUnpinned, describe(s.Subscription))
 		return
 	}
 	s.pin = &p
@@ -88,13 +83,16 @@ func (s *subscribed) readPinned(l *lock, env Env) {
 		return
 	}
 	b := newBundle(dir, whereAt(s.Source, p.Commit), env)
-	if s.tampered = len(b.scan()) > 0 || b.wholeDigest() != p.Digest; s.tampered {
+	if s.tampered = !b.holds(p.Digest); s.tampered {
 		return
 	}
 	if s.err = b.read(nil); s.err == nil {
 		s.bundle, b.Source.Path, b.Source.Commit, b.Source.SHA256 = b, p.Source, p.Commit, p.Digest
 	}
 }
+
+// holds scans a cached copy, and reports whether it is what was pinned.
+func (b *Bundle) holds(digest string) bool { return len(b.scan()) == 0 && b.wholeDigest() == digest }
 
 func (b *Bundle) wholeDigest() string { return b.digest(func(file) bool { return true }) }
 
@@ -114,12 +112,11 @@ func (s *Set) readSources() error {
 	seen, said := map[string]bool{}, map[error]bool{}
 	for i, sub := range s.subscribed {
 		key := tomlfile.Key{"bundle", i, "source"}
-		_, unpinned := errors.AsType[*UnpinnedError](sub.err)
 		switch {
 		case sub.Check() != nil: // the config has said so
 		case seen[sub.location]:
 			s.Config.File.Problem(key, "the source %s is named twice; remove one table", sub.Source)
-		case unpinned:
+		case errors.Is(sub.err, errUnpinned):
 			problems = append(problems, fmt.Errorf("%s: %w", s.Config.File.Position(key), sub.err))
 		case sub.bundle != nil:
 			s.Bundles = append(s.Bundles, sub.bundle)
@@ -172,6 +169,20 @@ func (s *Set) Sources() []stamp.Source {
 // Complete reports whether every bundle of the config is in the set. If not,
 // and Open gave no error, Fetch gets the rest.
 func (s *Set) Complete() bool { return len(s.Bundles) == 1+len(s.subscribed) }
+
+// Unpinned lists the git sources that harness bundle update must pin, and
+// reports whether the set has no other problem.
+func (s *Set) Unpinned() (sources []string, only bool) {
+	only = s.Config.File.Err() == nil
+	for _, sub := range s.subscribed {
+		if errors.Is(sub.err, errUnpinned) {
+			sources = append(sources, sub.Source)
+		} else if sub.err != nil {
+			only = false
+		}
+	}
+	return sources, only
+}
 
 // Tampered says, for each pin whose cached copy was changed, what is wrong.
 func (s *Set) Tampered() []string {

@@ -18,6 +18,9 @@ type Diff struct {
 	Place
 	From string `json:"from,omitempty"`
 	To   string `json:"to,omitempty"`
+	// Loosens is that of the plan, and Notes are those of a fetch.
+	Loosens []string `json:"loosens,omitempty"`
+	Notes   []string `json:"notes,omitempty"`
 	// Patch is a unified diff from the disk to what is wanted. Its paths are
 	// relative to the home, or to / for a root outside it.
 	Patch string `json:"patch"`
@@ -34,7 +37,10 @@ func (m *Machine) Diffs(sel Selection) ([]Diff, error) {
 		if err := tomlfile.Join(p.problems...); err != nil {
 			return nil, err
 		}
-		diffs = append(diffs, Diff{Place: p.Place, From: p.From, To: p.To, Patch: p.patch()})
+		diffs = append(diffs, Diff{
+			Place: p.Place, From: p.From, To: p.To, Patch: p.patch(),
+			Loosens: p.Loosens, Notes: m.sets[p.goal.stamp.Sources.Config.Path].notes,
+		})
 	}
 	return diffs, nil
 }

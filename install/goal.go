@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io/fs"
+	"slices"
 
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/bundle"
@@ -22,6 +23,8 @@ type goal struct {
 	// keep lists the files whose local edit is accepted.
 	keep  []string
 	notes []string
+	// proposers names the bundles behind the entries, as in bundle.Rendered.
+	proposers map[string][]string
 }
 
 // content is what is wanted at one path: data, a copy of the file from, or a link.
@@ -85,11 +88,12 @@ func (m *Machine) wanted(r Root, before *stamp.Stamp) (goal, error) {
 		return goal{}, fmt.Errorf("cannot read the running program: %w", err)
 	}
 	g := goal{
-		stamp:   &stamp.Stamp{Sources: stamp.Sources{Config: set.Config.Source, Program: m.installer(before, sum), Bundles: set.Sources()}},
-		files:   map[string]*content{},
-		entries: map[string][]stamp.Entry{},
-		keep:    set.Config.Keep,
-		notes:   append(rendered.Notes, adapter.Notes...),
+		stamp:     &stamp.Stamp{Sources: stamp.Sources{Config: set.Config.Source, Program: m.installer(before, sum), Bundles: set.Sources()}},
+		files:     map[string]*content{},
+		entries:   map[string][]stamp.Entry{},
+		keep:      set.Config.Keep,
+		notes:     slices.Concat(m.sets[set.Config.Source.Path].notes, rendered.Notes, adapter.Notes),
+		proposers: rendered.Proposers,
 	}
 	files := []*content{{File: stamp.File{Path: hooks.BinaryPath, Mode: 0o755, SHA256: sum}, from: m.Program()}}
 	for _, f := range adapter.Files {

@@ -38,6 +38,9 @@ type Machine struct {
 type openedSet struct {
 	set *bundle.Set
 	err error
+	// notes and fetchErr are what came of fetching its pins.
+	notes    []string
+	fetchErr error
 }
 
 // NewMachine describes the process that was started under the name argv0.

@@ -54,6 +54,8 @@ type Plan struct {
 	// Hooks lists the hooks that are turned on or off.
 	Hooks []HookChange `json:"hooks"`
 	Notes []string     `json:"notes,omitempty"`
+	// Loosens calls out each change that lets the agent do more.
+	Loosens []string `json:"loosens,omitempty"`
 	// Blocked says why the plan needs the user's permission, by a flag.
 	Blocked []string `json:"blocked,omitempty"`
 
@@ -135,7 +137,11 @@ func (m *Machine) draft(command Command, sel Selection, options Options) ([]*Pla
 }
 
 func (m *Machine) planInstall(p *Plan) {
-	g, err := m.wanted(p.root, p.past.stamp)
+	var g goal
+	_, err := m.fetch(m.configFor(p.past.stamp))
+	if err == nil {
+		g, err = m.wanted(p.root, p.past.stamp)
+	}
 	if err != nil {
 		p.problems = append(p.problems, err)
 		return

@@ -22,8 +22,20 @@ func (m *Machine) prescribe(s *Status, p *Plan) {
 	words := append([]string{program, "install", "--apply"}, p.root.flags(shell.Quote, true)...)
 	// The user's shell may lack the variables that led us to this config.
 	bare := &Machine{Env: frontend.Env{Home: m.Home, Getenv: noVariables}}
+	var configFlag []string
 	if config.Path != bare.configFor(before).Path && exists(config.Path) || m.Config != "" {
-		words = append(words, "--config", shell.Quote(config.Path))
+		configFlag = []string{"--config", shell.Quote(config.Path)}
+	}
+	words = append(words, configFlag...)
+	if sources, _ := m.unpinned(before); len(sources) > 0 {
+		if config.Path != bare.currentConfig().Path {
+			configFlag = []string{"--config", shell.Quote(config.Path)}
+		}
+		pin := append([]string{program, "bundle", "update"}, configFlag...)
+		for _, source := range sources {
+			pin = append(pin, shell.Quote(source))
+		}
+		words = slices.Concat(pin, []string{"&&"}, words)
 	}
 	if len(p.Blocked) > 0 {
 		words = append(words, "--force")

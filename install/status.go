@@ -65,14 +65,15 @@ func (m *Machine) Status(r Root) *Status {
 	s.judgePast(p.past, r)
 
 	user := m.userProgram(before)
-	g, err := m.wanted(r, before)
+	g, byLock, err := m.offlineGoal(s, r, before)
 	if err != nil {
 		s.because(stamp.Unreadable, "%v", err)
 	}
 	bySources := false
 	switch {
 	case err != nil:
-		g, s.Mend = m.onlyAsStamped(before), true
+		_, onlyUnpinned := m.unpinned(before)
+		g, s.Mend = m.onlyAsStamped(before), !onlyUnpinned
 	case before == nil:
 	case stillHeld(before, g.stamp.Sources, user):
 		g = m.onlyAsStamped(before)
@@ -86,13 +87,41 @@ func (m *Machine) Status(r Root) *Status {
 	m.lead(p, g)
 	s.judgePlan(p)
 	if bySources {
-		m.judgeSources(s, before.Sources, g.stamp.Sources, user())
+		m.judgeSources(s, before.Sources, g.stamp.Sources, user(), byLock)
 	}
 	if before != nil {
 		s.Findings = r.Frontend.Inspect(r.Site, false)
 	}
 	m.prescribe(s, p)
 	return s
+}
+
+// offlineGoal is wanted without a fetch. If the cache cannot serve a pin,
+// nothing can be rendered: the files are then held against the stamp, and the
+// sources, with the lock for the pin, against the stamp's.
+func (m *Machine) offlineGoal(s *Status, r Root, before *stamp.Stamp) (g goal, byLock bool, err error) {
+	set, err := m.open(m.configFor(before))
+	if err != nil || set.Complete() {
+		g, err = m.wanted(r, before)
+		return g, false, err
+	}
+	for _, fault := range set.Tampered() {
+		s.because(stamp.Unreadable, "%s", fault)
+	}
+	if g = m.onlyAsStamped(before); before != nil {
+		sum, _ := m.program.sum()
+		g.stamp.Sources = stamp.Sources{Config: set.Config.Source, Program: m.installer(before, sum), Bundles: set.Sources()}
+	}
+	return g, true, nil
+}
+
+// unpinned lists the git sources of a root's config that have no pin, and
+// reports whether pinning them is all that its sources need.
+func (m *Machine) unpinned(st *stamp.Stamp) (sources []string, only bool) {
+	if set, _ := m.open(m.configFor(st)); set != nil {
+		sources, only = set.Unpinned()
+	}
+	return sources, only && len(sources) > 0
 }
 
 // onlyAsStamped is the goal of a root that is not to be held against its sources.
@@ -169,8 +198,8 @@ func (m *Machine) userProgram(st *stamp.Stamp) func() string {
 }
 
 // judgeSources says why a root is outdated. program is the sum of the harness
-// that the user runs.
-func (m *Machine) judgeSources(s *Status, was, now stamp.Sources, program string) {
+// that the user runs. byLock says that the root could not be rendered.
+func (m *Machine) judgeSources(s *Status, was, now stamp.Sources, program string, byLock bool) {
 	if isCopy(m.Program()) && now.Program.SHA256 != was.Program.SHA256 && sameFile(m.OwnRoot(), s.Root) {
 		s.add(Item{Path: hooks.BinaryPath, State: stamp.Edited, Detail: "it is not the build that was installed"})
 	}
@@ -183,8 +212,13 @@ func (m *Machine) judgeSources(s *Status, was, now stamp.Sources, program string
 			s.because(stamp.Outdated, "%s (%s) is another build than the installed %s", path, version, was.Program.Version)
 		}
 	}
-	if slices.ContainsFunc(s.Items, func(i Item) bool { return i.State == stamp.Outdated || i.State == stamp.Conflict }) {
-		s.Why = append(s.Why, changedSources(was, now)...)
+	// A config that renders as before has not changed for this root.
+	changes := changedBundles(was, now)
+	if byLock || slices.ContainsFunc(s.Items, func(i Item) bool { return i.State == stamp.Outdated || i.State == stamp.Conflict }) {
+		changes = changedSources(was, now)
+	}
+	for _, change := range changes {
+		s.because(stamp.Outdated, "%s", change)
 	}
 }
 
@@ -193,19 +227,4 @@ func (m *Machine) judgeSources(s *Status, was, now stamp.Sources, program string
 func stillHeld(st *stamp.Stamp, now stamp.Sources, program func() string) bool {
 	return st.Held != nil && len(changedSources(*st.Held, now)) == 0 &&
 		slices.Contains([]string{"", st.Held.Program.SHA256, st.Sources.Program.SHA256}, program())
-}
-
-// changedSources says whether the config and which bundles are not what they were.
-func changedSources(was, now stamp.Sources) []string {
-	var changes []string
-	if was.Config.SHA256 != now.Config.SHA256 {
-		changes = append(changes, "the config "+now.Config.Path+" changed")
-	}
-	for _, b := range now.Bundles {
-		i := slices.IndexFunc(was.Bundles, func(o stamp.Source) bool { return o.Name == b.Name })
-		if b.Path != "" && (i < 0 || was.Bundles[i].SHA256 != b.SHA256) {
-			changes = append(changes, fmt.Sprintf("the bundle %s (%s) changed", b.Name, b.Path))
-		}
-	}
-	return changes
 }

@@ -71,10 +71,11 @@ func Load(path string, optional bool) (*Config, error) {
 	if err != nil && (!optional || !safefs.Absent(err)) {
 		return nil, fmt.Errorf("cannot read the config: %w", err)
 	}
-	return parse(path, data, optional)
+	return Parse(path, data, optional)
 }
 
-func parse(path string, data []byte, optional bool) (_ *Config, err error) {
+// Parse is Load for the text of a config.
+func Parse(path string, data []byte, optional bool) (_ *Config, err error) {
 	c := &Config{Preset: Presets()[0], Workspace: "~/Research", OnFailure: "allow", Ask: "prompt"}
 	if c.File, err = tomlfile.Decode(path, data, c); err != nil {
 		return nil, err

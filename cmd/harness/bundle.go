@@ -11,5 +11,6 @@ These commands change no frontend: follow them with harness diff and harness ins
 		Args: takes(),
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
+	cmd.AddCommand(a.bundleAddCommand(), a.bundleUpdateCommand(), a.bundleRemoveCommand(), a.bundleListCommand())
 	return cmd
 }

@@ -32,8 +32,12 @@ func (a *app) diff(m *install.Machine, _ []string) error {
 	if a.json {
 		err = a.out.json(map[string]any{"roots": diffs})
 	} else {
+		a.printFetchNotes(diffs)
 		for _, d := range changed {
 			a.out.line("# %s: %s -> %s", title(m, d.Place), cmp.Or(d.From, "not installed"), d.To)
+			for _, loosened := range d.Loosens {
+				a.out.line("# %s %s", styled{yellow, "loosens:"}, loosened)
+			}
 			a.printPatch(d.Patch)
 		}
 	}
@@ -41,6 +45,17 @@ func (a *app) diff(m *install.Machine, _ []string) error {
 		return errFinding
 	}
 	return err
+}
+
+// printFetchNotes says each note once, since roots share their sources.
+func (a *app) printFetchNotes(diffs []install.Diff) {
+	var notes []string
+	for _, d := range diffs {
+		notes = append(notes, d.Notes...)
+	}
+	for _, note := range slices.Compact(slices.Sorted(slices.Values(notes))) {
+		a.errOut.prose("%s %s", styled{cyan, "note:"}, note)
+	}
 }
 
 // printPatch keeps every byte in a pipe, where the patch may be applied.

@@ -105,6 +105,9 @@ func (a *app) printPlan(m *install.Machine, p *install.Plan) {
 	if routine > mostFiles {
 		a.out.line("    and %s; --json lists all", count(routine-mostFiles, "more file"))
 	}
+	for _, loosened := range p.Loosens {
+		a.out.prose("  %s %s", styled{yellow, "loosens:"}, loosened)
+	}
 	for _, note := range p.Notes {
 		a.out.prose("  %s %s", styled{cyan, "note:"}, note)
 	}

@@ -28,6 +28,9 @@ func protocol() adapters.Frontend { return adapters.All()[0] }
 // frontend called format, or of the protocol if that is "".
 func Direct(m *install.Machine, name, format string, sel install.Selection, stdin io.Reader) (frontend.Reply, error) {
 	root, set, err := configured(m, sel)
+	if err == nil && !slices.Contains(set.HookNames(), name) {
+		set, err = m.Fetched(set)
+	}
 	if err != nil {
 		return frontend.Reply{}, err
 	}
