@@ -43,10 +43,10 @@ func inEachFrontend(t *testing.T, manifest string, checks map[string]string, bod
 	}
 }
 
-func (g gated) configure(more string) string {
+func (g gated) configure(more string) {
 	g.t.Helper()
 	g.write(configFile, fmt.Sprintf("frontends = [%q]\n[[bundle]]\nsource = %q\n[hooks]\nguardrail = false\n%s", g.frontend, g.path("team"), more))
-	return g.must("install", "--apply")
+	g.must("install", "--apply")
 }
 
 type ruling struct{ refusal, message string }

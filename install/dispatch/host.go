@@ -4,6 +4,7 @@ import (
 	"github.com/hookharness/harness/adapters"
 	"github.com/hookharness/harness/adapters/transcript"
 	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/checks"
 	"github.com/hookharness/harness/hooks/guards"
 	"github.com/hookharness/harness/hooks/script"
 	"github.com/hookharness/harness/install"
@@ -25,5 +26,23 @@ func New(m *install.Machine, root install.Root, table *hooks.Table) *hooks.Dispa
 	for _, f := range adapters.All() {
 		host.Frontends = append(host.Frontends, f.Facts().Program)
 	}
-	return &hooks.Dispatcher{Table: table, Host: host, Builtin: guards.Find, Script: script.Run}
+	return &hooks.Dispatcher{
+		Table: table, Host: host, Builtin: guards.Find, Script: script.Run, Checks: checks.Runner(), Rewrite: rewriter(m, root.Frontend),
+	}
+}
+
+// rewriter takes a new input through the frontend's own format and back, so that
+// the guards judge the very call that the frontend will make.
+func rewriter(m *install.Machine, f adapters.Frontend) func(*hooks.Event, hooks.Object) (*hooks.Event, bool) {
+	return func(e *hooks.Event, input hooks.Object) (*hooks.Event, bool) {
+		draft := *e
+		draft.Input = input
+		data, ok := f.Sample(&draft)
+		if !ok {
+			return nil, false
+		}
+		call := f.Decode(data, m.Env)
+		call.Unattended, call.NoDefer, call.Request, call.Muted = e.Unattended, e.NoDefer, e.Request, e.Muted
+		return call, call.Err == nil
+	}
 }
