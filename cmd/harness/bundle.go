@@ -11,6 +11,7 @@ These commands change no frontend: follow them with harness diff and harness ins
 		Args: takes(),
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
+	cmd.AddCommand(a.bundleNewCommand(), a.bundleImportCommand())
 	cmd.AddCommand(a.bundleAddCommand(), a.bundleUpdateCommand(), a.bundleRemoveCommand(), a.bundleListCommand())
 	return cmd
 }

@@ -40,6 +40,9 @@ func (f fixture) environ(extra map[string]string) []string {
 	}
 	if f.isTeams() {
 		env = append(env, "HARNESS_CASES="+filepath.Join(f.bundle.Dir(), folder))
+	} else {
+		// The cases fill the cores already, and idle threads cost a sixth of each start.
+		env = append(env, "GOMAXPROCS=1")
 	}
 	for _, name := range slices.Sorted(maps.Keys(extra)) {
 		env = append(env, name+"="+extra[name])

@@ -1,0 +1,16 @@
+#!/bin/sh
+# The payload is one line of JSON on standard input. Exit 0 permits, and any
+# other status refuses with what was printed. With jq, read .event.newContent.
+IFS= read -r payload
+
+case $payload in
+*'"newContent":"# '*) ;;
+*'"resultKnown":false'*)
+	echo 'Write the note with a file tool, so that its title can be checked.'
+	exit 1
+	;;
+*)
+	echo 'Start the note with a title line, as in "# Release plan".'
+	exit 1
+	;;
+esac

@@ -1,0 +1,70 @@
+package main
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hookharness/harness/install"
+	"github.com/hookharness/harness/install/importer"
+)
+
+func (a *app) bundleImportCommand() *cobra.Command {
+	return a.reporting(&cobra.Command{
+		Use:   "import DIR",
+		Short: "Make a bundle of the hooks in your Claude Code settings",
+		Long: `Make a bundle of the hooks in your Claude Code settings, with copies of their
+scripts, and say what could not be carried. Nothing is run, and nothing outside
+DIR is changed. With --project, take the current repository's hooks.`,
+		Example: "  harness bundle import team",
+		Args:    takesFolder,
+		RunE: a.withMachine(func(m *install.Machine, args []string) error {
+			report, err := importer.Import(m, a.sel, m.Abs(args[0]))
+			switch {
+			case err != nil && !errors.Is(err, importer.ErrNothing):
+				return err
+			case a.json:
+				return errors.Join(err, a.out.json(report))
+			case err != nil:
+				a.printLeft(report.Left)
+				return err
+			}
+			a.printImport(m, report)
+			return nil
+		}),
+	})
+}
+
+func (a *app) printImport(m *install.Machine, r importer.Report) {
+	a.out.prose("Imported %s into %s:", count(len(r.Hooks), "hook"), m.Abbreviate(r.Dir))
+	for _, h := range r.Hooks {
+		a.out.line("  + hook %s (on %s) runs %s", h.Name, strings.Join(h.On, ", "), h.Run)
+	}
+	for _, c := range r.Copied {
+		a.out.line("  + file %s, from %s", c.To, c.From)
+	}
+	a.printLeft(r.Left)
+	if len(r.Notes) > 0 {
+		a.out.line("%s", styled{yellow, "To look at:"})
+	}
+	for _, note := range r.Notes {
+		a.out.prose("  %s", note)
+	}
+	a.out.prose("%s Once the bundle is installed, these run twice until you take them out:", styled{yellow, "Your settings are unchanged."})
+	for _, h := range r.Hooks {
+		for _, place := range h.From {
+			a.out.line("  %s (%s)", place, h.Name)
+		}
+	}
+	a.printNextSteps(r.Dir)
+}
+
+func (a *app) printLeft(left []importer.Left) {
+	if len(left) > 0 {
+		a.out.line("%s", styled{yellow, "Not carried:"})
+	}
+	for _, l := range left {
+		a.out.prose("  %s: %s", l.Place, l.Reason)
+	}
+}

@@ -1,0 +1,223 @@
+package importer
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/hookharness/harness/hooks/mask"
+	"github.com/hookharness/harness/hooks/shell"
+	"github.com/hookharness/harness/stamp/safefs"
+)
+
+const (
+	projectVar = "CLAUDE_PROJECT_DIR"
+	// maxCommand keeps the parser, which has no limit of depth, within its stack.
+	maxCommand = 16 << 10
+)
+
+// translate gives a hook its name and what it runs, and gathers the scripts of its command.
+func (im *importer) translate(h *Hook, event string) error {
+	if len(h.command) > maxCommand {
+		return errors.New("its command is longer than 16 KiB; move it into a script")
+	}
+	file, err := syntax.NewParser().Parse(strings.NewReader(h.command), "")
+	if err != nil {
+		return fmt.Errorf("its command does not parse (%w); mend it", err)
+	}
+	var scripts, programs []string
+	for node := range syntax.Preorder(file) {
+		if call, ok := node.(*syntax.CallExpr); ok && len(call.Args) > 0 {
+			programs = append(programs, path.Base(im.value(call.Args[0])))
+			script, err := im.scriptOf(call, call == soleCall(file))
+			if err != nil {
+				return err
+			} else if script != "" {
+				scripts = append(scripts, script)
+			}
+		}
+	}
+	moved := map[string]string{}
+	for _, script := range scripts {
+		moved[script] = im.gather(script)
+	}
+	if len(scripts) > 0 {
+		h.Name = im.newName(stem(scripts[0]))
+	} else {
+		h.Name = im.newName(dashed(event) + "-" + cmp.Or(programs...))
+	}
+	rest := im.rewrite(h.command, file, moved)
+	if h.Run, h.Args = im.direct(soleCall(file), moved); h.Run == "" {
+		h.script = "#!/bin/sh\n" + rest + "\n"
+	}
+	im.noteTies(h.Name, rest)
+	if strings.Contains(rest, projectVar) {
+		im.note("%s: its command uses $%s, so what it names there must be in each project; --project imports a project's own hooks", h.Name, projectVar)
+	}
+	return nil
+}
+
+// soleCall returns the call if a command is only a program and its arguments.
+func soleCall(file *syntax.File) *syntax.CallExpr {
+	if len(file.Stmts) != 1 {
+		return nil
+	}
+	stmt := file.Stmts[0]
+	if call, ok := stmt.Cmd.(*syntax.CallExpr); ok && !stmt.Background && !stmt.Negated && len(stmt.Redirs)+len(call.Assigns) == 0 {
+		return call
+	}
+	return nil
+}
+
+// scriptOf returns the user's script that a call runs, itself or through an
+// interpreter. Its other arguments are data, and stay where they are.
+func (im *importer) scriptOf(call *syntax.CallExpr, required bool) (string, error) {
+	for i, word := range call.Args {
+		file := im.file(word, i > 0)
+		if i == 0 && isRunner(path.Base(im.value(word))) {
+			continue
+		}
+		if file != "" && (i == 0 || isSource(file) || hasShebang(file)) {
+			text, err := readText(file)
+			switch {
+			case safefs.Absent(err) && required:
+				return "", fmt.Errorf("its script %s is missing", im.m.Abbreviate(file))
+			case err == nil:
+				return file, unfit(file, text)
+			}
+			break // a compiled program stays where it is
+		}
+		if i == 0 {
+			break
+		}
+	}
+	return "", nil
+}
+
+// isRunner reports whether a program takes a script among its arguments.
+func isRunner(program string) bool {
+	const runners = " sh bash dash zsh ksh fish source . python pypy node nodejs bun deno tsx ts-node npx bunx uv pipx poetry " +
+		"ruby perl php lua julia Rscript pwsh osascript swift jq awk gawk env exec command timeout nohup nice time xargs "
+	return program == "." || strings.Contains(runners, " "+strings.TrimRight(program, "0123456789.")+" ")
+}
+
+// value returns a word's text if that is the same in every run, and else "".
+func (im *importer) value(word *syntax.Word) string {
+	known := map[string]string{"HOME": im.m.Home, projectVar: im.root.Repo, "CLAUDE_CONFIG_DIR": im.m.Getenv("CLAUDE_CONFIG_DIR")}
+	for node := range syntax.Preorder(word) {
+		switch n := node.(type) {
+		case *syntax.CmdSubst, *syntax.ProcSubst, *syntax.ArithmExp, *syntax.ExtGlob:
+			return ""
+		case *syntax.ParamExp:
+			if n.Param == nil {
+				return ""
+			}
+			// The root's own variable may be unset, and fall back on a default.
+			if value, ok := known[n.Param.Value]; !ok || value == "" && (n.Exp == nil || n.Param.Value == projectVar) {
+				return ""
+			}
+		}
+	}
+	// No splitting, so that a home with a space in it reads as it was meant.
+	known["IFS"] = "\x00"
+	fields, err := expand.Fields(&expand.Config{Env: expand.FuncEnviron(func(name string) string { return known[name] })}, word)
+	if err != nil || len(fields) != 1 {
+		return ""
+	}
+	return fields[0]
+}
+
+// file returns the path that a word names, if that is the user's own to copy.
+// A relative one has a meaning only in a project's settings.
+func (im *importer) file(word *syntax.Word, isOperand bool) string {
+	name := im.value(word)
+	if !filepath.IsAbs(name) {
+		if im.root.Repo == "" || name == "" || name[0] == '-' || !isOperand && !strings.Contains(name, "/") {
+			return ""
+		}
+		name = filepath.Join(im.root.Repo, name)
+	}
+	name = filepath.Clean(name)
+	within := func(dir string) bool { return dir != "" && safefs.Within(dir, name) }
+	own := within(im.m.Home) || within(im.root.Root) || within(im.root.Repo)
+	if !own && slices.ContainsFunc([]string{"/usr", "/bin", "/sbin", "/nix", "/snap", "/opt/homebrew", "/System"}, within) {
+		return ""
+	}
+	// What a package manager put there does not run apart from its packages.
+	if slices.ContainsFunc(strings.Split(filepath.ToSlash(safefs.Resolve(name)), "/"), isPackages) {
+		return ""
+	}
+	if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() {
+		return ""
+	}
+	return name
+}
+
+// direct returns the script and the arguments of a call that needs no shell.
+func (im *importer) direct(call *syntax.CallExpr, moved map[string]string) (run string, args []string) {
+	if call == nil || len(call.Args) == 0 {
+		return "", nil
+	}
+	for _, word := range call.Args[1:] {
+		text := word.Lit()
+		if text == "" || shell.Quote(text) != text || moved[im.file(word, true)] != "" {
+			return "", nil
+		}
+		args = append(args, text)
+	}
+	if run = moved[im.file(call.Args[0], false)]; run == "" {
+		return "", nil
+	}
+	return run, args
+}
+
+// rewrite points each word that names a moved script at the bundle's copy.
+func (im *importer) rewrite(command string, file *syntax.File, moved map[string]string) string {
+	var out strings.Builder
+	done := uint(0)
+	for node := range syntax.Preorder(file) {
+		if word, ok := node.(*syntax.Word); ok && word.Pos().Offset() >= done {
+			if to := moved[im.file(word, true)]; to != "" {
+				out.WriteString(command[done:word.Pos().Offset()])
+				out.WriteString(`"$HARNESS_BUNDLE"/` + shell.Quote(strings.TrimPrefix(to, scriptsDir+"/")))
+				done = word.End().Offset()
+			}
+		}
+	}
+	return out.String() + command[done:]
+}
+
+// noteTies warns of what in a text would not do on a teammate's machine.
+func (im *importer) noteTies(what, text string) {
+	for _, mark := range []string{im.m.Home + "/", "$HOME", "${HOME", "~/"} {
+		if at := strings.Index(text, mark); at >= 0 {
+			name := text[at:]
+			name = name[:len(mark)+strings.IndexAny(name[len(mark):]+"\n", " \t\r\n;|&)'")]
+			im.note("%s: it names %s, which stays outside the bundle; the bundle's own files are in $HARNESS_BUNDLE", what, strings.ReplaceAll(name, `"`, ""))
+			break
+		}
+	}
+	if mask.Text(text) != text {
+		im.note("%s: it may hold a secret; look before you commit it", what)
+	}
+}
+
+// dashed spells PreToolUse as -Pre-Tool-Use, for a name.
+func dashed(event string) string {
+	var out strings.Builder
+	for _, r := range event {
+		if 'A' <= r && r <= 'Z' {
+			out.WriteByte('-')
+		}
+		out.WriteRune(r)
+	}
+	return out.String()
+}
