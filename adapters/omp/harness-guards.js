@@ -181,6 +181,8 @@ function watchSession(pi) {
   const isSubagent = (ctx) => !first && !ctx.hasUI;
   /** @param {string} content */
   const forModel = (content) => ({ customType: "harness", content, display: false });
+  /** What Stop hooks are sending back, and how often in a row they have: oh-my-pi sets no bound. */
+  const sentBack = { text: "", rounds: 0 };
 
   for (const name of ["session_start", "session_switch"]) {
     pi.on(name, async ({ reason }, ctx) => {
@@ -200,7 +202,10 @@ function watchSession(pi) {
   });
 
   pi.on("before_agent_start", async ({ type, prompt }, ctx) => {
-    if (isSubagent(ctx)) return undefined;
+    // A Stop hook's feedback comes as a prompt, but is not the user's.
+    const isFeedback = sentBack.text !== "" && prompt.includes(sentBack.text);
+    sentBack.text = "";
+    if (isSubagent(ctx) || isFeedback) return undefined;
     revokeGrants();
     state.request = prompt;
     const { decision, reason, context } = await forward("UserPromptSubmit", { type, prompt }, ctx);
@@ -210,13 +215,14 @@ function watchSession(pi) {
     return undefined;
   });
 
-  // oh-my-pi itself puts no bound on refused stops.
-  let rounds = 0;
   pi.on("session_stop", async ({ type, stop_hook_active, last_assistant_message }, ctx) => {
     const { decision, reason, context } = await forward("Stop", { type, stop_hook_active, last_assistant_message }, ctx);
-    rounds = stop_hook_active ? rounds + 1 : 0;
+    sentBack.rounds = stop_hook_active ? sentBack.rounds + 1 : 0;
     if (decision !== "deny") return undefined;
-    if (rounds < MAX_ROUNDS) return { decision: "block", reason: paragraphs(reason, context) };
+    if (sentBack.rounds < MAX_ROUNDS) {
+      sentBack.text = paragraphs(reason, context);
+      return { decision: "block", reason: sentBack.text };
+    }
     tell(ctx, `Stop hooks sent the model back ${MAX_ROUNDS} times, so the turn ends. ${reason ?? context}`, "warning");
     return undefined;
   });

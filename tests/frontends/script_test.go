@@ -116,7 +116,7 @@ func TestScriptRefusesAPrompt(t *testing.T) {
 
 func TestScriptSendsTheModelBack(t *testing.T) {
 	rig.Each(t, func(t *testing.T, m *rig.Machine) {
-		installScripts(m, map[string]string{"Stop": `grep -o '"stop_hook_active": *[a-z]*' >>~/count
+		installScripts(m, map[string]string{"UserPromptSubmit": "echo prompt >>~/prompts", "Stop": `grep -o '"stop_hook_active": *[a-z]*' >>~/count
 case $(grep -c . ~/count) in
 1) echo run-the-tests >&2; exit 2 ;;
 2) ` + answers("Stop", `"additionalContext":"and-the-linter"`) + ` ;;
@@ -128,6 +128,9 @@ esac`})
 
 		has(t, "what the model heard", got.Context, "run-the-tests", "and-the-linter")
 		has(t, "the events", m.Exec("cat", m.Path("~/count")), "false\n\"stop_hook_active\":true\n")
+		if prompts := m.Exec("cat", m.Path("~/prompts")); prompts != "prompt\n" {
+			t.Errorf("a hook's feedback counted as a prompt: %q", prompts)
+		}
 	})
 }
 
