@@ -36,8 +36,8 @@ type Facts struct {
 	Adapters []string
 	// Events lists the events of the hook protocol that the frontend has.
 	Events []string
-	// MaxDeadline, if not zero, is the longest that dispatch may take over a
-	// tool call before the frontend gives up on it.
+	// MaxDeadline, if not zero, is the longest that dispatch may take over an
+	// event before the frontend gives up on it.
 	MaxDeadline time.Duration
 }
 

@@ -51,7 +51,7 @@ func (Frontend) Facts() frontend.Facts {
 		Name: a.Frontend, Title: title, Program: "omp", Tested: "18.2.3",
 		ProjectDir: projectDir, SkillsDir: "skills", SettingsFiles: configNames(),
 		Adapters: []string{a.Path, a.ProjectPath}, Events: bridge.Events(),
-		MaxDeadline: 25 * time.Second, // oh-my-pi refuses the call after 30
+		MaxDeadline: 25 * time.Second, // oh-my-pi gives up on any handler after 30
 	}
 }
 

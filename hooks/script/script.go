@@ -3,6 +3,8 @@
 package script
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -35,8 +37,12 @@ func Run(c *hooks.Call) (hooks.Answer, error) {
 		MaxOutput: process.DefaultMaxOutput + 3*len(event),
 	}
 	result := cmd.Run(ctx)
-	if result.End == process.TimedOut && ctx.Err() == nil {
-		result.Err = fmt.Errorf("ran out of time after %v; raise its timeout in harness.toml if it needs more", c.Hook.Limit())
+	switch {
+	case result.End != process.TimedOut:
+	case errors.Is(result.Err, context.Canceled):
+		result.Err = errors.New("it was interrupted")
+	default:
+		result.Err = fmt.Errorf("it ran out of time after %v; raise its timeout in harness.toml if it needs more", c.Hook.Limit())
 	}
 	return read(c.Name, result, len(result.Stdout) == cmd.MaxOutput)
 }
