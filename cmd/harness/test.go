@@ -54,6 +54,9 @@ func (a *app) chooseBundles(m *install.Machine, dir string, suite *cases.Suite) 
 	if dir == "" {
 		set, err := m.Sources()
 		if err == nil {
+			set, err = m.Fetched(set)
+		}
+		if err == nil {
 			suite.Bundles, suite.Vars = set.Bundles, set.Config.Vars
 		}
 		return err
