@@ -20,11 +20,16 @@ func TestReadmeTranscript(t *testing.T) {
 	}
 	_, session, _ := strings.Cut(string(text), "```console")
 	session, _, _ = strings.Cut(session, "\n```")
+	runSession(t, t.TempDir(), session)
+}
+
+// runSession runs the commands of a transcript in a home, and compares what they print.
+func runSession(t *testing.T, home, session string) {
+	t.Helper()
 	steps := strings.Split(session, "\n$ ")[1:]
 	if len(steps) == 0 {
-		t.Fatal("the README has no session")
+		t.Fatal("there is no session")
 	}
-	home := t.TempDir()
 	for _, step := range steps {
 		command, want, _ := strings.Cut(step+"\n", "\n")
 		cmd := exec.Command("sh", "-c", command)
@@ -32,7 +37,7 @@ func TestReadmeTranscript(t *testing.T) {
 		got, _ := cmd.CombinedOutput() // a refusal and drift are part of the session
 		pattern := strings.ReplaceAll(regexp.QuoteMeta(want), "\\.\\.\\.\n", "(?:.*\n)*")
 		if !regexp.MustCompile(`\A` + pattern + `\z`).Match(got) {
-			t.Errorf("$ %s\ngot:\n%s\nthe README says:\n%s", command, got, want)
+			t.Errorf("$ %s\ngot:\n%s\nthe page says:\n%s", command, got, want)
 		}
 	}
 }

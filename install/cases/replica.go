@@ -52,13 +52,13 @@ func (r *replica) reset(origin string, want []entry) error {
 		return err
 	}
 	var folders []entry
-	for _, e := range want {
+	for i, e := range want {
 		switch {
 		case intact[e.rel] != nil:
 		case e.info.IsDir():
 			err, folders = os.Mkdir(r.dir+e.rel, 0o700), append(folders, e)
 		default:
-			err = r.place(origin, e)
+			err = r.place(origin, e, age+time.Duration(i)*time.Microsecond)
 		}
 		if err != nil {
 			return err
@@ -105,7 +105,9 @@ func unchanged(then, now fs.FileInfo) bool {
 		now.Size() == then.Size() && now.ModTime().Equal(then.ModTime())
 }
 
-func (r *replica) place(origin string, e entry) error {
+// place copies an entry and dates it back, each by another amount, so that not
+// even a copy that keeps its time passes for another file.
+func (r *replica) place(origin string, e entry, back time.Duration) error {
 	from, to := origin+e.rel, r.dir+e.rel
 	if !e.info.Mode().IsRegular() {
 		if target, err := os.Readlink(from); err == nil {
@@ -122,7 +124,7 @@ func (r *replica) place(origin string, e entry) error {
 		}
 	}
 	if err == nil {
-		err = os.Chtimes(to, time.Time{}, e.info.ModTime().Add(-age))
+		err = os.Chtimes(to, time.Time{}, e.info.ModTime().Add(-back))
 	}
 	if err == nil {
 		r.placed[e.rel], err = os.Lstat(to)

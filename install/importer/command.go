@@ -60,7 +60,7 @@ func (im *importer) translate(h *Hook, event string) error {
 	}
 	im.noteTies(h.Name, rest)
 	if strings.Contains(rest, projectVar) {
-		im.note("%s: its command uses $%s, so what it names there must be in each project; --project imports a project's own hooks", h.Name, projectVar)
+		im.note("%s: its command uses $%s, so what it names there must be in each project that it runs in", h.Name, projectVar)
 	}
 	return nil
 }

@@ -59,6 +59,9 @@ func (im *importer) add(c Copy, base string) {
 		return
 	}
 	im.noteTies(c.To, text)
+	if strings.Contains(text, "../..") || strings.Contains(text, ".parent.parent") {
+		im.note("%s: it looks above its own folder, which has moved; the project is in $%s", c.To, projectVar)
+	}
 	words := wordsOf(text)
 	// A dotfiles manager links the script, whose helpers are then beside the real file.
 	if dir := filepath.Dir(safefs.Resolve(c.From)); dir != safefs.Resolve(filepath.Dir(c.From)) {
