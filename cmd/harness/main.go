@@ -48,6 +48,10 @@ func run(argv []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	if len(argv) == 3 && argv[1] == "dispatch" && !strings.HasPrefix(argv[2], "-") {
 		return a.finish(a.dispatch(argv[2]), "dispatch")
 	}
+	if len(argv) == 3 && argv[1] == "hook" && !strings.HasPrefix(argv[2], "-") {
+		a.errOut.detect()
+		return a.finish(a.hook(argv[2], ""), "hook")
+	}
 	a.out.detect()
 	a.errOut.detect()
 	root := a.rootCommand()
