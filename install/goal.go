@@ -111,7 +111,7 @@ func (m *Machine) wanted(r Root, before *stamp.Stamp) (goal, error) {
 		g.entries[adapter.SettingsPath] = adapter.Entries
 	}
 	if r.Repo != "" {
-		err = r.keepOutOfGit(&g)
+		err = r.keepOutOfGit(&g, before)
 	}
 	return g, err
 }

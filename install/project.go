@@ -38,7 +38,7 @@ func (r Root) editor(rel string) (file edit.File, path string, ok bool) {
 }
 
 // keepOutOfGit adds to a project's goal the lines that make git ignore it.
-func (r Root) keepOutOfGit(g *goal) error {
+func (r Root) keepOutOfGit(g *goal, before *stamp.Stamp) error {
 	if repo, _ := git.Find(r.Repo); repo.Top != r.Repo {
 		return fmt.Errorf("%s is not at the top of a git repository; leave out --project", r.Root)
 	}
@@ -49,7 +49,7 @@ func (r Root) keepOutOfGit(g *goal) error {
 		}
 		paths = append(paths, path)
 	}
-	paths = append(paths, filter(slices.Collect(maps.Keys(g.files)), func(p string) bool { return !safefs.Within(hooks.Folder, p) })...)
+	paths = append(paths, r.exclusions(g, before)...)
 	slices.Sort(paths)
 	literal := strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`, ` `, `\ `, "\n", "?")
 	for _, path := range paths {
@@ -61,6 +61,34 @@ func (r Root) keepOutOfGit(g *goal) error {
 		g.entries[excludePath] = append(g.entries[excludePath], stamp.Entry{Kind: stamp.Item, Value: value, Noun: "git exclusion", Label: pattern})
 	}
 	return nil
+}
+
+// exclusions lists what git must ignore of a goal's files. A folder that is
+// ours, such as a skill's, takes one line however much it holds. One directly
+// in the root never does, since the user will put files of their own there.
+func (r Root) exclusions(g *goal, before *stamp.Stamp) []string {
+	ours, lines := map[string]bool{}, map[string]bool{}
+	if before != nil {
+		for _, dir := range before.Dirs {
+			ours[dir] = true
+		}
+	}
+	for rel := range g.files {
+		if safefs.Within(hooks.Folder, rel) {
+			continue // it ignores itself
+		}
+		if parts := strings.SplitN(rel, "/", 3); len(parts) == 3 {
+			dir := parts[0] + "/" + parts[1]
+			if _, known := ours[dir]; !known {
+				ours[dir] = !exists(r.abs(dir))
+			}
+			if ours[dir] {
+				rel = dir + "/"
+			}
+		}
+		lines[rel] = true
+	}
+	return slices.Collect(maps.Keys(lines))
 }
 
 // confine refuses a path of a project install that a link leads out of the

@@ -4,9 +4,12 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
+	"slices"
 
 	"github.com/hookharness/harness/stamp"
+	"github.com/hookharness/harness/stamp/parallel"
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
@@ -45,15 +48,22 @@ func (s Store) Has(sum string) bool {
 // Keep stores the content of files, given by the sum that each must still
 // have, durably.
 func (s Store) Keep(paths map[string]string) error {
+	sums := slices.Sorted(maps.Keys(paths))
+	staged := make([]bool, len(sums))
+	if err := parallel.Try(len(sums), func(i int) error {
+		if stored, err := stamp.SumFile(s.BackupPath(sums[i])); err == nil && stored == sums[i] {
+			return nil
+		}
+		staged[i] = true
+		return s.stage(sums[i], paths[sums[i]])
+	}); err != nil {
+		return err
+	}
 	var targets, temps []string
-	for sum, path := range paths {
-		if stored, err := stamp.SumFile(s.BackupPath(sum)); err == nil && stored == sum {
-			continue
+	for i, sum := range sums {
+		if staged[i] {
+			targets, temps = append(targets, s.BackupPath(sum)), append(temps, safefs.TempName(s.BackupPath(sum)))
 		}
-		if err := s.stage(sum, path); err != nil {
-			return err
-		}
-		targets, temps = append(targets, s.BackupPath(sum)), append(temps, safefs.TempName(s.BackupPath(sum)))
 	}
 	if err := safefs.Sync(temps...); err != nil || len(targets) == 0 {
 		return err
