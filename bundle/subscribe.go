@@ -109,6 +109,9 @@ func (c Subscriptions) Add(ctx context.Context, sub settings.Subscription) (chan
 			s.Ref = "HEAD"
 		}
 		i := slices.IndexFunc(d.subs, func(other *subscribed) bool { return other.location == s.location })
+		if i < 0 && !s.IsURL() && !isFolder(s.location) {
+			return fmt.Errorf("%s is no folder; give a bundle's folder or a git URL", s.location)
+		}
 		if i < 0 {
 			i, d.subs = len(d.subs), append(d.subs, s)
 			if err := errors.Join(s.Check(), d.placed(d.tables.Append("source", s.Source, "ref", s.Ref))); err != nil {

@@ -127,7 +127,7 @@ func (m *Machine) unpinned(st *stamp.Stamp) (sources []string, only bool) {
 // onlyAsStamped is the goal of a root that is not to be held against its sources.
 func (m *Machine) onlyAsStamped(st *stamp.Stamp) goal {
 	g := asStamped(st)
-	if set, err := m.open(m.configFor(st)); err == nil {
+	if set, _ := m.open(m.configFor(st)); set != nil {
 		g.keep = set.Config.Keep
 	}
 	return g
