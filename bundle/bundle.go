@@ -51,7 +51,7 @@ func Builtin() (*Bundle, error) {
 	if err != nil {
 		return nil, err
 	}
-	if b.file, err = tomlfile.Decode(b.at(manifestName), text, &b.manifest); err != nil {
+	if b.file, err = tomlfile.DecodeTrusted(b.at(manifestName), text, &b.manifest); err != nil {
 		return nil, err
 	}
 	b.Source = stamp.Source{Name: b.manifest.Name}

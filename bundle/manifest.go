@@ -10,10 +10,10 @@ import (
 type manifest struct {
 	Name     string        `koanf:"name"`
 	Version  string        `koanf:"version"`
-	Hooks    []hookSpec    `koanf:"hook"`
+	Hooks    []hookSpec    `koanf:"hook" toml:"hook"`
 	Rules    []gateSpec    `koanf:"rule"`
 	Contexts []gateSpec    `koanf:"context"`
-	Settings []settingSpec `koanf:"setting"`
+	Settings []settingSpec `koanf:"setting" toml:"setting"`
 }
 
 type hookSpec struct {
@@ -23,7 +23,7 @@ type hookSpec struct {
 	Run       string   `koanf:"run"`
 	Args      []string `koanf:"args"`
 	Timeout   float64  `koanf:"timeout"`
-	OnFailure string   `koanf:"on_failure"`
+	OnFailure string   `koanf:"on_failure" toml:"on_failure"`
 	Frontends scope    `koanf:"frontends"`
 	// Presets names those in which the hook is on unless the config says otherwise.
 	Presets scope `koanf:"presets"`

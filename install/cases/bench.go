@@ -12,6 +12,7 @@ import (
 	"github.com/otiai10/copy"
 
 	"github.com/hookharness/harness/bundle"
+	"github.com/hookharness/harness/stamp/parallel"
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
@@ -43,6 +44,13 @@ func (s Suite) newBench(b *bundle.Bundle) (*bench, error) {
 	bn := &bench{bundle: b, vars: s.Vars, root: root, program: filepath.Join(root, "bin", "harness"), idle: make(chan *replica, workers())}
 	bn.shared = fixture{bench: bn, dir: filepath.Join(root, "shared")}
 	return bn, nil
+}
+
+// remove deletes the bench, its fixtures side by side.
+func (b *bench) remove() {
+	entries, _ := os.ReadDir(b.root)
+	parallel.For(len(entries), func(i int) { _ = discard(filepath.Join(b.root, entries[i].Name())) })
+	_ = discard(b.root)
 }
 
 // prepare makes the shared fixture.

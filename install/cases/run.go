@@ -54,7 +54,7 @@ func (s Suite) runBundle(ctx context.Context, b *bundle.Bundle, report func(Resu
 	if err != nil {
 		return err
 	}
-	defer func() { _ = discard(bench.root) }()
+	defer bench.remove()
 	if bench.isTeams() {
 		homes, err := bench.validate(s.Env)
 		if err != nil {

@@ -56,6 +56,12 @@ func Decode(name string, data []byte, into any) (*File, error) {
 	return f, nil
 }
 
+// DecodeTrusted parses a file that is part of the program, by its toml tags,
+// in a fraction of the time. A test must show that Decode reads it alike.
+func DecodeTrusted(name string, data []byte, into any) (*File, error) {
+	return &File{name: name, data: data}, toml.Unmarshal(data, into)
+}
+
 // checkingParser sees the values before koanf, which would convert a wrong
 // type in silence.
 type checkingParser struct {
