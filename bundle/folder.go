@@ -6,14 +6,12 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"text/template"
 
@@ -158,31 +156,21 @@ func (b *Bundle) unreadable(rel string, err error) error {
 	return fmt.Errorf("%s: %w; make it readable", b.at(rel), err)
 }
 
-var buffers = sync.Pool{New: func() any { return new([64 << 10]byte) }}
-
 // hash fills in a file's mode and sum, and adds its size to the total.
 func (b *Bundle) hash(f *file, total *atomic.Int64) error {
-	r, info, err := safefs.Open(b.abs(f.Path))
+	h, first, carriageReturn := sha256.New(), true, false
+	mode, err := safefs.Stream(b.abs(f.Path), func(piece []byte) error {
+		if total.Add(int64(len(piece))) > maxBytes {
+			return errTooLarge
+		}
+		first, carriageReturn = false, carriageReturn || first && hasCRInShebang(piece)
+		_, err := h.Write(piece)
+		return err
+	})
 	if err != nil {
 		return b.unreadable(f.Path, err)
 	}
-	defer r.Close()
-	if total.Add(info.Size()) > maxBytes {
-		return errTooLarge
-	}
-	buf := buffers.Get().(*[64 << 10]byte)
-	defer buffers.Put(buf)
-	h, carriageReturn := sha256.New(), false
-	for first := true; err == nil; first = false {
-		var n int
-		n, err = r.Read(buf[:])
-		h.Write(buf[:n])
-		carriageReturn = carriageReturn || first && hasCRInShebang(buf[:n])
-	}
-	if !errors.Is(err, io.EOF) {
-		return b.unreadable(f.Path, err)
-	}
-	f.Mode, f.SHA256 = stamp.ModeOf(plainMode(info.Mode()&0o100 != 0)), hex.EncodeToString(h.Sum(nil))
+	f.Mode, f.SHA256 = stamp.ModeOf(plainMode(mode&0o100 != 0)), hex.EncodeToString(h.Sum(nil))
 	if carriageReturn {
 		return fmt.Errorf("%s:1: the #! line holds a carriage return, so the script would not start; save it with LF line ends", b.at(f.Path))
 	}

@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/hookharness/harness/hooks/shell"
@@ -59,11 +61,19 @@ func (d *Dispatcher) Run(ctx context.Context, e *Event, hooks ...Hook) Answer {
 func (d *Dispatcher) each(ctx context.Context, e *Event, hooks []Hook) []Answer {
 	script := sync.OnceValue(func() *shell.Script { return shell.Analyze(e.Command, ShellEnv(e, d.Host)) })
 	waits := make([]func() Answer, len(hooks))
+	var builtins []func()
 	for i, h := range hooks {
-		waits[i] = d.start(ctx, &Call{Event: e, Host: d.Host, Table: d.Table, Hook: h, script: script})
+		var run func()
+		run, waits[i] = d.prepare(ctx, &Call{Event: e, Host: d.Host, Table: d.Table, Hook: h, script: script})
+		if h.Run == RunBuiltin {
+			builtins = append(builtins, run)
+		} else {
+			go run()
+		}
 	}
+	defer relay(builtins).Stop()
 	answers := make([]Answer, len(hooks))
-	for i, wait := range waits {
+	for i, wait := range slices.Backward(waits) { // the last of a relay first, to be woken once
 		answer := wait()
 		verdicts := answer.Verdicts
 		answer.Verdicts = nil
@@ -76,8 +86,36 @@ func (d *Dispatcher) each(ctx context.Context, e *Event, hooks []Hook) []Answer 
 	return answers
 }
 
-// start begins one hook and returns a function that waits for its answer.
-func (d *Dispatcher) start(ctx context.Context, c *Call) (wait func() Answer) {
+// relayTime is how long one built-in hook may hold up the others.
+const relayTime = 2 * time.Millisecond
+
+// relay runs built-in hooks one after another, since most take less time than a
+// goroutine's new stack does. Those not started by relayTime then run side by side.
+func relay(runs []func()) *time.Timer {
+	go func() {
+		growStack()
+		for _, run := range runs {
+			run()
+		}
+	}()
+	return time.AfterFunc(relayTime, func() {
+		for _, run := range runs {
+			go run()
+		}
+	})
+}
+
+// growStack takes in one step, while there is nothing to copy, the stack that
+// parsing a command would reach by doubling.
+//
+//go:noinline
+func growStack() {
+	var room [12 << 10]byte
+	runtime.KeepAlive(&room)
+}
+
+// prepare starts a hook's clock. Only the first call of run runs the hook.
+func (d *Dispatcher) prepare(ctx context.Context, c *Call) (run func(), wait func() Answer) {
 	impl := d.implementation(c.Hook)
 	if c.Hook.Run == RunChecks {
 		impl = d.gated(c)
@@ -86,20 +124,25 @@ func (d *Dispatcher) start(ctx context.Context, c *Call) (wait func() Answer) {
 		impl.OnFailure = Pass // only a tool call can be asked about
 	}
 	if c.Err != nil && !impl.Blind {
-		return func() Answer { return impl.fail(Answer{}, c.Err) }
+		return func() {}, func() Answer { return impl.fail(Answer{}, c.Err) }
 	}
 	ctx, cancel := context.WithTimeout(ctx, c.Hook.Limit())
 	c.Context = ctx
 	done := make(chan Answer, 1)
-	go func() { done <- impl.safely(c) }()
-	return func() Answer {
+	var started atomic.Bool
+	run = func() {
+		if !started.Swap(true) {
+			done <- impl.safely(c)
+		}
+	}
+	return run, func() Answer {
 		defer cancel()
 		select {
 		case answer := <-done:
 			return answer
 		case <-ctx.Done():
 		}
-		// Both may be ready, if we waited long for an earlier hook.
+		// Both may be ready, if we waited long for another hook.
 		select {
 		case answer := <-done:
 			return answer

@@ -49,8 +49,8 @@ func (f FileChange) writes() bool { return f.acts() && f.Action != Remove }
 
 // planFiles decides about each path that is wanted or stamped, and about
 // whatever stands in the way to one.
-func (p *Plan) planFiles() {
-	s := &survey{root: p.root, folders: map[string]folder{}, follows: func(rel string) bool {
+func (p *Plan) planFiles(running *program) {
+	s := &survey{root: p.root, program: running, folders: map[string]folder{}, follows: func(rel string) bool {
 		return p.owned.links[rel] || p.goal.stamp != nil && !p.owned.dirs[rel]
 	}}
 	paths := slices.AppendSeq(slices.Collect(maps.Keys(p.goal.files)), maps.Keys(p.owned.files))

@@ -32,6 +32,7 @@ type Machine struct {
 	Waiting func()
 
 	program *program
+	stamps  stamp.Reader
 	sets    map[string]openedSet
 }
 
@@ -113,7 +114,7 @@ func (m *Machine) configFor(st *stamp.Stamp) stamp.Source {
 // currentConfig is the config of a command that concerns no root in particular.
 func (m *Machine) currentConfig() stamp.Source {
 	for _, f := range adapters.All() {
-		if st, _ := stamp.Read(f.Root(m.Env)); st != nil {
+		if st, _ := m.stamps.Read(f.Root(m.Env)); st != nil {
 			return m.configFor(st)
 		}
 	}

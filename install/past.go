@@ -28,7 +28,7 @@ func (m *Machine) recall(r Root) past {
 	p.pending, p.pendingErr = m.store().Pending(r.key())
 	// A stamp that came with a clone could name any file of the repository.
 	if r.Repo == "" || m.store().Lists(r.key()) {
-		p.onDisk, p.stampErr = stamp.Read(r.Root)
+		p.onDisk, p.stampErr = m.stamps.Read(r.Root)
 	}
 	if p.onDisk != nil {
 		if p.stampErr = r.vouch(p.onDisk); p.stampErr != nil {

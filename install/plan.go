@@ -160,7 +160,7 @@ func (m *Machine) lead(p *Plan, g goal) {
 		p.problems = append(p.problems, err)
 		return
 	}
-	p.planFiles()
+	p.planFiles(m.program)
 	p.planSettings(m)
 	p.describe()
 }
@@ -200,9 +200,12 @@ func (p *Plan) restamps() bool {
 	if next == nil || p.past.onDisk == nil {
 		return next != nil || p.past.onDisk != nil || p.past.stampErr != nil
 	}
-	was, _ := p.past.onDisk.Encode()
-	will, _ := next.Encode()
-	return !bytes.Equal(was, will)
+	encode := func(st stamp.Stamp) []byte {
+		st.Files = nil // the digest stands for them
+		data, _ := st.Encode()
+		return data
+	}
+	return !bytes.Equal(encode(*p.past.onDisk), encode(*next))
 }
 
 // nextStamp returns the stamp that the plan leaves, or nil.

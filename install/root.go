@@ -176,7 +176,7 @@ func (m *Machine) owner(path string) store.Root {
 	if i := slices.IndexFunc(listed, root.Same); i >= 0 {
 		return listed[i]
 	}
-	if st, _ := stamp.Read(path); st != nil {
+	if st, _ := m.stamps.Read(path); st != nil {
 		if root.Frontend = st.Frontend; st.Project {
 			root.Repo = filepath.Dir(path)
 		}

@@ -39,7 +39,7 @@ func (m *Machine) Fetched(set *bundle.Set) (*bundle.Set, error) { return m.fetch
 func (m *Machine) Subscriptions() bundle.Subscriptions {
 	s := bundle.Subscriptions{Config: m.currentConfig(), Env: m.BundleEnv(), Cwd: m.Cwd}
 	for _, f := range adapters.All() {
-		if st, _ := stamp.Read(f.Root(m.Env)); st != nil {
+		if st, _ := m.stamps.Read(f.Root(m.Env)); st != nil {
 			s.Installed = append(s.Installed, st.Sources.Bundles...)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/stamp"
 	"github.com/hookharness/harness/stamp/parallel"
 	"github.com/hookharness/harness/stamp/safefs"
@@ -38,6 +39,8 @@ const (
 // a folder of ours should.
 type survey struct {
 	root Root
+	// program, if set, spares hashing the running binary a second time.
+	program *program
 	// follows reports whether a link directly in the root is the user's own.
 	follows func(rel string) bool
 	folders map[string]folder
@@ -100,6 +103,8 @@ func (s *survey) lookAt(rel string) found {
 	}
 	f := found{file: &stamp.File{Path: rel, Mode: stamp.ModeOf(info.Mode())}, info: info}
 	switch {
+	case rel == hooks.BinaryPath && s.program != nil && info.Mode().IsRegular() && sameFile(abs, s.program.path()):
+		f.file.SHA256, f.err = s.program.sum()
 	case info.Mode().IsRegular():
 		f.file.SHA256, f.err = stamp.SumFile(abs)
 	case info.Mode()&fs.ModeSymlink != 0:

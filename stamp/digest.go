@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/hookharness/harness/stamp/safefs"
 )
@@ -79,20 +78,10 @@ func Sum(data []byte) string {
 	return hex.EncodeToString(sum[:])
 }
 
-var buffers = sync.Pool{New: func() any { return new([64 << 10]byte) }}
-
 // SumFile returns the SHA-256 of a regular file, in hex.
 func SumFile(path string) (string, error) {
-	f, _, err := safefs.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer f.Close()
-	buf := buffers.Get().(*[64 << 10]byte)
-	defer buffers.Put(buf)
 	h := sha256.New()
-	// Hiding the file's WriteTo keeps io.CopyBuffer from allocating a buffer of its own.
-	if _, err := io.CopyBuffer(h, struct{ io.Reader }{f}, buf[:]); err != nil {
+	if _, err := safefs.Stream(path, func(piece []byte) error { _, err := h.Write(piece); return err }); err != nil {
 		return "", err
 	}
 	return hex.EncodeToString(h.Sum(nil)), nil

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hookharness/harness/stamp/safefs"
 )
@@ -72,7 +73,19 @@ type Source struct {
 }
 
 // Read returns the stamp of a root, or nil if it has none.
-func Read(root string) (*Stamp, error) {
+func Read(root string) (*Stamp, error) { return new(Reader).Read(root) }
+
+// Reader reads stamps, and parses the same bytes only once: a command asks for
+// a root's stamp several times, and it may list 50,000 files. Callers share
+// the result and must not change it. The zero value is ready to use.
+type Reader struct {
+	mu    sync.Mutex
+	data  []byte
+	stamp *Stamp
+}
+
+// Read returns the stamp that a root has now, or nil if it has none.
+func (r *Reader) Read(root string) (*Stamp, error) {
 	path := filepath.Join(root, Name)
 	data, err := safefs.ReadFile(path, maxSize)
 	if safefs.Absent(err) {
@@ -81,10 +94,16 @@ func Read(root string) (*Stamp, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.stamp != nil && bytes.Equal(data, r.data) {
+		return r.stamp, nil
+	}
 	s, err := parse(data)
 	if err != nil {
 		return nil, fmt.Errorf("the stamp %s cannot be read: %w", path, err)
 	}
+	r.data, r.stamp = data, s
 	return s, nil
 }
 

@@ -20,9 +20,6 @@ func (s exitStatus) Error() string { return "exit status " + strconv.Itoa(int(s)
 // errFinding is drift, a difference or a wrong case.
 const errFinding = exitStatus(1)
 
-// softMemoryLimit makes the collector keep up with the copies of a huge event.
-const softMemoryLimit = 192 << 20
-
 // app is what the commands share.
 type app struct {
 	argv0       string
@@ -38,7 +35,6 @@ func main() {
 	// A Go program that crashes exits 2, which a frontend takes for a refusal.
 	// This makes it die of a signal instead.
 	debug.SetTraceback("crash")
-	debug.SetMemoryLimit(softMemoryLimit)
 	os.Exit(run(os.Args, os.Stdin, os.Stdout, os.Stderr))
 }
 
@@ -52,6 +48,8 @@ func run(argv []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		a.errOut.detect()
 		return a.finish(a.hook(argv[2], ""), "hook")
 	}
+	// A command is short, and spends memory to save time.
+	debug.SetGCPercent(300)
 	a.out.detect()
 	a.errOut.detect()
 	root := a.rootCommand()

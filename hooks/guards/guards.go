@@ -2,6 +2,8 @@
 package guards
 
 import (
+	"sync"
+
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/guardrail"
 )
@@ -24,9 +26,11 @@ func All() []hooks.Builtin {
 	}
 }
 
+var all = sync.OnceValue(All)
+
 // Find returns the built-in hook of that name.
 func Find(name string) (hooks.Builtin, bool) {
-	for _, b := range All() {
+	for _, b := range all() {
 		if b.Name == name {
 			return b, true
 		}

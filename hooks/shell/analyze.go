@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -135,7 +136,10 @@ func sanitize(text string) string {
 	if len(text) > parse.MaxSize {
 		return strings.Map(func(r rune) rune { return r }, text[:min(len(text), parse.MaxSize+4096)])
 	}
-	return strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", ""), "\uFFFD")
+	if text = strings.ReplaceAll(text, "\x00", ""); utf8.ValidString(text) { // far quicker than mending nothing
+		return text
+	}
+	return strings.ToValidUTF8(text, "\uFFFD")
 }
 
 // run parses text and walks it in the current shell.

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"runtime/debug"
 	"slices"
 
 	"github.com/hookharness/harness/adapters"
@@ -108,6 +109,7 @@ func readAtMost(r io.Reader, limit int) ([]byte, error) {
 	buf := make([]byte, 16<<10)
 	n, err := io.ReadFull(r, buf)
 	if err == nil {
+		debug.SetMemoryLimit(192 << 20) // the collector must keep up with the copies of a huge event
 		buf = append(make([]byte, 0, limit), buf...)[:limit]
 		var more int
 		more, err = io.ReadFull(r, buf[n:])

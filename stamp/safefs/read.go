@@ -22,13 +22,21 @@ func Open(path string) (*os.File, fs.FileInfo, error) {
 	}
 	info, err := f.Stat()
 	if err == nil && !info.Mode().IsRegular() {
-		err = fmt.Errorf("%s is %s, not a file; move it away", path, Describe(info.Mode()))
+		err = notRegular(path)
 	}
 	if err != nil {
 		f.Close()
 		return nil, nil, err
 	}
 	return f, info, nil
+}
+
+func notRegular(path string) error {
+	info, err := os.Stat(path)
+	if err != nil {
+		return err
+	}
+	return fmt.Errorf("%s is %s, not a file; move it away", path, Describe(info.Mode()))
 }
 
 // ReadFile reads a regular file of at most limit bytes. The content of an

@@ -80,7 +80,7 @@ func (r *Resolver) Entry(name string) string {
 // link returns the text of a link, or "" for any other file.
 func (r *Resolver) link(name string) string {
 	text, seen := r.links[name]
-	if seen || isStream(name) {
+	if seen || name == "/" || isStream(name) {
 		return text
 	}
 	if r.links == nil {

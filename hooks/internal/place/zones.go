@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/stamp/safefs"
@@ -16,7 +17,9 @@ type Zones struct {
 	// Scratch and Worktrees are the workspace's .scratch and .worktrees.
 	Scratch, Worktrees string
 
-	temp, users []string
+	temp []string
+	// users is looked up when first needed.
+	users func() []string
 }
 
 // Zones locates the zones for a call.
@@ -34,13 +37,16 @@ func (r *Resolver) Zones(call *hooks.Call) *Zones {
 		Workspace: r.Target(call.Table.Workspace),
 		Scratch:   r.Target(call.Table.Workspace + "/.scratch"),
 		Worktrees: r.Target(call.Table.Workspace + "/.worktrees"),
-		temp:      resolve(call.Host.Getenv("TMPDIR"), "/tmp", "/private/tmp", "/var/folders", "/dev", "/proc/self/fd"),
-		users:     resolve("/Users", "/home", "/root"),
+		temp:      append(resolve(call.Host.Getenv("TMPDIR"), "/tmp"), "/private/tmp", "/private/var/folders", "/var/folders", "/dev", "/proc/self/fd"),
 	}
 	z.temp = slices.DeleteFunc(z.temp, func(dir string) bool { return dir == "/" })
-	if parent := path.Dir(z.Home); parent != "/" && !slices.Contains(z.temp, parent) {
-		z.users = append(z.users, parent)
-	}
+	z.users = sync.OnceValue(func() []string {
+		users := resolve("/Users", "/home", "/root")
+		if parent := path.Dir(z.Home); parent != "/" && !slices.Contains(z.temp, parent) {
+			users = append(users, parent)
+		}
+		return users
+	})
 	return z
 }
 
@@ -77,7 +83,7 @@ func (z *Zones) Worktree(name string) (string, bool) {
 // A temp directory beside the home is not personal.
 func (z *Zones) IsPersonal(name string) bool {
 	overlaps := func(dir string) bool { return safefs.Within(dir, name) || safefs.Within(name, dir) }
-	return overlaps(z.Home) || overlaps(z.Workspace) || slices.ContainsFunc(z.users, func(users string) bool {
+	return overlaps(z.Home) || overlaps(z.Workspace) || slices.ContainsFunc(z.users(), func(users string) bool {
 		inTemp := func(temp string) bool { return Below(users, temp) && safefs.Within(temp, name) }
 		return overlaps(users) && !slices.ContainsFunc(z.temp, inTemp)
 	})

@@ -127,6 +127,9 @@ func matches(table, name string) bool {
 		if pattern[0] != '*' && pattern[0] != name[0] {
 			return false
 		}
+		if last := pattern[len(pattern)-1]; last != '*' && last != ']' && last != name[len(name)-1] {
+			return false
+		}
 		ok, _ := path.Match(pattern, name)
 		return ok
 	})

@@ -1,0 +1,52 @@
+package safefs
+
+import (
+	"errors"
+	"io/fs"
+	"sync"
+	"syscall"
+)
+
+var buffers = sync.Pool{New: func() any { return new([64 << 10]byte) }}
+
+// Stream hands the content of a regular file to take, piece by piece, and
+// returns its permissions. It stops at take's first error. An os.File would
+// cost half as much again for each of a bundle's thousands of small files.
+func Stream(path string, take func(piece []byte) error) (fs.FileMode, error) {
+	fd, err := retry(func() (int, error) {
+		return syscall.Open(path, syscall.O_RDONLY|syscall.O_NONBLOCK|syscall.O_CLOEXEC, 0)
+	})
+	if err != nil {
+		return 0, &fs.PathError{Op: "open", Path: path, Err: err}
+	}
+	defer func() { _ = syscall.Close(fd) }()
+	var stat syscall.Stat_t
+	if err := syscall.Fstat(fd, &stat); err != nil {
+		return 0, &fs.PathError{Op: "stat", Path: path, Err: err}
+	}
+	if stat.Mode&syscall.S_IFMT != syscall.S_IFREG {
+		return 0, notRegular(path)
+	}
+	buf := buffers.Get().(*[64 << 10]byte)
+	defer buffers.Put(buf)
+	for total := int64(0); ; {
+		n, err := retry(func() (int, error) { return syscall.Read(fd, buf[:]) })
+		if err != nil {
+			return 0, &fs.PathError{Op: "read", Path: path, Err: err}
+		}
+		if err := take(buf[:n]); err != nil {
+			return 0, err
+		}
+		if total += int64(n); n == 0 || n < len(buf) && total == stat.Size {
+			return fs.FileMode(stat.Mode).Perm(), nil
+		}
+	}
+}
+
+func retry(call func() (int, error)) (int, error) {
+	for {
+		if n, err := call(); !errors.Is(err, syscall.EINTR) {
+			return n, err
+		}
+	}
+}
