@@ -15,6 +15,7 @@ import (
 	"github.com/hookharness/harness/adapters"
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/stamp"
+	"github.com/hookharness/harness/stamp/safefs"
 )
 
 // program is the running harness.
@@ -47,6 +48,15 @@ func (p *program) path() string {
 func (p *program) sum() (string, error) {
 	p.hashed.Do(func() { p.sha256, p.err = stamp.SumFile(p.path()) })
 	return p.sha256, p.err
+}
+
+// sumOf hashes a file that is most likely this same build, which a comparison
+// shows in a fraction of the time.
+func (p *program) sumOf(path string) (string, error) {
+	if self := p.path(); sameFile(self, path) || safefs.SameContent(self, path) {
+		return p.sum()
+	}
+	return stamp.SumFile(path)
 }
 
 // Program returns the path of the running harness.

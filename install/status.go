@@ -191,7 +191,7 @@ func (m *Machine) userProgram(st *stamp.Stamp) func() string {
 		if self := m.Program(); st == nil || !isCopy(self) || st.Sources.Program.Path == self {
 			sum, _ = m.program.sum()
 		} else {
-			sum, _ = stamp.SumFile(st.Sources.Program.Path)
+			sum, _ = m.program.sumOf(st.Sources.Program.Path)
 		}
 	}()
 	return func() string { <-done; return sum }

@@ -103,8 +103,8 @@ func (s *survey) lookAt(rel string) found {
 	}
 	f := found{file: &stamp.File{Path: rel, Mode: stamp.ModeOf(info.Mode())}, info: info}
 	switch {
-	case rel == hooks.BinaryPath && s.program != nil && info.Mode().IsRegular() && sameFile(abs, s.program.path()):
-		f.file.SHA256, f.err = s.program.sum()
+	case rel == hooks.BinaryPath && s.program != nil && info.Mode().IsRegular():
+		f.file.SHA256, f.err = s.program.sumOf(abs)
 	case info.Mode().IsRegular():
 		f.file.SHA256, f.err = stamp.SumFile(abs)
 	case info.Mode()&fs.ModeSymlink != 0:

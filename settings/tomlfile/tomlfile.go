@@ -42,6 +42,9 @@ func Decode(name string, data []byte, into any) (*File, error) {
 		return nil, fmt.Errorf("%s:1:1: the file is UTF-16; save it as UTF-8", name)
 	}
 	f := &File{name: name, data: bytes.TrimPrefix(data, []byte("\xef\xbb\xbf")), removed: map[string]bool{}}
+	if len(f.data) == 0 {
+		return f, nil
+	}
 	// Rule ids and paths are keys with dots in them, so a dot cannot be the delimiter.
 	k := koanf.New("\x00")
 	parser := checkingParser{koanftoml.Parser(), func(values map[string]any) {

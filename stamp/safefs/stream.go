@@ -1,7 +1,9 @@
 package safefs
 
 import (
+	"bytes"
 	"errors"
+	"io"
 	"io/fs"
 	"sync"
 	"syscall"
@@ -49,4 +51,23 @@ func retry(call func() (int, error)) (int, error) {
 			return n, err
 		}
 	}
+}
+
+// SameContent reports whether two regular files can be read and hold the same bytes.
+func SameContent(a, b string) bool {
+	other, _, err := Open(b)
+	if err != nil {
+		return false
+	}
+	defer other.Close()
+	buf := buffers.Get().(*[64 << 10]byte)
+	defer buffers.Put(buf)
+	_, err = Stream(a, func(piece []byte) error {
+		if _, err := io.ReadFull(other, buf[:len(piece)]); err != nil || !bytes.Equal(piece, buf[:len(piece)]) {
+			return errors.New("they differ")
+		}
+		return nil
+	})
+	_, end := other.Read(buf[:1])
+	return err == nil && end == io.EOF
 }
