@@ -119,7 +119,7 @@ func TestChecksRefuseInEveryWayOfFailing(t *testing.T) {
 		"hangs":   {"sleep 60", "ran past its limit of 2s; make it faster, or raise timeout"},
 		"alien":   {"#!/no/such/interpreter\n", "install the interpreter"},
 		"lacks":   {"no-such-program", "install that program"},
-		"gone":    {"exit 0", "is missing; harness install --apply"},
+		"gone":    {"exit 0", "install --apply --frontend"},
 	}
 	manifest := commandRule("passes", `checks = [{ script = "checks/yes" }, { script = "checks/yes" }]`)
 	files := map[string]string{"yes": "echo chatter", "later": `touch "$HOME/later"`}

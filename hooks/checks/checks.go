@@ -7,11 +7,8 @@ package checks
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"os/signal"
 	"sync"
-	"syscall"
 	"time"
 
 	"github.com/hookharness/harness/hooks"
@@ -23,14 +20,15 @@ import (
 // margin is the part of a row's time that is kept for recording its answer.
 const margin = 500 * time.Millisecond
 
-// Runner returns the function that answers for a row with a gate.
-func Runner() func(*hooks.Call) (hooks.Answer, error) {
+// Runner returns the function that answers for a row with a gate. repair spells
+// the command that restores the root.
+func Runner(repair func() string) func(*hooks.Call) (hooks.Answer, error) {
 	var rounds sync.Map
 	return func(c *hooks.Call) (hooks.Answer, error) {
 		if c.Hook.Gate == nil {
-			return hooks.Answer{}, errors.New("its row in the table is damaged; the user can run: harness install --apply")
+			return hooks.Answer{}, fmt.Errorf("its row in the table is damaged; the user can run: %s", repair())
 		}
-		r, _ := rounds.LoadOrStore(c.Event, newRound(c))
+		r, _ := rounds.LoadOrStore(c.Event, newRound(c, repair))
 		return r.(*round).answer(c), nil
 	}
 }
@@ -38,7 +36,8 @@ func Runner() func(*hooks.Call) (hooks.Answer, error) {
 // round is what the rows share while they answer one event. Each step runs
 // once, for whichever row needs it first.
 type round struct {
-	call hooks.Call
+	call   hooks.Call
+	repair func() string
 	// start is when the rows' limits began. Unless zero, end cuts them all short.
 	start, end time.Time
 	session    state.Session
@@ -50,8 +49,8 @@ type round struct {
 	unreadable func() error
 }
 
-func newRound(c *hooks.Call) *round {
-	r := &round{call: *c, start: time.Now(), session: state.Open(c.Host.StateDir, sessionID(c)), verdicts: map[string]func() *refusal{}}
+func newRound(c *hooks.Call, repair func() string) *round {
+	r := &round{call: *c, repair: repair, start: time.Now(), session: state.Open(c.Host.StateDir, sessionID(c)), verdicts: map[string]func() *refusal{}}
 	if deadline, ok := c.Context.Deadline(); ok {
 		r.start = deadline.Add(-c.Hook.Limit())
 		// The second look at a rewritten call has only what is left of the event's time.
@@ -78,7 +77,7 @@ func newRound(c *hooks.Call) *round {
 // for that limit. Scripts have their own process groups, so it also ends if the
 // frontend gives up on us.
 func (r *round) callOf(h hooks.Hook, limit time.Duration) (c *hooks.Call, done func()) {
-	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
+	ctx, stop := process.Interruptible(context.Background())
 	deadline := r.start.Add(limit)
 	if !r.end.IsZero() && r.end.Before(deadline) {
 		deadline = r.end
@@ -94,6 +93,8 @@ func (r *round) callOf(h hooks.Hook, limit time.Duration) (c *hooks.Call, done f
 type refusal struct {
 	reason string
 	failed bool
+	// missing is set if an installed file is gone.
+	missing bool
 }
 
 func failure(format string, args ...any) *refusal {
@@ -114,17 +115,21 @@ func (r *round) answer(c *hooks.Call) hooks.Answer {
 	}
 	if c.Name == hooks.Stop {
 		if err := r.capStop(c.Hook, no != nil); err != nil && no != nil {
-			return hooks.Answer{Message: fmt.Sprintf("harness let the turn end, since %v. %s", err, no.verdict(c.Hook))}
+			return hooks.Answer{Message: fmt.Sprintf("harness let the turn end, since %v. %s", err, r.verdict(c.Hook, no))}
 		}
 	}
 	if no == nil {
 		return hooks.Answer{}
 	}
-	return hooks.Answer{Verdicts: []hooks.Verdict{no.verdict(c.Hook)}}
+	return hooks.Answer{Verdicts: []hooks.Verdict{r.verdict(c.Hook, no)}}
 }
 
-func (no *refusal) verdict(h hooks.Hook) hooks.Verdict {
-	return hooks.Verdict{Hook: h.Name, Decision: hooks.Deny, Reason: no.reason, Failed: no.failed, Signed: true}
+func (r *round) verdict(h hooks.Hook, no *refusal) hooks.Verdict {
+	reason := no.reason
+	if no.missing {
+		reason += " The user can restore the file with `" + r.repair() + "`."
+	}
+	return hooks.Verdict{Hook: h.Name, Decision: hooks.Deny, Reason: reason, Failed: no.failed, Signed: true}
 }
 
 // judge runs a rule's checks on each of its events, up to the first refusal.

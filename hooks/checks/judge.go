@@ -11,6 +11,7 @@ import (
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/judge"
 	"github.com/hookharness/harness/hooks/mask"
+	"github.com/hookharness/harness/hooks/process"
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
@@ -46,6 +47,9 @@ func askJudge(c *hooks.Call, file string, p payload) *refusal {
 	prompt := instructions + fill(string(template), document) + "\n" + judge.Data("the event", field(document, "event")) + answerFormat
 	answer, err := judge.Run(c.Context, c.Table.Judge, prompt)
 	if err != nil {
+		if process.Interrupted(c.Context) {
+			return interruption(file)
+		}
 		if c.Table.Judge != nil {
 			err = fmt.Errorf("%w; mend the command or the timeout under [judge] in the config", err)
 		}

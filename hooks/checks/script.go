@@ -120,6 +120,8 @@ func (r run) breakdown() *refusal {
 		return broke("%v; install the interpreter that its #! line names, or mend that line", r.Err)
 	case r.End == process.Signaled:
 		return broke("was killed by a signal (%v); mend the script, or give it more memory", r.Signal)
+	case r.End == process.TimedOut && process.Interrupted(c.Context):
+		return interruption(r.file)
 	case r.End == process.TimedOut && spent(c.Context):
 		return broke("was stopped, as the time for the whole call ran out; change fewer files in one call, or make the checks faster")
 	case r.End == process.TimedOut:
@@ -142,8 +144,14 @@ func broken(c *hooks.Call, file, clause string) *refusal {
 		label(file), clause, c.Hook.Name)
 }
 
+func interruption(file string) *refusal {
+	return failure("%s was interrupted before it decided; try again.", label(file))
+}
+
 func missing(c *hooks.Call, file string) *refusal {
-	return broken(c, file, "is missing; harness install --apply restores it")
+	no := broken(c, file, "is missing")
+	no.missing = true
+	return no
 }
 
 // label names an installed file by its bundle and its path there.

@@ -125,6 +125,9 @@ func wait(ctx context.Context, cmd *exec.Cmd, patience time.Duration) Result {
 		return ended(cmd, err)
 	case <-ctx.Done():
 	}
+	if Interrupted(ctx) {
+		patience /= 4 // our own grace is running, and may be no longer
+	}
 	group := -cmd.Process.Pid
 	_ = syscall.Kill(group, syscall.SIGTERM) // it may have gone already
 	select {
@@ -147,5 +150,8 @@ func notStarted(err error) Result {
 }
 
 func timedOut(ctx context.Context) Result {
+	if Interrupted(ctx) {
+		return Result{End: TimedOut, Status: -1, Err: ErrInterrupted}
+	}
 	return Result{End: TimedOut, Status: -1, Err: fmt.Errorf("ran out of time: %w", ctx.Err())}
 }

@@ -3,19 +3,17 @@
 package script
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"os"
-	"os/signal"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/process"
+	"github.com/hookharness/harness/stamp/safefs"
 )
 
 const (
@@ -23,12 +21,13 @@ const (
 	bundleVar  = "HARNESS_BUNDLE"
 )
 
+// ErrMissing is the failure of a script that is gone from the root.
+var ErrMissing = errors.New("is missing")
+
 // Run runs the call's script. An error is the script's failure, for its policy
 // to decide on; the answer beside it is what still counts of it.
 func Run(c *hooks.Call) (hooks.Answer, error) {
-	// The script has a session of its own, so a frontend that gives up on us
-	// would leave it running.
-	ctx, stop := signal.NotifyContext(c.Context, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
+	ctx, stop := process.Interruptible(c.Context)
 	defer stop()
 	event := c.JSONFor(c.Hook)
 	cmd := process.Command{
@@ -38,10 +37,12 @@ func Run(c *hooks.Call) (hooks.Answer, error) {
 	}
 	result := cmd.Run(ctx)
 	switch {
-	case result.End != process.TimedOut:
-	case errors.Is(result.Err, context.Canceled):
-		result.Err = errors.New("it was interrupted")
-	default:
+	case result.End == process.NotStarted:
+		if _, err := os.Stat(cmd.Path); safefs.Absent(err) {
+			return hooks.Answer{}, fmt.Errorf("%s %w", cmd.Path, ErrMissing)
+		}
+		result.Err = fmt.Errorf("%w; install the interpreter that its #! line names, or mend that line", result.Err)
+	case result.End == process.TimedOut && !errors.Is(result.Err, process.ErrInterrupted):
 		result.Err = fmt.Errorf("it ran out of time after %v; raise its timeout in harness.toml if it needs more", c.Hook.Limit())
 	}
 	return read(c.Name, result, len(result.Stdout) == cmd.MaxOutput)

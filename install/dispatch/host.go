@@ -1,6 +1,10 @@
 package dispatch
 
 import (
+	"errors"
+	"fmt"
+	"sync"
+
 	"github.com/hookharness/harness/adapters"
 	"github.com/hookharness/harness/adapters/transcript"
 	"github.com/hookharness/harness/hooks"
@@ -26,8 +30,20 @@ func New(m *install.Machine, root install.Root, table *hooks.Table) *hooks.Dispa
 	for _, f := range adapters.All() {
 		host.Frontends = append(host.Frontends, f.Facts().Program)
 	}
+	repair := sync.OnceValue(func() string { return m.Repair(root) })
 	return &hooks.Dispatcher{
-		Table: table, Host: host, Builtin: guards.Find, Script: script.Run, Checks: checks.Runner(), Rewrite: rewriter(m, root.Frontend),
+		Table: table, Host: host, Builtin: guards.Find, Script: scriptRunner(repair), Checks: checks.Runner(repair), Rewrite: rewriter(m, root.Frontend),
+	}
+}
+
+// scriptRunner runs a script hook, and names the remedy for one that is gone.
+func scriptRunner(repair func() string) func(*hooks.Call) (hooks.Answer, error) {
+	return func(c *hooks.Call) (hooks.Answer, error) {
+		answer, err := script.Run(c)
+		if errors.Is(err, script.ErrMissing) {
+			err = fmt.Errorf("%w; to restore it, the user can run: %s", err, repair())
+		}
+		return answer, err
 	}
 }
 
