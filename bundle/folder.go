@@ -151,7 +151,7 @@ func (b *Bundle) unreadable(rel string, err error) error {
 		err = cause.Err
 	}
 	if rel == "." {
-		return fmt.Errorf("the bundle folder %s cannot be read (%w); restore it, or take it out with harness bundle remove", b.where, err)
+		return fmt.Errorf("the bundle folder %s cannot be read (%w); restore it or mend the path, or if a config names it, take it out with harness bundle remove", b.where, err)
 	}
 	return fmt.Errorf("%s: %w; make it readable", b.at(rel), err)
 }

@@ -65,6 +65,9 @@ func calledRoot(m *install.Machine, name string, sel install.Selection) (install
 }
 
 func run(m *install.Machine, root install.Root, table *hooks.Table, e *hooks.Event) hooks.Answer {
+	if e.Session == probeSession {
+		table = builtins(table)
+	}
 	d := New(m, root, Running(m, root, table))
 	if d.Table != table {
 		d.Elsewhere = slices.DeleteFunc(slices.Clone(table.Hooks), func(h hooks.Hook) bool {
@@ -72,6 +75,14 @@ func run(m *install.Machine, root install.Root, table *hooks.Table, e *hooks.Eve
 		})
 	}
 	return d.Dispatch(context.Background(), e)
+}
+
+// builtins leaves out a table's scripts and rules. They cannot know that a call
+// of doctor's is a test: they would record it, or refuse it by the team's own policy.
+func builtins(table *hooks.Table) *hooks.Table {
+	rest := *table
+	rest.Hooks = slices.DeleteFunc(slices.Clone(table.Hooks), func(h hooks.Hook) bool { return h.Run != hooks.RunBuiltin })
+	return &rest
 }
 
 // Running returns the part of a root's table that runs. A project's hooks

@@ -145,5 +145,9 @@ func failure(err error, stderr string) error {
 	case complaint == "":
 		return fmt.Errorf("git: %w", err)
 	}
-	return errors.New("git: " + strings.Join(strings.Fields(strings.ReplaceAll(complaint, "fatal: ", "")), " "))
+	var clauses []string
+	for line := range strings.Lines(complaint) {
+		clauses = append(clauses, strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(line), "fatal: "), "."))
+	}
+	return errors.New("git: " + strings.Join(clauses, "; "))
 }
