@@ -111,6 +111,20 @@ func (h handler) obstacle(events []string) error {
 	return bundle.CheckHook(h.matcher, h.Timeout)
 }
 
+// limit returns the seconds that Claude Code gives the handler. Its defaults are
+// spelled out, since a bundle's would cut a slow hook short.
+func (h handler) limit() float64 {
+	switch {
+	case h.Timeout != 0:
+		return h.Timeout
+	case h.event == "UserPromptSubmit":
+		return 30
+	case h.event == "SessionEnd":
+		return 1.5
+	}
+	return 600
+}
+
 // commandLine returns the handler's command as a shell would read it.
 func (h handler) commandLine() string {
 	if h.Args == nil {

@@ -112,7 +112,7 @@ func (im *importer) carry(h handler) error {
 	if err := h.obstacle(im.root.Frontend.Facts().Events); err != nil {
 		return err
 	}
-	hook := &Hook{Matcher: h.matcher, Timeout: h.Timeout, command: h.commandLine()}
+	hook := &Hook{Matcher: h.matcher, Timeout: h.limit(), command: h.commandLine()}
 	if h.OnFailure == "block" {
 		hook.OnFailure = h.OnFailure
 	}
