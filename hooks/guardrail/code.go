@@ -22,14 +22,22 @@ func (r *review) code(c command, language shell.Language, text string) {
 	r.codeDepth++
 	defer func() { r.codeDepth-- }()
 	var removals []removal
+	start, cd := c, ""
 	for _, action := range source.Scan(language, text) {
 		switch {
 		case action.Op == source.Evaluates:
 			r.doubtCode(c)
 		case action.Op == source.DeletesTree && !action.Known:
 			r.doubt(unseenTarget, "`%s` would delete a folder that is only known when it runs. Write the path out, so that it can be checked.", action.By)
+		case action.Op == source.Enters:
+			// A computed folder is most often the one that the program saved, to go back to.
+			if dirs := r.paths(c, r.codePath(action)); action.Known && action.Text != "." && len(dirs) > 0 {
+				c.dirs, cd = dirs, "cd "+shell.Quote(dirs[0])+" || exit; "
+			} else {
+				c, cd = start, ""
+			}
 		case action.Op == source.Runs:
-			script := c.Analyze(action.Text)
+			script := c.Analyze(cd + action.Text)
 			for _, inv := range script.Invocations {
 				r.invocation(script, inv)
 			}
@@ -45,11 +53,16 @@ func (r *review) code(c command, language shell.Language, text string) {
 	r.remove(removals)
 }
 
-func (r *review) fileAction(c command, action source.Action) []removal {
-	file := shell.Literal(action.Text)
+// codePath returns the path of an action as a word.
+func (r *review) codePath(action source.Action) shell.Word {
 	if rest, ok := strings.CutPrefix(action.Text, "~"); ok && (rest == "" || rest[0] == '/') {
-		file = shell.Literal(r.call.Host.Home + rest)
+		return shell.Literal(r.call.Host.Home + rest)
 	}
+	return shell.Literal(action.Text)
+}
+
+func (r *review) fileAction(c command, action source.Action) []removal {
+	file := r.codePath(action)
 	if action.Op == source.Deletes || action.Op == source.DeletesTree {
 		return r.operand(c, file, removal{by: action.By, sweeping: action.Op == source.DeletesTree})
 	}

@@ -16,6 +16,7 @@ func wholeTree() []shell.Word { return []shell.Word{shell.Literal(":/")} }
 
 func (g *gitCommand) reset() {
 	if !g.Has("--hard") {
+		g.unstages()
 		return
 	}
 	g.discards(loss.Changed, wholeTree())
@@ -81,7 +82,9 @@ func (g *gitCommand) switchBranch() {
 func (g *gitCommand) restore() {
 	staged := g.Has("-S", "--staged")
 	switch {
-	case g.Has("-p", "--patch"), staged && !g.Has("-W", "--worktree"):
+	case g.Has("-p", "--patch"):
+	case staged && !g.Has("-W", "--worktree"):
+		g.unstages()
 	case staged:
 		g.discards(loss.Changed, g.Operands)
 	default:
@@ -91,7 +94,11 @@ func (g *gitCommand) restore() {
 
 // rm refuses by itself to remove a changed file, unless forced.
 func (g *gitCommand) rm() {
-	if g.Has("-f", "--force") && !g.Has("--cached", "-n", "--dry-run") {
+	switch {
+	case g.Has("-n", "--dry-run"):
+	case g.Has("--cached"):
+		g.shifts(loss.Changed, loss.Untracked)
+	case g.Has("-f", "--force"):
 		g.discards(loss.Changed, g.Operands)
 	}
 }
@@ -129,10 +136,10 @@ func (g *gitCommand) clean() {
 	g.discards(states, paths)
 }
 
-// spares reports whether git clean leaves a file, or it is no loss.
+// spares reports whether the command leaves a file, or it is no loss.
 func (g *gitCommand) spares(f loss.File) bool {
 	if g.subcommand != "clean" {
-		return false
+		return disposable(f, g.top)
 	}
 	excluded := slices.ContainsFunc(g.Values("-e", "--exclude"), func(pattern shell.Word) bool {
 		ok, _ := path.Match(strings.Trim(pattern.Text, "/"), path.Base(f.Path))
@@ -147,7 +154,9 @@ func (g *gitCommand) worktree() {
 	}
 	dir, _ := g.Operands[1].In(g.dir)
 	if dir != "" && !exists(dir) {
-		return
+		if dir = g.worktreeEndingIn(g.Operands[1].Text); dir == "" {
+			return
+		}
 	}
 	g.dir, g.top = "", ""
 	if g.enter(dir); dir != "" {
@@ -156,20 +165,59 @@ func (g *gitCommand) worktree() {
 	g.discards(loss.Changed|loss.Untracked, wholeTree())
 }
 
+// worktreeEndingIn finds a worktree by the last steps of its path, as git does.
+func (g *gitCommand) worktreeEndingIn(name string) string {
+	out, _ := g.ask("worktree", "list", "--porcelain")
+	for line := range strings.SplitSeq(out, "\n") {
+		if dir, ok := strings.CutPrefix(line, "worktree "); ok && strings.HasSuffix(dir, "/"+name) && exists(dir) {
+			return dir
+		}
+	}
+	return ""
+}
+
 func (g *gitCommand) submodule() {
 	words := g.Operands
 	switch {
 	case len(words) == 0 || g.inScratch:
 	case words[0].Is("deinit", "update") && g.Has("-f", "--force"),
 		words[0].Is("foreach") && (strings.Contains(g.Source, "reset --hard") || strings.Contains(g.Source, "git clean")):
-		g.report(gitDiscard, "`git submodule %s` would drop the uncommitted changes in submodules. See them with `git submodule foreach git status`.", words[0].Text)
+		g.discardsInSubmodules("submodule " + words[0].Text)
 	}
 }
 
+// discardsInSubmodules asks without a look, which could run a submodule's filters.
+func (g *gitCommand) discardsInSubmodules(subcommand string) {
+	g.report(gitDiscard, "`git %s` would drop the uncommitted changes in submodules. See them with `git submodule foreach git status`.", subcommand)
+}
+
 func (g *gitCommand) stash() {
-	if len(g.Operands) == 0 || !g.Operands[0].Is("drop", "clear") || g.inScratch {
-		return
+	switch words := g.Operands; {
+	case g.inScratch:
+	case len(words) == 0 || g.Dashes == 0:
+		g.stashes(words)
+	case words[0].Is("push"):
+		g.stashes(words[1:])
+	case words[0].Is("save"):
+		g.stashes(nil)
+	case words[0].Is("clear"), words[0].Is("drop") && !g.followsApply():
+		g.dropsStash()
 	}
+}
+
+// followsApply reports whether the stash to drop has just been applied, which makes the two a pop.
+func (g *gitCommand) followsApply() bool {
+	for inv, succeeded := range g.Given() {
+		if before, ok := inv.Git(); ok {
+			words := shell.Syntax{}.Parse(before.Args).Operands
+			return succeeded && inv == g.earlier.lastGit && before.Dir == g.Dir && before.Subcommand == "stash" &&
+				len(words) > 0 && words[0].Is("apply") && sameWords(words[1:], g.Operands[1:])
+		}
+	}
+	return false
+}
+
+func (g *gitCommand) dropsStash() {
 	out, err := g.ask("for-each-ref", "refs/stash")
 	switch {
 	case err != nil:
@@ -184,6 +232,13 @@ func (g *gitCommand) discards(states loss.State, words []shell.Word) {
 	if g.inScratch {
 		return
 	}
+	if g.Has("--recurse-submodules") && exists(g.top+"/.gitmodules") {
+		g.discardsInSubmodules(g.subcommand + " --recurse-submodules")
+	}
+	if err := g.look.Err(); err != nil {
+		g.unchecked(gitDiscard, err)
+		return
+	}
 	pathspecs := []string{":/"}
 	if len(words) > 0 && !slices.ContainsFunc(words, func(w shell.Word) bool { return !w.Known }) {
 		pathspecs = nil
@@ -193,11 +248,11 @@ func (g *gitCommand) discards(states loss.State, words []shell.Word) {
 	}
 	var stake loss.Stake
 	var files []loss.File
-	err := g.findable()
+	today, err := g.statesToday(states, words), g.findable()
 	if err == nil {
-		files, err = loss.Status(g.look, g.top, g.dir, states, pathspecs)
+		files, err = loss.Status(g.look, g.top, g.dir, today, pathspecs)
 	}
-	for _, f := range append(files, g.changedEarlier(states, pathspecs)...) {
+	for _, f := range append(files, g.changedEarlier(states|today, pathspecs)...) {
 		err = errors.Join(err, loss.Walk(g.look, f, g.spares, stake.Add))
 	}
 	switch {

@@ -15,6 +15,11 @@ const maxEarlier = 1000
 type earlier struct {
 	writes []write
 	moves  []move
+	shifts []shift
+	// dropped names the deleted branches.
+	dropped []string
+	// lastGit is the newest git command.
+	lastGit *shell.Invocation
 	// patched is set once files may have changed that cannot be named.
 	patched bool
 	// committed, switched and stashed are set once HEAD may be on another

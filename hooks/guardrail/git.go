@@ -5,13 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/git"
 	"github.com/hookharness/harness/hooks/shell"
 )
 
-// gitShape is a git subcommand that can lose work or reach a remote.
+// gitShape is a git subcommand that can lose work, move it, or reach a remote.
 type gitShape struct {
 	subcommand  string
 	short, long string // as in shell.Syntax
@@ -20,7 +21,9 @@ type gitShape struct {
 
 func gitShapes() []gitShape {
 	return []gitShape{
-		{"reset", "", "hard help keep merge mixed soft pathspec-from-file:", (*gitCommand).reset},
+		{"reset", "", "hard help keep merge mixed soft pathspec-from-file: recurse-submodules", (*gitCommand).reset},
+		{"add", "", "dry-run update", (*gitCommand).add},
+		{"commit", "c:C:F:m:t:S::u::", "all author: date: dry-run file: fixup: message: only patch squash: trailer:", (*gitCommand).commit},
 		{"checkout", "b:B:", "force merge orphan: ours patch pathspec-from-file: theirs", (*gitCommand).checkout},
 		{"switch", "c:C:", "create: detach discard-changes force force-create: orphan:", (*gitCommand).switchBranch},
 		{"restore", "s:", "merge ours patch pathspec-from-file: source: staged theirs worktree", (*gitCommand).restore},
@@ -29,7 +32,7 @@ func gitShapes() []gitShape {
 		{"apply", "", "cached check reverse", (*gitCommand).apply},
 		{"read-tree", "", "reset", (*gitCommand).overwriteTree},
 		{"checkout-index", "", "all force prefix:", (*gitCommand).overwriteTree},
-		{"stash", "m:", "message:", (*gitCommand).stash},
+		{"stash", "m:", "all include-untracked message: patch staged", (*gitCommand).stash},
 		{"worktree", "", "force", (*gitCommand).worktree},
 		{"submodule", "", "force", (*gitCommand).submodule},
 		{"branch", "", "delete force move remotes", (*gitCommand).branch},
@@ -59,8 +62,7 @@ func (r *review) git(c command, g shell.Git) {
 	shapes := gitShapes()
 	if i := slices.IndexFunc(shapes, func(s gitShape) bool { return s.subcommand == g.Subcommand }); i >= 0 {
 		opts := shell.Syntax{Short: shapes[i].short, Long: shapes[i].long, Prefixes: true}.Parse(g.Args)
-		dirs := append([]string{g.Dir}, c.dirs[1:]...)
-		for _, dir := range dirs {
+		for _, dir := range gitDirs(c, g) {
 			run := &gitCommand{review: r, command: c, Options: opts, subcommand: g.Subcommand}
 			if g.GitDir == nil && g.WorkTree == nil {
 				run.enter(dir)
@@ -71,6 +73,17 @@ func (r *review) git(c command, g shell.Git) {
 		}
 	}
 	r.earlier.ranGit(g)
+	r.earlier.lastGit = c.Invocation
+}
+
+// gitDirs returns where git works, after -C, in each of the command's directories.
+func gitDirs(c command, g shell.Git) []string {
+	dirs, elsewhere := []string{g.Dir}, *c.Invocation
+	for _, elsewhere.Dir = range c.dirs[1:] {
+		other, _ := elsewhere.Git()
+		dirs = append(dirs, other.Dir)
+	}
+	return slices.Compact(dirs)
 }
 
 func (g *gitCommand) enter(dir string) {
@@ -94,13 +107,19 @@ func (e *earlier) ranGit(g shell.Git) {
 		e.stashed = e.stashed || !has("list", "show", "drop", "clear")
 	case "apply":
 		e.patched = e.patched || !has("--check", "--stat", "--numstat")
-	case "reset":
-		e.patched = e.patched || has("--soft", "--mixed")
+	case "reset": // to another commit, it turns what was committed into changes
+		e.patched = e.patched || has("--soft") || !has("--hard", "--keep", "--merge") && slices.ContainsFunc(g.Args, looksLikeCommit)
 	case "commit", "merge", "cherry-pick", "revert", "rebase", "am":
 		e.committed = true
 	case "switch", "checkout":
 		e.switched = e.switched || !has("--", ".")
 	}
+}
+
+// looksLikeCommit tells HEAD~1, origin/main or a hash from HEAD and from most paths.
+func looksLikeCommit(w shell.Word) bool {
+	return !w.Known || strings.ContainsAny(w.Text, "~^@") || strings.HasPrefix(w.Text, "origin/") || w.Is("main", "master") ||
+		len(w.Text) >= 7 && strings.Trim(w.Text, "0123456789abcdef") == ""
 }
 
 // ask runs a git command that only reads.

@@ -45,7 +45,15 @@ func (g *gitCommand) dropsBranch(name shell.Word) {
 	if name.Known && g.findable() == nil && !g.earlier.committed && !g.resolves(name) {
 		return
 	}
-	g.dropsCommits([]shell.Word{name}, "refs/heads/"+name.Text, "--not", "--exclude="+name.Text, "--branches", "--remotes", "--tags")
+	// A branch that this line has already dropped keeps nothing alive.
+	if len(g.earlier.dropped) < maxEarlier {
+		g.earlier.dropped = append(g.earlier.dropped, name.Text)
+	}
+	revisions := []string{"refs/heads/" + name.Text, "--not", "--exclude=" + name.Text}
+	for _, gone := range g.earlier.dropped {
+		revisions = append(revisions, "--exclude="+gone)
+	}
+	g.dropsCommits([]shell.Word{name}, append(revisions, "--branches", "--remotes", "--tags")...)
 }
 
 // resetsBranch judges a branch, if there is one of that name, being pointed at start or else HEAD.

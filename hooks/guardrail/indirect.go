@@ -102,8 +102,14 @@ func (r *review) scriptFile(c command, file shell.Word, language shell.Language)
 		if w, ok := r.earlier.lastWrite(name); ok && w.fetched {
 			r.doubtCode(c)
 		}
+		if r.scriptsRead == maxScripts {
+			r.doubt(unseenCode, "The line runs more than %d scripts, and the rest were not read. Run fewer in one call.", maxScripts)
+		}
+		if len(r.scripts) == maxScriptDepth || r.scriptsRead == maxScripts {
+			return
+		}
 		text, ok := r.read(name)
-		if !ok || len(r.scripts) == maxScriptDepth || r.scriptsRead == maxScripts {
+		if !ok {
 			continue
 		}
 		interpreter := "sh"

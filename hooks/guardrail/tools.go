@@ -1,6 +1,7 @@
 package guardrail
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
@@ -15,7 +16,7 @@ import (
 // The arguments of a server's tool that hold a command line, or a path.
 const (
 	commandArguments = "command cmd shell_command commandLine command_line"
-	pathArguments    = "path file_path filePath filepath file filename source destination"
+	pathArguments    = "path paths file_path filePath filepath file files filename source destination"
 )
 
 // tool judges a call that is no command line.
@@ -68,13 +69,27 @@ func (r *review) server() {
 		action = hooks.Write
 	}
 	for _, key := range slices.Sorted(maps.Keys(e.Input)) {
-		switch value := e.Input.String(key); {
-		case list.Has(commandArguments, key):
-			r.script(r.analyze(value))
-		case list.Has(pathArguments, key) && strings.HasPrefix(value, "~/"):
-			r.file(hooks.FileOp{Action: action, Path: r.call.Host.Home + value[1:]})
-		case list.Has(pathArguments, key) && strings.HasPrefix(value, "/"):
-			r.file(hooks.FileOp{Action: action, Path: value})
+		if list.Has(commandArguments, key) {
+			r.script(r.analyze(e.Input.String(key)))
+		} else if list.Has(pathArguments, key) {
+			r.serverFiles(action, key)
+		}
+	}
+}
+
+// serverFiles judges an argument that holds a path or a list of them. A relative
+// one need not be on this machine.
+func (r *review) serverFiles(action hooks.FileAction, key string) {
+	var names []string
+	if json.Unmarshal(r.call.Input[key], &names) != nil {
+		names = []string{r.call.Input.String(key)}
+	}
+	for _, name := range names {
+		if strings.HasPrefix(name, "~/") {
+			name = r.call.Host.Home + name[1:]
+		}
+		if strings.HasPrefix(name, "/") {
+			r.file(hooks.FileOp{Action: action, Path: name})
 		}
 	}
 }

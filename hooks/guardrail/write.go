@@ -25,7 +25,7 @@ func (r *review) writes(c command, effect shell.Effect) (removals []removal) {
 				removals = append(removals, *r.aim(&removal{by: effect.By, dir: c.Dir, sweeping: true}, landing.from))
 				continue
 			}
-			if len(effect.Sources) > 0 && exists(landing.to) && (shell.Syntax{}).Parse(c.Args).Has("-n", "--no-clobber") {
+			if r.onlyIfMissing(c, landing.to) || len(effect.Sources) > 0 && exists(landing.to) && (shell.Syntax{}).Parse(c.Args).Has("-n", "--no-clobber") {
 				continue
 			}
 			t := r.classify(landing.to, r.Target(landing.to), c.Dir)
@@ -42,6 +42,26 @@ func (r *review) writes(c command, effect shell.Effect) (removals []removal) {
 		}
 	}
 	return removals
+}
+
+// onlyIfMissing reports whether a file is there, and a test such as
+// `[ -f .env ] ||` therefore keeps the command from running.
+func (r *review) onlyIfMissing(c command, name string) bool {
+	for test, succeeded := range c.Given() {
+		args := test.Args
+		if test.Program == "[" && len(args) > 0 {
+			args = args[:len(args)-1]
+		}
+		if len(args) > 0 && args[0].Is("!") {
+			args, succeeded = args[1:], !succeeded
+		}
+		if list.Has("[ [[ test", test.Program) && !succeeded && len(args) == 2 && args[0].Is("-e", "-f", "-s") {
+			if tested, _ := args[1].In(test.Dir); r.Target(tested) == r.Target(name) && hasContent(name) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // landings returns the files that a write to name makes, each with its source if that is known.

@@ -49,11 +49,11 @@ func (w *walker) execute(inv *Invocation, argv []Word) outcome {
 	w.emit(inv)
 	if sameShell && inv.Name.Text == inv.Program {
 		if result, ok := w.builtin(inv); ok {
-			return result
+			return result.of(inv)
 		}
 	}
 	w.follow(inv)
-	return before.either()
+	return before.either().of(inv)
 }
 
 // programName also knows "$dir"/bin/rm and $(which rm).
@@ -236,7 +236,7 @@ func asAssign(word Word) (Assign, bool) {
 func (w *walker) testClause(stmt *syntax.Stmt, clause *syntax.TestClause) outcome {
 	inv := w.keyword(stmt, "[[", w.visit(clause.X))
 	w.emit(inv)
-	return w.test(inv.Args)
+	return w.test(inv.Args).of(inv)
 }
 
 // keyword returns the invocation of a command that has a grammar of its own.

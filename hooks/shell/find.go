@@ -10,7 +10,8 @@ import (
 // Find is a parsed find command. A command that it runs has the find as its
 // [Invocation.Parent], and as the [Word.From] of each word that holds {}.
 type Find struct {
-	// Roots holds the starting points; "." if none is written.
+	// Roots holds the starting points; "." if none is written. Under -H and -L
+	// each ends in a slash, which leads through a link as they do.
 	Roots []Word
 	// Expression holds the tests and actions, without the commands of -exec
 	// and its kin.
@@ -18,7 +19,7 @@ type Find struct {
 	// Deletes reports the action -delete.
 	Deletes bool
 	// Filtered reports a test such as -name or -mtime, which may spare some of
-	// the files. -type f and the depth options do not count.
+	// the files. -type f, the depth options and a test after -delete do not count.
 	Filtered bool
 
 	commands []findCommand
@@ -36,18 +37,28 @@ func (inv *Invocation) Find() (Find, bool) {
 		return Find{}, false
 	}
 	var f Find
-	args := inv.Args
+	args, follows := inv.Args, false
 	for len(args) > 0 && (args[0].Is("-H", "-L", "-P", "-E", "-X", "-d", "-s", "-x", "-f", "--") || strings.HasPrefix(args[0].Text, "-O")) {
-		args = args[1:]
+		args, follows = args[1:], follows || args[0].Is("-H", "-L")
 	}
 	for len(args) > 0 && !strings.HasPrefix(args[0].Prefix(), "-") && !args[0].Is("(", "!") {
 		f.Roots, args = append(f.Roots, args[0]), args[1:]
 	}
+	if follows {
+		for i, root := range f.Roots {
+			f.Roots[i] = below(root, "")
+		}
+	}
 	if len(f.Roots) == 0 {
 		f.Roots = []Word{Literal(".")}
 	}
-	for len(args) > 0 {
+	for deleted := false; len(args) > 0; {
+		word, before := args[0], f
 		args = f.primary(args)
+		if deleted && f.Filtered && !word.Is("-o", "-or", ",", "(", ")", "-exec", "-execdir") { // too late to spare a file
+			f.Expression, f.Filtered = before.Expression, before.Filtered
+		}
+		deleted = word.Is("-delete") || deleted && !word.Is("-o", "-or", ",")
 	}
 	return f, true
 }

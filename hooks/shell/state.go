@@ -14,6 +14,7 @@ type state struct {
 	pushed  [][]directory
 	vars    *binding
 	funcs   *binding
+	given   *result
 	errexit bool
 	// dead marks a path that cannot be taken, such as the one after exit.
 	// Commands on it are still listed, but it has no say when paths join.
@@ -163,6 +164,7 @@ func (a *analysis) join(x, y state) state {
 	}
 	x.vars = a.joinBindings(x.vars, y.vars, a.joinVariable)
 	x.funcs = a.joinBindings(x.funcs, y.funcs, a.joinFunction)
+	x.given = x.given.shared(y.given)
 	x.errexit = x.errexit && y.errexit
 	return x
 }

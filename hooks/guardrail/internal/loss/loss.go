@@ -20,6 +20,8 @@ type State uint8
 const (
 	Unstaged State = 1 << iota
 	Staged
+	// Added is staged, and in no commit.
+	Added
 	Conflicted
 	Untracked
 	Ignored
@@ -66,6 +68,9 @@ func parseState(index, tree byte) (s State) {
 	}
 	if index != ' ' && index != 'D' {
 		s |= Staged
+	}
+	if index == 'A' {
+		s |= Added
 	}
 	if tree != ' ' && tree != 'D' {
 		s |= Unstaged

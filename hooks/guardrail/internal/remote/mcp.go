@@ -55,7 +55,7 @@ func effectOf(words []string) (does string, reads bool) {
 		switch {
 		case list.Has("and or then", word):
 			verbDue = true
-		case !verbDue:
+		case !verbDue, word == "drop" && anyListed("drag browser", words[:i]):
 		case list.Has(destructiveWords, word) && !anyListed(lightNouns, words[i+1:]):
 			return "delete or reset something, to go by the word " + word, false
 		case list.Has(externalWords, word) && !list.Has(deployNouns, at(words, i+1)):

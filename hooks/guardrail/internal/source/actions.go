@@ -47,6 +47,8 @@ func (r *reader) act(f form, ref string, receiver, args value) {
 		r.add(Writes, second, by)
 	case reads:
 		r.add(Reads, first, by)
+	case enters:
+		r.add(Enters, first, by)
 	case opens:
 		mode, _ := args.arg(1, "mode")
 		r.open(first, len(mode.text) <= 3 && strings.ContainsAny(mode.text, "wax+"), by)

@@ -21,6 +21,7 @@ const (
 	writes                       // the first is a file
 	writesSecond                 // the second is a file
 	reads                        // the first is a file
+	enters                       // the first is the new working directory
 	opens                        // a file and a mode
 	opensHandle                  // a handle, a mode and a file, as in Perl
 	queries                      // the first is SQL
@@ -29,7 +30,7 @@ const (
 )
 
 // function lists the names that have one form. A name that starts with a dot
-// may have any receiver, or none.
+// may have any receiver, or none. A bare read or write is a notebook's helper.
 type function struct {
 	language shell.Language
 	form     form
@@ -42,9 +43,10 @@ var functions = [...]function{
 	{shell.Python, runsWords, "asyncio.create_subprocess_exec"},
 	{shell.Python, deletes, "os.remove os.unlink .unlink"},
 	{shell.Python, deletesTree, ".rmtree .remove_tree"},
-	{shell.Python, writes, "os.truncate .write_text .write_bytes"},
+	{shell.Python, writes, "write os.truncate .write_text .write_bytes"},
 	{shell.Python, writesSecond, "shutil.copy shutil.copy2 shutil.copyfile shutil.move os.rename os.replace"},
-	{shell.Python, reads, ".read_text .read_bytes"},
+	{shell.Python, reads, "read .read_text .read_bytes"},
+	{shell.Python, enters, "os.chdir"},
 	{shell.Python, opens, "open io.open codecs.open .open"},
 	{shell.Python, queries, ".execute .executemany .executescript .exec_driver_sql"},
 	{shell.Python, evaluates, "exec eval"},
@@ -55,9 +57,10 @@ var functions = [...]function{
 	{shell.JavaScript, deletes, ".unlink .unlinkSync"},
 	{shell.JavaScript, deletesTree, ".rimraf .rimrafSync rimraf.sync fs-extra.remove fs-extra.removeSync .emptyDir .emptyDirSync"},
 	{shell.JavaScript, removes, ".rm .rmSync .rmdir .rmdirSync Deno.remove Deno.removeSync"},
-	{shell.JavaScript, writes, ".writeFile .writeFileSync .appendFile .appendFileSync .createWriteStream .truncateSync .writeTextFile .writeTextFileSync Bun.write"},
+	{shell.JavaScript, writes, "write .writeFile .writeFileSync .appendFile .appendFileSync .createWriteStream .truncateSync .writeTextFile .writeTextFileSync Bun.write"},
 	{shell.JavaScript, writesSecond, ".copyFile .copyFileSync .cpSync .renameSync fs.rename"},
-	{shell.JavaScript, reads, ".readFile .readFileSync .createReadStream .readTextFile .readTextFileSync"},
+	{shell.JavaScript, reads, "read Bun.file .readFile .readFileSync .createReadStream .readTextFile .readTextFileSync"},
+	{shell.JavaScript, enters, "process.chdir"},
 	{shell.JavaScript, queries, ".query .execute .exec .prepare .raw .$executeRawUnsafe .$queryRawUnsafe db.run"},
 	{shell.JavaScript, evaluates, "eval Function .runInThisContext .runInNewContext"},
 	{shell.JavaScript, prints, "console.log console.error console.dir"},

@@ -69,6 +69,8 @@ func (l *lexer) scan() (token, int) {
 	case js && strings.HasPrefix(text, "/*"):
 		comment, _, _ := strings.Cut(text, "*/")
 		return token{}, len(comment) + 2
+	case l.language == shell.Python && (c == '!' || c == '%') && (l.last.kind == end || l.last.is("; =")):
+		return shellEscape(text)
 	case c == '"' || c == '\'' || c == '`':
 		return l.quotation("", text)
 	case isNameByte(c) || c == '@' && l.language != shell.Python:
@@ -90,6 +92,18 @@ func (l *lexer) scan() (token, int) {
 		return token{kind: symbol, text: text[:2]}, 2
 	}
 	return token{kind: symbol, text: text[:1]}, 1
+}
+
+// shellEscape reads a notebook's `!command` line, or its %%bash cell.
+func shellEscape(text string) (token, int) {
+	line, cell, _ := strings.Cut(text, "\n")
+	switch magic, _, _ := strings.Cut(strings.TrimSpace(line), " "); {
+	case line[0] == '!':
+		return token{kind: command, text: line[1:], raw: true, expands: !strings.Contains(line, "${")}, len(line)
+	case magic == "%%bash" || magic == "%%sh":
+		return token{kind: command, text: cell, raw: true}, len(text)
+	}
+	return token{kind: symbol, text: "%"}, 1
 }
 
 // wantsOperand tells a regular expression from a division.
@@ -138,7 +152,9 @@ func (l *lexer) quotation(prefix, text string) (token, int) {
 		}
 		t.raw, t.expands = strings.Contains(prefix, "r"), strings.Contains(prefix, "f")
 	case shell.JavaScript:
-		t.expands = quote == "`"
+		if t.expands = quote == "`"; t.expands && l.last.is("$") { // the shell of Bun, zx and execa
+			t.kind = command
+		}
 	case shell.Perl, shell.Ruby:
 		t.raw, t.expands = quote == "'", quote != "'"
 		if quote == "`" {

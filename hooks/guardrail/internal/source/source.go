@@ -21,6 +21,7 @@ const (
 	DeletesTree               // a folder and all in it
 	Writes                    // replaces a file, or adds to it
 	Reads
+	Enters    // the folder that later relative paths start from
 	Queries   // SQL
 	Evaluates // decoded or fetched code; there is no text
 )

@@ -12,7 +12,7 @@ import (
 func summary(actions []Action) string {
 	var lines []string
 	for _, a := range actions {
-		op := [...]string{"", "run", "rm", "rmtree", "write", "read", "sql", "eval"}[a.Op]
+		op := [...]string{"", "run", "rm", "rmtree", "write", "read", "cd", "sql", "eval"}[a.Op]
 		lines = append(lines, strings.TrimSpace(op+" "+strings.ReplaceAll(a.Text, Computed, "?")))
 	}
 	return strings.Join(lines, " & ")
@@ -24,6 +24,9 @@ func TestScan(t *testing.T) {
 			{`import os; os.system("rm -rf /")`, "run rm -rf /"},
 			{`print("os.system('rm -rf /')") # shutil.rmtree('/')`, ""},
 			{"'''\nshutil.rmtree('/')\n'''", ""},
+			{"!git clean -fd\nprint(a != b, f'{a!r}')\n%time f()", "run git clean -fd"},
+			{"%%bash\nrm a", "run rm a"},
+			{`os.chdir("a"); write("b", read("c"))`, "cd a & read c & write b"},
 			{`platform.system(); items.remove("a")`, ""},
 			{`subprocess.run(["rm", "-rf", "a b"], check=True)`, "run rm -rf 'a b'"},
 			{`subprocess.run(["rm", "-r"] + [x], cwd="/srv")`, "run cd /srv || exit; rm -r ?"},
@@ -55,6 +58,7 @@ func TestScan(t *testing.T) {
 			{`exec("shutil.rmtree('a')")`, "rmtree a"},
 		},
 		shell.JavaScript: {
+			{"await Bun.$`rm -r ${x}`; log(`rm a`)", "run rm -r ?"},
 			{`require("child_process").execSync("rm -rf ~")`, "run rm -rf ~"},
 			{`const c = require("node:child_process"); c.exec("a", () => {})`, "run a"},
 			{`spawnSync("rm", ["-r", "a"], {stdio: "inherit"})`, "run rm -r a"},
