@@ -108,6 +108,24 @@ func (gone removal) covers(file string) bool {
 	})
 }
 
+// coverage returns a test of whether a file goes with any of the removals. Its
+// cost does not grow with their number, which a glob makes as large as the tree.
+func coverage(removals []removal) func(file string) bool {
+	byPath := map[string][]removal{}
+	for _, gone := range removals {
+		byPath[gone.path] = append(byPath[gone.path], gone)
+	}
+	return func(file string) bool {
+		for at := file; ; at = path.Dir(at) {
+			if slices.ContainsFunc(byPath[at], func(gone removal) bool { return gone.covers(file) }) {
+				return true
+			} else if at == path.Dir(at) {
+				return false
+			}
+		}
+	}
+}
+
 // lookBeforeRemoving asks if removals in one repository, or in none, would lose anything.
 func (r *review) lookBeforeRemoving(top string, removals []removal) {
 	var stake loss.Stake
@@ -131,9 +149,9 @@ func (r *review) lookBeforeRemoving(top string, removals []removal) {
 	if len(paths) == 0 {
 		return
 	}
-	first := removals[0]
+	first, covered := removals[0], coverage(removals)
 	err := loss.Below(r.look, top, paths, func(f loss.File) bool { return disposable(f, first.base) }, func(f loss.File) {
-		if slices.ContainsFunc(removals, func(gone removal) bool { return gone.covers(f.Path) }) {
+		if covered(f.Path) {
 			stake.Add(f)
 		}
 	})
