@@ -7,8 +7,11 @@ func (a *app) bundleCommand() *cobra.Command {
 		Use:   "bundle",
 		Short: "Make and subscribe to bundles",
 		Long: `A bundle is a folder or a git repository of hooks, rules, skills and settings.
-These commands change no frontend: follow them with harness diff and harness install --apply.`,
-		Args: takes(),
+These commands change no frontend: follow them with harness diff and
+harness install --apply.`,
+		Example: `  harness bundle new team
+  harness bundle add ./team`,
+		Args: takesCommand,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(a.bundleNewCommand(), a.bundleImportCommand())

@@ -17,8 +17,9 @@ func (a *app) bundleImportCommand() *cobra.Command {
 		Long: `Make a bundle of the hooks in your Claude Code settings, with copies of their
 scripts, and say what could not be carried. Nothing is run, and nothing outside
 DIR is changed. With --project, take the current repository's hooks.`,
-		Example: "  harness bundle import team",
-		Args:    takesFolder,
+		Example:           "  harness bundle import team",
+		Args:              takesFolder,
+		ValidArgsFunction: first(folders),
 		RunE: a.withMachine(func(m *install.Machine, args []string) error {
 			report, err := importer.Import(m, a.sel, m.Abs(args[0]))
 			switch {
@@ -39,10 +40,10 @@ DIR is changed. With --project, take the current repository's hooks.`,
 func (a *app) printImport(m *install.Machine, r importer.Report) {
 	a.out.prose("Imported %s into %s:", count(len(r.Hooks), "hook"), m.Abbreviate(r.Dir))
 	for _, h := range r.Hooks {
-		a.out.line("  + hook %s (on %s) runs %s", h.Name, strings.Join(h.On, ", "), h.Run)
+		a.out.prose("  + hook %s (on %s) runs %s", h.Name, strings.Join(h.On, ", "), h.Run)
 	}
 	for _, c := range r.Copied {
-		a.out.line("  + file %s, from %s", c.To, c.From)
+		a.out.prose("  + file %s, from %s", c.To, c.From)
 	}
 	a.printLeft(r.Left)
 	if len(r.Notes) > 0 {
@@ -54,7 +55,7 @@ func (a *app) printImport(m *install.Machine, r importer.Report) {
 	a.out.prose("%s Once the bundle is installed, these run twice until you take them out:", styled{yellow, "Your settings are unchanged."})
 	for _, h := range r.Hooks {
 		for _, place := range h.From {
-			a.out.line("  %s (%s)", place, h.Name)
+			a.out.prose("  %s (%s)", place, h.Name)
 		}
 	}
 	a.printNextSteps(r.Dir)

@@ -14,8 +14,9 @@ func (a *app) bundleNewCommand() *cobra.Command {
 		Short: "Start a bundle with a hook, a rule, a skill and their cases",
 		Long: `Write a small working bundle, named after its folder. The folder may exist, as a
 fresh clone does, but nothing in it is overwritten.`,
-		Example: "  harness bundle new team",
-		Args:    takesFolder,
+		Example:           "  harness bundle new team",
+		Args:              takesFolder,
+		ValidArgsFunction: first(folders),
 		RunE: a.withMachine(func(m *install.Machine, args []string) error {
 			dir := m.Abs(args[0])
 			b, err := bundle.Scaffold(dir, m.BundleEnv())
@@ -38,6 +39,6 @@ func takesFolder(cmd *cobra.Command, args []string) error {
 }
 
 func (a *app) printNextSteps(dir string) {
-	a.out.line("To test it: harness test --bundle %s", shell.Quote(dir))
-	a.out.line("To use it:  harness bundle add %s", shell.Quote(dir))
+	a.out.advice("To test it:", "harness test --bundle "+shell.Quote(dir))
+	a.out.advice("To use it: ", "harness bundle add "+shell.Quote(dir))
 }

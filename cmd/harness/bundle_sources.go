@@ -21,8 +21,9 @@ func (a *app) bundleAddCommand() *cobra.Command {
 		Short: "Subscribe to a folder or a git repository",
 		Long: `Validate a bundle and add it to the config. A folder is read live. A git
 source is fetched and pinned in harness.lock. Nothing of the bundle is run.`,
-		Example: "  harness bundle add https://git.example.com/acme/hooks.git --ref v1.2.0\n  harness bundle add ~/team-hooks",
-		Args:    takes("SOURCE"),
+		Example:           "  harness bundle add https://git.example.com/acme/hooks.git --ref v1.2.0\n  harness bundle add ~/team-hooks",
+		Args:              takes("the folder or git URL"),
+		ValidArgsFunction: first(folders),
 		RunE: a.withMachine(func(m *install.Machine, args []string) error {
 			change, err := m.Subscriptions().Add(context.Background(), settings.Subscription{Source: args[0], Ref: ref})
 			if err != nil {
@@ -36,7 +37,7 @@ source is fetched and pinned in harness.lock. Nothing of the bundle is run.`,
 }
 
 func refFlag(cmd *cobra.Command, ref *string) {
-	cmd.Flags().StringVar(ref, "ref", "", "the tag, branch or commit to pin")
+	cmd.Flags().StringVar(ref, "ref", "", "the `name` of the tag, branch or commit to pin")
 	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
 		if *ref == "" && cmd.Flags().Changed("ref") {
 			return errors.New("--ref is empty; give it a value, or leave it out")
@@ -51,10 +52,10 @@ func (a *app) bundleUpdateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "update [NAME...]",
 		Short: "Move pins to what their refs stand for now",
-		Long: `Pin the named git sources, or all, afresh. A bundle goes by its name or its source.
-With --check nothing is written, and the exit status is 1 if a pin would move.`,
+		Long: `Pin the named git sources, or all, afresh. A bundle goes by its name or its
+source. --check writes nothing, and exits 1 if a pin would move.`,
 		Example:           "  harness bundle update team --ref v1.3.0\n  harness bundle update --check",
-		ValidArgsFunction: a.completeBundles,
+		ValidArgsFunction: oneOf(a.bundleNames),
 		RunE: a.withMachine(func(m *install.Machine, names []string) error {
 			do := m.Subscriptions().Update
 			if check {
@@ -78,11 +79,12 @@ With --check nothing is written, and the exit status is 1 if a pin would move.`,
 func (a *app) bundleRemoveCommand() *cobra.Command {
 	return a.reporting(&cobra.Command{
 		Use:               "remove NAME",
+		SuggestFor:        []string{"rm"},
 		Short:             "Take a bundle out of the config",
 		Long:              "Take a bundle, by its name or its source, out of the config and the lock.\nThe next install removes its files and settings.",
 		Example:           "  harness bundle remove team",
-		Args:              takes("NAME"),
-		ValidArgsFunction: a.completeBundles,
+		Args:              takes("the bundle's name"),
+		ValidArgsFunction: first(oneOf(a.bundleNames)),
 		RunE: a.withMachine(func(m *install.Machine, args []string) error {
 			change, err := m.Subscriptions().Remove(args[0])
 			if err != nil {
@@ -95,12 +97,13 @@ func (a *app) bundleRemoveCommand() *cobra.Command {
 
 func (a *app) bundleListCommand() *cobra.Command {
 	return a.reporting(&cobra.Command{
-		Use:     "list",
-		Short:   "List the config's bundles and their pins",
-		Long:    "List the config's bundles without fetching, and exit 1 if one cannot be read.",
-		Example: "  harness bundle list --json",
-		Args:    takes(),
-		RunE:    a.withMachine(a.listBundles),
+		Use:        "list",
+		SuggestFor: []string{"ls"},
+		Short:      "List the config's bundles and their pins",
+		Long:       "List the config's bundles without fetching, and exit 1 if one cannot be read.",
+		Example:    "  harness bundle list --json",
+		Args:       takes(),
+		RunE:       a.withMachine(a.listBundles),
 	})
 }
 
@@ -127,7 +130,7 @@ func (a *app) listBundles(m *install.Machine, _ []string) error {
 }
 
 func (a *app) printListing(l bundle.Listing) {
-	a.out.line("%s", headline(l))
+	a.out.prose("%s", headline(l))
 	switch {
 	case l.Problem != "":
 		a.out.paragraph("  ", l.Problem)
@@ -193,14 +196,4 @@ func (a *app) printBundleChanges(verb string, changes []bundle.Change) error {
 		}
 	}
 	return nil
-}
-
-func (a *app) completeBundles(*cobra.Command, []string, string) (names []string, _ cobra.ShellCompDirective) {
-	if m, err := a.machine(); err == nil {
-		listings, _ := m.Subscriptions().List()
-		for _, l := range listings {
-			names = append(names, cmp.Or(l.Name, l.Source))
-		}
-	}
-	return names, cobra.ShellCompDirectiveNoFileComp
 }

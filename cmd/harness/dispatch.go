@@ -6,17 +6,19 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/install"
 	"github.com/hookharness/harness/install/dispatch"
 )
 
 func (a *app) dispatchCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:     "dispatch FRONTEND",
-		Short:   "Run the installed hooks on a frontend's event",
-		Example: `  echo '{"tool_input":{"command":"ls"}}' | harness dispatch claude`,
-		Hidden:  true,
-		Args:    takes("the frontend"),
-		RunE:    func(_ *cobra.Command, args []string) error { return a.dispatch(args[0]) },
+		Use:               "dispatch FRONTEND",
+		Short:             "Run the installed hooks on a frontend's event",
+		Example:           `  echo '{"tool_input":{"command":"ls"}}' | harness dispatch claude`,
+		Hidden:            true,
+		ValidArgsFunction: first(oneOf(install.FrontendNames)),
+		Args:              takes("the frontend"),
+		RunE:              func(_ *cobra.Command, args []string) error { return a.dispatch(args[0]) },
 	}
 }
 
@@ -37,7 +39,7 @@ func (a *app) answer(reply frontend.Reply, err error) error {
 		_, _ = a.out.w.Write(reply.Stdout)
 	}
 	if len(reply.Stderr) > 0 {
-		a.errOut.text(strings.TrimSuffix(string(reply.Stderr), "\n"))
+		a.errOut.paragraph("", strings.TrimSuffix(string(reply.Stderr), "\n"))
 	}
 	return exitStatus(reply.Status)
 }

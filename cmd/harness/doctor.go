@@ -13,9 +13,9 @@ func (a *app) doctorCommand() *cobra.Command {
 	return a.reporting(&cobra.Command{
 		Use:   "doctor",
 		Short: "Check that the hooks would really run",
-		Long: `Give the status, look for whatever would disarm a hook, and send two calls through
-each real registration: one that must be refused and one that must pass. Neither
-command is run. Exit 1 on drift or a finding.`,
+		Long: `Give the status, look for whatever would disarm a hook, and send two calls
+through each real registration: one that must be refused and one that must pass.
+Neither command is run. Exit 1 on drift or a finding.`,
 		Example: "  harness doctor",
 		Args:    takes(),
 		RunE:    a.withMachine(a.doctor),

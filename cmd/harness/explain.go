@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
@@ -14,16 +15,21 @@ import (
 )
 
 func (a *app) explainCommand() *cobra.Command {
+	const unquoted = "put the whole command in quotes, as in harness explain 'git add -A'"
 	var cwd string
 	cmd := a.reporting(&cobra.Command{
 		Use:   "explain 'COMMAND'",
 		Short: "Show what each guard sees in a command, and what it decides",
-		Long: `Show a shell command to the built-in guards, with the current config. The command
-is never run. Guards that are off give their opinion too, which does not count.`,
+		Long: `Show a shell command to the built-in guards, with the current config. It is
+never run. Guards that are off give their opinion too, which does not count.`,
 		Example: `  harness explain 'cd src && git add -nA'
   harness explain --cwd ~/work/app --json 'rm -rf dist'`,
-		Args:              takes("the command, in quotes,"),
-		ValidArgsFunction: cobra.NoFileCompletions,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) > 1 {
+				return errors.New(unquoted)
+			}
+			return takes("the command, in quotes,")(cmd, args)
+		},
 		RunE: a.withMachine(func(m *install.Machine, args []string) error {
 			x, err := dispatch.Explain(m, a.sel, args[0], cwd)
 			if err != nil {
@@ -34,6 +40,13 @@ is never run. Guards that are off give their opinion too, which does not count.`
 			}
 			return a.conclude(x, true)
 		}),
+	})
+	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		// After a bare word, a flag is most likely the explained command's own.
+		if words := cmd.Flags().Args(); len(words) > 0 && !strings.Contains(words[0], " ") {
+			return errors.New(unquoted)
+		}
+		return flagError(cmd, err)
 	})
 	cwdFlag(cmd, &cwd, "the `folder` that the command would start in")
 	return cmd
@@ -98,7 +111,7 @@ func (a *app) printGuard(g dispatch.Guard) {
 		case v.Overridden:
 			a.out.line("    The config's [rules] makes this %s.", v.Decision)
 		case v.Override != "" && g.Enabled:
-			a.out.line("    To override, add under [rules] in the config: %s", v.Override)
+			a.out.advice("    To override, add under [rules] in the config:", v.Override)
 		}
 	}
 }

@@ -13,7 +13,7 @@ func (a *app) historyCommand() *cobra.Command {
 	return a.reporting(&cobra.Command{
 		Use:     "history",
 		Short:   "List the last applies, and the backups that they made",
-		Long:    "List the applies, newest first, with the copy of each file of yours that they changed.",
+		Long:    "List the applies, newest first, with the copy of each file of yours that they\nchanged.",
 		Example: "  harness history --frontend claude",
 		Args:    takes(),
 		RunE:    a.withMachine(a.history),
@@ -48,11 +48,11 @@ func (a *app) printApplied(m *install.Machine, h install.Applied) {
 	if h.Expired {
 		a.out.line("  too old to roll back; only your files are kept")
 	}
-	for _, b := range h.Backups {
+	listSome(a.out, h.Backups, mostFiles, func(b install.Backup) {
 		if b.Link != "" {
 			a.out.prose("  your %s was a link to %s", b.Path, b.Link)
 		} else {
 			a.out.prose("  your %s is kept as %s", b.Path, m.Abbreviate(b.Copy))
 		}
-	}
+	})
 }

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"io"
+
 	"github.com/spf13/cobra"
 
 	"github.com/hookharness/harness/install/dispatch"
@@ -11,12 +13,13 @@ func (a *app) hookCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "hook NAME",
 		Short: "Run one hook on an event from standard input",
-		Long: `Run one hook with the current config, installed or not, enabled or not. The event
-and the answer are Claude Code's. Exit status 2 is a refusal, and 1 an error.`,
+		Long: `Run one hook with the current config, installed or not, enabled or not. The
+event and the answer are Claude Code's. Exit status 2 is a refusal, and 1 an
+error.`,
 		Example: `  echo '{"tool_input":{"command":"git add -nA"}}' |
     harness hook no-blind-stage`,
 		Args:              takes("the hook's name"),
-		ValidArgsFunction: a.completeHooks,
+		ValidArgsFunction: first(oneOf(a.hookNames)),
 		RunE:              func(_ *cobra.Command, args []string) error { return a.hook(args[0], format) },
 	}
 	cmd.Flags().StringVar(&format, "event-format", "", "the frontend that wrote the event")
@@ -32,5 +35,17 @@ func (a *app) hook(name, format string) error {
 	if err != nil {
 		return err
 	}
-	return a.answer(dispatch.Direct(m, name, format, a.sel, a.stdin))
+	event := a.stdin
+	if _, ok := terminal(event); ok {
+		event = io.MultiReader(prompt{a.errOut}, event)
+	}
+	return a.answer(dispatch.Direct(m, name, format, a.sel, event))
+}
+
+// prompt is an empty input that says, when read, what the terminal waits for.
+type prompt struct{ out *printer }
+
+func (p prompt) Read([]byte) (int, error) {
+	p.out.prose("Type the event as JSON, then Ctrl-D. For an example, see harness hook --help")
+	return 0, io.EOF
 }

@@ -27,6 +27,6 @@ func (a *app) initCommand() *cobra.Command {
 		}),
 	}
 	cmd.Flags().StringVar(&preset, "preset", settings.Presets()[0], "the `name`: "+strings.Join(settings.Presets(), " or "))
-	_ = cmd.RegisterFlagCompletionFunc("preset", oneOf(settings.Presets()...))
+	_ = cmd.RegisterFlagCompletionFunc("preset", oneOf(settings.Presets))
 	return cmd
 }

@@ -9,8 +9,9 @@ import (
 func (a *app) installCommand() *cobra.Command {
 	c := &change{command: install.Install}
 	cmd := a.changing(c, &cobra.Command{
-		Use:   "install",
-		Short: "Install, upgrade or repair",
+		Use:        "install",
+		SuggestFor: []string{"apply", "plan", "repair", "update", "upgrade"},
+		Short:      "Install, upgrade or repair",
 		Long: `Bring each root to what the config asks for. Without --apply, print the plan.
 Only harness's own entries in a settings file change. If you edited an installed
 file, nothing is written until you add --force or list the file under keep.`,

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -28,8 +29,7 @@ judge, oldest first, with secrets masked. Other calls are never recorded.`,
 		Example: `  harness log -n 10
   harness log --since 7d --count
   harness log --frontend omp --decision deny --json`,
-		Args:              takes(),
-		ValidArgsFunction: cobra.NoFileCompletions,
+		Args: takes(),
 	})
 	flags := cmd.Flags()
 	cmd.RunE = a.withMachine(func(m *install.Machine, _ []string) (err error) {
@@ -42,7 +42,7 @@ judge, oldest first, with secrets masked. Other calls are never recorded.`,
 		for _, name := range filter.Decisions {
 			err = errors.Join(err, suggest.Check("decision", name, decisions))
 		}
-		if err != nil {
+		if err := errors.Join(err, a.checkLogged(m, filter)); err != nil {
 			return err
 		}
 		filter.Frontends = a.sel.Frontends
@@ -50,13 +50,36 @@ judge, oldest first, with secrets masked. Other calls are never recorded.`,
 	})
 	flags.StringSliceVar(&filter.Rules, "rule", nil, "only the rules with these `ids`")
 	flags.StringSliceVar(&filter.Hooks, "hook", nil, "only the hooks with these `names`")
-	flags.StringSliceVar(&filter.Decisions, "decision", nil, "only these `decisions`: deny, ask, or pass for what the judge cleared")
-	flags.StringVar(&since, "since", "", "only since this `time`: an age (90m, 12h, 7d) or a date (2026-01-31)")
+	flags.StringSliceVar(&filter.Decisions, "decision", nil, "only these `kinds`: deny, ask, pass (by the judge)")
+	flags.StringVar(&since, "since", "", "only since this `time`: 90m, 12h, 7d or 2026-01-31")
 	flags.IntVarP(&filter.Last, "last", "n", 0, "only this `number` of the newest")
 	flags.BoolVar(&counted, "count", false, "count the calls by rule")
-	_ = cmd.RegisterFlagCompletionFunc("hook", a.completeHooks)
-	_ = cmd.RegisterFlagCompletionFunc("decision", oneOf(decisions...))
+	_ = cmd.RegisterFlagCompletionFunc("hook", listOf(a.hookNames))
+	_ = cmd.RegisterFlagCompletionFunc("rule", listOf(ruleIDs))
+	_ = cmd.RegisterFlagCompletionFunc("decision", listOf(func() []string { return decisions }))
 	return cmd
+}
+
+// checkLogged refuses a mistyped hook or rule, which would look like a clean log.
+// A name that only the log still knows is fine.
+func (a *app) checkLogged(m *install.Machine, filter dispatch.Filter) (err error) {
+	check := func(noun, name string, known []string, only dispatch.Filter) {
+		if unknown := suggest.Check(noun, name, known); unknown != nil {
+			if log, readErr := dispatch.ReadLog(m, only); readErr == nil && len(log.Entries) == 0 {
+				err = errors.Join(err, unknown)
+			}
+		}
+	}
+	for _, name := range filter.Hooks {
+		check("hook", name, a.hookNames(), dispatch.Filter{Hooks: []string{name}})
+	}
+	for _, id := range filter.Rules {
+		if slices.Contains(a.hookNames(), id) {
+			return fmt.Errorf("the log has %q as a hook; use --hook, not --rule", id)
+		}
+		check("rule", id, ruleIDs(), dispatch.Filter{Rules: []string{id}})
+	}
+	return err
 }
 
 func (a *app) log(m *install.Machine, filter dispatch.Filter, counted bool) error {
@@ -95,11 +118,11 @@ func (a *app) printLogged(m *install.Machine, entries []dispatch.Entry) {
 
 // printEntry prints a call and its verdicts, under a heading that says where it is from.
 func (a *app) printEntry(m *install.Machine, from string, e dispatch.Entry) {
-	a.out.line("%s  %s  in %s", styled{bold, from}, decision(e.Decision), m.Abbreviate(e.Cwd))
+	a.out.prose("%s  %s  in %s", styled{bold, from}, decision(e.Decision), m.Abbreviate(e.Cwd))
 	if e.Command != "" {
 		a.out.line("  $ %s", e.Command)
 	} else {
-		a.out.line("  %s", strings.TrimSpace(cmp.Or(e.Tool, e.Event)+" "+e.Subject))
+		a.out.prose("  %s", strings.TrimSpace(cmp.Or(e.Tool, e.Event)+" "+e.Subject))
 	}
 	var scores []string
 	for _, v := range e.Verdicts {

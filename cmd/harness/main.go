@@ -82,7 +82,6 @@ func (a *app) machine() (*install.Machine, error) {
 		return nil, err
 	}
 	m.Config = a.config
-	m.Progress = a.errOut.progress("Writing")
 	m.Waiting = func() { a.errOut.line("Waiting for another harness to finish.") }
 	return m, nil
 }

@@ -8,10 +8,8 @@ import (
 
 	"github.com/hookharness/harness/adapters"
 	"github.com/hookharness/harness/install"
+	"github.com/hookharness/harness/stamp"
 )
-
-// mostFiles is how many routine files a listing shows for one root.
-const mostFiles = 30
 
 // change is a command that changes roots, and its flags.
 type change struct {
@@ -46,7 +44,10 @@ func (a *app) runChange(m *install.Machine, c *change) error {
 	if c.apply {
 		do = m.Apply
 	}
+	bar := a.errOut.progress("Writing")
+	m.Progress = bar.show
 	plans, err := do(c.command, a.sel, c.options)
+	bar.erase()
 	if err != nil && (!c.apply || len(plans) == 0) {
 		return err
 	}
@@ -93,28 +94,39 @@ func (a *app) printPlan(m *install.Machine, p *install.Plan) {
 		}
 		a.printChange(e.Action, noun+" "+e.Label, e.Detail)
 	}
-	routine := 0
-	for _, f := range p.Files {
-		if f.Detail == "" {
-			if routine++; routine > mostFiles {
-				continue
-			}
-		}
-		a.printChange(f.Action, "file "+f.Path, f.Detail)
-	}
-	if routine > mostFiles {
-		a.out.line("    and %s; --json lists all", count(routine-mostFiles, "more file"))
-	}
+	a.printFiles(p.Files)
 	for _, loosened := range p.Loosens {
 		a.out.prose("  %s %s", styled{yellow, "loosens:"}, loosened)
 	}
 	for _, note := range p.Notes {
 		a.out.prose("  %s %s", styled{cyan, "note:"}, note)
 	}
-	for _, reason := range p.Blocked {
+	listSome(a.out, p.Blocked, mostProblems, func(reason string) {
 		a.out.prose("  %s %s", styled{red, "blocked:"}, reason)
-	}
+	})
 	a.out.line("")
+}
+
+// printFiles lists the first files of each kind of change, so that thousands of
+// one kind hide none of another.
+func (a *app) printFiles(files []install.FileChange) {
+	type kind struct {
+		action   install.Action
+		state    stamp.State
+		detailed bool
+	}
+	seen, more := map[kind]int{}, 0
+	for _, f := range files {
+		k := kind{f.Action, f.State, f.Detail != ""}
+		if seen[k]++; seen[k] > mostFiles {
+			more++
+		} else {
+			a.printChange(f.Action, "file "+f.Path, f.Detail)
+		}
+	}
+	if more > 0 {
+		a.out.line("    and %s; --json lists all", count(more, "more file"))
+	}
 }
 
 func (a *app) printChange(action install.Action, what, detail string) {

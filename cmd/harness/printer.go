@@ -6,8 +6,6 @@ import (
 	"os"
 	"strconv"
 	"strings"
-	"sync"
-	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -15,6 +13,9 @@ import (
 
 	"github.com/hookharness/harness/stamp"
 )
+
+// How many files and problems a listing shows before it counts the rest.
+const mostFiles, mostProblems = 30, 10
 
 // printer writes for people. Whatever it is given as an argument stays text:
 // control characters in a path or a command never reach the terminal.
@@ -44,12 +45,21 @@ type styled struct {
 	text  string
 }
 
+// terminal returns the descriptor of a stream that is a terminal.
+func terminal(stream any) (fd int, ok bool) {
+	f, ok := stream.(*os.File)
+	if !ok {
+		return 0, false
+	}
+	return int(f.Fd()), term.IsTerminal(int(f.Fd()))
+}
+
 func (p *printer) detect() {
-	f, ok := p.w.(*os.File)
-	if !ok || !term.IsTerminal(int(f.Fd())) {
+	fd, ok := terminal(p.w)
+	if !ok {
 		return
 	}
-	if p.width, _, _ = term.GetSize(int(f.Fd())); p.width < 40 {
+	if p.width, _, _ = term.GetSize(fd); p.width < 40 {
 		p.width = 80
 	}
 	p.colour = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
@@ -84,13 +94,8 @@ func (p *printer) line(format string, args ...any) {
 
 // prose prints one line and, on a terminal, folds it at spaces.
 func (p *printer) prose(format string, args ...any) {
-	fmt.Fprintln(p.w, fold(p.format(format, args...), p.width))
-}
-
-// text prints several lines.
-func (p *printer) text(text string) {
-	for line := range strings.SplitSeq(text, "\n") {
-		p.line("%s", line)
+	for line := range strings.SplitSeq(p.format(format, args...), "\n") {
+		fmt.Fprintln(p.w, fold(line, p.width))
 	}
 }
 
@@ -101,10 +106,35 @@ func (p *printer) paragraph(margin, text string) {
 	}
 }
 
+// advice prints a label and something to copy, which gets a line of its own
+// if the two do not fit.
+func (p *printer) advice(label string, copied any) {
+	line := p.format("%s %s", label, copied)
+	if p.width > 0 && columns(line) > p.width {
+		line = p.format("%s\n%s  %s", strings.TrimRight(label, " "), marginOf(label), copied)
+	}
+	fmt.Fprintln(p.w, line)
+}
+
+// listSome prints the first items, and counts the rest.
+func listSome[T any](p *printer, items []T, most int, show func(T)) {
+	for _, item := range items[:min(len(items), most)] {
+		show(item)
+	}
+	if len(items) > most {
+		p.line("  and %d more; --json lists all", len(items)-most)
+	}
+}
+
+// problem prints an error. A terminal is spared the middle of a long one.
 func (p *printer) problem(err error) {
-	first, rest, more := strings.Cut(strings.TrimSpace(err.Error()), "\n")
-	if p.prose("%s %s", styled{red, "harness:"}, first); more {
-		p.text(rest)
+	lines := strings.Split(strings.TrimSpace(err.Error()), "\n")
+	if last := len(lines) - 1; p.width > 0 && last > 2*mostProblems {
+		lines = append(lines[:mostProblems], fmt.Sprintf("and %d more; 2>&1 | less shows all", last-mostProblems), lines[last])
+	}
+	p.prose("%s %s", styled{red, "harness:"}, lines[0])
+	for _, line := range lines[1:] {
+		p.prose("%s", line)
 	}
 }
 
@@ -114,31 +144,6 @@ func (p *printer) json(value any) error {
 		_, err = p.w.Write(data)
 	}
 	return err
-}
-
-// progress returns a function, safe for several goroutines, that draws a bar
-// on a terminal once the work has taken long enough to need one.
-func (p *printer) progress(label string) func(done, total int) {
-	const width, interval = 30, 100 * time.Millisecond
-	var mu sync.Mutex
-	var next time.Time
-	return func(done, total int) {
-		if p.width == 0 {
-			return
-		}
-		mu.Lock()
-		defer mu.Unlock()
-		switch now := time.Now(); {
-		case done >= total:
-			fmt.Fprint(p.w, "\r\x1b[K")
-			next = time.Time{}
-		case next.IsZero():
-			next = now.Add(interval)
-		case now.After(next):
-			next = now.Add(interval)
-			fmt.Fprintf(p.w, "\r%s [%-*s] %3d%%", label, width, strings.Repeat("=", width*done/total), 100*done/total)
-		}
-	}
 }
 
 // printable escapes what a terminal would obey or not show.
@@ -154,43 +159,6 @@ func printable(text string) string {
 		text = text[size:]
 	}
 	return b.String()
-}
-
-// fold breaks a line at spaces to fit a width, indenting what it carries over.
-func fold(line string, width int) string {
-	if width == 0 {
-		return line
-	}
-	body := strings.TrimLeft(line, " ")
-	margin := line[:len(line)-len(body)]
-	var b strings.Builder
-	b.WriteString(margin)
-	column := len(margin)
-	for i, word := range strings.Split(body, " ") {
-		n := columns(word)
-		switch {
-		case i == 0:
-		case column+1+n > width:
-			b.WriteString("\n  " + margin)
-			column = len(margin) + 2
-		default:
-			b.WriteByte(' ')
-			column++
-		}
-		b.WriteString(word)
-		column += n
-	}
-	return b.String()
-}
-
-// columns counts the characters of a word, leaving out its styles.
-func columns(word string) int {
-	before, rest, found := strings.Cut(word, "\x1b[")
-	if !found {
-		return utf8.RuneCountInString(word)
-	}
-	_, rest, _ = strings.Cut(rest, "m")
-	return utf8.RuneCountInString(before) + columns(rest)
 }
 
 func count(n int, noun string) string {

@@ -22,19 +22,21 @@ func (a *app) replayCommand() *cobra.Command {
 	cmd := a.reporting(&cobra.Command{
 		Use:   "replay [FILE...]",
 		Short: "Tell what the guards would do to past tool calls",
-		Long: `Show past tool calls to the built-in guards, with the current config, and report how
-many they would stop. No call, script or judge is run, and nothing is logged.
+		Long: `Show past tool calls to the built-in guards, with the current config, and report
+how many they would stop. No call, script or judge is run, and nothing is
+logged.
 
-A file is a transcript of Claude Code or oh-my-pi, or JSON lines with a "command"
-and perhaps a "cwd". A folder is searched, and - is standard input. With no file,
-your own transcripts are read.`,
+A file is a transcript of Claude Code or oh-my-pi, or JSON lines with a
+"command" and perhaps a "cwd". A folder is searched, and - is standard input.
+With no file, your own transcripts are read.`,
 		Example: `  harness replay --preset strict
   harness replay --hook guardrail --cwd ~/work/app --show commands.jsonl
   harness replay --threshold destructive=0.7 --show`,
+		ValidArgsFunction: files,
 	})
 	cmd.RunE = a.withMachine(func(m *install.Machine, args []string) error {
 		if len(thresholds) == 0 {
-			o.Selection, o.Paths, o.Stdin, o.Progress = a.sel, args, a.stdin, a.errOut.progress("Replaying")
+			o.Selection, o.Paths, o.Stdin = a.sel, args, a.stdin
 			return a.replay(m, o)
 		}
 		if len(args)+len(o.Hooks) > 0 || o.Cwd+o.Preset != "" {
@@ -43,19 +45,23 @@ your own transcripts are read.`,
 		return a.score(m, thresholds, o.Show)
 	})
 	flags := cmd.Flags()
-	cwdFlag(cmd, &o.Cwd, "the `folder` that every call starts in, whatever its line says")
+	cwdFlag(cmd, &o.Cwd, "start every call in this `folder`")
 	flags.StringSliceVar(&o.Hooks, "hook", nil, "only the guards with these `names`, on or off")
-	flags.StringVar(&o.Preset, "preset", "", "the guards of the preset with this `name`, not of the config's")
-	flags.BoolVar(&o.Show, "show", false, "list each call that is stopped, or that --threshold changes")
-	flags.StringSliceVar(&thresholds, "threshold", nil, "score `signal=value` against the judgments in the log")
-	_ = cmd.RegisterFlagCompletionFunc("hook", a.completeHooks)
-	_ = cmd.RegisterFlagCompletionFunc("preset", oneOf(settings.Presets()...))
+	flags.StringVar(&o.Preset, "preset", "", "use the preset of this `name`")
+	flags.BoolVar(&o.Show, "show", false, "list each call that is stopped or changed")
+	flags.StringSliceVar(&thresholds, "threshold", nil, "score `signal=value` against the log's judgments")
+	_ = cmd.RegisterFlagCompletionFunc("hook", listOf(guardNames))
+	_ = cmd.RegisterFlagCompletionFunc("preset", oneOf(settings.Presets))
+	_ = cmd.RegisterFlagCompletionFunc("threshold", signals)
 	return cmd
 }
 
 func (a *app) replay(m *install.Machine, o replay.Options) error {
 	debug.SetGCPercent(800) // a replay keeps little, and would collect garbage all the time
+	bar := a.errOut.progress("Replaying")
+	o.Progress = bar.show
 	r, err := replay.Run(m, o)
+	bar.erase()
 	if err != nil {
 		return err
 	}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
@@ -20,10 +19,11 @@ func (a *app) rootCommand() *cobra.Command {
 stamps what it installed, and warns when that drifts.
 
 Commands that change a frontend only print their plan until given --apply.
-Exit status: 0 fine, 1 a finding (drift, a difference, a wrong case), 2 an error.`,
+Exit status: 0 fine, 1 a finding (drift, a diff, a wrong case), 2 an error.`,
 		Example: `  harness install           # see the plan
   harness install --apply   # carry it out
   harness status`,
+		Args:              takesCommand,
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 		PersistentPreRunE: a.checkFlags,
@@ -37,7 +37,8 @@ Exit status: 0 fine, 1 a finding (drift, a difference, a wrong case), 2 an error
 	}
 	root.SetOut(a.out.w)
 	root.SetErr(a.errOut.w)
-	root.SetFlagErrorFunc(usageError)
+	root.SetFlagErrorFunc(flagError)
+	root.CompletionOptions.SetDefaultShellCompDirective(cobra.ShellCompDirectiveNoFileComp)
 	root.Flags().BoolVar(&showVersion, "version", false, "print the version, and any drift on stderr")
 
 	flags := root.PersistentFlags()
@@ -45,7 +46,7 @@ Exit status: 0 fine, 1 a finding (drift, a difference, a wrong case), 2 an error
 	flags.BoolVar(&a.sel.Project, "project", false, "the current repository's roots, not the user's")
 	flags.StringVar(&a.sel.Target, "target", "", "the root in this `folder`")
 	flags.StringVar(&a.config, "config", "", "the config `file`")
-	_ = root.RegisterFlagCompletionFunc("frontend", oneOf(install.FrontendNames()...))
+	_ = root.RegisterFlagCompletionFunc("frontend", listOf(install.FrontendNames))
 	_ = root.MarkPersistentFlagDirname("target")
 	_ = root.MarkPersistentFlagFilename("config", "toml")
 
@@ -64,6 +65,8 @@ Exit status: 0 fine, 1 a finding (drift, a difference, a wrong case), 2 an error
 		a.explainCommand(), a.logCommand(), a.replayCommand(), a.testCommand(),
 		a.hookCommand(), a.sessionStartCommand(), a.dispatchCommand())
 	group("Bundles", a.bundleCommand(), a.stateCommand(), a.trajectoryCommand())
+	addHelp(root)
+	addCompletion(root)
 	addGenerators(root)
 	return root
 }
@@ -88,23 +91,6 @@ func (a *app) checkFlags(cmd *cobra.Command, _ []string) error {
 	return nil
 }
 
-func usageError(cmd *cobra.Command, err error) error {
-	return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
-}
-
-// takes checks that a command has exactly the arguments that it names.
-func takes(names ...string) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		switch {
-		case len(args) < len(names):
-			return usageError(cmd, errors.New(names[len(args)]+" is missing"))
-		case len(args) > len(names):
-			return usageError(cmd, fmt.Errorf("unexpected argument %q", args[len(names)]))
-		}
-		return nil
-	}
-}
-
 // withMachine makes a command's body of a function that needs the user's machine.
 func (a *app) withMachine(body func(m *install.Machine, args []string) error) func(*cobra.Command, []string) error {
 	return func(_ *cobra.Command, args []string) error {
@@ -120,17 +106,4 @@ func (a *app) withMachine(body func(m *install.Machine, args []string) error) fu
 func (a *app) reporting(cmd *cobra.Command) *cobra.Command {
 	cmd.Flags().BoolVar(&a.json, "json", false, "print JSON")
 	return cmd
-}
-
-func oneOf(names ...string) cobra.CompletionFunc {
-	return cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp)
-}
-
-func (a *app) completeHooks(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-	if m, err := a.machine(); err == nil {
-		if set, err := m.Sources(); err == nil {
-			return set.HookNames(), cobra.ShellCompDirectiveNoFileComp
-		}
-	}
-	return nil, cobra.ShellCompDirectiveNoFileComp
 }

@@ -24,7 +24,7 @@ func (a *app) stateCommand() *cobra.Command {
 HARNESS_SESSION and HARNESS_RULE name. They go 30 days after the last write.`,
 		Example: `  harness state set "seen:$path" yes
   harness state list --owner edits seen:`,
-		Args: takes(),
+		Args: takesCommand,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return usageError(cmd, errors.New("get, set or list is missing"))
 		},
@@ -54,7 +54,7 @@ func (a *app) stateListCommand() *cobra.Command {
 		Use:     "list [PREFIX]",
 		Short:   "Print the keys and values as JSON lines",
 		Example: `  harness state list seen: | jq -r .key`,
-		Args:    cobra.MaximumNArgs(1),
+		Args:    takes("[the prefix]"),
 	}, func(values map[string]string, args []string) error {
 		for _, key := range slices.Sorted(maps.Keys(values)) {
 			if len(args) > 0 && !strings.HasPrefix(key, args[0]) {
@@ -73,7 +73,7 @@ func (a *app) stateSetCommand() *cobra.Command {
 		Use:     "set KEY [VALUE]",
 		Short:   "Store a value, or else standard input",
 		Example: `  harness state set tested yes`,
-		Args:    cobra.RangeArgs(1, 2),
+		Args:    takes("the key", "[the value]"),
 		RunE: a.withMachine(func(m *install.Machine, args []string) error {
 			session, rule, err := scriptState(m)
 			if err != nil {
@@ -96,6 +96,7 @@ func (a *app) stateSetCommand() *cobra.Command {
 // readingState makes a command of a function of the values, and gives it --owner.
 func (a *app) readingState(cmd *cobra.Command, body func(values map[string]string, args []string) error) *cobra.Command {
 	owner := cmd.Flags().String("owner", "", "read the values of the rule or context of this `name`")
+	_ = cmd.RegisterFlagCompletionFunc("owner", oneOf(a.hookNames))
 	cmd.RunE = a.withMachine(func(m *install.Machine, args []string) error {
 		if *owner == "" && cmd.Flags().Changed("owner") {
 			return errors.New("--owner is empty; give it a value, or leave it out")

@@ -62,27 +62,23 @@ func (a *app) printStatus(m *install.Machine, s *install.Status) {
 	for _, why := range s.Why {
 		a.out.paragraph("  ", why)
 	}
-	for i, item := range s.Items {
-		if i == mostFiles {
-			a.out.line("  and %d more; --json lists all", len(s.Items)-i)
-			break
-		}
+	listSome(a.out, s.Items, mostFiles, func(item install.Item) {
 		if item.Detail == "" {
 			a.out.prose("  %-12s %s", item.State, item.Name())
 		} else {
 			a.out.prose("  %-12s %s %s", item.State, item.Name(), styled{faint, "(" + item.Detail + ")"})
 		}
-	}
+	})
 	for _, note := range s.Notes {
 		a.out.prose("  %s %s", styled{cyan, "note:"}, note)
 	}
 	if s.Mend {
-		a.out.line("  Mend that, then run: %s", styled{bold, s.Remedy})
+		a.out.advice("  Mend that, then run:", styled{bold, s.Remedy})
 	} else if s.Remedy != "" {
-		a.out.line("  Run: %s", styled{bold, s.Remedy})
+		a.out.advice("  Run:", styled{bold, s.Remedy})
 	}
 	for _, f := range s.Findings {
 		a.out.prose("  %s %s", styled{red, f.Code + ":"}, f.Problem)
-		a.out.line("    Fix: %s", f.Fix)
+		a.out.prose("    Fix: %s", f.Fix)
 	}
 }

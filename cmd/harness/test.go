@@ -31,11 +31,12 @@ func (a *app) testCommand() *cobra.Command {
 fixture home and never your own. Exit 1 if any is wrong.
 
 With --bundle, validate the bundle in a folder and run only its cases, in each
-frontend's event format. That needs no install, and reads only [vars] from the config.`,
+frontend's event format. That needs no install, and reads only [vars] from the
+config.`,
 		Example: `  harness test
   harness test no-blind-stage
   harness test --bundle . --config ci.toml`,
-		ValidArgsFunction: a.completeHooks,
+		ValidArgsFunction: oneOf(a.hookNames),
 		RunE: a.withMachine(func(m *install.Machine, hooks []string) error {
 			suite := cases.Suite{Program: m.Program(), Env: m.BundleEnv(), Hooks: hooks, Frontends: a.sel.Frontends}
 			if err := a.chooseBundles(m, dir, &suite); err != nil {

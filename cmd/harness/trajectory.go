@@ -25,7 +25,8 @@ lines. Each has its calls under "events", in the flat form that checks read.`,
 	}
 	path := cmd.Flags().String("path", "", "the transcript's `file`")
 	kinds := cmd.Flags().StringSlice("events", nil, "only these `kinds`, and no prompts")
-	_ = cmd.RegisterFlagCompletionFunc("events", oneOf(hooks.CallKinds()...))
+	_ = cmd.RegisterFlagCompletionFunc("events", listOf(hooks.CallKinds))
+	_ = cmd.RegisterFlagCompletionFunc("path", files)
 	cmd.RunE = a.withMachine(func(m *install.Machine, _ []string) error {
 		switch {
 		case !cmd.Flags().Changed("path"):
@@ -64,7 +65,7 @@ func (a *app) trajectory(m *install.Machine, path string, kinds []string) error 
 		}
 	}
 	if damaged > 0 {
-		a.errOut.line("%s: %s could not be read in full.", path, count(damaged, "line"))
+		a.errOut.prose("%s: %s could not be read in full.", path, count(damaged, "line"))
 	}
 	return nil
 }

@@ -9,8 +9,9 @@ import (
 func (a *app) uninstallCommand() *cobra.Command {
 	c := &change{command: install.Uninstall}
 	cmd := a.changing(c, &cobra.Command{
-		Use:   "uninstall",
-		Short: "Remove all that harness installed",
+		Use:        "uninstall",
+		SuggestFor: []string{"remove"},
+		Short:      "Remove all that harness installed",
 		Long: `Take harness's files and settings entries out of each root. Without --apply,
 print the plan. What you added or edited stays. It needs no config.`,
 		Example: `  harness uninstall --apply

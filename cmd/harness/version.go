@@ -24,7 +24,7 @@ func (a *app) printVersion() {
 	a.out.line("%s", currentVersion())
 	if m, err := a.machine(); err == nil {
 		for _, warning := range m.Warnings(a.sel) {
-			a.errOut.text(warning)
+			a.errOut.paragraph("", warning)
 		}
 	}
 }

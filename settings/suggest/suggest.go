@@ -10,16 +10,31 @@ import (
 // Hint returns the next step after an unknown name: the nearest known one if
 // any is near, else the known ones.
 func Hint(name string, known []string) string {
-	const mostListed, longest = 16, 100
-	name = name[:min(len(name), longest)]
+	const mostListed = 16
 	if len(known) == 0 {
 		return "there are none"
 	}
-	nearest := slices.MinFunc(known, func(a, b string) int { return distance(name, a) - distance(name, b) })
-	if distance(name, nearest) <= max(2, len(name)/3) || len(known) > mostListed {
+	if nearest, near := Nearest(name, known); near || len(known) > mostListed {
 		return fmt.Sprintf("did you mean %q?", nearest)
 	}
 	return "choose from " + strings.Join(known, ", ")
+}
+
+// Nearest returns the known name that is most like the given one, and whether
+// a slip of the fingers or a name cut short would explain the difference.
+func Nearest(name string, known []string) (nearest string, near bool) {
+	const shortestPrefix, longest = 3, 100
+	if len(known) == 0 {
+		return "", false
+	}
+	name = name[:min(len(name), longest)]
+	closer := func(a, b string) int { return distance(name, a) - distance(name, b) }
+	nearest = slices.MinFunc(known, closer)
+	longer := slices.DeleteFunc(slices.Clone(known), func(k string) bool { return !strings.HasPrefix(k, name) })
+	if len(name) >= shortestPrefix && len(longer) > 0 && distance(name, nearest) > 1 {
+		return slices.MinFunc(longer, closer), true
+	}
+	return nearest, distance(name, nearest) <= max(min(2, len(name)-1), len(name)/3)
 }
 
 // distance counts the edits between two names, case aside.
