@@ -63,14 +63,14 @@ func (m *Machine) StateDir() string {
 	return filepath.Join(m.Dir("XDG_STATE_HOME", filepath.Join(m.Home, ".local", "state")), "harness")
 }
 
-// CacheDir is the folder of fetched bundles.
-func (m *Machine) CacheDir() string {
+// cacheDir is the folder of fetched bundles.
+func (m *Machine) cacheDir() string {
 	return filepath.Join(m.Dir("XDG_CACHE_HOME", filepath.Join(m.Home, ".cache")), "harness")
 }
 
 // OwnPaths lists where harness keeps what steers it, outside the roots. It does no I/O.
 func (m *Machine) OwnPaths() []string {
-	paths := []string{filepath.Dir(m.defaultConfig()), m.StateDir(), m.CacheDir()}
+	paths := []string{filepath.Dir(m.defaultConfig()), m.StateDir(), m.cacheDir()}
 	if config := m.Dir("HARNESS_CONFIG", ""); config != "" {
 		paths = append(paths, config)
 	}
@@ -134,7 +134,7 @@ func (m *Machine) SourcesOf(r Root) (*bundle.Set, error) {
 
 // BundleEnv is what bundles need to know of this machine.
 func (m *Machine) BundleEnv() bundle.Env {
-	env := bundle.Env{Home: m.Home, Cache: m.CacheDir(), Frontends: FrontendNames()}
+	env := bundle.Env{Home: m.Home, Cache: m.cacheDir(), Frontends: FrontendNames()}
 	for _, f := range adapters.All() {
 		facts := f.Facts()
 		env.Events = append(env.Events, filter(facts.Events, func(e string) bool { return !slices.Contains(env.Events, e) })...)

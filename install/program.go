@@ -62,8 +62,8 @@ func (p *program) sumOf(path string) (string, error) {
 // Program returns the path of the running harness.
 func (m *Machine) Program() string { return m.program.path() }
 
-// OwnRoot returns the root whose copy of the binary is running, or "".
-func (m *Machine) OwnRoot() string {
+// ownRoot returns the root whose copy of the binary is running, or "".
+func (m *Machine) ownRoot() string {
 	path := m.program.argv0
 	if !filepath.IsAbs(path) || !isCopy(path) {
 		path = m.Program()
@@ -74,10 +74,10 @@ func (m *Machine) OwnRoot() string {
 	return filepath.Clean(strings.TrimSuffix(path, hooks.BinaryPath))
 }
 
-// OwnRootOf is OwnRoot as a root of the given frontend. It reads nothing for
+// OwnRootOf is ownRoot as a root of the given frontend. It reads nothing for
 // the user's usual root.
 func (m *Machine) OwnRootOf(f adapters.Frontend) (Root, bool) {
-	path := m.OwnRoot()
+	path := m.ownRoot()
 	if path == "" {
 		return Root{}, false
 	}

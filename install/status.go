@@ -200,7 +200,7 @@ func (m *Machine) userProgram(st *stamp.Stamp) func() string {
 // judgeSources says why a root is outdated. program is the sum of the harness
 // that the user runs. byLock says that the root could not be rendered.
 func (m *Machine) judgeSources(s *Status, was, now stamp.Sources, program string, byLock bool) {
-	if isCopy(m.Program()) && now.Program.SHA256 != was.Program.SHA256 && sameFile(m.OwnRoot(), s.Root) {
+	if isCopy(m.Program()) && now.Program.SHA256 != was.Program.SHA256 && sameFile(m.ownRoot(), s.Root) {
 		s.add(Item{Path: hooks.BinaryPath, State: stamp.Edited, Detail: "it is not the build that was installed"})
 	}
 	if program != "" && program != was.Program.SHA256 {

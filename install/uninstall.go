@@ -54,8 +54,8 @@ func (m *Machine) Leftovers(sel Selection) []string {
 	if m.store().Exists() {
 		paths = append([]string{m.StateDir()}, paths...)
 	}
-	if exists(m.CacheDir()) {
-		paths = append(paths, m.CacheDir())
+	if exists(m.cacheDir()) {
+		paths = append(paths, m.cacheDir())
 	}
 	return paths
 }
@@ -69,7 +69,7 @@ func (m *Machine) purgeHistory(sel Selection) error {
 	}
 	st := m.store()
 	if !slices.ContainsFunc(st.Roots(), func(r store.Root) bool { return exists(r.Path) }) {
-		if err := safefs.RemoveTree(m.CacheDir()); err != nil {
+		if err := safefs.RemoveTree(m.cacheDir()); err != nil {
 			return err
 		}
 		return st.Destroy()

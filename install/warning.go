@@ -14,7 +14,7 @@ func (m *Machine) SessionRoots(sel Selection) ([]Root, error) {
 	if !sel.IsDefault() {
 		return m.Roots(sel)
 	}
-	if own := m.OwnRoot(); own != "" {
+	if own := m.ownRoot(); own != "" {
 		return m.Candidates(Selection{Target: own})
 	}
 	roots, _ := m.Candidates(sel)

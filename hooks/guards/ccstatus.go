@@ -28,7 +28,9 @@ func showStatus(call *hooks.Call) error {
 		return nil
 	}
 	command := process.Command{Path: utility, Args: call.Hook.Args, Stdin: call.JSON(), KeepTerminal: true}
-	if err := command.Run(call.Context).Err; err != nil {
+	ctx, stop := process.Interruptible(call.Context)
+	defer stop()
+	if err := command.Run(ctx).Err; err != nil {
 		return fmt.Errorf("%s: %w", utility, err)
 	}
 	return nil

@@ -5,7 +5,7 @@ import (
 	"sync"
 
 	"github.com/hookharness/harness/hooks"
-	"github.com/hookharness/harness/hooks/guardrail"
+	"github.com/hookharness/harness/hooks/internal/guardrail"
 )
 
 // All returns the built-in hooks.

@@ -45,8 +45,8 @@ func promptLog() hooks.Builtin {
 	}
 }
 
-// PromptLog returns the log that the prompt-log hook of a call writes.
-func PromptLog(call *hooks.Call) (logfile.Log, error) {
+// promptLogOf returns the log that the prompt-log hook of a call writes.
+func promptLogOf(call *hooks.Call) (logfile.Log, error) {
 	options := defaultPromptLogOptions()
 	err := call.Options(options)
 	log := logfile.Log{Path: options.Path, MaxBytes: options.MaxBytes}
@@ -62,7 +62,7 @@ func PromptLog(call *hooks.Call) (logfile.Log, error) {
 }
 
 func logPrompt(call *hooks.Call) error {
-	log, err := PromptLog(call)
+	log, err := promptLogOf(call)
 	if err != nil {
 		return err
 	}

@@ -40,6 +40,8 @@ func Run(ctx context.Context, cfg *settings.Judge, prompt string) (string, error
 		return "", fmt.Errorf("the judge has no folder to run in: %w", err)
 	}
 	defer func() { _ = safefs.RemoveTree(dir) }()
+	ctx, stop := process.Interruptible(ctx)
+	defer stop()
 	if cfg.Timeout > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, time.Duration(cfg.Timeout*float64(time.Second)))

@@ -85,10 +85,10 @@ func (r *Reader) is(raw []byte, opener byte, name, want string) bool {
 }
 
 // String returns the string under key.
-func (r *Reader) String(o hooks.Object, key string) string { return r.AsString(o[key], key) }
+func (r *Reader) String(o hooks.Object, key string) string { return r.asString(o[key], key) }
 
-// AsString decodes a string. Bytes that are not UTF-8 become U+FFFD.
-func (r *Reader) AsString(raw []byte, name string) string {
+// asString decodes a string. Bytes that are not UTF-8 become U+FFFD.
+func (r *Reader) asString(raw []byte, name string) string {
 	if !r.is(raw, '"', name, "a string") {
 		return ""
 	}
@@ -111,7 +111,7 @@ func (r *Reader) AsObject(raw []byte, name string) hooks.Object {
 	if r.is(raw, '{', name, "an object") {
 		parts := r.split(raw, name, 2*MaxItems)
 		for i := 0; i+1 < len(parts); i += 2 {
-			o[r.AsString(parts[i], name)] = parts[i+1]
+			o[r.asString(parts[i], name)] = parts[i+1]
 		}
 	}
 	return o
@@ -129,7 +129,7 @@ func (r *Reader) List(o hooks.Object, key string) [][]byte {
 func (r *Reader) Strings(o hooks.Object, key string) []string {
 	var list []string
 	for _, item := range r.List(o, key) {
-		list = append(list, r.AsString(item, "an item of "+key))
+		list = append(list, r.asString(item, "an item of "+key))
 	}
 	return list
 }
@@ -142,7 +142,7 @@ func (r *Reader) StringMap(o hooks.Object, key string) map[string]string {
 	}
 	values := make(map[string]string, len(members))
 	for name, raw := range members {
-		values[name] = r.AsString(raw, "a value of "+key)
+		values[name] = r.asString(raw, "a value of "+key)
 	}
 	return values
 }

@@ -86,7 +86,7 @@ func (d *Document) Comments(n *Node) []string {
 
 // IsBare reports whether n is a container with neither entries nor comments.
 func (d *Document) IsBare(n *Node) bool {
-	return n.IsContainer() && len(n.Children) == 0 && len(d.syntax.comments(d.src, n, n.start, n.end)) == 0
+	return n.isContainer() && len(n.Children) == 0 && len(d.syntax.comments(d.src, n, n.start, n.end)) == 0
 }
 
 // NeedsRestore reports whether n is an empty container whose text would not

@@ -76,8 +76,8 @@ func (n *Node) Named(key string) *Node {
 	return &Node{Kind: n.Kind, Key: key, Text: n.Text, Children: n.Children}
 }
 
-// IsContainer reports whether n is a list or an object.
-func (n *Node) IsContainer() bool { return n.Kind == List || n.Kind == Object }
+// isContainer reports whether n is a list or an object.
+func (n *Node) isContainer() bool { return n.Kind == List || n.Kind == Object }
 
 // Equal reports whether a and b are the same value, whatever the order of
 // their keys and the spelling of their numbers.

@@ -182,7 +182,7 @@ func (comment commentSyntax) within(s source, n *Node, from, to int) []string {
 		if n.keyEnd > n.head {
 			scan(n.head, n.keyEnd)
 		}
-		if !n.IsContainer() {
+		if !n.isContainer() {
 			scan(n.start, n.end)
 		}
 		for _, c := range n.Children {

@@ -269,7 +269,7 @@ func (p *yamlParser) members(n *Node, y *yaml.Node, depth int) (merges []*Node) 
 		}
 		c := p.node(pair[1], n, lead, depth+1)
 		c.Key, c.head, c.keyEnd = key.Text, min(head, c.start), min(key.end, c.start)
-		if key.IsContainer() {
+		if key.isContainer() {
 			c.Key = string(key.JSON())
 		}
 		if key.locked == lockedShared {

@@ -4,9 +4,9 @@ import (
 	"path"
 	"strings"
 
-	"github.com/hookharness/harness/hooks/guardrail/internal/remote"
-	"github.com/hookharness/harness/hooks/guardrail/internal/secret"
-	"github.com/hookharness/harness/hooks/guardrail/internal/source"
+	"github.com/hookharness/harness/hooks/internal/guardrail/internal/remote"
+	"github.com/hookharness/harness/hooks/internal/guardrail/internal/secret"
+	"github.com/hookharness/harness/hooks/internal/guardrail/internal/source"
 	"github.com/hookharness/harness/hooks/shell"
 )
 

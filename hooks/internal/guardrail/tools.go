@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/hooks"
-	"github.com/hookharness/harness/hooks/guardrail/internal/remote"
-	"github.com/hookharness/harness/hooks/guardrail/internal/secret"
+	"github.com/hookharness/harness/hooks/internal/guardrail/internal/remote"
+	"github.com/hookharness/harness/hooks/internal/guardrail/internal/secret"
 	"github.com/hookharness/harness/hooks/internal/list"
 	"github.com/hookharness/harness/hooks/shell"
 )

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/hooks/git"
-	"github.com/hookharness/harness/hooks/guardrail/internal/loss"
+	"github.com/hookharness/harness/hooks/internal/guardrail/internal/loss"
 	"github.com/hookharness/harness/hooks/internal/list"
 	"github.com/hookharness/harness/stamp/safefs"
 )

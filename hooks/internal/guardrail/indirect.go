@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookharness/harness/hooks/guardrail/internal/source"
+	"github.com/hookharness/harness/hooks/internal/guardrail/internal/source"
 	"github.com/hookharness/harness/hooks/internal/list"
 	"github.com/hookharness/harness/hooks/shell"
 	"github.com/hookharness/harness/stamp/safefs"
