@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hookharness/harness/bundle"
+	"github.com/hookharness/harness/hooks/shell"
 	"github.com/hookharness/harness/install"
 	"github.com/hookharness/harness/settings"
 )
@@ -160,7 +161,11 @@ func (a *app) printSubscriptions(verb string, changes ...bundle.Change) error {
 		return err
 	}
 	if slices.ContainsFunc(changes, changed) {
-		a.out.prose("No frontend was changed. Read harness diff, then run harness install --apply.")
+		flag := ""
+		if a.config != "" {
+			flag = " --config " + shell.Quote(a.config)
+		}
+		a.out.prose("No frontend was changed. Read `harness diff%s`, then run `harness install --apply%s`.", flag, flag)
 	}
 	return nil
 }

@@ -118,7 +118,13 @@ func (r *Report) send(ctx context.Context, m *install.Machine, root install.Root
 		call.Actual, call.Detail = Skipped, err.Error()
 	case err != nil:
 		call.Actual, call.Detail = "error", err.Error()
-		r.find("call-failed", "see that the root's file system lets programs run, then run "+m.Repair(root), "the test call %q failed: %v", command, err)
+		fix := m.Repair(root)
+		if r.State == stamp.Current { // so the cause is nothing that a repair would change
+			fix = "see that the root's file system lets programs run, then run " + fix
+		}
+		if !slices.ContainsFunc(r.Calls, func(earlier Call) bool { return earlier.Detail == call.Detail }) {
+			r.find("call-failed", fix, "the test call %q failed: %v", command, err)
+		}
 	// Under on_failure = "block" a dead guard refuses too, but not by name.
 	case want == hooks.Deny && (got.Decision != hooks.Deny || !strings.Contains(got.Reason, guard)):
 		call.Detail = got.Reason
