@@ -65,7 +65,7 @@ func TestOutputFitsATerminal(t *testing.T) {
 	w.check(os.Chmod(w.path(claudeBinary), 0o644))
 	const remedy = "harness install --apply --frontend claude\n"
 	for _, c := range [][]string{
-		{remedy, "status"}, {"then run\n      " + remedy, "doctor"}, {remedy, "--version"},
+		{remedy, "status"}, {"Fix: " + remedy, "doctor"}, {remedy, "--version"},
 		{"`git status --short`", "hook", "no-blind-stage"},
 		{`"remote.push-force" = "pass"`, "explain", "git push --force origin main"},
 		{"harness bundle new\n", "bundle", "import", "other"},
