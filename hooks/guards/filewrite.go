@@ -9,6 +9,7 @@ import (
 
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/git"
+	"github.com/hookharness/harness/hooks/internal/list"
 	"github.com/hookharness/harness/hooks/internal/place"
 	"github.com/hookharness/harness/hooks/shell"
 )
@@ -25,9 +26,9 @@ var (
 )
 
 const (
-	sourceSuffixes = " .bash .c .cc .cjs .clj .cpp .cs .css .cu .cxx .dart .el .erl .ex .exs .f .f90 .fish .go .h .hpp .hs .html " +
+	sourceSuffixes = ".bash .c .cc .cjs .clj .cpp .cs .css .cu .cxx .dart .el .erl .ex .exs .f .f90 .fish .go .h .hpp .hs .html " +
 		".ipynb .java .jl .js .jsx .kt .lua .m .md .mdx .mjs .ml .nix .php .pl .pm .proto .py .qmd .r .rb .rmd .rs .rst " +
-		".scala .scss .sh .sql .svelte .swift .tex .tf .toml .ts .tsx .vue .yaml .yml .zig .zsh "
+		".scala .scss .sh .sql .svelte .swift .tex .tf .toml .ts .tsx .vue .yaml .yml .zig .zsh"
 	useFileTools = "Use the Edit or Write tool for it. Send throwaway output to scratch, as in `make > /tmp/make.log`."
 	// maxWrites and maxRepos bound the search for working trees and the number of git processes.
 	maxWrites = 2000
@@ -89,7 +90,7 @@ func (j *writeJudge) judge() (err error) {
 	for _, file := range slices.Sorted(maps.Keys(j.writers)) {
 		if repo, ok := git.Find(path.Dir(file)); ok {
 			byRepo[repo.Top] = append(byRepo[repo.Top], file)
-		} else if strings.Contains(sourceSuffixes, " "+strings.ToLower(path.Ext(file))+" ") {
+		} else if list.Has(sourceSuffixes, strings.ToLower(path.Ext(file))) {
 			j.report(writeSource, "`%s` would write the source file %.200q. %s", j.writers[file], file, useFileTools)
 		}
 	}

@@ -1,10 +1,10 @@
 package worktree
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -77,7 +77,6 @@ func (m Manager) spareCopies(ctx context.Context, r runner, main string) (copies
 }
 
 func sameContent(a, b string) bool {
-	first, errA := safefs.ReadFile(a, maxCompared)
-	second, errB := safefs.ReadFile(b, maxCompared)
-	return errA == nil && errB == nil && bytes.Equal(first, second)
+	info, err := os.Stat(a)
+	return err == nil && info.Size() <= maxCompared && safefs.SameContent(a, b)
 }
