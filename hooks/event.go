@@ -57,6 +57,8 @@ type Event struct {
 	Name       string
 	Session    string
 	Transcript string
+	// Version is that of the frontend which sent the event, or "" if it does not say.
+	Version string
 	// Cwd is the session's working directory, always absolute.
 	Cwd string
 	// Tool and Input are the call in the protocol's terms: Bash, Write, Edit,

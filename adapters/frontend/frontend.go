@@ -24,6 +24,8 @@ type Facts struct {
 	Program string
 	// Tested is the version that harness is tested with.
 	Tested string
+	// AlsoTested lists the tested version of each later major version, in order.
+	AlsoTested []string
 	// ProjectDir is the root of a project install, relative to the repository.
 	ProjectDir string
 	// SkillsDir is where skills go, relative to the root.
