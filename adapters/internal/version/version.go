@@ -2,7 +2,6 @@
 package version
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os/exec"
@@ -63,26 +62,13 @@ func LookPath(env frontend.Env, name string) (string, bool) {
 	return "", false
 }
 
-// ask runs the program outside any project, with no keys: only what a version
-// manager's shim needs to find the real one.
+// ask returns the version that a program gives.
 func ask(env frontend.Env, program string, limit time.Duration) (string, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), limit)
-	defer cancel()
-	cmd := exec.CommandContext(ctx, program, "--version")
-	cmd.Dir, cmd.Env, cmd.WaitDelay = "/", []string{"HOME=" + env.Home}, time.Second
-	for _, name := range []string{"PATH", "TMPDIR", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"} {
-		if value := env.Getenv(name); value != "" {
-			cmd.Env = append(cmd.Env, name+"="+value)
-		}
-	}
-	out, err := cmd.Output()
-	switch {
-	case ctx.Err() != nil:
-		return "", fmt.Errorf("no answer within %v", limit)
-	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
+	out, err := run(env, nil, limit, program, "--version")
+	if err != nil {
 		return "", err
 	}
-	return parse(string(out))
+	return parse(out)
 }
 
 // parse returns the first three numbers joined by dots, as in "omp/1.2.3".

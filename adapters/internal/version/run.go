@@ -1,0 +1,39 @@
+package version
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"time"
+
+	"github.com/hookharness/harness/adapters/frontend"
+)
+
+// Run returns what a frontend's program prints. It runs outside any project,
+// for a limited time and with no keys: its environment is only what a version
+// manager's shim needs to find the real program, and vars, each NAME=VALUE.
+func Run(env frontend.Env, vars []string, program string, args ...string) (string, error) {
+	return run(env, vars, patience, program, args...)
+}
+
+func run(env frontend.Env, vars []string, limit time.Duration, program string, args ...string) (string, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, program, args...)
+	cmd.Dir, cmd.Env, cmd.WaitDelay = "/", []string{"HOME=" + env.Home}, time.Second
+	for _, name := range []string{"PATH", "TMPDIR", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"} {
+		if value := env.Getenv(name); value != "" {
+			cmd.Env = append(cmd.Env, name+"="+value)
+		}
+	}
+	cmd.Env = append(cmd.Env, vars...)
+	out, err := cmd.Output()
+	switch {
+	case ctx.Err() != nil:
+		return "", fmt.Errorf("no answer within %v", limit)
+	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
+		return "", err
+	}
+	return string(out), nil
+}
