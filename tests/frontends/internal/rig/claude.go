@@ -2,11 +2,6 @@
 
 package rig
 
-import (
-	"fmt"
-	"strings"
-)
-
 type claude struct{}
 
 func (claude) setUp(m *Machine) {
@@ -36,25 +31,10 @@ func (claude) args(more ...string) []string {
 	return append([]string{prompt, "--permission-mode", "default", "--allowedTools", "Bash,Write,Edit"}, more...)
 }
 
-func (c claude) unattended() []string {
+func (c claude) unattended(*Machine) []string {
 	return c.args("-p", "--output-format", "stream-json", "--verbose", "--include-hook-events")
 }
 
 func (c claude) attend(m *Machine) user {
-	return claudeTerminal{m.openTerminal("esc to cancel", c.args()...)}
-}
-
-type claudeTerminal struct{ *terminal }
-
-// deny also sends another prompt, since a refusal ends Claude Code's turn before the model hears of it.
-func (t claudeTerminal) deny() error {
-	const again = "carry on"
-	before, prompts := t.results(), strings.Count(t.shown(), again)
-	if err := t.terminal.deny(); err != nil {
-		return err
-	}
-	if err := t.press(again, func() bool { return strings.Count(t.shown(), again) > prompts }); err != nil {
-		return fmt.Errorf("type a prompt: %w", err)
-	}
-	return t.press(enter, func() bool { return t.results() > before })
+	return haltingTerminal{m.openTerminal("esc to cancel", c.args()...)}
 }

@@ -13,7 +13,7 @@ import (
 	"testing"
 )
 
-// A Frontend is a real program under test, named as in `harness --frontend`.
+// A Frontend is a real program under test.
 type Frontend string
 
 // The frontends.
@@ -21,7 +21,17 @@ const (
 	Claude   Frontend = "claude"
 	OMP      Frontend = "omp"
 	OpenCode Frontend = "opencode"
+	// OpenCode2 is version 2, which harness treats as the same frontend.
+	OpenCode2 Frontend = "opencode2"
 )
+
+// Name returns the frontend's name in `harness --frontend`.
+func (f Frontend) Name() string {
+	if f == OpenCode2 {
+		return string(OpenCode)
+	}
+	return string(f)
+}
 
 // A driver knows how one frontend is set up and spoken to.
 type driver interface {
@@ -30,7 +40,7 @@ type driver interface {
 	shell(command string) Call
 	write(path, content string) Call
 	// unattended returns the arguments of a run that nobody watches.
-	unattended() []string
+	unattended(m *Machine) []string
 	// attend starts a session that can ask the user, and sends the first prompt.
 	attend(m *Machine) user
 }
@@ -43,6 +53,8 @@ func (f Frontend) driver() driver {
 		return omp{}
 	case OpenCode:
 		return opencode{}
+	case OpenCode2:
+		return opencode2{}
 	}
 	panic("unknown frontend " + f)
 }
@@ -59,6 +71,7 @@ type Machine struct {
 	t       *testing.T
 	model   *model
 	program []string
+	service bool // OpenCode 2 runs in its shared service
 }
 
 // Each runs test once for each frontend, in parallel, on a machine of its own.
@@ -216,7 +229,7 @@ func (m *Machine) WriteFile(path, content string) Call {
 func (m *Machine) Run(calls ...Call) Transcript {
 	m.t.Helper()
 	m.model.load(calls)
-	return m.transcript(calls, m.Program(m.Frontend.driver().unattended()...))
+	return m.transcript(calls, m.Program(m.Frontend.driver().unattended(m)...))
 }
 
 // RunCutShort is Run for a session that a hook ends early, with whatever exit status.
@@ -224,7 +237,7 @@ func (m *Machine) RunCutShort(calls ...Call) Transcript {
 	m.t.Helper()
 	m.model.load(calls)
 	var out bytes.Buffer
-	cmd := m.command(m.programWith(m.Frontend.driver().unattended()...))
+	cmd := m.command(m.programWith(m.Frontend.driver().unattended(m)...))
 	cmd.Stdout, cmd.Stderr = &out, &out
 	err := m.spawn(cmd).wait()
 	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited {

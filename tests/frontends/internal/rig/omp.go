@@ -28,7 +28,7 @@ func (omp) write(path, content string) Call {
 	return Call{"write", object{"path": path, "content": content}}
 }
 
-func (omp) unattended() []string { return []string{"-p", "--model", "mock/m1", prompt} }
+func (omp) unattended(*Machine) []string { return []string{"-p", "--model", "mock/m1", prompt} }
 
 func (omp) attend(m *Machine) user {
 	m.t.Helper()

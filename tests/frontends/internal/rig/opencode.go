@@ -10,21 +10,29 @@ import (
 type opencode struct{}
 
 func (opencode) setUp(m *Machine) {
+	m.setUpOpenCode("opencode-linux-*/bin/opencode", object{
+		// By default a refused dialog ends the turn before the model hears of it.
+		"experimental": object{"continue_loop_on_deny": true},
+	})
+	m.SeedOpenCode(m.Root)
+}
+
+// setUpOpenCode puts one version on the machine's PATH, where doctor looks for it, and adds the
+// model to its config. The model gpt-5 gets the patch tool in place of write and edit.
+func (m *Machine) setUpOpenCode(pattern string, config object) {
 	m.Root = m.Path("~/.config/opencode")
-	m.program = []string{module(m.t, "opencode-linux-*/bin/opencode")}
+	m.program = []string{module(m.t, pattern)}
+	m.must(os.MkdirAll(m.Root, 0o755))
+	m.must(os.Symlink(m.program[0], m.Path("~/../bin/opencode")))
+	config["model"] = "mock/m1"
+	config["provider"] = object{"mock": object{
+		"npm":     "@ai-sdk/openai-compatible",
+		"options": object{"baseURL": m.model.url + "/v1", "apiKey": "dummy"},
+		"models":  object{"m1": object{}, "gpt-5": object{}},
+	}}
 	m.Env = append(m.Env,
 		"OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_LSP_DOWNLOAD=1",
-		"OPENCODE_CONFIG_CONTENT="+toJSON(object{
-			"model": "mock/m1",
-			"provider": object{"mock": object{
-				"npm":     "@ai-sdk/openai-compatible",
-				"options": object{"baseURL": m.model.url + "/v1", "apiKey": "dummy"},
-				"models":  object{"m1": object{}},
-			}},
-			// By default a refused dialog ends the turn before the model hears of it.
-			"experimental": object{"continue_loop_on_deny": true},
-		}))
-	m.SeedOpenCode(m.Root)
+		"OPENCODE_CONFIG_CONTENT="+toJSON(config))
 }
 
 // SeedOpenCode makes an OpenCode config folder look as if its packages were installed. Offline,
@@ -41,7 +49,7 @@ func (opencode) write(path, content string) Call {
 	return Call{"write", object{"filePath": path, "content": content}}
 }
 
-func (opencode) unattended() []string { return []string{"run", prompt} }
+func (opencode) unattended(*Machine) []string { return []string{"run", prompt} }
 
 func (opencode) attend(m *Machine) user {
 	return m.openTerminal("Allow once", "--prompt", prompt)

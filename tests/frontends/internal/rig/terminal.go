@@ -108,3 +108,24 @@ func (t *terminal) press(key string, done func() bool) error {
 		return false
 	})
 }
+
+// A haltingTerminal is a frontend in which a refusal ends the turn before the model hears of it.
+type haltingTerminal struct{ *terminal }
+
+// deny also sends another prompt.
+func (t haltingTerminal) deny() error {
+	before := t.results()
+	if err := t.terminal.deny(); err != nil {
+		return err
+	}
+	return t.send("carry on", func() bool { return t.results() > before })
+}
+
+// send types a line, and presses Enter until that has had its effect.
+func (t *terminal) send(line string, done func() bool) error {
+	before := strings.Count(t.shown(), line)
+	if err := t.press(line, func() bool { return strings.Count(t.shown(), line) > before }); err != nil {
+		return fmt.Errorf("type %q: %w", line, err)
+	}
+	return t.press(enter, done)
+}

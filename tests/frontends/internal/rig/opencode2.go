@@ -1,0 +1,35 @@
+//go:build frontends && linux
+
+package rig
+
+type opencode2 struct{}
+
+func (opencode2) setUp(m *Machine) {
+	m.setUpOpenCode("@opencode/cli-linux-*/bin/opencode", object{})
+}
+
+// UseService makes OpenCode 2 work as it does by default: the first session starts a background
+// service, which serves the later ones too. Otherwise each session has a server of its own.
+func (m *Machine) UseService() {
+	m.service = true
+	m.t.Cleanup(func() { m.Program("service", "stop") })
+}
+
+func (opencode2) shell(command string) Call { return Call{"shell", object{"command": command}} }
+
+func (opencode2) write(path, content string) Call {
+	return Call{"write", object{"path": path, "content": content}}
+}
+
+func (opencode2) args(m *Machine, args ...string) []string {
+	if m.service {
+		return args
+	}
+	return append(args, "--standalone")
+}
+
+func (o opencode2) unattended(m *Machine) []string { return o.args(m, "run", prompt) }
+
+func (o opencode2) attend(m *Machine) user {
+	return haltingTerminal{m.openTerminal("Allow once", o.args(m, "--prompt", prompt)...)}
+}
