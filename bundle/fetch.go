@@ -92,7 +92,7 @@ func (b *Bundle) admit(entries []remote.Entry) (files []remote.Entry, problems [
 		switch {
 		case !fs.ValidPath(e.Path):
 			problems = append(problems, fmt.Errorf("%s: the path escapes the bundle; take it out of the repository", b.at(e.Path)))
-		case !b.env.belongs(e.Path):
+		case !belongs(e.Path):
 		case e.Mode.IsDir():
 			problems = append(problems, b.irregular(e.Path, "a submodule"))
 		case !e.Mode.IsRegular():

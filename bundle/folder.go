@@ -76,13 +76,16 @@ func (b *Bundle) digest(covers func(file) bool) string {
 
 // belongs reports whether a path is part of a bundle, which may share its
 // folder with a README, a CI setup and whatever tools leave behind.
-func (e Env) belongs(rel string) bool {
-	switch name := top(rel); name {
-	case manifestName, proposalName, proposalName + templateSuffix, hooksDir, checksDir, skillsDir, casesDir:
+//
+// This decides what the digest in a lock covers, so it must never change, not
+// even for a new frontend: every lock of a repository with such a path would break.
+func belongs(rel string) bool {
+	switch top(rel) {
+	case manifestName, proposalName, proposalName + templateSuffix:
+	case hooksDir, checksDir, skillsDir, casesDir:
+	case "claude", "omp", "opencode":
 	default:
-		if !slices.Contains(e.Frontends, name) {
-			return false
-		}
+		return false
 	}
 	for name := range strings.SplitSeq(rel, "/") {
 		if isLitter(name) {
@@ -130,7 +133,7 @@ func (b *Bundle) list(dir string) (problems []error) {
 		switch rel := path.Join(dir, entry.Name()); {
 		case len(b.files) > maxFiles:
 			return nil
-		case !b.env.belongs(rel):
+		case !belongs(rel):
 		case entry.IsDir():
 			problems = append(problems, b.list(rel)...)
 		case entry.Type().IsRegular():

@@ -58,20 +58,20 @@ func Create(dir string, env Env, fill func(stage string) error) (b *Bundle, err 
 	if err := b.read(b.scan()); err != nil {
 		return nil, err
 	}
-	if err := moveInto(dir, stage, env); err != nil {
+	if err := moveInto(dir, stage); err != nil {
 		return nil, err
 	}
 	return Folder(dir, env)
 }
 
 // moveInto refuses a folder that has any part of a bundle, which would mix with the new one.
-func moveInto(dir, stage string, env Env) error {
+func moveInto(dir, stage string) error {
 	present, err := os.ReadDir(dir)
 	if err != nil {
 		return err
 	}
 	for _, entry := range present {
-		if env.belongs(strings.ToLower(entry.Name())) {
+		if belongs(strings.ToLower(entry.Name())) {
 			return fmt.Errorf("%s exists, and is never overwritten; name a new folder", filepath.Join(dir, entry.Name()))
 		}
 	}
