@@ -37,10 +37,18 @@ tool() {
 	elif command -v micromamba >/dev/null; then
 		micromamba create --yes --quiet --prefix "$dir" --override-channels --channel conda-forge "$1=$2" >&2 || return
 	elif [[ -n ${3-} ]]; then
-		GOBIN=$dir/bin go install "$3@v$2" || return
+		go_tool "$1" "$3" "v$2"
+		return
 	else
 		die "$1 comes from conda-forge; install micromamba"
 	fi
+	echo "$dir/bin/$1"
+}
+
+# go_tool NAME GO_PACKAGE VERSION installs a program that only Go's modules have, and prints its path.
+go_tool() {
+	local dir=$tools/$1-$3
+	[[ -x $dir/bin/$1 ]] || GOBIN=$dir/bin go install "$2@$3" || return
 	echo "$dir/bin/$1"
 }
 
