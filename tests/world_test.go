@@ -24,6 +24,8 @@ type world struct {
 	// program is the harness that run starts, and env its further variables.
 	program string
 	env     []string
+	// dir is where commands start.
+	dir string
 }
 
 type result struct {
@@ -51,7 +53,7 @@ func (w world) path(rel string) string { return filepath.Join(w.home, rel) }
 
 func (w world) command(args ...string) *exec.Cmd {
 	cmd := exec.Command(w.program, args...)
-	cmd.Dir, cmd.Env = w.home, append(environ(w.home), w.env...)
+	cmd.Dir, cmd.Env = w.path(w.dir), append(environ(w.home), w.env...)
 	return cmd
 }
 
