@@ -27,14 +27,26 @@ const (
 	stepCost  = 4
 )
 
-// Analyze reads a command line as bash would, or as zsh if only zsh can. It
-// never fails outright: see [Script.Err]. NUL bytes are dropped, as shells
+// Analyze reads a command line as bash would, or as zsh if only zsh can, unless
+// env names another dialect.
+// It never fails outright: see [Script.Err]. NUL bytes are dropped, as shells
 // drop them, and invalid UTF-8 becomes U+FFFD.
 //
 // Time and memory are bounded. Past 4 MiB of text, 100 levels of nesting,
 // 20,000 invocations, 100,000 arguments in one or 64 MiB of expansions, Err
 // wraps [ErrLimit].
 func Analyze(command string, env Env) *Script {
+	switch env.Dialect {
+	case PowerShell:
+		return analyzePowerShell(command, env)
+	case Guessed:
+		return analyzeGuess(command, env)
+	default:
+		return analyzePOSIX(command, env)
+	}
+}
+
+func analyzePOSIX(command string, env Env) *Script {
 	w := walker{analysis: &analysis{env: &env}}
 	w.dirs = []directory{{}}
 	if path.IsAbs(env.Dir) {

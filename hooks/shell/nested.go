@@ -110,6 +110,8 @@ func (w *walker) follow(inv *Invocation) {
 	switch inv.Program {
 	case "find", "gfind":
 		w.findCommands(inv)
+	case "pwsh", "powershell":
+		w.powerShell(inv)
 	case "trap":
 		if args := (Syntax{InOrder: true}).Parse(inv.Args).Operands; len(args) > 1 && !args[0].Is("-") {
 			inner := w.child(inv)

@@ -32,6 +32,8 @@ type Env struct {
 	// Vars holds known variables such as TMPDIR, never the whole process
 	// environment. A variable that is absent is unknown, not unset.
 	Vars map[string]string
+	// Dialect is the language that the shell speaks.
+	Dialect Dialect
 }
 
 // Script is the analysis of one command line.
