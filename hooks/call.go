@@ -86,7 +86,7 @@ func (c *Call) Options(into any) error {
 
 // ShellEnv is the state in which the event's command line would start.
 func ShellEnv(e *Event, host *Host) shell.Env {
-	env := shell.Env{Dir: e.Dir, Home: host.Home, Vars: map[string]string{}}
+	env := shell.Env{Dir: e.Dir, Home: host.Home, Vars: map[string]string{}, Dialect: e.Dialect}
 	if env.Dir == "" {
 		env.Dir = e.Cwd
 	}

@@ -7,6 +7,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"maps"
+
+	"github.com/hookharness/harness/hooks/shell"
 )
 
 // MaxEvent is the size in bytes of the largest event that is read.
@@ -75,10 +77,15 @@ type Event struct {
 	Command string
 	Dir     string
 	Vars    map[string]string
+	// Dialect is the language of Command.
+	Dialect shell.Dialect
 	// Code is the program that an evaluating tool would run.
 	Code Code
 	// Files is what a file tool would read or change.
 	Files []FileOp
+	// UnseenEdit is set if the call would change files that cannot be made
+	// out. It says what the call names in their place.
+	UnseenEdit string
 	// MCP marks a tool that a server provides.
 	MCP bool
 

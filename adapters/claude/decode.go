@@ -6,8 +6,10 @@ import (
 
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/adapters/internal/change"
+	"github.com/hookharness/harness/adapters/internal/fallback"
 	"github.com/hookharness/harness/adapters/internal/payload"
 	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/shell"
 )
 
 // Decode reads a hook event. Any field may be missing: an event without a name
@@ -52,27 +54,35 @@ func decodeTool(r *payload.Reader, e *hooks.Event, env frontend.Env) {
 	replace := func(o hooks.Object) change.Result {
 		return change.Replace(r.String(o, "old_string"), r.String(o, "new_string"), o.Bool("replace_all"))
 	}
+	write := func(key string, result change.Result) {
+		e.Files = change.Write(path(key), result)
+		fallback.Edit(e, "")
+	}
 	switch e.Tool {
 	case "Bash", "Monitor":
 		e.Command, e.Dir = r.String(e.Input, "command"), e.Cwd
+	case "PowerShell":
+		e.Command, e.Dir, e.Dialect = r.String(e.Input, "command"), e.Cwd, shell.PowerShell
 	case "Write":
-		e.Files = change.Write(path("file_path"), change.Content(r.String(e.Input, "content")))
+		write("file_path", change.Content(r.String(e.Input, "content")))
 	case "Edit":
-		e.Files = change.Write(path("file_path"), replace(e.Input))
+		write("file_path", replace(e.Input))
 	case "MultiEdit":
 		var steps []change.Result
 		for _, item := range r.List(e.Input, "edits") {
 			steps = append(steps, replace(r.AsObject(item, "an item of edits")))
 		}
-		e.Files = change.Write(path("file_path"), change.Chain(steps...))
+		write("file_path", change.Chain(steps...))
 	case "NotebookEdit":
-		e.Files = change.Write(path("notebook_path"), nil)
+		write("notebook_path", nil)
 	case "Read":
 		e.Files = change.Read(path("file_path"))
 	case "Grep":
 		e.Files = change.Read(path("path"))
+	case "Workflow": // its script is JavaScript, and each call that it makes raises an event
 	default:
 		e.MCP = strings.HasPrefix(e.Tool, "mcp__")
+		fallback.Tool(e, env)
 	}
 }
 

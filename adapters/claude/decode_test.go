@@ -118,7 +118,7 @@ func TestDecodeBareAndBrokenPayloads(t *testing.T) {
 		{"\ufeff" + `{"cwd":"sub","tool_input":{"command":"l\u0073"}}`, `/Bash "ls" in /w/sub`},
 		{`{"tool_input":{"command":"a","command":"b"},"cwd":null}`, `/Bash "b" in /w`},
 		{`{}`, `/`},
-		{`{"tool_name":"mcp__s__t","tool_input":{"command":"ls"}}`, `/mcp__s__t mcp`},
+		{`{"tool_name":"mcp__s__t","tool_input":{"command":"ls"}}`, `/mcp__s__t "ls" in /w mcp`},
 		{`{"tool_name":"Read","tool_input":{"file_path":"~/a/../b"}}`, `/Read read /h/b`},
 		{`{"tool_name":"Grep","tool_input":{"path":"src"}}`, `/Grep read /w/src`},
 		{`{"tool_name":"Write","tool_input":{}}`, `/Write`},

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/adapters/internal/change"
+	"github.com/hookharness/harness/adapters/internal/fallback"
 	"github.com/hookharness/harness/adapters/internal/payload"
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/shell"
@@ -61,6 +62,7 @@ func (c call) decode(tool string) {
 		e.Tool = "WebSearch"
 	default:
 		c.mcp()
+		fallback.Tool(e, c.env)
 	}
 }
 

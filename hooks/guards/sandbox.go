@@ -39,6 +39,9 @@ func sandboxSemantics() hooks.Builtin {
 }
 
 func judgeSandboxing(call *hooks.Call) (hooks.Answer, error) {
+	if call.Dialect != shell.POSIX {
+		return hooks.Answer{}, nil // the rules are those of the Bash tool's sandbox
+	}
 	script := call.Shell()
 	answer := sandboxFaults(call.Command, script)
 	if len(answer.Verdicts) == 0 || call.Host.Direct {

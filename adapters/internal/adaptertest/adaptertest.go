@@ -113,6 +113,9 @@ func Summary(e *hooks.Event) string {
 	for _, op := range e.Files {
 		parts = append(parts, string(op.Action)+":"+op.Path)
 	}
+	if e.UnseenEdit != "" {
+		parts = append(parts, "unseen")
+	}
 	parts = append(parts, e.Code.Language, cmp.Or(e.Fields.String("source"), e.Fields.String("prompt")))
 	if e.Err != nil {
 		parts = append(parts, "error: "+e.Err.Error())

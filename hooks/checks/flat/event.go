@@ -104,6 +104,9 @@ func events(e *hooks.Event, analyze func() *shell.Script, files *changes) (list 
 		files.ofShell(script)
 		files.ofCode(e)
 		list = append(list, files.events()...)
+		if e.UnseenEdit != "" {
+			err = fmt.Errorf("the call would change %.200s; name a file on this machine by its path", e.UnseenEdit)
+		}
 	}
 	if err == nil {
 		err = files.failure()

@@ -107,6 +107,12 @@ var (
 	}
 )
 
+// unseenEdit is not for the judge, who would know no more of the files than we do.
+var unseenEdit = hooks.Rule{
+	ID: "unseen.edit", Decision: hooks.Ask,
+	Summary: "an edit whose files cannot be made out, or are not on this machine",
+}
+
 // The ambiguous band, which the judge may clear.
 var (
 	unseenTarget = hooks.Rule{
@@ -125,6 +131,6 @@ func rules() []hooks.Rule {
 		deleteWorkspace, deleteHome, deleteSystem, deleteSecret, deleteUnset,
 		overwriteHome, overwriteSystem, overwriteSecret, permissionChange,
 		gitDiscard, gitHistory, gitInternals, pushSide, pushShared, pushForce, pushDelete,
-		controlFile, controlCommand, unseenTarget, unseenCode,
+		controlFile, controlCommand, unseenTarget, unseenCode, unseenEdit,
 	}, secret.Rules(), remote.Rules())
 }

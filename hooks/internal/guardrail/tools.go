@@ -25,6 +25,10 @@ func (r *review) tool() {
 	for _, op := range e.Files {
 		r.file(op)
 	}
+	if e.UnseenEdit != "" {
+		r.report(unseenEdit, "%s would change what harness cannot check: %.200s. "+
+			"An edit or a write that names a file on this machine by its path needs no approval.", e.Tool, e.UnseenEdit)
+	}
 	if e.Code.Text != "" {
 		// An interpreter that is started in the session's directory would do the same.
 		interpreter := r.analyze(shell.Quote(e.Tool)).Invocations[0]
@@ -69,7 +73,7 @@ func (r *review) server() {
 		action = hooks.Write
 	}
 	for _, key := range slices.Sorted(maps.Keys(e.Input)) {
-		if list.Has(commandArguments, key) {
+		if e.Command == "" && list.Has(commandArguments, key) {
 			r.script(r.analyze(e.Input.String(key)))
 		} else if list.Has(pathArguments, key) {
 			r.serverFiles(action, key)
