@@ -113,9 +113,11 @@ func TestTheTableFollowsConfigAndTarget(t *testing.T) {
 		t.Errorf("the catalogue is\n%s", text)
 	}
 	off := render(t, "hooks.no-blind-stage = false", target)
-	for i, f := range off.Files {
-		if f.Path != hooks.IgnorePath && (strings.Contains(string(f.Data), "no-blind-stage") || !strings.Contains(string(r.Files[i].Data), "no-blind-stage")) {
-			t.Errorf("%s does not follow the hook's switch", f.Path)
-		}
+	isIt := func(h hooks.Hook) bool { return h.Name == "no-blind-stage" }
+	if slices.ContainsFunc(off.Table.Hooks, isIt) || !slices.ContainsFunc(table.Hooks, isIt) {
+		t.Error("the table does not follow the hook's switch")
+	}
+	if strings.Contains(string(catalogue(off.Table)), "no-blind-stage") || !strings.Contains(string(catalogue(table)), "no-blind-stage") {
+		t.Error("the catalogue does not follow the hook's switch")
 	}
 }

@@ -8,8 +8,13 @@ import (
 
 // manifest is harness.toml.
 type manifest struct {
-	Name     string        `koanf:"name"`
-	Version  string        `koanf:"version"`
+	Name    string `koanf:"name"`
+	Version string `koanf:"version"`
+	// MinHarness is the oldest release that can install the bundle.
+	MinHarness string `koanf:"min_harness"`
+	// Requires lists the programs that its scripts call.
+	Requires []string `koanf:"requires"`
+
 	Hooks    []hookSpec    `koanf:"hook" toml:"hook"`
 	Rules    []gateSpec    `koanf:"rule"`
 	Contexts []gateSpec    `koanf:"context"`

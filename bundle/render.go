@@ -50,6 +50,7 @@ func (s *Set) Render(t Target) (*Rendered, error) {
 		return nil, err
 	}
 	r.Notes = append(s.scriptNotes(t), gateNotes(r.Table)...)
+	r.Table.Bundles, r.Table.RecordsStarts = s.summaries(r.Table, files), true
 	table, err := stamp.JSON(r.Table)
 	if err != nil {
 		return nil, err

@@ -13,6 +13,9 @@ import (
 // Env is what bundles need to know of the machine and of the layers above.
 type Env struct {
 	Home string
+	// Release is the version of the running harness. It is "" for a development
+	// build, which satisfies any min_harness.
+	Release string
 	// Cache is the folder under which fetched bundles are kept.
 	Cache string
 	// Frontends lists the names of all frontends.

@@ -26,7 +26,12 @@ func (b *Bundle) read(problems []error) error {
 	if len(problems) == 1 && (len(b.files) == 0 || errors.Is(problems[0], errTooLarge)) {
 		return problems[0]
 	}
-	problems = slices.Concat([]error{b.readManifest()}, problems, b.parseTemplates(), []error{b.readProposal()}, b.checkSkills())
+	manifestErr := b.readManifest()
+	if b.needsNewerHarness() { // whatever else seems wrong may be new to this release
+		return fmt.Errorf("%s: the bundle needs harness %s or later, and this is %s; upgrade harness",
+			b.file.Position(tomlfile.Key{"min_harness"}), b.manifest.MinHarness, b.env.Release)
+	}
+	problems = slices.Concat([]error{manifestErr}, problems, b.parseTemplates(), []error{b.readProposal()}, b.checkSkills())
 	return tomlfile.Join(append(problems, b.checkPaths()...)...)
 }
 
@@ -85,6 +90,7 @@ func (b *Bundle) checkManifest() {
 		}
 	}
 	b.checkGates()
+	b.checkRequirements()
 	var names nameSet
 	for _, d := range b.declared() {
 		if !b.checkName(d.key, fmt.Sprint(d.key[0]), d.name) {

@@ -55,6 +55,8 @@ type Host struct {
 	LastRequest func(transcript string) string
 	// Drift returns the session-start warning, or "" if the root is current.
 	Drift func() string
+	// ScriptRan is told of each run of a bundle's script, from any goroutine.
+	ScriptRan func(Hook, ScriptRun)
 }
 
 // Call is one hook's view of an event.

@@ -51,6 +51,20 @@ type Table struct {
 	Rules map[string]Decision `json:"rules,omitempty"`
 	Judge *settings.Judge     `json:"judge,omitempty"`
 	Hooks []Hook              `json:"hooks"`
+	// Bundles is for status and doctor. The first release wrote none.
+	Bundles []Bundle `json:"bundles,omitempty"`
+	// RecordsStarts says that the harness beside this table records each
+	// session start, so that a missing record means something.
+	RecordsStarts bool `json:"records_starts,omitempty"`
+}
+
+// Bundle is what a table says of a bundle besides its rows.
+type Bundle struct {
+	Name string `json:"name"`
+	// Off names its hooks that have no row.
+	Off []string `json:"off,omitempty"`
+	// Requires lists the programs that it needs, by name or by absolute path.
+	Requires []string `json:"requires,omitempty"`
 }
 
 // Hook is one row of the table.

@@ -56,6 +56,8 @@ type Result struct {
 	Stdout, Stderr []byte
 	// Truncated is set if either output went past the bound.
 	Truncated bool
+	// Took is how long the program ran.
+	Took time.Duration
 	// Err words the end, without the program's name. It is nil for exit status 0 alone.
 	Err error
 }
@@ -79,12 +81,14 @@ func (c Command) Run(ctx context.Context) Result {
 		return notStarted(err)
 	}
 	defer s.close()
+	began := time.Now()
 	cmd, err := c.start(s)
 	if err != nil {
 		return notStarted(err)
 	}
 	collect := s.pump(c.Stdin, cmp.Or(c.MaxOutput, DefaultMaxOutput))
 	result := wait(ctx, cmd, patience)
+	result.Took = time.Since(began)
 	stdout, stderr := collect()
 	result.Stdout, result.Stderr, result.Truncated = stdout.data, stderr.data, stdout.cut || stderr.cut
 	return result

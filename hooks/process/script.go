@@ -24,8 +24,18 @@ func interpreter(dir, path string) (argv []string, ok bool) {
 	if err != nil || bytes.IndexByte(line, 0) >= 0 {
 		return nil, false
 	}
-	if rest, ok := strings.CutPrefix(string(line), "#!"); ok && strings.TrimSpace(rest) != "" {
-		return strings.Fields(rest), true
+	if argv := shebang(line); len(argv) > 0 {
+		return argv, true
 	}
 	return []string{"/bin/sh"}, true
+}
+
+// shebang returns the words of the #! line at the start of a script, if it has one.
+func shebang(head []byte) []string {
+	line, _, _ := bytes.Cut(head, []byte("\n"))
+	rest, ok := strings.CutPrefix(string(line), "#!")
+	if !ok {
+		return nil
+	}
+	return strings.Fields(rest)
 }

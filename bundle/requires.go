@@ -1,0 +1,90 @@
+package bundle
+
+import (
+	"io"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/mod/semver"
+
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/process"
+	"github.com/hookharness/harness/settings/tomlfile"
+	"github.com/hookharness/harness/stamp/safefs"
+)
+
+// needsNewerHarness reports whether min_harness is above the running release.
+func (b *Bundle) needsNewerHarness() bool {
+	least, running := b.manifest.leastVersion(), "v"+b.env.Release
+	return semver.IsValid(least) && semver.IsValid(running) && semver.Compare(running, least) < 0
+}
+
+// leastVersion is min_harness as the semver package spells it.
+func (m manifest) leastVersion() string { return "v" + strings.TrimPrefix(m.MinHarness, "v") }
+
+func (b *Bundle) checkRequirements() {
+	if b.manifest.MinHarness != "" && !semver.IsValid(b.manifest.leastVersion()) {
+		b.file.Problem(tomlfile.Key{"min_harness"}, `%q is not a version; write it as in "1.2.0"`, b.manifest.MinHarness)
+	}
+	for i, program := range b.manifest.Requires {
+		isOneWord := program != "" && !strings.ContainsFunc(program, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
+		if !isOneWord || strings.Contains(program, "/") && !path.IsAbs(program) {
+			b.file.Problem(tomlfile.Key{"requires", i},
+				`%q is not the name of a program; give a bare name such as "jq", or an absolute path`, program)
+		}
+	}
+}
+
+// summaries describes each bundle as it is installed with the given table and files.
+func (s *Set) summaries(table *hooks.Table, files []File) []hooks.Bundle {
+	var all []hooks.Bundle
+	for _, b := range s.Bundles {
+		summary := hooks.Bundle{Name: b.Source.Name}
+		var scripts []string
+		for _, name := range b.HookNames() {
+			i := slices.IndexFunc(table.Hooks, func(h hooks.Hook) bool { return h.Name == name })
+			if i < 0 {
+				summary.Off = append(summary.Off, name)
+				continue
+			}
+			scripts = append(scripts, table.Hooks[i].Scripts()...)
+		}
+		// Turning all of a bundle's hooks off is one way to do without its programs.
+		if allOff := len(summary.Off) > 0 && len(summary.Off) == len(b.HookNames()); !allOff {
+			required := append(interpreters(scripts, files), b.manifest.Requires...)
+			summary.Requires = slices.Compact(slices.Sorted(slices.Values(required)))
+		}
+		all = append(all, summary)
+	}
+	return all
+}
+
+// interpreters returns the programs that the #! lines of scripts name.
+func interpreters(scripts []string, files []File) []string {
+	var programs []string
+	for _, f := range files {
+		if !slices.Contains(scripts, f.Path) {
+			continue
+		}
+		if program := process.Needs(f.head()); program != "" {
+			programs = append(programs, program)
+		}
+	}
+	return programs
+}
+
+// head returns the start of the file. One that cannot be read fails the install later.
+func (f File) head() []byte {
+	if f.From == "" {
+		return f.Data
+	}
+	source, _, err := safefs.Open(f.From)
+	if err != nil {
+		return nil
+	}
+	defer source.Close()
+	head, _ := io.ReadAll(io.LimitReader(source, 1024))
+	return head
+}
