@@ -174,7 +174,8 @@ func firstRefusal(c *hooks.Call, events []flat.Event, contexts map[string]standi
 func runCheck(c *hooks.Call, check hooks.Check, p payload) *refusal {
 	switch {
 	case check.Script != "":
-		return runScript(c, check.Script, p).refusal()
+		result := runScript(c, check.Script, p)
+		return result.reported(result.refusal())
 	case check.Judge != "":
 		return askJudge(c, check.Judge, p)
 	}

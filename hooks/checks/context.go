@@ -126,22 +126,35 @@ func (r *round) move(c *hooks.Call, file string, e flat.Event, active bool) *ref
 	}
 	current := contexts[c.Hook.Name]
 	result := runScript(c, file, payload{Event: e, TranscriptPath: c.Transcript, Context: contexts, CurrentContext: &current, Gates: gates})
-	switch {
-	case result.End == process.Exited && result.Status == 1:
-		return nil
-	case result.Err != nil:
-		return cmp.Or(result.breakdown(), broken(c, file, fmt.Sprintf("ended with exit status %d (%s); have it exit 0 or 1", result.Status, cmp.Or(result.said(), "no message"))))
+	next, no := result.nextStanding(current, active)
+	if result.reported(no) != nil || next == nil {
+		return no
 	}
-	next := standing{Active: active}
-	if printed := bytes.TrimSpace(result.Stdout); active && len(printed) == 0 {
-		next.Payload = maps.Clone(current.Payload)
-	} else if active && (json.Unmarshal(printed, &next.Payload) != nil || next.Payload == nil) {
-		return broken(c, file, "printed a payload that is no JSON object; have it print one, or nothing")
-	}
-	if err := state.Update(c.Context, r.session, contextRecord, func(all map[string]standing) { all[c.Hook.Name] = next }); err != nil {
+	if err := state.Update(c.Context, r.session, contextRecord, func(all map[string]standing) { all[c.Hook.Name] = *next }); err != nil {
 		return unchecked(err)
 	}
 	return nil
+}
+
+// nextStanding reads the run of a context's script. It returns neither value if the context stays as it is.
+func (r run) nextStanding(current standing, active bool) (*standing, *refusal) {
+	printed := bytes.TrimSpace(r.Stdout)
+	switch {
+	case r.End == process.Exited && r.Status == 1:
+		return nil, nil
+	case r.Err != nil:
+		clause := fmt.Sprintf("ended with exit status %d (%s); have it exit 0 or 1", r.Status, cmp.Or(r.said(), "no message"))
+		return nil, cmp.Or(r.breakdown(), broken(r.call, r.file, clause))
+	case !active:
+		return &standing{}, nil
+	case len(printed) == 0:
+		return &standing{Active: true, Payload: maps.Clone(current.Payload)}, nil
+	}
+	next := standing{Active: true}
+	if json.Unmarshal(printed, &next.Payload) != nil || next.Payload == nil {
+		return nil, broken(r.call, r.file, "printed a payload that is no JSON object; have it print one, or nothing")
+	}
+	return &next, nil
 }
 
 // record keeps a rule's verdict for .gates, which only contexts read.

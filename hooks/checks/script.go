@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -79,6 +80,16 @@ func searchPath() string {
 		return path
 	}
 	return filepath.Dir(self) + string(filepath.ListSeparator) + path
+}
+
+// reported tells the host how the run went, given the refusal that came of it, and returns that.
+func (r run) reported(no *refusal) *refusal {
+	var failure error
+	if no != nil && no.failed {
+		failure = errors.New(no.reason)
+	}
+	script.Report(r.call, r.Result, failure)
+	return no
 }
 
 // refusal returns nil for exit status 0 alone.

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -22,6 +23,15 @@ import (
 // and its calls would otherwise start judges without end.
 const marker = "HARNESS_IN_JUDGE"
 
+// dirPrefix starts the name of the folder in which a judge runs.
+const dirPrefix = "harness-judge-"
+
+// IsCaller reports whether this process was started by a judge.
+func IsCaller(getenv func(string) string) bool { return getenv(marker) != "" }
+
+// RanIn reports whether a session that started in dir was a judge's.
+func RanIn(dir string) bool { return strings.HasPrefix(filepath.Base(dir), dirPrefix) }
+
 // maxQuote is how many characters of a judge's output an error repeats.
 const maxQuote = 200
 
@@ -32,10 +42,10 @@ func Run(ctx context.Context, cfg *settings.Judge, prompt string) (string, error
 	switch {
 	case cfg == nil || len(cfg.Command) == 0:
 		return "", errors.New("the judge is not set; give the config a [judge] command")
-	case os.Getenv(marker) != "":
+	case IsCaller(os.Getenv):
 		return "", errors.New("the judge is not consulted from within a judge")
 	}
-	dir, err := os.MkdirTemp("", "harness-judge-")
+	dir, err := os.MkdirTemp("", dirPrefix)
 	if err != nil {
 		return "", fmt.Errorf("the judge has no folder to run in: %w", err)
 	}

@@ -36,6 +36,12 @@ func Run(c *hooks.Call) (hooks.Answer, error) {
 		MaxOutput: process.DefaultMaxOutput + 3*len(event),
 	}
 	result := cmd.Run(ctx)
+	answer, err := answerOf(c, cmd, result)
+	Report(c, result, err)
+	return answer, err
+}
+
+func answerOf(c *hooks.Call, cmd process.Command, result process.Result) (hooks.Answer, error) {
 	switch {
 	case result.End == process.NotStarted:
 		if _, err := os.Stat(cmd.Path); safefs.Absent(err) {
