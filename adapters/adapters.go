@@ -5,6 +5,7 @@ package adapters
 import (
 	"github.com/hookharness/harness/adapters/claude"
 	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/adapters/internal/version"
 	"github.com/hookharness/harness/adapters/omp"
 	"github.com/hookharness/harness/adapters/opencode"
 	"github.com/hookharness/harness/hooks"
@@ -54,6 +55,12 @@ type Frontend interface {
 // the shape of the hook protocol.
 func All() []Frontend {
 	return []Frontend{claude.Frontend{}, omp.Frontend{}, opencode.Frontend{}}
+}
+
+// Installed returns the frontend's program on PATH, and the version that it
+// gives when it is run. Either is "" if it cannot be had.
+func Installed(f Frontend, env frontend.Env) (program, found string) {
+	return version.Installed(env, f.Facts())
 }
 
 // Find returns the frontend of that name.

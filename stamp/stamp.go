@@ -55,6 +55,8 @@ type Sources struct {
 	Config  Source   `json:"config"`
 	Program Source   `json:"program"`
 	Bundles []Source `json:"bundles"`
+	// OldFrontend is the version of the frontend, if it lacked some events of the tested one.
+	OldFrontend string `json:"old_frontend,omitempty"`
 }
 
 // Source is the config, a bundle or the program.

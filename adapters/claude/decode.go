@@ -21,6 +21,7 @@ func (Frontend) Decode(data []byte, env frontend.Env) *hooks.Event {
 		Name:       r.String(top, "hook_event_name"),
 		Session:    r.String(top, "session_id"),
 		Transcript: r.String(top, "transcript_path"),
+		Version:    callerVersion(env),
 		Cwd:        env.Abs(r.String(top, "cwd")),
 		Tool:       r.String(top, "tool_name"),
 		Input:      r.Object(top, "tool_input"),

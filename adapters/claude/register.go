@@ -32,7 +32,7 @@ type handler struct {
 
 // Render returns one handler for each event of the table, and the proposal,
 // which is in Claude Code's shape already.
-func (Frontend) Render(req frontend.Request) (frontend.Rendering, error) {
+func (f Frontend) Render(req frontend.Request) (frontend.Rendering, error) {
 	if !utf8.ValidString(quotedBinary(req.Site)) {
 		return frontend.Rendering{}, fmt.Errorf("%q is not UTF-8, so a settings file cannot name it; rename the folder", req.Root)
 	}
@@ -50,7 +50,7 @@ func (Frontend) Render(req frontend.Request) (frontend.Rendering, error) {
 			out.Entries = append(out.Entries, e)
 		}
 	}
-	return out, nil
+	return f.forVersion(out, req.Version), nil
 }
 
 func newHandler(req frontend.Request, event string) handler {

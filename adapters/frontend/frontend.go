@@ -83,6 +83,8 @@ type Site struct {
 type Request struct {
 	Site
 	Table *hooks.Table
+	// Version is that of the frontend, or "" for the tested one.
+	Version string
 	// Proposal holds the proposed settings, in Claude Code's shape: a
 	// permission rule is an Item at ["permissions", "deny"], "ask" or "allow".
 	Proposal []stamp.Entry

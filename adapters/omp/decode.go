@@ -25,6 +25,7 @@ func (Frontend) Decode(data []byte, env frontend.Env) *hooks.Event {
 		Name:       eventName(kind),
 		Session:    r.String(ctx, "sessionId"),
 		Transcript: cmp.Or(r.String(ctx, "sessionFile"), r.String(event, "session_file")),
+		Version:    r.String(top, "version"),
 		Cwd:        env.Cwd,
 		Input:      hooks.Object{},
 		Fields:     hooks.Object{},

@@ -4,6 +4,7 @@ import { dispatch, MAX_ROUNDS, paragraphs, remember } from "../internal/bridge/b
 /**
  * The parts of oh-my-pi's extension API that are used here.
  * @typedef {object} Host
+ * @property {{VERSION?: string}} [pi] oh-my-pi's own module.
  * @property {(event: string, handler: (event: any, ctx: Context) => unknown) => void} on
  * @property {(name: string, command: {description: string, handler: (args: string, ctx: Context) => unknown}) => void} registerCommand
  * @property {(message: {customType: string, content: string, display: boolean}) => void} sendMessage
@@ -32,6 +33,7 @@ const SUGGEST = "Suggest an alternative";
 // Subagents load the extension again but share this state with the user's session.
 const state = {
   loads: 0,
+  version: "",
   armed: true,
   request: "",
   /** What the user approved since their last input. Each input gets a new set. @type {Set<string>} */
@@ -60,6 +62,7 @@ async function forward(name, event, ctx) {
   const answer = await dispatch(name, {
     event,
     ctx: { cwd, hasUI, mode, sessionId: sessionManager.getSessionId(), sessionFile: sessionManager.getSessionFile?.() },
+    version: state.version,
     request: state.request,
     muted: state.armed ? [] : ["guardrail"],
   });
@@ -230,6 +233,7 @@ function watchSession(pi) {
 
 /** @param {Host} pi */
 export default function harnessGuards(pi) {
+  state.version = pi.pi?.VERSION ?? "";
   watchTools(pi);
   watchSession(pi);
   pi.registerCommand("guardrail", { description: "Show the guardrail's status, or: on, off, revoke", handler: guardrailCommand });

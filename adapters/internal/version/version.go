@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 	"unicode"
 
@@ -31,6 +32,7 @@ func check(env frontend.Env, facts frontend.Facts, limit time.Duration) []fronte
 		return nil
 	}
 	found, err := ask(env, program, limit)
+	tested := testedFor(found, facts)
 	switch {
 	case err != nil:
 		return []frontend.Finding{{
@@ -38,14 +40,33 @@ func check(env frontend.Env, facts frontend.Facts, limit time.Duration) []fronte
 			Problem: fmt.Sprintf("cannot tell the version of %s: %s --version: %v", facts.Title, program, err),
 			Fix:     fmt.Sprintf("repair %s, or install version %s or later", facts.Title, facts.Tested),
 		}}
-	case semver.Compare("v"+found, "v"+facts.Tested) < 0:
+	case semver.Compare("v"+found, "v"+tested) < 0:
 		return []frontend.Finding{{
 			Code:    "frontend-old",
-			Problem: fmt.Sprintf("%s %s is older than the tested %s, and may treat hooks differently", facts.Title, found, facts.Tested),
-			Fix:     fmt.Sprintf("upgrade %s to %s or later", facts.Title, facts.Tested),
+			Problem: fmt.Sprintf("%s %s is older than the tested %s, and may treat hooks differently", facts.Title, found, tested),
+			Fix:     fmt.Sprintf("upgrade %s to %s or later", facts.Title, tested),
 		}}
 	}
 	return nil
+}
+
+// testedFor returns the tested version with the same major version, or else the oldest.
+func testedFor(found string, facts frontend.Facts) string {
+	for _, tested := range facts.AlsoTested {
+		if semver.Major("v"+tested) == semver.Major("v"+found) {
+			return tested
+		}
+	}
+	return facts.Tested
+}
+
+// Installed returns the frontend's program on PATH, and its version. Either is "" if it cannot be had.
+func Installed(env frontend.Env, facts frontend.Facts) (program, found string) {
+	program, ok := LookPath(env, facts.Program)
+	if ok {
+		found, _ = ask(env, program, patience) // Check reports the error
+	}
+	return program, found
 }
 
 // LookPath finds a program on the PATH of env. It passes over relative
@@ -62,13 +83,19 @@ func LookPath(env frontend.Env, name string) (string, bool) {
 	return "", false
 }
 
-// ask returns the version that a program gives.
+// answers holds a function for each program that was asked, since starting one may take seconds.
+var answers sync.Map
+
+// ask returns the version that a program gives. It runs each program once.
 func ask(env frontend.Env, program string, limit time.Duration) (string, error) {
-	out, err := run(env, nil, limit, program, "--version")
-	if err != nil {
-		return "", err
-	}
-	return parse(out)
+	answer, _ := answers.LoadOrStore(program, sync.OnceValues(func() (string, error) {
+		out, err := run(env, nil, limit, program, "--version")
+		if err != nil {
+			return "", err
+		}
+		return parse(out)
+	}))
+	return answer.(func() (string, error))()
 }
 
 // parse returns the first three numbers joined by dots, as in "omp/1.2.3".
