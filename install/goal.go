@@ -69,8 +69,8 @@ func (r Root) request(table *hooks.Table, proposal []stamp.Entry) frontend.Reque
 	return frontend.Request{Site: r.Site, Table: table, Proposal: proposal, Remedy: r.portableRemedy(), Tracked: r.tracked}
 }
 
-// wanted renders a root from its sources.
-func (m *Machine) wanted(r Root, before *stamp.Stamp) (goal, error) {
+// wanted renders a root from its sources. oldFrontend is as in stamp.Sources.
+func (m *Machine) wanted(r Root, before *stamp.Stamp, oldFrontend string) (goal, error) {
 	set, err := m.open(m.configFor(before))
 	if err != nil {
 		return goal{}, err
@@ -79,7 +79,9 @@ func (m *Machine) wanted(r Root, before *stamp.Stamp) (goal, error) {
 	if err != nil {
 		return goal{}, err
 	}
-	adapter, err := r.Frontend.Render(r.request(rendered.Table, rendered.Proposal))
+	request := r.request(rendered.Table, rendered.Proposal)
+	request.Version = oldFrontend
+	adapter, err := r.Frontend.Render(request)
 	if err != nil {
 		return goal{}, err
 	}
@@ -87,12 +89,16 @@ func (m *Machine) wanted(r Root, before *stamp.Stamp) (goal, error) {
 	if err != nil {
 		return goal{}, fmt.Errorf("cannot read the running program: %w", err)
 	}
+	sources := stamp.Sources{
+		Config: set.Config.Source, Program: m.installer(before, sum), Bundles: set.Sources(), OldFrontend: oldFrontend,
+	}
+	missing := asNotes(missingPrograms(rendered.Table))
 	g := goal{
-		stamp:     &stamp.Stamp{Sources: stamp.Sources{Config: set.Config.Source, Program: m.installer(before, sum), Bundles: set.Sources()}},
+		stamp:     &stamp.Stamp{Sources: sources},
 		files:     map[string]*content{},
 		entries:   map[string][]stamp.Entry{},
 		keep:      set.Config.Keep,
-		notes:     slices.Concat(m.sets[set.Config.Source.Path].notes, rendered.Notes, adapter.Notes),
+		notes:     slices.Concat(m.sets[set.Config.Source.Path].notes, rendered.Notes, adapter.Notes, missing),
 		proposers: rendered.Proposers,
 	}
 	files := []*content{{File: stamp.File{Path: hooks.BinaryPath, Mode: 0o755, SHA256: sum}, from: m.Program()}}

@@ -14,6 +14,7 @@ import (
 	"github.com/hookharness/harness/adapters"
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/bundle"
+	"github.com/hookharness/harness/install/internal/evidence"
 	"github.com/hookharness/harness/install/internal/store"
 	"github.com/hookharness/harness/settings"
 	"github.com/hookharness/harness/stamp"
@@ -82,6 +83,11 @@ func (m *Machine) CreateStateDir() error { return store.Create(m.StateDir()) }
 
 func (m *Machine) store() store.Store { return store.Store{Dir: m.StateDir()} }
 
+// Evidence returns what is recorded while a root's hooks run.
+func (m *Machine) Evidence(r Root) evidence.Records {
+	return evidence.Records{Store: m.store(), Root: r.key()}
+}
+
 // Abbreviate spells a path for people, with ~ for the home.
 func (m *Machine) Abbreviate(path string) string {
 	if rest, ok := strings.CutPrefix(path, m.Home); ok && (rest == "" || rest[0] == '/') {
@@ -135,6 +141,9 @@ func (m *Machine) SourcesOf(r Root) (*bundle.Set, error) {
 // BundleEnv is what bundles need to know of this machine.
 func (m *Machine) BundleEnv() bundle.Env {
 	env := bundle.Env{Home: m.Home, Cache: m.cacheDir(), Frontends: FrontendNames()}
+	if isRelease(m.Version) {
+		env.Release = m.Version
+	}
 	for _, f := range adapters.All() {
 		facts := f.Facts()
 		env.Events = append(env.Events, filter(facts.Events, func(e string) bool { return !slices.Contains(env.Events, e) })...)

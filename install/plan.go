@@ -140,7 +140,7 @@ func (m *Machine) planInstall(p *Plan) {
 	var g goal
 	_, err := m.fetch(m.configFor(p.past.stamp))
 	if err == nil {
-		g, err = m.wanted(p.root, p.past.stamp)
+		g, err = m.wanted(p.root, p.past.stamp, p.root.OldFrontend())
 	}
 	if err != nil {
 		p.problems = append(p.problems, err)

@@ -23,7 +23,10 @@ type Status struct {
 	Items []Item `json:"items"`
 	// Findings lists what would disarm a hook, however current.
 	Findings []frontend.Finding `json:"findings,omitempty"`
-	Notes    []string           `json:"notes,omitempty"`
+	// MissingPrograms is named at session start and fails doctor, but is no fault of the install.
+	MissingPrograms []frontend.Finding `json:"missing_programs,omitempty"`
+	Notes           []string           `json:"notes,omitempty"`
+	Bundles         []BundleStatus     `json:"bundles,omitempty"`
 	// Remedy is the command that makes the root current. If Mend is set, the
 	// user must first mend what Why names.
 	Remedy string `json:"remedy,omitempty"`
@@ -90,10 +93,24 @@ func (m *Machine) Status(r Root) *Status {
 		m.judgeSources(s, before.Sources, g.stamp.Sources, user(), byLock)
 	}
 	if before != nil {
-		s.Findings = r.Frontend.Inspect(r.Site, false)
+		s.describeInstalled(r, before)
 	}
 	m.prescribe(s, p)
 	return s
+}
+
+// describeInstalled adds what a root holds, and what on this machine keeps that from running.
+func (s *Status) describeInstalled(r Root, st *stamp.Stamp) {
+	s.Findings = r.Frontend.Inspect(r.Site, false)
+	table, err := hooks.ReadTable(r.Root)
+	if err != nil {
+		table = &hooks.Table{} // it is among the items, and no hook is on
+	}
+	s.Bundles, s.MissingPrograms = installedBundles(st, table), missingPrograms(table)
+	if old := st.Sources.OldFrontend; old != "" {
+		s.Notes = append(s.Notes, fmt.Sprintf("installed for %s %s, which lacks some events; install again after upgrading it",
+			r.Frontend.Facts().Title, old))
+	}
 }
 
 // offlineGoal is wanted without a fetch. If the cache cannot serve a pin,
@@ -102,7 +119,7 @@ func (m *Machine) Status(r Root) *Status {
 func (m *Machine) offlineGoal(s *Status, r Root, before *stamp.Stamp) (g goal, byLock bool, err error) {
 	set, err := m.open(m.configFor(before))
 	if err != nil || set.Complete() {
-		g, err = m.wanted(r, before)
+		g, err = m.wanted(r, before, oldFrontendOf(before))
 		return g, false, err
 	}
 	for _, fault := range set.Tampered() {

@@ -46,7 +46,7 @@ func (m *Machine) SessionWarning(r Root) string {
 // Warning is the session-start warning for a root, or "" if all is well.
 func (m *Machine) Warning(r Root) string {
 	s := m.Status(r)
-	if s.Healthy() || m.store().Busy() {
+	if s.Healthy() && len(s.MissingPrograms) == 0 || m.store().Busy() {
 		return ""
 	}
 	return s.warning(m.Abbreviate(r.Root))
@@ -94,7 +94,7 @@ func (s *Status) warning(root string) string {
 		}
 		lines = append(lines, fmt.Sprintf("harness: %s has drifted (%s): %s.", root, s.State, strings.Join(causes, "; ")), next+s.Remedy)
 	}
-	for _, f := range s.Findings {
+	for _, f := range slices.Concat(s.Findings, s.MissingPrograms) {
 		lines = append(lines, fmt.Sprintf("harness: %s (%s). %s", f.Problem, f.Code, f.Fix))
 	}
 	return strings.Join(lines, "\n")

@@ -2,6 +2,8 @@ package main
 
 import (
 	"context"
+	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -15,7 +17,8 @@ func (a *app) doctorCommand() *cobra.Command {
 		Short: "Check that the hooks would really run",
 		Long: `Give the status, look for whatever would disarm a hook, and send two calls
 through each real registration: one that must be refused and one that must pass.
-Neither command is run. Exit 1 on drift or a finding.`,
+Neither command is run. Also show when harness last ran in a real session, and
+which hooks fail or are slow. Exit 1 on drift or a finding.`,
 		Example: "  harness doctor",
 		Args:    takes(),
 		RunE:    a.withMachine(a.doctor),
@@ -49,8 +52,41 @@ func (a *app) printReport(m *install.Machine, r *doctor.Report) {
 			a.out.prose("  test call `%s`: expected %s, got %s in %.1f ms", c.Command, c.Expected, c.Actual, c.Milliseconds)
 		}
 	}
+	for _, h := range r.SlowHooks {
+		a.out.prose("  %s the hook %s took over a second in %s this week: %s the last time, %s at most", styled{yellow, "slow:"},
+			h.Hook, count(h.Runs, "run"), milliseconds(h.LastMilliseconds), milliseconds(h.LongestMilliseconds))
+	}
+	a.printLastSeen(r)
 	if !r.Protected {
 		verdict = styled{red, "Not protected, or not fully."}
 	}
 	a.out.line("  %s\n", verdict)
+}
+
+func (a *app) printLastSeen(r *doctor.Report) {
+	switch {
+	case r.Version == "":
+		return // nothing is installed
+	case r.Unobserved != "":
+		a.out.prose("  sessions are not observed, since %s", r.Unobserved)
+	case r.LastSeen == nil:
+		a.out.prose("  not seen running yet: start a new session")
+	default:
+		program := strings.TrimSpace(frontendTitle(r.Frontend) + " " + r.LastSeen.Version)
+		a.out.prose("  last ran in %s, %s", program, ago(time.Since(r.LastSeen.Time)))
+	}
+}
+
+// ago spells an age in its largest whole unit.
+func ago(age time.Duration) string {
+	const day = 24 * time.Hour
+	switch {
+	case age < time.Minute:
+		return "less than a minute ago"
+	case age < time.Hour:
+		return count(int(age/time.Minute), "minute") + " ago"
+	case age < day:
+		return count(int(age/time.Hour), "hour") + " ago"
+	}
+	return count(int(age/day), "day") + " ago"
 }

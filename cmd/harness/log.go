@@ -19,15 +19,19 @@ import (
 func (a *app) logCommand() *cobra.Command {
 	var filter dispatch.Filter
 	var since string
-	var counted bool
+	var counted, failures bool
 	decisions := []string{"deny", "ask", "pass", "defer"}
 	cmd := a.reporting(&cobra.Command{
 		Use:   "log",
 		Short: "List the calls that were refused, asked about or judged",
 		Long: `List the calls that the installed hooks refused, asked about or showed to the
-judge, oldest first, with secrets masked. Other calls are never recorded.`,
+judge, oldest first, with secrets masked. Other calls are never recorded.
+
+With --failures, list instead each run of a bundle's script that crashed, timed
+out, gave a faulty answer or took over a second, with its stderr.`,
 		Example: `  harness log -n 10
   harness log --since 7d --count
+  harness log --failures
   harness log --frontend omp --decision deny --json`,
 		Args: takes(),
 	})
@@ -46,6 +50,9 @@ judge, oldest first, with secrets masked. Other calls are never recorded.`,
 			return err
 		}
 		filter.Frontends = a.sel.Frontends
+		if failures {
+			return a.logFailures(m, filter)
+		}
 		return a.log(m, filter, counted)
 	})
 	flags.StringSliceVar(&filter.Rules, "rule", nil, "only the rules with these `ids`")
@@ -54,6 +61,10 @@ judge, oldest first, with secrets masked. Other calls are never recorded.`,
 	flags.StringVar(&since, "since", "", "only since this `time`: 90m, 12h, 7d or 2026-01-31")
 	flags.IntVarP(&filter.Last, "last", "n", 0, "only this `number` of the newest")
 	flags.BoolVar(&counted, "count", false, "count the calls by rule")
+	flags.BoolVar(&failures, "failures", false, "list the failed and slow runs of scripts")
+	for _, flag := range []string{"rule", "decision", "count"} {
+		cmd.MarkFlagsMutuallyExclusive("failures", flag)
+	}
 	_ = cmd.RegisterFlagCompletionFunc("hook", listOf(a.hookNames))
 	_ = cmd.RegisterFlagCompletionFunc("rule", listOf(ruleIDs))
 	_ = cmd.RegisterFlagCompletionFunc("decision", listOf(func() []string { return decisions }))
@@ -65,7 +76,10 @@ judge, oldest first, with secrets masked. Other calls are never recorded.`,
 func (a *app) checkLogged(m *install.Machine, filter dispatch.Filter) (err error) {
 	check := func(noun, name string, known []string, only dispatch.Filter) {
 		if unknown := suggest.Check(noun, name, known); unknown != nil {
-			if log, readErr := dispatch.ReadLog(m, only); readErr == nil && len(log.Entries) == 0 {
+			log, readErr := dispatch.ReadLog(m, only)
+			failed, _ := dispatch.ReadFailures(m, only)
+			hookHasFailed := noun == "hook" && len(failed.Entries) > 0
+			if readErr == nil && len(log.Entries) == 0 && !hookHasFailed {
 				err = errors.Join(err, unknown)
 			}
 		}
@@ -104,10 +118,14 @@ func (a *app) log(m *install.Machine, filter dispatch.Filter, counted bool) erro
 	default:
 		a.printLogged(m, log.Entries)
 	}
-	if log.Unreadable > 0 {
-		a.errOut.line("%s of the log could not be read.", count(log.Unreadable, "line"))
-	}
+	a.warnOfDamage(log.Unreadable)
 	return nil
+}
+
+func (a *app) warnOfDamage(lines int) {
+	if lines > 0 {
+		a.errOut.line("%s of the log could not be read.", count(lines, "line"))
+	}
 }
 
 func (a *app) printLogged(m *install.Machine, entries []dispatch.Entry) {

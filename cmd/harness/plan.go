@@ -72,11 +72,14 @@ func (a *app) runChange(m *install.Machine, c *change) error {
 
 // title names a root for people.
 func title(m *install.Machine, place install.Place) styled {
-	name := place.Frontend
+	return styled{bold, frontendTitle(place.Frontend) + " (" + m.Abbreviate(place.Root) + ")"}
+}
+
+func frontendTitle(name string) string {
 	if f, ok := adapters.Find(name); ok {
-		name = f.Facts().Title
+		return f.Facts().Title
 	}
-	return styled{bold, name + " (" + m.Abbreviate(place.Root) + ")"}
+	return name
 }
 
 func (a *app) printPlan(m *install.Machine, p *install.Plan) {

@@ -72,6 +72,9 @@ func (a *app) printStatus(m *install.Machine, s *install.Status) {
 	for _, note := range s.Notes {
 		a.out.prose("  %s %s", styled{cyan, "note:"}, note)
 	}
+	for _, f := range s.MissingPrograms {
+		a.out.prose("  %s %s; %s", styled{cyan, "note:"}, f.Problem, f.Fix)
+	}
 	if s.Mend {
 		a.out.advice("  Mend that, then run:", styled{bold, s.Remedy})
 	} else if s.Remedy != "" {

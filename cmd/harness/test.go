@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -94,13 +95,28 @@ func (a *app) test(suite cases.Suite) error {
 		return exitStatus(2)
 	case err != nil:
 		return err
-	case a.json:
-	case report.Skipped > 0:
-		a.out.line("%s, %d wrong, %d skipped", count(report.Total, "case"), report.Wrong, report.Skipped)
-	default:
-		a.out.line("%s, %d wrong", count(report.Total, "case"), report.Wrong)
+	case !a.json:
+		a.printTotals(report)
 	}
 	return a.conclude(report, report.Wrong == 0)
+}
+
+func (a *app) printTotals(report testReport) {
+	var untested []string
+	for _, r := range report.Cases {
+		if r.NoCases {
+			untested = append(untested, r.Hook)
+		}
+	}
+	written, skipped := count(report.Total-len(untested), "case"), report.Skipped-len(untested)
+	if skipped > 0 {
+		a.out.line("%s, %d wrong, %d skipped", written, report.Wrong, skipped)
+	} else {
+		a.out.line("%s, %d wrong", written, report.Wrong)
+	}
+	if len(untested) > 0 {
+		a.out.prose("%s %s with no cases: %s", styled{yellow, "Not tested:"}, count(len(untested), "hook"), strings.Join(untested, ", "))
+	}
 }
 
 func (t *testReport) add(r cases.Result) {

@@ -21,6 +21,8 @@ type Result struct {
 	Actual   string `json:"actual,omitempty"`
 	// Detail says why a case is wrong or skipped.
 	Detail string `json:"detail,omitempty"`
+	// NoCases marks the skipped result that stands for a hook without any case.
+	NoCases bool `json:"no_cases,omitempty"`
 }
 
 // The values of a result's status.

@@ -84,7 +84,8 @@ func (s Suite) runBundle(ctx context.Context, b *bundle.Bundle, report func(Resu
 func (s Suite) reportUntested(b *bundle.Bundle, all []testCase, report func(Result)) {
 	for _, name := range b.HookNames() {
 		if chosen(s.Hooks, name) && !slices.ContainsFunc(all, func(c testCase) bool { return c.hook == name }) {
-			report(Result{Hook: name, Name: "no cases", Status: Skipped, Detail: fmt.Sprintf("write some in %s/%s%s", folder, name, suffix)})
+			advice := fmt.Sprintf("write some in %s/%s%s", folder, name, suffix)
+			report(Result{Hook: name, Name: "no cases", Status: Skipped, Detail: advice, NoCases: true})
 		}
 	}
 }

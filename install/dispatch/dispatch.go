@@ -37,13 +37,16 @@ func Installed(m *install.Machine, name string, sel install.Selection, stdin io.
 		return frontend.Reply{}, fmt.Errorf("no hook ran: %w\nTo repair this, the user can run: %s", err, m.Status(root).Remedy)
 	}
 	root = m.RootAt(root.Frontend, root.Root, table.Project)
-	answer := run(m, root, table, e)
+	recordStart(m, root, e)
+	answer, runs := run(m, root, table, e)
 	// An upgrade may have taken a script away between the table and its start.
 	if slices.ContainsFunc(answer.Verdicts, func(v hooks.Verdict) bool { return v.Failed }) {
 		if now, err := hooks.ReadTable(root.Root); err == nil && !reflect.DeepEqual(now, table) {
-			answer = run(m, root, now, e)
+			table = now
+			answer, runs = run(m, root, table, e)
 		}
 	}
+	runs.record(m.Evidence(root), table, e)
 	record(m, name, e, answer)
 	return root.Frontend.Encode(e, answer), nil
 }
@@ -64,7 +67,7 @@ func calledRoot(m *install.Machine, name string, sel install.Selection) (install
 	return roots[0], nil
 }
 
-func run(m *install.Machine, root install.Root, table *hooks.Table, e *hooks.Event) hooks.Answer {
+func run(m *install.Machine, root install.Root, table *hooks.Table, e *hooks.Event) (hooks.Answer, *scriptRuns) {
 	if e.Session == probeSession {
 		table = builtins(table)
 	}
@@ -74,7 +77,9 @@ func run(m *install.Machine, root install.Root, table *hooks.Table, e *hooks.Eve
 			return slices.ContainsFunc(d.Table.Hooks, func(own hooks.Hook) bool { return own.Name == h.Name })
 		})
 	}
-	return d.Dispatch(context.Background(), e)
+	runs := &scriptRuns{}
+	d.Host.ScriptRan = runs.add
+	return d.Dispatch(context.Background(), e), runs
 }
 
 // builtins leaves out a table's scripts and rules. They cannot know that a call

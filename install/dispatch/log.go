@@ -49,10 +49,16 @@ func ReadLog(m *install.Machine, f Filter) (Log, error) {
 			log.Entries = append(log.Entries, e)
 		}
 	}
-	if f.Last > 0 {
-		log.Entries = log.Entries[max(0, len(log.Entries)-f.Last):]
-	}
+	log.Entries = newest(log.Entries, f.Last)
 	return log, nil
+}
+
+// newest returns the last n entries, or all if n is zero.
+func newest[T any](entries []T, n int) []T {
+	if n == 0 {
+		return entries
+	}
+	return entries[max(0, len(entries)-n):]
 }
 
 func among(wanted []string, value string) bool {

@@ -23,6 +23,11 @@ type Report struct {
 	// A root that is merely outdated is protected.
 	Protected bool   `json:"protected"`
 	Calls     []Call `json:"calls"`
+	// LastSeen is the newest session start at which the frontend called harness, or nil.
+	LastSeen *Start `json:"last_seen"`
+	// Unobserved says why session starts leave no record here, if they do not.
+	Unobserved string     `json:"unobserved,omitempty"`
+	SlowHooks  []SlowHook `json:"slow_hooks,omitempty"`
 }
 
 // Call is a test call through the registration. Its command is never run.
@@ -51,6 +56,11 @@ func Examine(ctx context.Context, m *install.Machine, root install.Root) *Report
 		return r
 	}
 	r.Findings = root.Frontend.Inspect(root.Site, true)
+	r.checkRegisteredVersion(m, root)
+	if table, err := hooks.ReadTable(root.Root); err == nil { // one that cannot be read is reported below
+		r.checkSessions(m, root, table)
+		r.checkHooks(m, root, table)
+	}
 	if changed := m.Unverified(root); changed != "" {
 		r.find("registration-changed", m.Repair(root), "%s is not as harness installed it, so no test call was sent", changed)
 		return r

@@ -19,6 +19,7 @@ import (
 const (
 	journalDir = "journal"
 	historyDir = "history"
+	runsDir    = "runs"
 )
 
 // Record is one apply to one root. It is the journal while the apply is under
@@ -150,8 +151,14 @@ func (s Store) records(folder, suffix string) ([]*Record, error) {
 	return records, problems
 }
 
-// Forget removes the history of a root. Prune then takes its backups.
+// RunDir is the folder for what is recorded while a root's hooks run. It needs no lock.
+func (s Store) RunDir(root Root) string { return s.path(runsDir, root.id()) }
+
+// Forget removes the history of a root, and its RunDir. Prune then takes its backups.
 func (s Store) Forget(root Root) error {
+	if err := safefs.RemoveTree(s.RunDir(root)); err != nil {
+		return err
+	}
 	for _, name := range s.list(historyDir) {
 		if strings.HasSuffix(name, root.id()+".json") {
 			if err := safefs.Remove(s.path(historyDir), name); err != nil {

@@ -1,0 +1,71 @@
+package install
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/stamp"
+)
+
+// BundleStatus is a bundle as it is installed in a root.
+type BundleStatus struct {
+	Name    string `json:"name"`
+	Version string `json:"version,omitempty"`
+	// Source is a folder or a URL. The embedded bundle has none.
+	Source string `json:"source,omitempty"`
+	Commit string `json:"commit,omitempty"`
+	// HooksOff has those that the config turns off, and those that cannot run in this frontend.
+	HooksOn  []string `json:"hooks_on"`
+	HooksOff []string `json:"hooks_off"`
+}
+
+// installedBundles describes the bundles of a root by its stamp and its table.
+func installedBundles(st *stamp.Stamp, table *hooks.Table) []BundleStatus {
+	var all []BundleStatus
+	for _, source := range st.Sources.Bundles {
+		b := BundleStatus{
+			Name: source.Name, Version: source.Version, Source: source.Path, Commit: source.Commit,
+			HooksOn: []string{}, HooksOff: []string{},
+		}
+		dir := hooks.Folder + "/" + source.Name
+		if source.Path == "" {
+			b.Version, dir = st.Sources.Program.Version, ""
+		}
+		for _, h := range filter(table.Hooks, func(h hooks.Hook) bool { return h.Dir == dir }) {
+			b.HooksOn = append(b.HooksOn, h.Name)
+		}
+		if i := slices.IndexFunc(table.Bundles, func(t hooks.Bundle) bool { return t.Name == source.Name }); i >= 0 {
+			b.HooksOff = append(b.HooksOff, table.Bundles[i].Off...)
+		}
+		all = append(all, b)
+	}
+	return all
+}
+
+// missingPrograms finds the programs that a table's bundles need and this machine lacks.
+func missingPrograms(table *hooks.Table) []frontend.Finding {
+	var findings []frontend.Finding
+	for _, b := range table.Bundles {
+		missing := filter(b.Requires, func(program string) bool { return !isProgram(program) })
+		if len(missing) == 0 {
+			continue
+		}
+		findings = append(findings, frontend.Finding{
+			Code:    "program-missing",
+			Problem: fmt.Sprintf("the bundle %s needs %s, which cannot be found", b.Name, list(missing)),
+			Fix:     fmt.Sprintf("install %s or put it on PATH; or run harness bundle remove %s", list(missing), b.Name),
+		})
+	}
+	return findings
+}
+
+// asNotes words findings for a plan or a status that they do not fail.
+func asNotes(findings []frontend.Finding) []string {
+	var notes []string
+	for _, f := range findings {
+		notes = append(notes, f.Problem+"; "+f.Fix)
+	}
+	return notes
+}
