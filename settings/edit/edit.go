@@ -49,6 +49,10 @@ type File struct {
 	Shorthand func(path []string) bool
 	// IsDeny reports whether an item, or a member's value, is a deny rule.
 	IsDeny func(value json.RawMessage) bool
+	// AsItem returns a member's other spelling, as an item of a list that a
+	// file may have in its stead. In a file with that list, an entry counts in
+	// either spelling and is added as an item. It is recorded as it was given.
+	AsItem func(member stamp.Entry) (item stamp.Entry, ok bool)
 	// IsOurs recognises our handlers by their command, with or without a record.
 	IsOurs func(command string) bool
 	// Check finds a value for which the frontend would ignore the whole file,

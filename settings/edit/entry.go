@@ -14,6 +14,8 @@ import (
 type entry struct {
 	stamp.Entry
 	value *syntax.Node
+	// given is the entry as the caller knows it, however the file spells it.
+	given stamp.Entry
 	// action is the fate of a wanted entry, once that is decided.
 	action Action
 }
@@ -32,7 +34,7 @@ func (f File) parseEntry(e stamp.Entry) (*entry, error) {
 	case e.Kind == stamp.Handler && command(value) == "":
 		return nil, errors.New("it has no command")
 	}
-	return &entry{Entry: e, value: value}, nil
+	return &entry{Entry: e, value: value, given: e}, nil
 }
 
 func isLine(n *syntax.Node) bool {

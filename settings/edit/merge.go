@@ -27,6 +27,7 @@ func newMerger(f File, doc *syntax.Document, want []*entry, had stamp.Settings) 
 			m.had = append(m.had, e)
 		}
 	}
+	m.respell(had.Containers)
 	for _, c := range had.Containers {
 		if f.Format != Lines && (holdsAny(c.Path, m.had) || isMemberPath(c.Path, m.had)) {
 			m.remember(c.Path, c.Original)
@@ -65,10 +66,10 @@ func (m *merger) drop(e *entry) error {
 		return err
 	}
 	if !m.recordedAs(e, n) {
-		m.dropped = append(m.dropped, Change{e.Entry, Yield})
+		m.dropped = append(m.dropped, Change{e.given, Yield})
 		return nil
 	}
-	m.dropped = append(m.dropped, Change{e.Entry, Remove})
+	m.dropped = append(m.dropped, Change{e.given, Remove})
 	if e.Kind == stamp.Member {
 		displaced := m.forget(e.valuePath())
 		if displaced != nil && m.doc.Restore(n, *displaced, func(*syntax.Node) bool { return true }) {
@@ -206,10 +207,10 @@ func (m *merger) result(had stamp.Settings) Result {
 	r := Result{Data: m.doc.Bytes(), Record: stamp.Settings{Path: had.Path}}
 	var ours []*entry
 	for _, e := range m.want {
-		r.Changes = append(r.Changes, Change{e.Entry, e.action})
+		r.Changes = append(r.Changes, Change{e.given, e.action})
 		if e.isOurs() {
 			ours = append(ours, e)
-			r.Record.Entries = append(r.Record.Entries, e.Entry)
+			r.Record.Entries = append(r.Record.Entries, e.given)
 		}
 	}
 	r.Changes = append(r.Changes, m.dropped...)
