@@ -26,6 +26,7 @@ func (Frontend) Decode(data []byte, env frontend.Env) *hooks.Event {
 	e := &hooks.Event{
 		Name:    eventName(kind),
 		Session: cmp.Or(r.String(input, "sessionID"), r.String(properties, "sessionID")),
+		Version: r.String(top, "version"),
 		Cwd:     env.Abs(r.String(top, "directory")),
 		Input:   hooks.Object{},
 		Fields:  hooks.Object{},
@@ -33,7 +34,7 @@ func (Frontend) Decode(data []byte, env frontend.Env) *hooks.Event {
 		Muted:   r.Strings(top, "muted"),
 		NoDefer: true,
 	}
-	c := call{r: &r, e: e, servers: r.Strings(top, "servers")}
+	c := call{r: &r, e: e, env: payload.Within(env, e.Cwd), servers: r.Strings(top, "servers")}
 	switch e.Name {
 	case hooks.PreToolUse:
 		c.decode(input, r.Object(output, "args"))
@@ -78,8 +79,8 @@ func unattended(e *hooks.Event, headless bool) string {
 	switch {
 	case headless:
 		return "OpenCode answers its own dialogs under `run` and `--auto`"
-	case e.Tool != "Bash":
-		return "OpenCode has a dialog for shell commands only"
+	case e.Tool != "Bash" && majorOf(e.Version) != version2:
+		return "OpenCode 1 has a dialog for shell commands only"
 	}
 	return ""
 }
@@ -105,6 +106,9 @@ func (Frontend) Sample(e *hooks.Event) ([]byte, bool) {
 	tool, args, known := native(e)
 	input := payload.Map{"tool": tool, "sessionID": e.Session, "callID": cmp.Or(e.Fields.String("tool_use_id"), "call_0")}
 	top := payload.Map{"directory": e.Cwd, "input": input}
+	if e.Version != "" {
+		top["version"] = e.Version
+	}
 	if server, _, ok := payload.MCPParts(e.Tool); ok {
 		top["servers"] = []string{server}
 	}

@@ -1,7 +1,7 @@
 package opencode
 
 import (
-	"encoding/json"
+	"bytes"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -9,18 +9,26 @@ import (
 
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/adapters/internal/bridge"
+	"github.com/hookharness/harness/adapters/internal/payload"
 	"github.com/hookharness/harness/adapters/internal/rules"
 	"github.com/hookharness/harness/adapters/internal/version"
 	"github.com/hookharness/harness/hooks"
-	"github.com/hookharness/harness/hooks/git"
 	"github.com/hookharness/harness/stamp/safefs"
 )
+
+const maxPlugin = 8 << 20
 
 // Inspect lists what keeps the plugin from loading and, if thorough, what
 // weakens the install in a session that starts in site.Cwd.
 func (f Frontend) Inspect(site frontend.Site, thorough bool) []frontend.Finding {
+	v := f.installedMajor(site.Env, thorough)
+	if v == unknownVersion && slices.ContainsFunc(f.layers(site, version2), layer.needsVersion2) {
+		v = version2
+	}
 	var findings []frontend.Finding
-	if isSet(site.Env, "OPENCODE_PURE") {
+	if v == version2 {
+		findings = f.switchesOf2(site)
+	} else if isSet(site.Env, "OPENCODE_PURE") {
 		findings = append(findings, frontend.Finding{
 			Code: "plugins-disabled", Problem: "OPENCODE_PURE makes OpenCode skip every plugin", Fix: "Unset OPENCODE_PURE.",
 		})
@@ -32,10 +40,15 @@ func (f Frontend) Inspect(site frontend.Site, thorough bool) []frontend.Finding 
 			Fix:     "Unset it, or install without --project.",
 		})
 	}
-	if thorough {
-		findings = slices.Concat(findings, duplicates(site), f.shadowedRules(site), version.Check(site, f.Facts()))
+	if !thorough {
+		return findings
 	}
-	return findings
+	if v == version2 {
+		findings = slices.Concat(findings, outdatedPlugin(site), unreadRules(site))
+	} else {
+		findings = append(findings, duplicates(site)...)
+	}
+	return slices.Concat(findings, f.shadowedRules(site, v), version.Check(site, f.Facts()))
 }
 
 func isSet(env frontend.Env, variable string) bool {
@@ -43,107 +56,136 @@ func isSet(env frontend.Env, variable string) bool {
 	return value == "1" || strings.EqualFold(value, "true")
 }
 
-// projectDirs lists the directories whose config counts, from the top of the repository down.
-func projectDirs(cwd string) []string {
-	repo, inRepo := git.Find(cwd)
-	dirs := []string{cwd}
-	for inRepo && dirs[0] != repo.Top && dirs[0] != "/" {
-		dirs = slices.Insert(dirs, 0, filepath.Dir(dirs[0]))
+// switchesOf2 finds what stops version 2 from loading the plugin of a root. A
+// project's hooks stand down for the user's, so it depends on that plugin too.
+func (f Frontend) switchesOf2(site frontend.Site) []frontend.Finding {
+	all := f.layers(site, version2)
+	plugins := []frontend.Site{site}
+	user := frontend.Site{Env: site.Env, Root: f.Root(site.Env)}
+	if site.Repo != "" && rules.Exists(filepath.Join(user.Root, hooks.BinaryPath)) {
+		plugins = append(plugins, user)
 	}
-	return dirs
+	var findings []frontend.Finding
+	for _, p := range plugins {
+		path := filepath.Join(p.Root, plugin().PathIn(p))
+		findings = slices.Concat(findings, f.replacedRoot(p), removed(all, bridge.ID(p)), forbidden(all, path))
+	}
+	return slices.Compact(findings)
 }
 
-// extraFolders lists the config folders besides the global one, from the lowest precedence up.
-func extraFolders(env frontend.Env) []string {
-	var folders []string
-	for _, dir := range append(projectDirs(env.Cwd), env.Home) {
-		folders = append(folders, filepath.Join(dir, projectDir))
+// replacedRoot finds that version 2 reads a folder without the plugin in place of the user's root.
+func (f Frontend) replacedRoot(site frontend.Site) []frontend.Finding {
+	folder := f.globalFolder(site.Env, version2)
+	if site.Root != f.Root(site.Env) || folder == site.Root || rules.Exists(filepath.Join(folder, userPlugin)) {
+		return nil
 	}
-	if dir := env.Dir("OPENCODE_CONFIG_DIR", ""); dir != "" {
-		folders = append(folders, dir)
-	}
-	return slices.Compact(folders)
+	return []frontend.Finding{{
+		Code:    "root-replaced",
+		Problem: fmt.Sprintf("OPENCODE_CONFIG_DIR makes OpenCode 2 read %s instead of %s", folder, site.Root),
+		Fix: `Unset it, then run opencode service stop; or run: ` +
+			`harness install --apply --frontend opencode --target "$OPENCODE_CONFIG_DIR"`,
+	}}
 }
 
-// duplicates finds the copies of the user's plugin that OpenCode loads as well.
+// removed finds an item such as "-harness-guards" under "plugins", unless a later item undoes it.
+func removed(all []layer, id string) []frontend.Finding {
+	var findings []frontend.Finding
+	for _, l := range all {
+		for _, raw := range rules.Items(rules.Get(l.doc, "plugins")) {
+			selector, removes := strings.CutPrefix(rules.Text(raw), "-")
+			if selector != id && selector != "*" {
+				continue
+			}
+			findings = nil
+			if removes {
+				findings = []frontend.Finding{{
+					Code:    "plugin-removed",
+					Problem: fmt.Sprintf(`%s under "plugins" in %s makes OpenCode 2 skip harness's plugin`, raw, l.source),
+					Fix:     fmt.Sprintf("Remove that item, or add %q after it.", id),
+				}}
+			}
+		}
+	}
+	return findings
+}
+
+// forbidden finds a policy that denies the plugin at path. Within a source the
+// last match counts, but among sources the lowest.
+func forbidden(all []layer, path string) []frontend.Finding {
+	for _, l := range all {
+		for _, policy := range slices.Backward(listItems(rules.Get(l.doc, "policies"))) {
+			pattern, ok := pluginPattern(policy)
+			if !ok || !rules.ParseGlob(pattern, true).Covers(rules.Glob(path)) {
+				continue
+			}
+			if policy.Effect != "deny" {
+				return nil
+			}
+			allow := listItem{Action: "plugin.use", Resource: path, Effect: "allow"}
+			return []frontend.Finding{{
+				Code: "plugin-denied",
+				Problem: fmt.Sprintf("the policy in %s that denies %q makes OpenCode 2 skip harness's plugin",
+					l.source, policy.Resource),
+				Fix: fmt.Sprintf("Remove that policy, or add this one after it: %s", payload.Marshal(allow)),
+			}}
+		}
+	}
+	return nil
+}
+
+// pluginPattern returns the paths that a policy is about, if it is about plugins.
+func pluginPattern(policy listItem) (string, bool) {
+	if policy.Action == "integration.use" {
+		return strings.CutPrefix(policy.Resource, "plugin:")
+	}
+	return policy.Resource, policy.Action == "plugin.use"
+}
+
+// outdatedPlugin finds the plugin of a harness that did not know version 2.
+func outdatedPlugin(site frontend.Site) []frontend.Finding {
+	path := filepath.Join(site.Root, plugin().PathIn(site))
+	installed, err := safefs.ReadFile(path, maxPlugin)
+	if err != nil || bytes.Contains(installed, []byte("async setup(")) {
+		return nil
+	}
+	return []frontend.Finding{{
+		Code:    "plugin-outdated",
+		Problem: "OpenCode 2 cannot load " + path + ", which an earlier harness installed",
+		Fix:     "Run the command that harness status prints for this root.",
+	}}
+}
+
+// unreadRules finds rules of ours in the one config file that only version 1 reads.
+func unreadRules(site frontend.Site) []frontend.Finding {
+	path := filepath.Join(site.Root, "config.json")
+	if len(rules.Recorded(site.Root)[path].Entries) == 0 {
+		return nil
+	}
+	return []frontend.Finding{{
+		Code:    "settings-ignored",
+		Problem: "OpenCode 2 does not read " + path + ", which holds harness's rules",
+		Fix:     "Create opencode.json beside it with the content {}, then run harness install --apply.",
+	}}
+}
+
+// duplicates finds the copies of the user's plugin that version 1 loads as
+// well. Version 2 runs only the first plugin of a name.
 func duplicates(site frontend.Site) []frontend.Finding {
 	if site.Repo != "" {
 		return nil
 	}
 	var findings []frontend.Finding
-	own := safefs.Resolve(filepath.Join(site.Root, plugin().Path))
-	for _, folder := range append(extraFolders(site.Env), site.Root) {
-		for _, other := range filesIn(folder, []string{"plugin/" + bridge.Name, "plugins/" + bridge.Name}) {
+	own := safefs.Resolve(filepath.Join(site.Root, userPlugin))
+	for _, folder := range append(extraFolders(site.Env, version1), site.Root) {
+		for _, other := range filesIn(folder, []string{"plugin/" + bridge.Name, userPlugin}) {
 			if rules.Exists(other) && safefs.Resolve(other) != own {
 				findings = append(findings, frontend.Finding{
-					Code: "plugin-duplicated", Problem: "OpenCode also loads " + other + ", so the hooks run twice", Fix: "Remove that copy.",
+					Code:    "plugin-duplicated",
+					Problem: "OpenCode also loads " + other + ", so the hooks run twice",
+					Fix:     "Remove that copy.",
 				})
 			}
 		}
 	}
 	return findings
-}
-
-// layer is one source of OpenCode's config.
-type layer struct {
-	source string
-	doc    json.RawMessage
-}
-
-// layers reads the config of a session, from the lowest precedence up.
-func layers(env frontend.Env, global string) []layer {
-	paths := append(filesIn(global, globalNames()), env.Dir("OPENCODE_CONFIG", ""))
-	for _, dir := range append(projectDirs(env.Cwd), extraFolders(env)...) {
-		paths = append(paths, filesIn(dir, localNames())...)
-	}
-	var all []layer
-	for _, path := range paths {
-		all = append(all, layer{path, rules.Read(editor(), path)})
-	}
-	content, _ := editor().Read([]byte(env.Getenv("OPENCODE_CONFIG_CONTENT")))
-	permission := `{"permission":` + env.Getenv("OPENCODE_PERMISSION") + `}`
-	return append(all, layer{"OPENCODE_CONFIG_CONTENT", content}, layer{"OPENCODE_PERMISSION", []byte(permission)})
-}
-
-func (f Frontend) shadowedRules(site frontend.Site) []frontend.Finding {
-	global := site.Root
-	if site.Repo != "" {
-		global = f.Root(site.Env)
-	}
-	all, recorded := layers(site.Env, global), rules.Recorded(site.Root)
-	var merged permissions
-	var findings []frontend.Finding
-	for _, l := range all {
-		before := merged
-		merged = merged.merge(rules.Get(l.doc, "permission"), l.source, recorded[l.source].Entries)
-		findings = append(findings, replaced(before, merged, l.source)...)
-	}
-	findings = append(findings, rules.Shadows(merged.inForce(), "below")...)
-	for _, l := range all {
-		for _, agent := range rules.Members(rules.Get(l.doc, "agent")) {
-			own := permissions{}.merge(rules.Get(agent.Value, "permission"), fmt.Sprintf("%s (agent %q)", l.source, agent.Key), nil)
-			for _, finding := range rules.Shadows(slices.Concat(merged, own).inForce(), "below") {
-				if !slices.Contains(findings, finding) {
-					findings = append(findings, finding)
-				}
-			}
-		}
-	}
-	return findings
-}
-
-// replaced finds a rule of ours that a higher source has overwritten with a weaker one.
-func replaced(before, after permissions, source string) []frontend.Finding {
-	now := after.inForce()
-	for _, r := range before.inForce() {
-		holds := func(o rules.Rule) bool { return o.Decision >= r.Decision && o.Covers(r) }
-		if r.Ours && r.Decision > hooks.Allow && !slices.ContainsFunc(now, holds) {
-			return []frontend.Finding{{
-				Code:    "rule-shadowed",
-				Problem: fmt.Sprintf("%s replaces harness's %s rule %q", source, r.Decision, r.Text),
-				Fix:     "Remove that setting there, or repeat harness's rules after it.",
-			}}
-		}
-	}
-	return nil
 }

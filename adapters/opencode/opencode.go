@@ -15,15 +15,31 @@ import (
 	"github.com/hookharness/harness/settings/edit"
 )
 
-//go:embed harness-guards.js
-var source string
+// The modules of the plugin.
+var (
+	//go:embed plugin/shared.js
+	sharedJS string
+	//go:embed plugin/version1.js
+	version1JS string
+	//go:embed plugin/dialogs2.js
+	dialogs2JS string
+	//go:embed plugin/guardrail2.js
+	guardrail2JS string
+	//go:embed plugin/version2.js
+	version2JS string
+	//go:embed plugin/index.js
+	indexJS string
+)
 
 //go:embed probe.js
 var driver string
 
 const (
-	title      = "OpenCode"
-	projectDir = ".opencode"
+	name          = "opencode"
+	title         = "OpenCode"
+	projectDir    = ".opencode"
+	userPlugin    = "plugins/" + bridge.Name
+	projectPlugin = "plugins/" + bridge.ProjectName
 )
 
 // Frontend is OpenCode.
@@ -31,22 +47,22 @@ type Frontend struct{}
 
 func plugin() bridge.Adapter {
 	return bridge.Adapter{
-		Frontend: "opencode", Path: "plugins/" + bridge.Name, ProjectPath: "plugins/" + bridge.ProjectName,
-		Source: source, Driver: driver,
+		Frontend: name, Path: userPlugin, ProjectPath: projectPlugin, Driver: driver,
+		Source: strings.Join([]string{sharedJS, version1JS, dialogs2JS, guardrail2JS, version2JS, indexJS}, "\n"),
 	}
 }
 
 // Facts describes OpenCode.
 func (Frontend) Facts() frontend.Facts {
-	a := plugin()
 	return frontend.Facts{
-		Name: a.Frontend, Title: title, Program: "opencode", Tested: "1.19.5",
+		Name: name, Title: title, Program: name, Tested: "1.19.5", AlsoTested: []string{"2.2.5"},
 		ProjectDir: projectDir, SkillsDir: "skills", SettingsFiles: globalNames(),
-		Adapters: []string{a.Path, a.ProjectPath}, Events: bridge.Events(),
+		Adapters: []string{userPlugin, projectPlugin}, Events: bridge.Events(),
 	}
 }
 
-// Root returns the global config folder. OPENCODE_CONFIG_DIR only adds another.
+// Root returns the global config folder. OPENCODE_CONFIG_DIR plays no part: in
+// version 1 it only adds a folder. Where it replaces this one, Inspect says so.
 func (Frontend) Root(env frontend.Env) string {
 	return filepath.Join(env.Dir("XDG_CONFIG_HOME", filepath.Join(env.Home, ".config")), "opencode")
 }
@@ -63,10 +79,11 @@ func editor() edit.File {
 		Seed:      "{\n  \"$schema\": \"https://opencode.ai/config.json\"\n}\n",
 		Shorthand: func(path []string) bool { return len(path) > 0 && len(path) <= 2 && path[0] == "permission" },
 		IsDeny:    isDeny,
+		AsItem:    asItem,
 	}
 }
 
-// isDeny reports whether a value is a deny, or a tool's rules that hold one.
+// isDeny reports whether a value is a deny, or an object that holds one: a tool's rules, or an item of the list.
 func isDeny(value json.RawMessage) bool {
 	return rules.Text(value) == "deny" || slices.ContainsFunc(rules.Members(value), func(m rules.Member) bool { return isDeny(m.Value) })
 }
@@ -82,6 +99,7 @@ func (f Frontend) IsControl(env frontend.Env, path string) bool {
 	steers := []string{
 		"config.json", "package.json", "node_modules", "hooks", "plugin", "plugins", "tool", "tools",
 		"agent", "agents", "command", "commands", "mode", "modes", "skill", "skills",
+		"cli.json", "service.json",
 	}
 	root := f.Root(env)
 	return bridge.Steers(path, []string{root, env.Dir("OPENCODE_CONFIG_DIR", root)}, projectDir, steers)

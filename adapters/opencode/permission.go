@@ -58,7 +58,7 @@ func (p permissions) merge(value json.RawMessage, source string, ours []stamp.En
 		}
 		for _, inner := range expand(m.Value) {
 			r := newRule(g.key, inner.Key, rules.Text(inner.Value), source)
-			r.Ours = slices.ContainsFunc(ours, func(e stamp.Entry) bool { return e.Noun != carried && ruleOf(e).Text == r.Text })
+			r.Ours = isAmong(r, ours)
 			g.rules = put(g.rules, slices.IndexFunc(g.rules, func(old rules.Rule) bool { return old.Text == r.Text }), r)
 		}
 		p = put(p, at, g)
@@ -94,8 +94,22 @@ func (p permissions) inForce() []rules.Rule {
 
 // ruleOf reads one of our entries as a rule.
 func ruleOf(e stamp.Entry) rules.Rule {
+	tool, pattern := subjectOf(e)
+	return newRule(tool, pattern, rules.Text(e.Value), "")
+}
+
+// subjectOf returns the calls that one of our entries is about.
+func subjectOf(e stamp.Entry) (tool, pattern string) {
 	if len(e.Path) == 2 {
-		return newRule(e.Path[1], e.Key, rules.Text(e.Value), "")
+		return e.Path[1], e.Key
 	}
-	return newRule(e.Key, "*", rules.Text(e.Value), "")
+	return e.Key, "*"
+}
+
+// isAmong reports whether one of our entries stands for a rule.
+func isAmong(r rules.Rule, ours []stamp.Entry) bool {
+	return slices.ContainsFunc(ours, func(e stamp.Entry) bool {
+		own := ruleOf(e)
+		return e.Noun != carried && own.Text == r.Text && own.Decision == r.Decision
+	})
 }

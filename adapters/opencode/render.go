@@ -21,8 +21,9 @@ const carried = "default"
 func (f Frontend) Render(req frontend.Request) (frontend.Rendering, error) {
 	proposed, notes := rules.Split(req.Proposal, title)
 	notes = append(notes, bridge.Notes(req.Table, title,
-		bridge.Limit{Event: hooks.PreToolUse, Text: `"ask" is a refusal for any tool but the shell`},
-		bridge.Limit{Event: hooks.Stop, Text: "there is no transcript to read, and `opencode run` exits before a refusal counts"},
+		bridge.Limit{Event: hooks.PreToolUse, Text: `"ask" is a refusal for any tool but the shell in version 1`},
+		bridge.Limit{Event: hooks.Stop, Text: "there is no transcript to read"},
+		bridge.Limit{Event: hooks.Stop, Text: "version 1's `opencode run` exits before a refusal counts"},
 	)...)
 	name, ok := settingsFile(req)
 	out := frontend.Rendering{Files: []frontend.File{plugin().Render(req)}, SettingsPath: name, Notes: notes}
@@ -111,6 +112,8 @@ func wholeTool(rule rules.Proposed) string {
 // files below it.
 type userRules struct {
 	file string
+	// beside is the source of the rules that ours are written among.
+	beside string
 	permissions
 }
 
@@ -123,9 +126,14 @@ func (f Frontend) readUser(site frontend.Site, file string) userRules {
 	if site.Repo != "" {
 		paths = slices.Concat(paths, filesIn(site.Repo, localNames()), filesIn(site.Root, localNames()))
 	}
-	user, recorded := userRules{file: file}, rules.Recorded(global, site.Root)
+	user, recorded := userRules{file: file, beside: file}, rules.Recorded(global, site.Root)
 	for _, path := range paths[:slices.Index(paths, file)+1] {
-		user.permissions = user.merge(rules.Get(rules.ReadWithout(editor(), path, recorded[path]), "permission"), path, nil)
+		doc := rules.ReadWithout(editor(), path, recorded[path])
+		list := rules.Get(doc, listKey)
+		user.permissions = user.merge(rules.Get(doc, "permission"), path, nil).withList(list, path, nil)
+		if path == file && list != nil {
+			user.beside = listSource(file)
+		}
 	}
 	return user
 }
@@ -143,7 +151,7 @@ func (u userRules) objection(e stamp.Entry) string {
 	}
 	for _, r := range inForce {
 		// Only among its neighbours can our entry be put ahead of a deny.
-		neighbour := r.Source == u.file && slices.Equal(r.Tool, ours.Tool)
+		neighbour := r.Source == u.beside && slices.Equal(r.Tool, ours.Tool)
 		if r.Decision == hooks.Deny && !neighbour && r.Overlaps(ours) {
 			return fmt.Sprintf("it would beat %s", r)
 		}

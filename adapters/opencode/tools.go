@@ -1,11 +1,14 @@
 package opencode
 
 import (
+	"cmp"
 	"strings"
 
+	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/adapters/internal/change"
 	"github.com/hookharness/harness/adapters/internal/payload"
 	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/shell"
 )
 
 // builtins pairs each tool of OpenCode's own with the protocol's name for it.
@@ -17,6 +20,39 @@ var builtins = [...]struct{ own, protocol string }{
 	{"plan_enter", "plan_enter"}, {"plan_exit", "plan_exit"}, {"execute", "execute"}, {"invalid", "invalid"},
 }
 
+// renamedIn2 gives version 1's name for each tool that version 2 has renamed.
+var renamedIn2 = [...]struct{ now, before string }{{"shell", "bash"}, {"subagent", "task"}, {"patch", "apply_patch"}}
+
+// nameIn1 returns version 1's name for a tool or a permission of version 2.
+func nameIn1(tool string) string {
+	for _, renamed := range renamedIn2 {
+		if renamed.now == tool {
+			return renamed.before
+		}
+	}
+	return tool
+}
+
+// nameIn2 is the inverse of nameIn1.
+func nameIn2(tool string) string {
+	for _, renamed := range renamedIn2 {
+		if renamed.before == tool {
+			return renamed.now
+		}
+	}
+	return tool
+}
+
+// argumentNames holds what a version calls the arguments on which the two differ.
+type argumentNames struct{ path, skill, agent string }
+
+func argumentsOf(e *hooks.Event) argumentNames {
+	if majorOf(e.Version) == version2 {
+		return argumentNames{path: "path", skill: "id", agent: "agent"}
+	}
+	return argumentNames{path: "filePath", skill: "name", agent: "subagent_type"}
+}
+
 // customServer stands in as the server of a tool whose name shows none.
 const customServer = "custom"
 
@@ -25,6 +61,8 @@ const customServer = "custom"
 type call struct {
 	r *payload.Reader
 	e *hooks.Event
+	// env is seen from the session's directory.
+	env frontend.Env
 	// servers names the MCP servers of OpenCode's config.
 	servers []string
 }
@@ -32,20 +70,26 @@ type call struct {
 func (c call) arg(key string) string { return c.r.String(c.e.Input, key) }
 
 func (c call) resolve(path string) string {
-	if path == "" {
+	switch {
+	case path == "":
 		return ""
+	case majorOf(c.e.Version) == version2:
+		return c.env.Abs(path) // only this version expands "~"
 	}
 	return payload.Join(c.e.Cwd, path)
 }
 
 func (c call) decode(input, args hooks.Object) {
 	e, tool := c.e, c.r.String(input, "tool")
+	if majorOf(e.Version) == version2 {
+		tool = nameIn1(tool)
+	}
 	e.Input = args
 	e.Tool, e.MCP = c.protocolName(tool)
 	e.Fields.Set("tool_use_id", c.r.String(input, "callID"))
 	switch tool {
 	case "bash":
-		e.Command, e.Dir = c.arg("command"), payload.Join(e.Cwd, c.arg("workdir"))
+		e.Command, e.Dir = c.arg("command"), cmp.Or(c.resolve(c.arg("workdir")), e.Cwd)
 	case "write":
 		e.Files = change.Write(c.filePath(), change.Content(c.arg("content")))
 	case "edit":
@@ -60,17 +104,31 @@ func (c call) decode(input, args hooks.Object) {
 		payload.Rename(args, "include", "glob")
 		e.Files = change.Read(c.resolve(c.arg("path")))
 	case "skill":
-		payload.Rename(args, "name", "skill")
+		payload.Rename(args, argumentsOf(e).skill, "skill")
+	case "task":
+		payload.Rename(args, argumentsOf(e).agent, "subagent_type")
+	case "opencode_worktree_remove":
+		c.removeWorktree()
 	case "":
 		c.r.Fail("the call names no tool")
 	}
 }
 
-// filePath moves "filePath" to "file_path" and makes it absolute.
+// removeWorktree shows the guards the git command that has the tool's effect.
+func (c call) removeWorktree() {
+	command := "git worktree remove "
+	if c.e.Input.Bool("force") {
+		command += "--force "
+	}
+	c.e.Command, c.e.Dir = command+shell.Quote(c.resolve(c.arg("directory"))), c.e.Cwd
+}
+
+// filePath moves the call's path to "file_path" and makes it absolute.
 func (c call) filePath() string {
-	path := c.resolve(c.arg("filePath"))
+	key := argumentsOf(c.e).path
+	path := c.resolve(c.arg(key))
 	if path != "" {
-		delete(c.e.Input, "filePath")
+		delete(c.e.Input, key)
 		c.e.Input.Set("file_path", path)
 	}
 	return path
@@ -120,11 +178,14 @@ func native(e *hooks.Event) (tool string, args hooks.Object, ok bool) {
 		if payload.Has(args, "patchText") {
 			return "", nil, false
 		}
-		payload.Rename(args, "file_path", "filePath", "old_string", "oldString", "new_string", "newString", "replace_all", "replaceAll")
+		payload.Rename(args, "file_path", argumentsOf(e).path)
+		payload.Rename(args, "old_string", "oldString", "new_string", "newString", "replace_all", "replaceAll")
 	case "Grep":
 		payload.Rename(args, "glob", "include")
 	case "Skill":
-		payload.Rename(args, "skill", "name")
+		payload.Rename(args, "skill", argumentsOf(e).skill)
+	case "Agent":
+		payload.Rename(args, "subagent_type", argumentsOf(e).agent)
 	}
 	if server, name, ok := payload.MCPParts(e.Tool); ok {
 		if server == customServer && !strings.Contains(name, "_") {
@@ -133,9 +194,13 @@ func native(e *hooks.Event) (tool string, args hooks.Object, ok bool) {
 		return server + "_" + name, args, true
 	}
 	for _, b := range builtins {
-		if b.protocol == e.Tool {
-			return b.own, args, true
+		if b.protocol != e.Tool {
+			continue
 		}
+		if majorOf(e.Version) == version2 {
+			return nameIn2(b.own), args, true
+		}
+		return b.own, args, true
 	}
 	return "", nil, false
 }

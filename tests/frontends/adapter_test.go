@@ -19,10 +19,10 @@ import (
 
 func eachAdapter(t *testing.T, test func(*testing.T, *rig.Machine, adapters.Frontend)) {
 	t.Parallel()
-	for _, name := range []rig.Frontend{rig.OMP, rig.OpenCode} {
+	for _, name := range []rig.Frontend{rig.OMP, rig.OpenCode, rig.OpenCode2} {
 		t.Run(string(name), func(t *testing.T) {
 			t.Parallel()
-			f, _ := adapters.Find(string(name))
+			f, _ := adapters.Find(name.Name())
 			test(t, rig.New(t, name), f)
 		})
 	}
@@ -82,6 +82,9 @@ func TestAdapterAsksAndForwardsEveryEvent(t *testing.T) {
 			"PreToolUse touch first", "PermissionRequest touch first", "PostToolUse touch first",
 			"PreToolUse touch second", "PermissionRequest touch second", "Stop",
 		}
+		if m.Frontend == rig.OpenCode2 { // where a refusal ends the turn, and the rig sends another prompt
+			want = slices.Insert(want, len(want)-1, "UserPromptSubmit carry on")
+		}
 		if got := forwarded(m, f); !slices.Equal(got, want) {
 			t.Errorf("forwarded %q\nwant %q", got, want)
 		}
@@ -97,6 +100,9 @@ func TestAdapterRewritesAndAddsContext(t *testing.T) {
 		ran(t, m, "marker", false)
 		ran(t, m, "other", true)
 		has(t, "the result", got.Results[0], "mind the gap")
+		if m.Frontend == rig.OpenCode2 {
+			return // which shows only in its answer to a dialog that nobody attends
+		}
 		for line := range strings.Lines(m.Exec("cat", m.Path("~/events"))) {
 			if e := f.Decode([]byte(line), envOf(m)); e.Name == hooks.PreToolUse && e.Unattended == "" {
 				t.Errorf("a call of an unattended run counts as attended: %s", line)

@@ -32,6 +32,9 @@ func TestControlDialogs(t *testing.T) {
 		case rig.OpenCode:
 			m.Write(m.Root+"/opencode.json", `{"permission": {"bash": {"touch *": "ask"}}}`)
 			refusal = "rejected"
+		case rig.OpenCode2:
+			m.Write(m.Root+"/opencode.json", `{"permissions": [{"action": "shell", "resource": "touch *", "effect": "ask"}]}`)
+			refusal = "declined"
 		}
 
 		s := m.Start(m.Shell("touch first"), m.Shell("touch second"), m.Shell("touch third"))

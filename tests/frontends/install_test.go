@@ -29,6 +29,9 @@ func TestSettingsAreAccepted(t *testing.T) {
 			has(t, "omp's own reading of its rules", m.Program("config", "get", "bash.patterns"), "deny")
 		case rig.OpenCode:
 			has(t, "opencode debug config", m.Program("debug", "config"), "harness-guards.js", `"deny"`)
+		case rig.OpenCode2:
+			m.UseService()
+			has(t, "opencode debug config", m.Program("debug", "config"), `"shell"`, "git add -A", `"deny"`)
 		}
 		m.Harness("status") // exits 1 if a frontend's rewrite of its settings counts as drift
 	})

@@ -93,8 +93,8 @@ func TestLogAndReplayOfARealSession(t *testing.T) {
 
 		m.Run(m.Shell("git add -nA"), m.Shell("true"), m.WriteFile("notes.txt", "x\n"))
 
-		has(t, "the log", m.Harness("log", "--count", "--frontend", string(m.Frontend)), "1  deny  no-blind-stage", "\n1 call\n")
-		if m.Frontend != rig.OpenCode {
+		has(t, "the log", m.Harness("log", "--count", "--frontend", m.Frontend.Name()), "1  deny  no-blind-stage", "\n1 call\n")
+		if m.Frontend.Name() != "opencode" {
 			replayed := m.Harness("replay", "--show")
 			has(t, "the replay", replayed, "3 calls in 1 file", "deny  in ~/project\n  $ git add -nA")
 			lacks(t, "the replay", replayed, "could not be read")

@@ -11,7 +11,7 @@ import (
 // A project install hides itself from git, and must still be loaded.
 func TestProjectInstallGuards(t *testing.T) {
 	rig.Each(t, func(t *testing.T, m *rig.Machine) {
-		m.Harness("install", "--apply", "--project", "--frontend", string(m.Frontend))
+		m.Harness("install", "--apply", "--project", "--frontend", m.Frontend.Name())
 		if status := m.Git("status", "--porcelain"); status != "" {
 			t.Errorf("git sees the install:\n%s", status)
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/adapters/internal/payload"
 	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/stamp"
 )
 
 //go:embed bridge.js
@@ -36,7 +37,8 @@ type Adapter struct {
 	Frontend string
 	// Path and ProjectPath are where the file goes in a root.
 	Path, ProjectPath string
-	// Source imports bridge.js. Driver plays the frontend for a probe.
+	// Source is one or more modules, joined, which import bridge.js and each
+	// other on single lines, and share one set of top-level names. Driver plays the frontend for a probe.
 	Source, Driver string
 }
 
@@ -51,6 +53,7 @@ func (a Adapter) PathIn(site frontend.Site) string {
 // setup is the Setup of bridge.js.
 type setup struct {
 	Frontend  string           `json:"frontend"`
+	ID        string           `json:"id"`
 	Root      string           `json:"root"`
 	File      string           `json:"file"`
 	Binary    string           `json:"binary"`
@@ -59,33 +62,51 @@ type setup struct {
 	Remedy    string           `json:"remedy"`
 }
 
+// ID returns the name under which a frontend knows the adapter of a root.
+// OpenCode 2 runs only the first plugin of a name, and loads those of every
+// enclosing project, so each project has its own.
+func ID(site frontend.Site) string {
+	if site.Repo == "" {
+		return strings.TrimSuffix(Name, ".js")
+	}
+	return strings.TrimSuffix(ProjectName, ".js") + "-" + stamp.Sum([]byte(portableRoot(site)))[:8]
+}
+
+// portableRoot returns the root, relative to HOME if it lies there.
+func portableRoot(site frontend.Site) string {
+	rel, err := filepath.Rel(site.Home, site.Root)
+	if err != nil || !filepath.IsLocal(rel) {
+		return site.Root
+	}
+	return rel
+}
+
 // Render returns the adapter as one file that needs no other. Under HOME its
 // bytes are the same on every machine.
 func (a Adapter) Render(req frontend.Request) frontend.File {
 	s := setup{
-		Frontend: a.Frontend, Root: req.Root, File: a.PathIn(req.Site), Binary: hooks.BinaryPath,
-		Block: req.Table.Block, Deadlines: map[string]int64{}, Remedy: req.Remedy,
-	}
-	if rel, err := filepath.Rel(req.Home, req.Root); err == nil && filepath.IsLocal(rel) {
-		s.Root = rel
+		Frontend: a.Frontend, ID: ID(req.Site), Root: portableRoot(req.Site), File: a.PathIn(req.Site),
+		Binary: hooks.BinaryPath, Block: req.Table.Block, Deadlines: map[string]int64{}, Remedy: req.Remedy,
 	}
 	for _, event := range req.Table.Events() {
 		s.Deadlines[event] = (req.Table.Deadline(event) + grace).Milliseconds()
 	}
 	var out strings.Builder
 	out.WriteString("// Installed by harness, which reports an edit of this file as drift.\n\n")
-	for line := range strings.Lines(shared) {
-		if strings.HasPrefix(line, "const setup = ") {
+	imported := map[string]bool{}
+	for line := range strings.Lines(shared + "\n" + a.Source) {
+		isImport := strings.HasPrefix(line, "import ") || strings.HasPrefix(line, "/** @import ")
+		switch {
+		case isImport && (strings.Contains(line, ` from ".`) || imported[line]):
+			continue // the file already holds what the line would bring
+		case isImport:
+			imported[line] = true
+		case strings.HasPrefix(line, "export const setup = "):
 			line = "const setup = " + string(payload.Marshal(s)) + ";\n"
+		case !strings.HasPrefix(line, "export default "):
+			line = strings.TrimPrefix(line, "export ") // a frontend may take any export for a plugin
 		}
-		// A frontend may take any export for a plugin.
-		out.WriteString(strings.TrimPrefix(line, "export "))
-	}
-	out.WriteString("\n")
-	for line := range strings.Lines(a.Source) {
-		if !strings.Contains(line, `/bridge/bridge.js"`) {
-			out.WriteString(line)
-		}
+		out.WriteString(line)
 	}
 	return frontend.File{Path: s.File, Mode: 0o644, Data: []byte(out.String())}
 }

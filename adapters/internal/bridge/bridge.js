@@ -9,6 +9,7 @@ import { fileURLToPath } from "node:url";
 /**
  * @typedef {object} Setup
  * @property {string} frontend
+ * @property {string} id Differs between any two adapters that one session may load.
  * @property {string} root The installed root: absolute, or relative to HOME.
  * @property {string} file This file, relative to the root.
  * @property {string} binary Relative to the root.
@@ -39,8 +40,13 @@ import { fileURLToPath } from "node:url";
  * @property {Question} [question] Comes with an ask.
  */
 
+/**
+ * Where the binary runs, if not as the frontend's own process does.
+ * @typedef {{cwd?: string, env?: NodeJS.ProcessEnv}} Surroundings
+ */
+
 /** @type {Setup} */
-const setup = { frontend: "", root: "", file: "", binary: "", block: false, deadlines: {}, remedy: "" };
+export const setup = { frontend: "", id: "", root: "", file: "", binary: "", block: false, deadlines: {}, remedy: "" };
 
 const binary = resolve(homedir(), setup.root, setup.binary);
 const installed = resolve(homedir(), setup.root, setup.file);
@@ -50,18 +56,24 @@ let warned = false;
 /** How often in a row Stop hooks may send the model back, as in Claude Code. */
 export const MAX_ROUNDS = 8;
 
+/** @param {string} event The protocol's name for the event. */
+export function hasHooks(event) {
+  return event in setup.deadlines;
+}
+
 /**
  * Runs the hooks of an event, and never rejects. After an uninstall it passes
  * everything, since a running frontend keeps this module loaded.
  * @param {string} event The protocol's name for the event.
  * @param {object} payload
+ * @param {Surroundings} [surroundings]
  * @returns {Promise<Answer>}
  */
-export async function dispatch(event, payload) {
-  const deadline = setup.deadlines[event];
-  if (deadline === undefined || !existsSync(ownFile)) return {};
+export async function dispatch(event, payload, surroundings = {}) {
+  if (!hasHooks(event) || !existsSync(ownFile)) return {};
   try {
-    const answer = JSON.parse((await runBinary(JSON.stringify(payload), deadline)).trim() || "{}");
+    const output = await runBinary(JSON.stringify(payload), setup.deadlines[event], surroundings);
+    const answer = JSON.parse(output.trim() || "{}");
     if (answer === null || typeof answer !== "object") throw new Error("its answer is not an object");
     return answer;
   } catch (error) {
@@ -88,11 +100,13 @@ function failure(event, cause) {
 /**
  * @param {string} input
  * @param {number} deadline
+ * @param {Surroundings} surroundings
  * @returns {Promise<string>} What the binary printed.
  */
-function runBinary(input, deadline) {
+function runBinary(input, deadline, { cwd, env }) {
   return new Promise((done, fail) => {
-    const child = spawn(binary, ["dispatch", setup.frontend]);
+    // A session's directory may have been deleted, and the guards must still run.
+    const child = spawn(binary, ["dispatch", setup.frontend], { cwd: cwd && existsSync(cwd) ? cwd : undefined, env });
     const timer = setTimeout(() => {
       child.kill();
       fail(new Error(`no answer in ${deadline / 1000} s`));

@@ -79,6 +79,15 @@ func Members(object json.RawMessage) []Member {
 	return members
 }
 
+// Items returns the items of a list, and none of another value.
+func Items(list json.RawMessage) []json.RawMessage {
+	var items []json.RawMessage
+	if json.Unmarshal(list, &items) != nil {
+		return nil
+	}
+	return items
+}
+
 // Get returns the value at a path of keys, or nil.
 func Get(value json.RawMessage, path ...string) json.RawMessage {
 	for _, key := range path {

@@ -67,9 +67,14 @@ func shadow(winner, loser Rule, ahead string) frontend.Finding {
 			Fix:     fmt.Sprintf("Move your rule %s it, or name the proposed rule under settings.skip in harness's config.", ahead),
 		}
 	}
+	fix := "Narrow or remove that rule."
+	// The order of sources is the frontend's, so only within one can rules be moved.
+	if winner.Source == loser.Source {
+		fix = fmt.Sprintf("Narrow or remove that rule, or put harness's rules %s it.", ahead)
+	}
 	return frontend.Finding{
 		Code:    "rule-shadowed",
 		Problem: fmt.Sprintf("%s beats harness's %s rule %q", winner, loser.Decision, loser.Text),
-		Fix:     fmt.Sprintf("Narrow or remove that rule, or put harness's rules %s it.", ahead),
+		Fix:     fix,
 	}
 }

@@ -1,18 +1,22 @@
+// The hooks for OpenCode 1.
 import { spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { dispatch, MAX_ROUNDS, paragraphs, remember } from "../internal/bridge/bridge.js";
-/** @import { Answer } from "../internal/bridge/bridge.js" */
+import { paragraphs, remember } from "../../internal/bridge/bridge.js";
+import { dispatchFrom, nextRound, serverPrefix, sessionEvent } from "./shared.js";
+/** @import { Answer } from "../../internal/bridge/bridge.js" */
 
 /**
  * The parts of OpenCode's plugin API that are used here.
  * @typedef {object} Client
  * @property {{showToast(options: object): Promise<unknown>}} tui
- * @property {{abort(options: object): Promise<unknown>, promptAsync(options: object): Promise<unknown>, message(options: object): Promise<{data?: {parts: Part[]}}>}} session
- * @property {{patch(options: object): Promise<unknown>}} _client The transport, for a route that has no method.
+ * @property {Record<"abort" | "promptAsync" | "get" | "message" | "messages", Route>} session
+ * @property {{get: Route, patch: Route}} _client The transport, for a route that has no method.
+ *
+ * @typedef {(options: object) => Promise<{data?: any}>} Route
  *
  * @typedef {{tool: string, sessionID: string, callID: string}} CallID
- * @typedef {{type: string, id?: string, text?: string, synthetic?: boolean, callID?: string, state?: {status: string}}} Part
+ * @typedef {{type: string, id?: string, text?: string, synthetic?: boolean, callID?: string}} Part
  * @typedef {{message: {id: string, agent?: string, model?: object}, parts: Part[]}} Chat
  * @typedef {{type: string, properties: any}} BusEvent
  */
@@ -20,7 +24,7 @@ import { dispatch, MAX_ROUNDS, paragraphs, remember } from "../internal/bridge/b
 /**
  * @typedef {object} Session
  * @property {string} [parent] Set for a subagent.
- * @property {string} [source] How the session began, until its hooks have been told.
+ * @property {boolean} [started] Whether the session has had a message since the plugin loaded.
  * @property {string} request The user's last prompt.
  * @property {string} reply The model's last text.
  * @property {{agent?: string, model?: object}} [turn] Set while a turn runs that Stop hooks should judge.
@@ -40,14 +44,17 @@ const MARKER = "harness-ask-";
 
 /** Reports whether OpenCode answers its dialogs itself. */
 function isHeadless() {
+  if (process.argv.includes("run")) return true;
   // The terminal interface loads plugins in a worker, whose argv lacks the flags.
+  // ps splits a prompt into words too, so only a flag counts here.
   let words;
   try {
     words = readFileSync("/proc/self/cmdline", "utf8").split("\0");
   } catch {
-    words = spawnSync("ps", ["-o", "args=", "-p", String(process.pid)], { encoding: "utf8" }).stdout?.split(/\s+/) ?? [];
+    const { stdout } = spawnSync("ps", ["-o", "args=", "-p", String(process.pid)], { encoding: "utf8" });
+    words = stdout?.split(/\s+/) ?? [];
   }
-  return [...process.argv, ...words].some((word) => /^(run|--(auto|yolo|dangerously-skip-permissions)(=true)?)$/.test(word));
+  return words.some((word) => /^--(auto|yolo|dangerously-skip-permissions)(=true)?$/.test(word));
 }
 
 /**
@@ -63,7 +70,7 @@ function addAskRule(config) {
   config.permission = permission;
 }
 
-class Guards {
+class Version1 {
   /** @type {Map<string, Session>} */
   sessions = new Map();
   /** @type {Map<string, Call>} */
@@ -83,7 +90,7 @@ class Guards {
 
   /** @param {string} id */
   session(id) {
-    const session = this.sessions.get(id) ?? { source: "resume", request: "", reply: "", rounds: 0, unsaid: [] };
+    const session = this.sessions.get(id) ?? { request: "", reply: "", rounds: 0, unsaid: [] };
     this.sessions.set(id, session);
     return session;
   }
@@ -98,7 +105,7 @@ class Guards {
   async forward(name, sessionID, payload) {
     const main = this.session(this.session(sessionID).parent ?? sessionID);
     const { directory, headless, servers } = this;
-    const answer = await dispatch(name, { ...payload, directory, headless, servers, request: main.request });
+    const answer = await dispatchFrom(1, name, { ...payload, directory, headless, servers, request: main.request });
     if (answer.message) {
       main.unsaid.push({ message: answer.message });
       await this.toast(answer.message);
@@ -177,12 +184,12 @@ class Guards {
   }
 
   /**
-   * A session's first message stands for its start: session.created never comes on resume.
    * @param {{sessionID: string}} input
    * @param {Chat} chat
    */
   async chat({ sessionID }, { message, parts }) {
     const session = this.session(sessionID);
+    if (!session.started) await this.start(sessionID);
     if (session.parent) return;
     if (!session.feedback || parts[0]?.text !== session.feedback) await this.prompt(sessionID, parts);
     session.feedback = undefined;
@@ -195,19 +202,35 @@ class Guards {
   }
 
   /**
+   * A session's first message stands for its start: session.created never comes on resume.
+   * @param {string} id
+   */
+  async start(id) {
+    const session = this.session(id);
+    session.started = true;
+    const answers = await Promise.allSettled([
+      this.client.session.get({ path: { id } }),
+      this.client.session.messages({ path: { id }, query: { limit: 1 } }),
+      this.client._client.get({ url: "/global/health" }),
+    ]);
+    const [info, history, health] = answers.map((answer) => ("value" in answer ? answer.value.data : undefined));
+    session.parent ??= info?.parentID;
+    if (session.parent) return;
+    const source = history?.length ? "resume" : "startup";
+    const payload = { ...sessionEvent("session.created", id), source, version: health?.version };
+    const { context } = await this.forward("SessionStart", id, payload);
+    session.unsaid.push({ context });
+  }
+
+  /**
    * @param {string} sessionID
    * @param {Part[]} parts
    */
   async prompt(sessionID, parts) {
     const session = this.session(sessionID);
     const typed = parts.filter((part) => part.type === "text" && !part.synthetic);
-    const { source } = session;
-    Object.assign(session, { source: undefined, rounds: 0, request: paragraphs(...typed.map((part) => part.text)) });
-    if (source) {
-      const event = { type: "session.created", properties: { sessionID } };
-      const { context } = await this.forward("SessionStart", sessionID, { hook: "event", event, source });
-      session.unsaid.push({ context });
-    }
+    session.rounds = 0;
+    session.request = paragraphs(...typed.map((part) => part.text));
     const payload = { hook: "chat.message", input: { sessionID }, output: { parts: typed } };
     const { decision, reason, context } = await this.forward("UserPromptSubmit", sessionID, payload);
     if (decision === "deny") {
@@ -222,7 +245,7 @@ class Guards {
     const { sessionID, info } = event.properties ?? {};
     switch (event.type) {
       case "session.created":
-        Object.assign(this.session(info.id), { parent: info.parentID, source: "startup" });
+        this.session(info.id).parent = info.parentID;
         break;
       case "session.deleted":
         this.sessions.delete(info.id);
@@ -259,7 +282,7 @@ class Guards {
    */
   async showArguments(id, { messageID, callID }, input) {
     const { data } = await this.client.session.message({ path: { id, messageID } });
-    const part = data?.parts.find((candidate) => candidate.callID === callID);
+    const part = data?.parts.find((/** @type {Part} */ candidate) => candidate.callID === callID);
     if (part?.state?.status !== "running") return;
     const body = { ...part, state: { ...part.state, input } };
     const url = `/session/${id}/message/${messageID}/part/${part.id}`;
@@ -275,36 +298,41 @@ class Guards {
     session.turn = undefined;
     const answer = await this.forward("Stop", id, { hook: "event", event, continued: rounds > 0, reply });
     if (answer.decision !== "deny" || session.turn) return;
-    if (rounds >= MAX_ROUNDS) {
-      await this.toast(`Stop hooks sent the model back ${MAX_ROUNDS} times, so the turn ends. ${answer.reason ?? answer.context}`);
+    const { feedback, notice } = nextRound(session, answer);
+    if (notice) {
+      await this.toast(notice);
       return;
     }
-    session.rounds++;
-    session.feedback = paragraphs(answer.reason, answer.context);
-    await this.client.session.promptAsync({ path: { id }, body: { ...turn, parts: [{ type: "text", text: session.feedback }] } });
+    session.feedback = feedback;
+    const parts = [{ type: "text", text: feedback }];
+    await this.client.session.promptAsync({ path: { id }, body: { ...turn, parts } });
   }
 }
 
-export default {
-  id: "harness-guards",
-  /** @param {{client: Client, directory: string}} host */
-  async server({ client, directory }) {
-    const guards = new Guards(client, directory);
-    return {
-      /** @param {{permission?: any, mcp?: object}} config */
-      async config(config) {
-        addAskRule(config);
-        guards.servers = Object.keys(config.mcp ?? {}).map((name) => name.replace(/[^\w-]/g, "_"));
-      },
-      "tool.execute.before": guards.before.bind(guards),
-      "tool.execute.after": guards.after.bind(guards),
-      "shell.env": async (/** @type {CallID} */ input) => guards.checkAsked(input),
-      "chat.message": guards.chat.bind(guards),
-      "experimental.text.complete": async (/** @type {CallID} */ { sessionID }, /** @type {{text: string}} */ { text }) => {
-        guards.session(sessionID).reply = text;
-      },
+/**
+ * Returns the hooks.
+ * @param {{client: Client, directory: string}} host
+ */
+export async function serveVersion1({ client, directory }) {
+  const guards = new Version1(client, directory);
+  return {
+    /** @param {{permission?: any, mcp?: object}} config */
+    async config(config) {
+      addAskRule(config);
+      guards.servers = Object.keys(config.mcp ?? {}).map(serverPrefix);
+    },
+    "tool.execute.before": guards.before.bind(guards),
+    "tool.execute.after": guards.after.bind(guards),
+    "shell.env": async (/** @type {CallID} */ input) => guards.checkAsked(input),
+    "chat.message": guards.chat.bind(guards),
+    /** @type {(input: CallID, output: {text: string}) => Promise<void>} */
+    "experimental.text.complete": async ({ sessionID }, { text }) => {
+      guards.session(sessionID).reply = text;
+    },
+    /** @param {{event: BusEvent}} input */
+    event({ event }) {
       // Nothing awaits this hook, so a rejection would go unhandled.
-      event: (/** @type {{event: BusEvent}} */ { event }) => guards.event(event).catch((error) => guards.toast(`harness: ${error}`)),
-    };
-  },
-};
+      return guards.event(event).catch((error) => guards.toast(`harness: ${error}`));
+    },
+  };
+}

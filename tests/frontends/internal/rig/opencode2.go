@@ -2,6 +2,11 @@
 
 package rig
 
+import (
+	"errors"
+	"net"
+)
+
 type opencode2 struct{}
 
 func (opencode2) setUp(m *Machine) {
@@ -11,7 +16,14 @@ func (opencode2) setUp(m *Machine) {
 // UseService makes OpenCode 2 work as it does by default: the first session starts a background
 // service, which serves the later ones too. Otherwise each session has a server of its own.
 func (m *Machine) UseService() {
+	m.t.Helper()
 	m.service = true
+	// The default port is fixed, and machines run side by side.
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	m.must(err)
+	_, port, err := net.SplitHostPort(listener.Addr().String())
+	m.must(errors.Join(err, listener.Close()))
+	m.Program("service", "set", "port", port)
 	m.t.Cleanup(func() { m.Program("service", "stop") })
 }
 

@@ -1,0 +1,84 @@
+package opencode
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/adapters/internal/rules"
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/stamp"
+)
+
+// shadowedRules finds the rules of ours that lose to a weaker one, and the other way round.
+func (f Frontend) shadowedRules(site frontend.Site, v major) []frontend.Finding {
+	all, recorded := f.layers(site, v), rules.Recorded(site.Root)
+	var merged permissions
+	var findings []frontend.Finding
+	for _, l := range all {
+		before := merged
+		merged = merged.add(v, l.doc, l.source, recorded[l.source].Entries)
+		findings = append(findings, replaced(before, merged, l.source)...)
+	}
+	findings = append(findings, rules.Shadows(merged.inForce(), "below")...)
+	for _, l := range all {
+		for _, own := range l.agentRules(v) {
+			for _, finding := range rules.Shadows(slices.Concat(merged, own).inForce(), "below") {
+				if !slices.Contains(findings, finding) {
+					findings = append(findings, finding)
+				}
+			}
+		}
+	}
+	return findings
+}
+
+// add lays the rules of a config, or of an agent in it, over p. Version 1
+// merges the objects of all sources, and version 2 puts one after another.
+func (p permissions) add(v major, doc json.RawMessage, source string, ours []stamp.Entry) permissions {
+	object := rules.Get(doc, "permission")
+	if v != version2 {
+		return p.merge(object, source, ours)
+	}
+	return slices.Concat(p, permissions{}.merge(object, source, ours)).withList(rules.Get(doc, listKey), source, ours)
+}
+
+// agentRules returns the rules of each agent that a layer defines, which come
+// after all others. An ask is taken for a deny: an agent that asks before each
+// command is a usual setup, and lets nothing through unseen.
+func (l layer) agentRules(v major) []permissions {
+	agents := rules.Members(rules.Get(l.doc, "agent"))
+	if v == version2 {
+		agents = append(agents, rules.Members(rules.Get(l.doc, "agents"))...)
+	}
+	var all []permissions
+	for _, agent := range agents {
+		own := permissions{}.add(v, agent.Value, fmt.Sprintf("%s (agent %q)", l.source, agent.Key), nil)
+		for _, g := range own {
+			for i := range g.rules {
+				if g.rules[i].Decision == hooks.Ask {
+					g.rules[i].Decision = hooks.Deny
+				}
+			}
+		}
+		all = append(all, own)
+	}
+	return all
+}
+
+// replaced finds a rule of ours that a higher source has overwritten with a weaker one.
+func replaced(before, after permissions, source string) []frontend.Finding {
+	now := after.inForce()
+	for _, r := range before.inForce() {
+		holds := func(o rules.Rule) bool { return o.Decision >= r.Decision && o.Covers(r) }
+		if r.Ours && r.Decision > hooks.Allow && !slices.ContainsFunc(now, holds) {
+			return []frontend.Finding{{
+				Code:    "rule-shadowed",
+				Problem: fmt.Sprintf("%s replaces harness's %s rule %q", source, r.Decision, r.Text),
+				Fix:     "Remove that setting there, or repeat harness's rules after it.",
+			}}
+		}
+	}
+	return nil
+}
