@@ -14,14 +14,23 @@ import (
 // for a limited time and with no keys: its environment is only what a version
 // manager's shim needs to find the real program, and vars, each NAME=VALUE.
 func Run(env frontend.Env, vars []string, program string, args ...string) (string, error) {
-	return run(env, vars, patience, program, args...)
+	return RunIn("/", env, vars, program, args...)
+}
+
+// RunIn is Run in a folder that harness made for the purpose.
+func RunIn(dir string, env frontend.Env, vars []string, program string, args ...string) (string, error) {
+	return runIn(dir, env, vars, patience, append([]string{program}, args...))
 }
 
 func run(env frontend.Env, vars []string, limit time.Duration, program string, args ...string) (string, error) {
+	return runIn("/", env, vars, limit, append([]string{program}, args...))
+}
+
+func runIn(dir string, env frontend.Env, vars []string, limit time.Duration, argv []string) (string, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), limit)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Dir, cmd.Env, cmd.WaitDelay = "/", []string{"HOME=" + env.Home}, time.Second
+	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
+	cmd.Dir, cmd.Env, cmd.WaitDelay = dir, []string{"HOME=" + env.Home}, time.Second
 	for _, name := range []string{"PATH", "TMPDIR", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"} {
 		if value := env.Getenv(name); value != "" {
 			cmd.Env = append(cmd.Env, name+"="+value)
