@@ -27,7 +27,7 @@ func (f Frontend) Inspect(site frontend.Site, thorough bool) []frontend.Finding 
 	in := inspection{Site: site, file: filepath.Join(site.Root, extension().PathIn(site))}
 	in.name = strings.TrimSuffix(filepath.Base(in.file), ".js")
 	in.readLayers(f.Root(site.Env))
-	findings := slices.Concat(in.replaced(), in.disabled(), in.profiles(f.Root(site.Env), thorough))
+	findings := slices.Concat(in.replaced(), in.disabled(), in.nativeDisabled(), in.profiles(f.Root(site.Env), thorough))
 	if thorough {
 		findings = slices.Concat(findings, in.ignored(), in.shadowedRules(), version.Check(site, f.Facts()))
 	}
@@ -53,10 +53,16 @@ func (in *inspection) readLayers(userRoot string) {
 	}
 	name, _ := configIn(userRoot)
 	project := filepath.Join(in.Cwd, projectDir)
-	for _, path := range []string{
+	paths := []string{
 		filepath.Join(userRoot, name), filepath.Join(in.Cwd, ".claude", "settings.json"),
 		filepath.Join(project, "settings.json"), filepath.Join(project, "config.yml"),
-	} {
+	}
+	for _, overlay := range filepath.SplitList(in.Getenv("PI_CONFIG_FILES")) {
+		if overlay != "" {
+			paths = append(paths, in.Abs(overlay))
+		}
+	}
+	for _, path := range paths {
 		in.layers = append(in.layers, layer{path, rules.Read(editor(), path)})
 	}
 }
@@ -104,6 +110,58 @@ func (in *inspection) disabled() []frontend.Finding {
 	}}
 }
 
+// nativeDisabled finds the setting that stops oh-my-pi from scanning its own
+// folders. An extension that is listed by its path loads all the same.
+func (in *inspection) nativeDisabled() []frontend.Finding {
+	items, file := in.list("disabledProviders")
+	if !slices.ContainsFunc(items, in.disablesNative) || in.listed() {
+		return nil
+	}
+	return []frontend.Finding{{
+		Code:    "provider-disabled",
+		Problem: file + " disables the provider native, so oh-my-pi does not load harness's extension",
+		Fix:     "Remove native from disabledProviders there, or list " + in.file + " under extensions.",
+	}}
+}
+
+// disablesNative reads an item of disabledProviders: a name, or an object that
+// gives names for some folders.
+func (in *inspection) disablesNative(item json.RawMessage) bool {
+	if rules.Text(item) == "native" {
+		return true
+	}
+	holdsCwd := func(dir string) bool { return safefs.Within(in.Abs(dir), in.Cwd) }
+	appliesHere := slices.ContainsFunc(textsAt(item, "path", "paths", "pathPrefix", "pathPrefixes"), holdsCwd)
+	return appliesHere && slices.Contains(textsAt(item, "values", "items", "providers"), "native")
+}
+
+// textsAt returns the strings at some keys of an object. Each holds one, or a list.
+func textsAt(object json.RawMessage, keys ...string) []string {
+	var texts []string
+	for _, key := range keys {
+		value := rules.Get(object, key)
+		var items []json.RawMessage
+		if json.Unmarshal(value, &items) != nil {
+			items = []json.RawMessage{value}
+		}
+		for _, item := range items {
+			if text := rules.Text(item); text != "" {
+				texts = append(texts, text)
+			}
+		}
+	}
+	return texts
+}
+
+// listed reports whether the settings name the extension, or its folder, so that it needs no scan.
+func (in *inspection) listed() bool {
+	items, _ := in.list("extensions")
+	return slices.ContainsFunc(items, func(item json.RawMessage) bool {
+		path := in.Abs(rules.Text(item))
+		return path == in.file || path == filepath.Dir(in.file)
+	})
+}
+
 // profiles finds the profiles that lack the extension, since a profile inherits
 // none: the active one or, if all is set, any.
 func (in *inspection) profiles(active string, all bool) []frontend.Finding {
@@ -130,10 +188,8 @@ func (in *inspection) profiles(active string, all bool) []frontend.Finding {
 // The scan disregards a pattern that would hide the whole folder.
 func (in *inspection) ignored() []frontend.Finding {
 	dir, name := safefs.Resolve(filepath.Dir(in.file)), filepath.Base(in.file)
-	listed, _ := in.list("extensions")
-	isOurs := func(item json.RawMessage) bool { return in.Abs(rules.Text(item)) == in.file }
 	repo, ok := git.Find(dir)
-	if !ok || in.Repo != "" || slices.ContainsFunc(listed, isOurs) {
+	if !ok || in.Repo != "" || in.listed() {
 		return nil
 	}
 	where := ignoredBy(repo, filepath.Join(dir, name))
