@@ -12,58 +12,56 @@ import (
 
 // Inspect lists what would disarm the hooks of a root in a session at site.Cwd.
 func (f Frontend) Inspect(site frontend.Site, thorough bool) []frontend.Finding {
-	findings := inspect(site, managedDir())
-	if thorough {
-		findings = append(findings, version.Check(site, f.Facts())...)
+	levels := readLevels(site, thisMachine(thorough))
+	if !thorough {
+		return inspect(site, levels)
 	}
-	return findings
-}
-
-func inspect(site frontend.Site, managed string) []frontend.Finding {
-	levels := readLevels(site, managed)
-	findings := switches(levels)
-	ours := filepath.Join(site.Root, settingsFile(site))
-	at := slices.IndexFunc(levels, func(l level) bool { return l.path == ours })
-	switch {
-	case at < 0:
-		return findings
-	case levels[at].fault != nil:
-		return append(findings, frontend.Finding{
-			Code:    "settings-ignored",
-			Problem: fmt.Sprintf("Claude Code ignores the whole file, hooks and deny rules included: %v", levels[at].fault),
-			Fix:     fmt.Sprintf("mend %s; claude doctor lists its faults", ours),
-		})
-	}
-	return append(findings, twins(levels[at:])...)
-}
-
-// switches finds the settings that turn hooks off. A false does not undo the
-// disableAllHooks of another level.
-func switches(levels []level) []frontend.Finding {
-	var findings []frontend.Finding
-	for _, l := range levels {
-		if l.values["disableAllHooks"] == true {
-			findings = append(findings, frontend.Finding{
-				Code:    "hooks-disabled",
-				Problem: fmt.Sprintf("disableAllHooks is true in %s, so no guard runs", l.path),
-				Fix:     l.removal(`"disableAllHooks"`),
-			})
+	ofVersion := version.Check(site, f.Facts())
+	program, found := version.LookPath(site.Env, f.Facts().Program)
+	// The doctor command of an older version may wait for a terminal.
+	mayBeOld := slices.ContainsFunc(ofVersion, func(finding frontend.Finding) bool {
+		return finding.Code == "frontend-old" || finding.Code == "version-unknown"
+	})
+	at := ourLevel(site, levels)
+	if found && !mayBeOld && at >= 0 && levels[at].values != nil {
+		if fault := askDoctor(site.Env, program, levels[at]); fault != nil {
+			levels[at].values, levels[at].fault = nil, fault
 		}
 	}
-	managed := slices.DeleteFunc(slices.Clone(levels), func(l level) bool { return !l.managed })
-	if l, on := winner(managed, "allowManagedHooksOnly"); on {
-		findings = append(findings, frontend.Finding{
-			Code:    "managed-hooks-only",
-			Problem: fmt.Sprintf("allowManagedHooksOnly is true in %s, so no guard runs", l.path),
-			Fix:     l.removal(`"allowManagedHooksOnly"`),
+	return append(inspect(site, levels), ofVersion...)
+}
+
+func inspect(site frontend.Site, levels []level) []frontend.Finding {
+	findings := slices.Concat(brokenManagedFiles(levels), offSettings(levels), offVariables(site, levels))
+	at := ourLevel(site, levels)
+	if at < 0 {
+		return findings
+	}
+	ours := levels[at]
+	if ours.fault != nil {
+		return append(findings, frontend.Finding{
+			Code:    "settings-ignored",
+			Problem: fmt.Sprintf("Claude Code ignores the whole file, hooks and deny rules included: %v", ours.fault),
+			Fix:     fmt.Sprintf("mend %s; claude doctor lists its faults", ours.path),
 		})
 	}
-	return findings
+	inForce := slices.DeleteFunc(slices.Clone(levels[at:]), func(l level) bool { return l.outranked })
+	return slices.Concat(findings, twins(inForce), droppedRules(site.Root, ours.path, levels))
+}
+
+// ourLevel returns the index of the level that holds the registration, or -1.
+func ourLevel(site frontend.Site, levels []level) int {
+	path := filepath.Join(site.Root, settingsFile(site))
+	return slices.IndexFunc(levels, func(l level) bool { return l.path == path })
 }
 
 // removal words the fix of taking something out of a level.
 func (l level) removal(what string) string {
-	if l.managed {
+	switch {
+	case l.source == server:
+		return fmt.Sprintf("ask your administrator to remove %s from your organisation's settings, "+
+			"or delete %s if you have left the organisation", what, l.path)
+	case l.managed():
 		return fmt.Sprintf("ask your administrator to remove %s from %s", what, l.path)
 	}
 	return fmt.Sprintf("remove %s from %s", what, l.path)

@@ -21,8 +21,8 @@ const (
 
 type files = map[string]string
 
-// machine writes files and returns the user's site, in a repository, and the managed folder.
-func machine(t *testing.T, content files) (frontend.Site, string) {
+// machine writes files and returns the user's site, in a repository, and the managed places.
+func machine(t *testing.T, content files) (frontend.Site, managedPlaces) {
 	dir := t.TempDir()
 	write(t, dir+"/repo/.git/HEAD", "ref: refs/heads/main\n")
 	write(t, dir+"/repo/.git/objects/keep", "")
@@ -30,7 +30,12 @@ func machine(t *testing.T, content files) (frontend.Site, string) {
 	for path, text := range content {
 		write(t, filepath.Join(dir, path), text)
 	}
-	return frontend.Site{Env: envAt(dir+"/home", dir+"/repo", "PATH", dir+"/bin"), Root: dir + "/home/.claude"}, dir + "/etc"
+	site := frontend.Site{Env: envAt(dir+"/home", dir+"/repo", "PATH", dir+"/bin"), Root: dir + "/home/.claude"}
+	return site, managedPlaces{files: dir + "/etc", profiles: dir + "/profiles", plutil: dir + "/bin/plutil"}
+}
+
+func findingsAt(site frontend.Site, managed managedPlaces) []frontend.Finding {
+	return inspect(site, readLevels(site, managed))
 }
 
 func withHandler(event, fields string) string {
@@ -70,7 +75,7 @@ func TestInspect(t *testing.T) {
 		{files{user: ours, project: strings.Replace(async, "dispatch", " dispatch", 1)}, "", ""},
 		{files{user: "{,"}, "settings-ignored", user},
 	} {
-		findings := inspect(machine(t, c.files))
+		findings := findingsAt(machine(t, c.files))
 		if codes(findings) != c.want || c.want != "" && !strings.Contains(findings[0].Fix, c.culprit) {
 			t.Errorf("%v: got %+v, want %q in %s", c.files, findings, c.want, c.culprit)
 		}
@@ -81,7 +86,7 @@ func TestInspectFromASubdirectory(t *testing.T) {
 	for path, want := range map[string]string{project: "", local: "hooks-disabled"} {
 		site, etc := machine(t, files{path: `{"disableAllHooks":true}`})
 		site.Cwd += "/sub"
-		if got := codes(inspect(site, etc)); got != want {
+		if got := codes(findingsAt(site, etc)); got != want {
 			t.Errorf("%s: got %q, want %q", path, got, want)
 		}
 	}
@@ -90,7 +95,7 @@ func TestInspectFromASubdirectory(t *testing.T) {
 func TestInspectAProjectFromElsewhere(t *testing.T) {
 	site, etc := machine(t, files{user: `{"disableAllHooks":true}`, local: `{"hooks":null}`})
 	site.Repo, site.Root, site.Cwd = site.Cwd, filepath.Join(site.Cwd, folder), site.Home
-	if got := codes(inspect(site, etc)); got != "hooks-disabled settings-ignored" {
+	if got := codes(findingsAt(site, etc)); got != "hooks-disabled settings-ignored" {
 		t.Errorf("got %q", got)
 	}
 }
@@ -129,8 +134,32 @@ func TestFaultsThatVoidAFile(t *testing.T) {
 		{withHandler("PreToolUse", `"args":null`), "args is not a list"},
 		{withHandler("PreToolUse", `"timeout":"5"`), "timeout is not a number above 0"},
 		{withHandler("PreToolUse", `"timeout":0`), "timeout is not a number above 0"},
+		{withHandler("PreToolUse", `"shell":"powershell","onFailure":"continue","once":true,"statusMessage":""`), ""},
+		{withHandler("PreToolUse", `"shell":"zsh"`), "shell is not one of"},
+		{withHandler("PreToolUse", `"onFailure":"allow"`), "onFailure is not one of"},
+		{withHandler("PreToolUse", `"statusMessage":null`), "statusMessage is not a string"},
+		{withHandler("PreToolUse", `"once":"x"`), "once is not true or false"},
+		{withHandler("PreToolUse", `"args":[1]`), "args is not a list of strings"},
+		{withHandler("PreToolUse", `"asyncRewake":1`), "asyncRewake is not true or false"},
+		{withHandler("PreSkillShellCommand", `"timeout":0`), "hooks.PreSkillShellCommand[0].hooks[0].timeout"},
+		{group(`{"hooks":[{"type":"prompt","prompt":"p","shell":"zsh","onFailure":1}]}`), ""},
+		{group(`{"hooks":[{"type":"prompt"}]}`), "prompt is missing"},
+		{group(`{"hooks":[{"type":"http"}]}`), "url is missing"},
+		{group(`{"hooks":[{"type":"mcp_tool","server":"s"}]}`), "tool is missing"},
+		{`{"PreToolUse":[],"Stop":[{"hooks":[]}],"hooks":{"Stop":[{"hooks":[],"PreToolUse":[]},5]}}`, ""},
+		{`{"PreToolUse":[{"hooks":[]}]}`, "PreToolUse belongs directly under"},
+		{`{"hooks":{"Stop":[{"PreToolUse":[{"hooks":[]}]}]}}`, "hooks.Stop[0].PreToolUse belongs directly under"},
+		{`{"cleanupPeriodDays":1e3,"enabledPlugins":{"a@b":["1"],"c.d@e":false},"autoUpdatesChannel":"rc"}`, ""},
+		{`{"cleanupPeriodDays":0}`, "cleanupPeriodDays is not a whole number above 0"},
+		{`{"cleanupPeriodDays":1.5}`, "cleanupPeriodDays is not a whole number above 0"},
+		{`{"permissions":{"disableBypassPermissionsMode":true}}`, "disableBypassPermissionsMode is not one of"},
+		{`{"enabledPlugins":{"a@b":"yes"}}`, `enabledPlugins["a@b"] is not true or false`},
+		{`{"statusLine":{"type":"text","command":"x"}}`, "statusLine.type is not one of"},
+		{`{"outputStyle":null}`, "outputStyle is not a string"},
+		{`{"autoUpdatesChannel":"beta"}`, "autoUpdatesChannel is not one of"},
+		{`{"permissions":null}`, "permissions is not an object"},
 	} {
-		findings := inspect(machine(t, files{user: c[0]}))
+		findings := findingsAt(machine(t, files{user: c[0]}))
 		named := slices.ContainsFunc(findings, func(f frontend.Finding) bool { return strings.Contains(f.Problem, c[1]) })
 		if named != (c[1] != "") {
 			t.Errorf("%s: got %+v, want %q", c[0], findings, c[1])

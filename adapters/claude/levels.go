@@ -3,7 +3,6 @@ package claude
 import (
 	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -18,14 +17,33 @@ import (
 
 const maxSettings = 8 << 20
 
+// A source is a kind of place that settings come from.
+type source int
+
+// The sources, lowest precedence first. From managedFiles on they are an administrator's.
+const (
+	userSettings source = iota
+	projectSettings
+	localSettings
+	managedFiles
+	deviceProfile
+	server
+)
+
 // level is one of the settings files that a session reads.
 type level struct {
-	path    string
-	managed bool
-	// values is nil if the file is absent, or if Claude Code ignores it for fault.
+	path   string
+	source source
+	// values is nil if the file is absent or unread, or if Claude Code ignores it for fault.
 	values object
 	fault  error
+	// unread is set for a file that is there, in a format that was not read.
+	unread bool
+	// outranked is set for a managed level that a higher source replaces.
+	outranked bool
 }
+
+func (l level) managed() bool { return l.source >= managedFiles }
 
 // object is decoded JSON.
 type object = map[string]any
@@ -41,60 +59,67 @@ func lookup(o object, key string) (value any, ok bool) {
 	return value, true
 }
 
-// managedDir is where an administrator's settings are.
-func managedDir() string {
-	if runtime.GOOS == "darwin" {
-		return "/Library/Application Support/ClaudeCode"
-	}
-	return "/etc/claude-code"
-}
-
 // readLevels returns the settings of a session, lowest precedence first.
-func readLevels(site frontend.Site, managed string) []level {
+func readLevels(site frontend.Site, managed managedPlaces) []level {
 	var levels []level
-	for _, path := range ownPaths(site) {
-		if !slices.ContainsFunc(levels, func(l level) bool { return l.path == path }) {
-			levels = append(levels, readLevel(path, false))
+	for _, l := range ownLevels(site) {
+		if !slices.ContainsFunc(levels, func(lower level) bool { return lower.path == l.path }) {
+			l.values, l.fault = readSettings(l.path)
+			levels = append(levels, l)
 		}
 	}
-	levels = append(levels, readLevel(filepath.Join(managed, "managed-settings.json"), true))
-	dropIns := filepath.Join(managed, "managed-settings.d")
-	entries, _ := os.ReadDir(dropIns) // most machines have none
-	for _, entry := range entries {
-		if name := entry.Name(); strings.HasSuffix(name, ".json") && !strings.HasPrefix(name, ".") {
-			levels = append(levels, readLevel(filepath.Join(dropIns, name), true))
-		}
-	}
+	levels = slices.Concat(levels, managed.readFiles(), managed.readProfile(site.Env))
+	levels = append(levels, readServerCopy(site, levels)...)
+	markOutranked(levels)
 	return levels
 }
 
-// ownPaths lists the files of the user and the project. The project is where
+// userRoot is the user's root in the sessions that a site serves.
+func userRoot(site frontend.Site) string {
+	if site.Repo != "" {
+		return Frontend{}.Root(site.Env)
+	}
+	return site.Root
+}
+
+// ownLevels names the files of the user and the project. The project is where
 // the session started; from a subdirectory, only the local file of the
 // repository's top applies as well.
-func ownPaths(site frontend.Site) []string {
-	user, start := site.Root, site.Dir("CLAUDE_PROJECT_DIR", site.Cwd)
+func ownLevels(site frontend.Site) []level {
+	start := site.Dir("CLAUDE_PROJECT_DIR", site.Cwd)
 	top := site.Repo
 	if top != "" {
-		user = Frontend{}.Root(site.Env)
 		if !safefs.Within(top, start) {
 			start = top
 		}
 	} else if repo, ok := git.Find(start); ok {
 		top = repo.Top
 	}
-	paths := []string{filepath.Join(user, sharedFile), filepath.Join(start, folder, sharedFile), filepath.Join(start, folder, localFile)}
-	if top != "" {
-		paths = append(paths, filepath.Join(top, folder, localFile))
+	levels := []level{
+		{path: filepath.Join(userRoot(site), sharedFile), source: userSettings},
+		{path: filepath.Join(start, folder, sharedFile), source: projectSettings},
+		{path: filepath.Join(start, folder, localFile), source: localSettings},
 	}
-	return paths
+	if top != "" {
+		levels = append(levels, level{path: filepath.Join(top, folder, localFile), source: localSettings})
+	}
+	return levels
 }
 
-func readLevel(path string, managed bool) level {
-	values, err := readSettings(path)
-	return level{path: path, managed: managed, values: values, fault: err}
-}
-
+// readSettings reads a file that Claude Code takes whole or not at all.
 func readSettings(path string) (object, error) {
+	values, err := readJSON(path)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkSettings(values); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return values, nil
+}
+
+// readJSON returns the object in a file, or nil if there is no file.
+func readJSON(path string) (object, error) {
 	data, err := safefs.ReadFile(path, maxSettings)
 	if safefs.Absent(err) {
 		return nil, nil
@@ -103,40 +128,40 @@ func readSettings(path string) (object, error) {
 		return nil, err
 	}
 	var values object
-	if !json.Valid(data) || unmarshal(data, &values) != nil || values == nil {
-		// The editor is slower, but takes a BOM or a blank file, and gives a position.
-		if data, err = (edit.File{Name: path, Format: edit.JSON}).Read(data); err != nil {
-			return nil, err
-		}
-		err = unmarshal(data, &values)
+	if json.Valid(data) && unmarshal(data, &values) == nil && values != nil {
+		return values, nil
 	}
-	if err == nil {
-		err = checkSettings(values)
-	}
+	// The editor is slower, but takes a BOM or a blank file, and gives a position.
+	data, err = edit.File{Name: path, Format: edit.JSON}.Read(data)
 	if err != nil {
+		return nil, err
+	}
+	if err := unmarshal(data, &values); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return values, nil
 }
 
-// winner returns the level that decides a key, if it makes it true.
-func winner(levels []level, key string) (level, bool) {
+// isTrue reports whether the highest level that gives a key a valid value makes it true.
+func isTrue(levels []level, key string) bool {
 	for _, l := range slices.Backward(levels) {
-		if value, ok := lookup(l.values, key); ok {
-			return l, value == true
+		value, _ := lookup(l.values, key)
+		if on, valid := value.(bool); valid && !l.outranked {
+			return on
 		}
 	}
-	return level{}, false
+	return false
 }
 
 // SandboxOn reports whether the settings enable the sandbox and the machine
 // can provide it. On Linux without its two programs, commands run unconfined.
 func (Frontend) SandboxOn(site frontend.Site) bool {
-	return sandboxOn(site, managedDir(), runtime.GOOS)
+	return sandboxOn(site, thisMachine(false), runtime.GOOS)
 }
 
-func sandboxOn(site frontend.Site, managed, goos string) bool {
-	if _, on := winner(readLevels(site, managed), "sandbox.enabled"); !on || goos != "linux" {
+func sandboxOn(site frontend.Site, managed managedPlaces, goos string) bool {
+	on := isTrue(readLevels(site, managed), "sandbox.enabled")
+	if !on || goos != "linux" {
 		return on
 	}
 	_, bwrap := version.LookPath(site.Env, "bwrap")

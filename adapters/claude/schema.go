@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -37,6 +39,27 @@ func anObject() shape { return shape{name: "an object", fits: is[object]} }
 func aList() shape    { return shape{name: "a list", fits: is[[]any]} }
 func aString() shape  { return shape{name: "a string", fits: is[string]} }
 func aBool() shape    { return shape{name: "true or false", fits: is[bool]} }
+
+func aStringList() shape { return shape{name: "a list of strings", fits: isStringList} }
+
+func isStringList(value any) bool {
+	items, isList := value.([]any)
+	return isList && !slices.ContainsFunc(items, func(item any) bool { return !is[string](item) })
+}
+
+func aPositiveNumber() shape {
+	return shape{name: "a number above 0", fits: func(value any) bool {
+		n, _ := number(value)
+		return n > 0
+	}}
+}
+
+func aCount() shape {
+	return shape{name: "a whole number above 0", fits: func(value any) bool {
+		n, _ := number(value)
+		return n > 0 && n == math.Trunc(n)
+	}}
+}
 
 // check returns the fault of the first of the keys that o has in another shape.
 func (s shape) check(o object, keys ...string) error {
@@ -84,24 +107,74 @@ func checkDocument(doc json.RawMessage) error {
 	return checkSettings(values)
 }
 
+// guardEvents are those whose hooks can refuse a call. Claude Code ignores a
+// file in which one of their hooks is invalid or misplaced. Under any other
+// event, only the invalid item is skipped.
+var guardEvents = []string{hooks.PreToolUse, hooks.PermissionRequest, "PreSkillShellCommand"}
+
 // checkSettings finds a fault for which Claude Code ignores a whole file. It
-// knows the keys that bear on hooks and permissions, and a few common ones.
+// knows the keys that bear on hooks and permissions, and some common ones.
 func checkSettings(o object) error {
 	return cmp.Or(
 		anObject().check(o, "hooks", "permissions", "env", "enabledPlugins", "statusLine",
 			"sandbox", "sandbox.filesystem", "sandbox.network"),
-		aList().check(o, "permissions.allow", "permissions.ask", "permissions.deny", "permissions.additionalDirectories",
-			"sandbox.excludedCommands", "sandbox.filesystem.allowWrite", "sandbox.filesystem.denyWrite",
+		aList().check(o, "permissions.allow", "permissions.ask", "permissions.deny",
+			"sandbox.filesystem.allowWrite", "sandbox.filesystem.denyWrite",
 			"sandbox.filesystem.allowRead", "sandbox.filesystem.denyRead", "sandbox.network.allowedDomains",
 			"sandbox.network.deniedDomains", "sandbox.network.allowUnixSockets"),
-		aBool().check(o, "disableAllHooks", "allowManagedHooksOnly", "sandbox.enabled", "sandbox.failIfUnavailable",
+		aStringList().check(o, "permissions.additionalDirectories", "sandbox.excludedCommands"),
+		aBool().check(o, "disableAllHooks", "allowManagedHooksOnly", "allowManagedPermissionRulesOnly",
+			"includeCoAuthoredBy", "alwaysThinkingEnabled", "sandbox.enabled", "sandbox.failIfUnavailable",
 			"sandbox.autoAllowBashIfSandboxed", "sandbox.allowUnsandboxedCommands", "sandbox.network.allowLocalBinding"),
-		aString().check(o, "model"),
-		oneOf("default", "manual", "auto", "acceptEdits", "plan", "dontAsk", "bypassPermissions").check(o, "permissions.defaultMode"),
-		// Under any other event, only the invalid item is skipped.
-		checkItems(o, "hooks."+hooks.PreToolUse, checkGroup),
-		checkItems(o, "hooks."+hooks.PermissionRequest, checkGroup),
+		aString().check(o, "model", "outputStyle", "language", "apiKeyHelper", "statusLine.command"),
+		aCount().check(o, "cleanupPeriodDays"),
+		oneOf("default", "manual", "auto", "acceptEdits", "plan", "dontAsk", "bypassPermissions").
+			check(o, "permissions.defaultMode"),
+		oneOf("disable").check(o, "permissions.disableBypassPermissionsMode"),
+		oneOf("latest", "stable", "rc").check(o, "autoUpdatesChannel"),
+		oneOf("command").check(o, "statusLine.type"),
+		checkPlugins(o),
+		checkHooks(o),
 	)
+}
+
+func checkPlugins(o object) error {
+	plugins, _ := o["enabledPlugins"].(object)
+	for _, name := range slices.Sorted(maps.Keys(plugins)) {
+		if !is[bool](plugins[name]) && !isStringList(plugins[name]) {
+			return fmt.Errorf("enabledPlugins[%q] is not true or false", name)
+		}
+	}
+	return nil
+}
+
+func checkHooks(o object) error {
+	faults := []error{checkNoGuardEvent(o)}
+	registered, _ := o["hooks"].(object)
+	for _, event := range slices.Sorted(maps.Keys(registered)) {
+		if slices.Contains(guardEvents, event) {
+			faults = append(faults, checkItems(o, "hooks."+event, checkGroup))
+			continue
+		}
+		groups, _ := registered[event].([]any)
+		for i, group := range groups {
+			fields, _ := group.(object)
+			if err := checkNoGuardEvent(fields); err != nil {
+				faults = append(faults, fmt.Errorf("hooks.%s[%d].%w", event, i, err))
+			}
+		}
+	}
+	return cmp.Or(faults...)
+}
+
+// checkNoGuardEvent finds hooks of a guard event in an object where they do not belong.
+func checkNoGuardEvent(o object) error {
+	for _, event := range guardEvents {
+		if len(objects(o[event])) > 0 {
+			return fmt.Errorf(`%s belongs directly under "hooks"`, event)
+		}
+	}
+	return nil
 }
 
 // checkItems checks each object in the list at key, which may be null.
@@ -128,19 +201,41 @@ func checkGroup(group object) error {
 }
 
 func checkHandler(h object) error {
-	positive := shape{name: "a number above 0", fits: func(value any) bool {
-		seconds, _ := number(value)
-		return seconds > 0
-	}}
-	err := cmp.Or(
+	return cmp.Or(
 		oneOf("command", "prompt", "agent", "http", "mcp_tool").require(h, "type"),
-		positive.check(h, "timeout"),
-		aString().check(h, "if"),
+		aPositiveNumber().check(h, "timeout"),
+		aString().check(h, "if", "statusMessage"),
+		aBool().check(h, "once"),
+		checkFieldsOfType(h),
 	)
-	if err != nil || h["type"] != "command" {
-		return err
+}
+
+// checkFieldsOfType checks what only one type of handler has. In a handler of
+// another type, Claude Code passes over those keys.
+func checkFieldsOfType(h object) error {
+	onFailure := oneOf("continue", "block")
+	switch h["type"] {
+	case "command":
+		return cmp.Or(
+			aString().require(h, "command"),
+			aStringList().check(h, "args"),
+			aBool().check(h, "async", "asyncRewake"),
+			oneOf("bash", "powershell").check(h, "shell"),
+			onFailure.check(h, "onFailure"),
+		)
+	case "prompt", "agent":
+		return cmp.Or(aString().require(h, "prompt"), aString().check(h, "model"))
+	case "http":
+		return cmp.Or(
+			aString().require(h, "url"),
+			anObject().check(h, "headers"),
+			aList().check(h, "allowedEnvVars"),
+			onFailure.check(h, "onFailure"),
+		)
+	case "mcp_tool":
+		return cmp.Or(aString().require(h, "server"), aString().require(h, "tool"))
 	}
-	return cmp.Or(aString().require(h, "command"), aList().check(h, "args"), aBool().check(h, "async"))
+	return nil
 }
 
 // checkEntry checks the settings that would hold nothing but a proposed entry.

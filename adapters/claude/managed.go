@@ -1,0 +1,164 @@
+package claude
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/adapters/internal/rules"
+	"github.com/hookharness/harness/adapters/internal/version"
+)
+
+const (
+	profileFile = "com.anthropic.claudecode.plist"
+	// serverFile, in the user's root, is Claude Code's copy of the settings
+	// from the organisation's server.
+	serverFile = "remote-settings.json"
+	// behaviorKey says whether a managed source applies alone or with the lower ones.
+	behaviorKey = "managedSourcesBehavior"
+)
+
+// managedPlaces says where an administrator's settings are on a machine.
+type managedPlaces struct {
+	files string
+	// profiles is the folder of device profiles, or "" on a system without them.
+	profiles string
+	// plutil is the program that reads a profile, or "" if none may be started.
+	plutil string
+}
+
+// managedDir is where an administrator's settings files are.
+func managedDir() string {
+	if runtime.GOOS == "darwin" {
+		return "/Library/Application Support/ClaudeCode"
+	}
+	return "/etc/claude-code"
+}
+
+func thisMachine(startPrograms bool) managedPlaces {
+	places := managedPlaces{files: managedDir()}
+	if runtime.GOOS == "darwin" {
+		places.profiles = "/Library/Managed Preferences"
+		if startPrograms {
+			places.plutil = "/usr/bin/plutil"
+		}
+	}
+	return places
+}
+
+// readFiles returns the main managed file, and then the drop-in files.
+func (p managedPlaces) readFiles() []level {
+	levels := []level{readManagedFile(filepath.Join(p.files, "managed-settings.json"))}
+	dropIns := filepath.Join(p.files, "managed-settings.d")
+	entries, _ := os.ReadDir(dropIns) // most machines have none
+	for _, entry := range entries {
+		if name := entry.Name(); strings.HasSuffix(name, ".json") && !strings.HasPrefix(name, ".") {
+			levels = append(levels, readManagedFile(filepath.Join(dropIns, name)))
+		}
+	}
+	return levels
+}
+
+// readManagedFile checks no value: in a managed file, an invalid one costs only its key.
+func readManagedFile(path string) level {
+	values, err := readJSON(path)
+	if errors.Is(err, fs.ErrPermission) {
+		err = nil // what the file holds is not known, so it is not known to be at fault
+	}
+	return level{path: path, source: managedFiles, values: values, fault: err}
+}
+
+// readProfile returns the user's device profile, or else the machine's.
+func (p managedPlaces) readProfile(env frontend.Env) []level {
+	if p.profiles == "" {
+		return nil
+	}
+	for _, dir := range []string{filepath.Join(p.profiles, env.Getenv("USER")), p.profiles} {
+		path := filepath.Join(dir, profileFile)
+		if rules.Exists(path) {
+			values, err := p.convert(env, path)
+			return []level{{path: path, source: deviceProfile, values: values, unread: err != nil}}
+		}
+	}
+	return nil
+}
+
+func (p managedPlaces) convert(env frontend.Env, profile string) (object, error) {
+	if p.plutil == "" {
+		return nil, errors.ErrUnsupported
+	}
+	text, err := version.Run(env, nil, p.plutil, "-convert", "json", "-o", "-", profile)
+	if err != nil {
+		return nil, err
+	}
+	var values object
+	err = unmarshal([]byte(text), &values)
+	return values, err
+}
+
+// readServerCopy returns the server's settings as Claude Code last fetched them.
+// It does without them if the model is reached through anyone but Anthropic.
+func readServerCopy(site frontend.Site, lower []level) []level {
+	path := filepath.Join(userRoot(site), serverFile)
+	values, _ := readJSON(path) // Claude Code passes over a broken copy
+	if len(values) == 0 {
+		return nil
+	}
+	for _, provider := range []string{"BEDROCK", "VERTEX", "FOUNDRY", "MANTLE"} {
+		if variableIn(site.Env, lower, "CLAUDE_CODE_USE_"+provider).isOn() {
+			return nil
+		}
+	}
+	if base := variableIn(site.Env, lower, "ANTHROPIC_BASE_URL").value; base != "" {
+		address, err := url.Parse(base)
+		if err != nil || address.Host != "api.anthropic.com" {
+			return nil
+		}
+	}
+	return []level{{path: path, source: server, values: values}}
+}
+
+// markOutranked marks the managed levels that do not apply. The highest source
+// that sets anything applies alone, unless it asks to be merged with the rest.
+func markOutranked(levels []level) {
+	for _, top := range slices.Backward(levels) {
+		if !top.managed() || !top.setsPolicy() {
+			continue
+		}
+		for i, l := range levels {
+			levels[i].outranked = l.managed() && l.source < top.source && top.values[behaviorKey] != "merge"
+		}
+		return
+	}
+}
+
+func (l level) setsPolicy() bool {
+	for key := range l.values {
+		if key != behaviorKey && !strings.HasPrefix(key, "$") {
+			return true
+		}
+	}
+	return l.unread
+}
+
+// brokenManagedFiles finds the files over which Claude Code refuses to start.
+func brokenManagedFiles(levels []level) []frontend.Finding {
+	var findings []frontend.Finding
+	for _, l := range levels {
+		if l.source == managedFiles && l.fault != nil {
+			findings = append(findings, frontend.Finding{
+				Code:    "managed-settings-invalid",
+				Problem: fmt.Sprintf("Claude Code will not start, since it cannot read its managed settings: %v", l.fault),
+				Fix:     "ask your administrator to repair or remove " + l.path,
+			})
+		}
+	}
+	return findings
+}
