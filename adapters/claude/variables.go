@@ -27,8 +27,8 @@ type variable struct {
 }
 
 // variableIn returns a variable after the "env" of the levels has been applied.
-// A project cannot set the switches, so its levels are passed over. A managed source can,
-// even one that is outranked.
+// A project cannot set the switches, so its levels are passed over.
+// A managed source can, even one that is outranked.
 func variableIn(env frontend.Env, levels []level, name string) variable {
 	for _, l := range slices.Backward(levels) {
 		value, ok := lookup(l.values, "env."+name)
