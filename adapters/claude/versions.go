@@ -43,8 +43,8 @@ var firstVersion = map[string]string{
 	"DirectoryAdded":       "2.1.219",
 	"PreModelSwitch":       "2.1.251", // seen
 	"PostModelSwitch":      "2.1.251", // seen
-	"Interrupt":            "2.1.358", // seen
-	"PreSkillShellCommand": "2.1.358", // seen
+	"Interrupt":            "2.1.345", // seen
+	"PreSkillShellCommand": "2.1.345", // seen
 }
 
 // EventsIn returns the hook events that a version of Claude Code, such as
