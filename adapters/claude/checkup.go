@@ -11,6 +11,7 @@ import (
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/adapters/internal/payload"
 	"github.com/hookharness/harness/adapters/internal/version"
+	"github.com/hookharness/harness/stamp/safefs"
 )
 
 // askDoctor has "claude doctor" check a settings file, and returns the faults for
@@ -23,7 +24,7 @@ func askDoctor(env frontend.Env, program string, l level) error {
 	if err != nil {
 		return nil
 	}
-	defer os.RemoveAll(scratch)
+	defer func() { _ = safefs.RemoveTree(scratch) }()
 	project := filepath.Join(scratch, "project")
 	if writeCopy(project, l.values) != nil {
 		return nil

@@ -155,7 +155,7 @@ func brokenManagedFiles(levels []level) []frontend.Finding {
 		if l.source == managedFiles && l.fault != nil {
 			findings = append(findings, frontend.Finding{
 				Code:    "managed-settings-invalid",
-				Problem: fmt.Sprintf("Claude Code will not start, since it cannot read its managed settings: %v", l.fault),
+				Problem: fmt.Sprintf("Claude Code cannot read its managed settings, and will not start: %v", l.fault),
 				Fix:     "ask your administrator to repair or remove " + l.path,
 			})
 		}

@@ -130,7 +130,8 @@ func claudeSwitches() []offSwitch {
 		setting("an invalid value", "settings-ignored", userSets(`{"cleanupPeriodDays":0}`)),
 		setting("an invalid guard", "settings-ignored", userSets(`{"hooks":{"PreToolUse":`+badGroup+`}}`)),
 		setting("a fault that only claude doctor knows", "settings-ignored", userSets(`{"attribution":1}`)),
-		setting("skipped items", "", userSets(`{"hooks":{"Stop":`+badGroup+`,"Foo":[]},"permissions":{"ask":["Bash("]}}`)),
+		setting("skipped items", "",
+			userSets(`{"hooks":{"Stop":`+badGroup+`,"Foo":[]},"permissions":{"ask":["Bash("]}}`)),
 		flag("--bare"),
 		flag("--safe-mode"),
 		flag("--setting-sources", "project"),
@@ -154,7 +155,8 @@ func ompSwitches() []offSwitch {
 			ompUserSets("disabledProviders: [{path: ~/project, providers: [native]}]")),
 		setting("listed by its path", "",
 			ompUserSets(native), ompUserSets("extensions: [~/.omp/agent/extensions/harness-guards.js]")),
-		setting("a namesake", "extension-shadowed", file(".omp/extensions/harness-guards.js", "export default () => {}")),
+		setting("a namesake", "extension-shadowed",
+			file(".omp/extensions/harness-guards.js", "export default () => {}")),
 		flag("--no-extensions"),
 	}
 }
