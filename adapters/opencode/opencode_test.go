@@ -102,6 +102,7 @@ func TestInspect(t *testing.T) {
 		{"project denies all", "", "", files{project: permission(`{"bash":"deny"}`)}, nil},
 		{"variable", "", "rule-shadowed", nil, files{"OPENCODE_PERMISSION": `{"*":"allow"}`}},
 		{"agent", "", "rule-shadowed", files{project: `{"agent":{"a":` + permission(`{"bash":"allow"}`) + `}}`}, nil},
+		{"agent that asks", "", "", files{project: `{"agent":{"a":` + permission(`{"bash":"ask"}`) + `}}`}, nil},
 		{"deny ahead", "", "deny-shadowed", files{own: permission(`{"bash":{"git push":"deny","git *":"ask","rm x":"deny"}}`)}, nil},
 	} {
 		t.Run(c.name, func(t *testing.T) {

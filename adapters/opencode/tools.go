@@ -2,10 +2,12 @@ package opencode
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/adapters/internal/change"
+	"github.com/hookharness/harness/adapters/internal/fallback"
 	"github.com/hookharness/harness/adapters/internal/payload"
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/shell"
@@ -92,12 +94,16 @@ func (c call) decode(input, args hooks.Object) {
 		e.Command, e.Dir = c.arg("command"), cmp.Or(c.resolve(c.arg("workdir")), e.Cwd)
 	case "write":
 		e.Files = change.Write(c.filePath(), change.Content(c.arg("content")))
+		fallback.Edit(e, "")
 	case "edit":
 		payload.Rename(args, "oldString", "old_string", "newString", "new_string", "replaceAll", "replace_all")
-		e.Files = change.Write(c.filePath(), change.Replace(c.arg("old_string"), c.arg("new_string"), args.Bool("replace_all")))
+		result := change.Replace(c.arg("old_string"), c.arg("new_string"), args.Bool("replace_all"))
+		e.Files = change.Write(c.filePath(), result)
+		fallback.Edit(e, "")
 	case "apply_patch":
 		e.Files = change.Patch(c.arg("patchText"), c.resolve)
 		payload.SetPaths(e)
+		fallback.Edit(e, "")
 	case "read":
 		e.Files = change.Read(c.filePath())
 	case "grep":
@@ -111,7 +117,20 @@ func (c call) decode(input, args hooks.Object) {
 		c.removeWorktree()
 	case "":
 		c.r.Fail("the call names no tool")
+	default:
+		c.unknown(tool)
 	}
+}
+
+// unknown reads a tool that is not built in. Hooks are told that every such
+// tool is a server's, but one of no configured server may well edit files here.
+func (c call) unknown(tool string) {
+	if !c.e.MCP {
+		return
+	}
+	c.e.MCP = slices.ContainsFunc(c.servers, func(server string) bool { return strings.HasPrefix(tool, server+"_") })
+	fallback.Tool(c.e, c.env)
+	c.e.MCP = true
 }
 
 // removeWorktree shows the guards the git command that has the tool's effect.

@@ -73,6 +73,21 @@ func (s *Session) Answer(text string) {
 	s.check("answering "+text, s.user.answer(text))
 }
 
+// Send types a line at the prompt of OpenCode 2, and waits until the user is shown reply.
+// With calls, the model's script goes on with them.
+func (s *Session) Send(line, reply string, calls ...Call) {
+	s.m.t.Helper()
+	term, ok := s.user.(haltingTerminal)
+	if !ok {
+		s.m.t.Fatalf("%s takes no typed line", s.m.Frontend)
+	}
+	if len(calls) > 0 {
+		s.calls = append(s.calls, calls...)
+		s.m.model.load(s.calls)
+	}
+	s.check("sending "+line, term.send(line, func() bool { return shows(term.shown(), reply) }))
+}
+
 // Wait lets the script finish and ends the session.
 // The transcript has exactly one result for each call.
 func (s *Session) Wait() Transcript {
