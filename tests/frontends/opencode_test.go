@@ -85,16 +85,17 @@ func TestOpenCode2ReadsPatchesAndHomePaths(t *testing.T) {
 	m := newOpenCode2(t)
 	m.Harness("install", "--apply")
 	m.Write("~/.ssh/id_rsa", "a made-up key\n")
+	const config = "~/.config/harness/config.toml"
 	patch := func(path string) rig.Call {
 		text := "*** Begin Patch\n*** Add File: " + path + "\n+x\n*** End Patch"
 		return rig.Call{Tool: "patch", Input: input{"patchText": text}}
 	}
 
 	got := m.RunWith([]string{"--model", "mock/gpt-5"},
-		patch("notes.txt"), patch("~/.zshrc"), rig.Call{Tool: "read", Input: input{"path": "~/.ssh/id_rsa"}})
+		patch("notes.txt"), patch(config), rig.Call{Tool: "read", Input: input{"path": "~/.ssh/id_rsa"}})
 
 	ran(t, m, "notes.txt", true)
-	ran(t, m, "~/.zshrc", false)
+	ran(t, m, config, false)
 	has(t, "the result of the patch", got.Results[1], "guardrail")
 	has(t, "the result of the read", got.Results[2], "guardrail [secret")
 }
@@ -204,6 +205,17 @@ func TestOpenCode2StopHooksCountUnderRun(t *testing.T) {
 
 	has(t, "the events", m.Exec("cat", m.Path("~/count")), "ScriptFinished")
 	if n := count(m); n != 9 {
+		t.Errorf("the hook ran %d times", n)
+	}
+}
+
+func TestOpenCode2StopsAfterAStopHooksNotice(t *testing.T) {
+	m := newOpenCode2(t)
+	installScripts(m, map[string]string{"Stop": "echo >>~/count; echo broken-hook >&2; exit 1"})
+
+	m.Run()
+
+	if n := count(m); n != 1 {
 		t.Errorf("the hook ran %d times", n)
 	}
 }

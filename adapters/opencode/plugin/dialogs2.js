@@ -75,6 +75,6 @@ export class Dialogs {
  * @param {string} obstacle
  */
 function needsApproval(reason, obstacle) {
-  const advice = "Tell the user what you wanted to do.";
-  return new Error(paragraphs(reason, `This needs the user's approval, but ${obstacle}`, advice));
+  const sentence = `This needs the user's approval, but ${obstacle.replace(/\.$/, "")}.`;
+  return new Error(paragraphs(reason, `${sentence} Tell the user what you wanted to do.`));
 }

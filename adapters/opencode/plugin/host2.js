@@ -10,7 +10,7 @@
  * @typedef {InSession & {tool: string, agent?: string, messageID: string, id: string, input: any}} ToolCall
  * @typedef {ToolCall & {result?: {content?: string | Content[]}, error?: {message: string}}} ToolOutcome
  * @typedef {InSession & {prompt: {text: string}}} Prompt
- * @typedef {InSession & {messages: {content: string | Content[]}[]}} ModelRequest
+ * @typedef {InSession & {messages: {role: string, content: string | Content[]}[]}} ModelRequest
  * @typedef {InSession & {action: string, source?: {messageID: string, id: string}, metadata?: any}} Permission
  * @typedef {{name: string, description: string, execute(input: Prompt): Promise<void>}} Command
  */
@@ -19,6 +19,7 @@
  * @typedef {object} Sessions
  * @property {Hook} hook
  * @property {(input: InSession) => Promise<{parentID?: string}>} get
+ * @property {(input: InSession) => Promise<void>} wait Resolves once the session is idle.
  * @property {(input: InSession) => Promise<StoredMessage[]>} context
  * @property {(input: InSession & {text: string, description?: string, resume?: boolean}) => Promise<unknown>} synthetic
  */

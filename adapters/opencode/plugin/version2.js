@@ -78,6 +78,7 @@ class Version2 {
     const env = { ...(session.env ?? main.env ?? process.env), PWD: directory };
     const answer = await dispatchFrom(2, name, { ...payload, ...known }, { cwd: directory, env });
     if (answer.halt) session.ending = answer.message;
+    else if (answer.message && name === "Stop") this.tellUserOnceIdle(main.id, answer.message);
     else if (answer.message) await this.tellUser(main.id, answer.message);
     return answer;
   }
@@ -89,6 +90,15 @@ class Version2 {
   async tellUser(sessionID, description) {
     // A notice that cannot be shown must not change the fate of a call.
     await this.host.session.synthetic({ sessionID, text: NOTICE, description, resume: false }).catch(console.error);
+  }
+
+  /**
+   * Any message that is added as a turn ends would start another round, and so the Stop hooks again.
+   * @param {string} sessionID
+   * @param {string} description
+   */
+  tellUserOnceIdle(sessionID, description) {
+    this.host.session.wait({ sessionID }).then(() => this.tellUser(sessionID, description), console.error);
   }
 
   /**
@@ -234,7 +244,9 @@ class Version2 {
   modelRequest(request) {
     const ending = this.sessions.get(request.sessionID)?.ending;
     if (ending) throw new Error(ending);
-    request.messages = request.messages.filter(({ content }) => textOf(content) !== NOTICE);
+    const forModel = request.messages.filter(({ content }) => textOf(content) !== NOTICE);
+    // A notice that came while the model spoke has caused this request, which must not end with the model's words.
+    if (forModel.at(-1)?.role !== "assistant") request.messages = forModel;
   }
 
   /** @param {api.InSession} idle */
@@ -247,7 +259,7 @@ class Version2 {
     const answer = await this.forward("Stop", session, payload);
     if (answer.decision !== "deny") return;
     const { feedback, notice } = nextRound(session, answer);
-    if (notice) await this.tellUser(sessionID, notice);
+    if (notice) this.tellUserOnceIdle(sessionID, notice);
     if (feedback) await this.host.session.synthetic({ sessionID, text: feedback, description: feedback });
   }
 
