@@ -2,7 +2,6 @@ package opencode
 
 import (
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/hookharness/harness/adapters/frontend"
@@ -49,10 +48,8 @@ func (f Frontend) installedMajor(env frontend.Env, thorough bool) major {
 			return version1
 		}
 	}
-	if found && thorough {
-		// version.Check reports a program that does not answer.
-		output, _ := version.Run(env, nil, program, "--version")
-		if number := regexp.MustCompile(`\d+\.\d+\.\d+`).FindString(output); number != "" {
+	if thorough {
+		if _, number := version.Installed(env, f.Facts()); number != "" {
 			return majorOf(number)
 		}
 	}
