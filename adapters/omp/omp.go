@@ -88,7 +88,7 @@ func (f Frontend) IsControl(env frontend.Env, path string) bool {
 	steers := []string{
 		"config.yml", "config.yaml", "settings.json", "models.yml", "models.yaml", "mcp.json", ".env",
 		"AGENTS.md", "RULES.md", "SYSTEM.md", "APPEND_SYSTEM.md",
-		"extensions", "hooks", "tools", "skills", "agents", "commands", "rules", "prompts",
+		"extensions", "hooks", "tools", "skills", "agents", "commands", "rules", "prompts", managedSkills,
 	}
 	roots := []string{f.Root(env), filepath.Join(base(env), "agent")}
 	if rest, ok := strings.CutPrefix(path, base(env)+"/profiles/"); ok {

@@ -19,9 +19,9 @@ func (c call) resolve(path string) string {
 			return payload.Join(c.env.Cwd, u.Path)
 		}
 	}
-	scheme, _, isURL := strings.Cut(path, "://")
+	scheme, _ := splitURL(path)
 	switch {
-	case path == "", isURL && !strings.Contains(scheme, "/"), strings.HasPrefix(path, "local:/"):
+	case path == "", scheme != "":
 		return ""
 	case path[0] == '~':
 		return filepath.Join(c.env.Home, path[1:]) // "~x" is ~/x here, not the user x
@@ -29,6 +29,18 @@ func (c call) resolve(path string) string {
 		return c.env.Cwd
 	}
 	return c.env.Abs(path)
+}
+
+// splitURL returns a URL's scheme in lower case, and what follows it. The scheme of a path is "".
+func splitURL(path string) (scheme, address string) {
+	scheme, address, isURL := strings.Cut(path, "://")
+	if isURL && !strings.Contains(scheme, "/") {
+		return strings.ToLower(scheme), address
+	}
+	if address, ok := strings.CutPrefix(path, "local:/"); ok {
+		return "local", address
+	}
+	return "", path
 }
 
 // unwrap takes off what oh-my-pi forgives around a path: a hashline header's

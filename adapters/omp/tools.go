@@ -10,7 +10,6 @@ import (
 	"github.com/hookharness/harness/adapters/internal/fallback"
 	"github.com/hookharness/harness/adapters/internal/payload"
 	"github.com/hookharness/harness/hooks"
-	"github.com/hookharness/harness/hooks/shell"
 )
 
 // call turns a tool call into the protocol's terms. The event's Input starts
@@ -39,15 +38,28 @@ func (c call) decode(tool string) {
 			e.Code.Language = "javascript"
 		}
 	case "write":
-		c.write()
+		c.asEdit().write()
 	case "read":
 		c.read()
-	case "edit":
-		c.edit()
+	case "edit", "apply_patch":
+		c.asEdit().edit()
 	case "ast_edit":
-		for _, path := range c.pathList("paths") {
-			e.Files = append(e.Files, change.Write(c.resolve(path), nil)...)
-		}
+		c.asEdit().astEdit()
+	case "debug":
+		c.debug()
+	case "lsp":
+		c.lsp()
+	case "manage_skill":
+		c.manageSkill(e.Input)
+	case "learn":
+		c.manageSkill(c.r.Object(e.Input, "skill"))
+	case "github":
+		c.github()
+	case "ida":
+		c.ida()
+	case "tts":
+		e.Files = change.Write(c.resolve(c.arg("output_path")), nil)
+	case "memory_edit": // changes the model's own notes, which are no files
 	case "grep":
 		e.Tool = "Grep"
 		for _, path := range c.pathList("path") {
@@ -73,15 +85,16 @@ func (c call) shell(command string) {
 }
 
 // hub starts a program without a shell, so its arguments are quoted into a line.
+// It also sends typed input to one that is running.
 func (c call) hub() {
+	if c.arg("op") == "send" {
+		c.typed(c.arg("text"))
+	}
 	if c.arg("op") != "start" {
 		return
 	}
 	words := append([]string{c.arg("application")}, c.r.Strings(c.e.Input, "args")...)
-	for i, word := range words {
-		words[i] = shell.Quote(word)
-	}
-	c.shell(strings.Join(words, " "))
+	c.shell(fallback.Join(words))
 	c.e.Input.Set("command", c.e.Command)
 }
 
@@ -94,20 +107,6 @@ func (c call) filePath(path string) string {
 	return path
 }
 
-func (c call) write() {
-	spelled := c.arg("path")
-	if strings.HasPrefix(spelled, "xd://") {
-		c.e.Tool = "xd" // only an envelope: the tool inside raises its own event
-		return
-	}
-	c.e.Tool = "Write"
-	path, content := c.filePath(c.resolve(spelled)), change.Content(c.arg("content"))
-	if outer, ok := container(path); ok {
-		path, content = outer, nil
-	}
-	c.e.Files = change.Write(path, content)
-}
-
 func (c call) read() {
 	spelled := c.arg("path")
 	if strings.HasPrefix(spelled, "http://") || strings.HasPrefix(spelled, "https://") {
@@ -118,75 +117,6 @@ func (c call) read() {
 	c.e.Tool = "Read"
 	path, _ := container(c.filePath(c.resolve(trimSelector(spelled))))
 	c.e.Files = change.Read(path)
-}
-
-func (c call) edit() {
-	e := c.e
-	e.Tool = "Edit"
-	switch {
-	case payload.Has(e.Input, "input"):
-		e.Files = c.editText(c.arg("input"))
-		payload.SetPaths(e)
-	case payload.Has(e.Input, "edits"):
-		e.Files = c.editList(c.filePath(c.resolve(c.arg("path"))))
-		payload.SetPaths(e)
-	default:
-		e.Files = change.Write(c.filePath(c.resolve(c.arg("path"))), c.replace(e.Input))
-	}
-}
-
-func (c call) replace(o hooks.Object) change.Result {
-	return change.Replace(c.r.String(o, "old_string"), c.r.String(o, "new_string"), o.Bool("replace_all"))
-}
-
-// editText reads the formats that are one text. The event does not name the
-// format, but oh-my-pi adds "paths" to a hashline edit alone.
-func (c call) editText(text string) []hooks.FileOp {
-	named := c.r.Strings(c.e.Input, "paths")
-	var ops []hooks.FileOp
-	if len(named) == 0 {
-		// The text of either may quote the other's headers; missing a file is the worse error.
-		ops = append(change.Patch(text, c.resolve), change.Tagged(text, c.resolve)...)
-	}
-	if len(ops) == 0 {
-		ops = change.Hashline(text, c.resolve)
-	}
-	seen := make(map[string]bool, len(ops))
-	for _, op := range ops {
-		seen[op.Path] = true
-	}
-	for _, name := range named {
-		if path := c.resolve(name); !seen[path] {
-			ops = append(ops, change.Write(path, nil)...)
-		}
-	}
-	return ops
-}
-
-// editList reads a list of diffs or replacements for one file.
-func (c call) editList(path string) []hooks.FileOp {
-	var ops []hooks.FileOp
-	var steps []change.Result
-	for _, item := range c.r.List(c.e.Input, "edits") {
-		edit := c.r.AsObject(item, "an item of edits")
-		switch op := c.r.String(edit, "op"); {
-		case op == "delete":
-			ops, steps = append(ops, change.Delete(path)...), nil
-		case op == "create":
-			steps = append(steps, change.Create(c.r.String(edit, "diff")))
-		case payload.Has(edit, "old_string"):
-			steps = append(steps, c.replace(edit))
-		default:
-			steps = append(steps, change.Hunks(c.r.String(edit, "diff")))
-		}
-		if to := c.resolve(c.r.String(edit, "rename")); to != "" {
-			ops, steps = append(ops, change.Move(path, to, change.Chain(steps...))...), nil
-		}
-	}
-	if len(steps) > 0 {
-		ops = append(ops, change.Write(path, change.Chain(steps...))...)
-	}
-	return ops
 }
 
 // mcp respells mcp__server_tool. The event does not say where the server's

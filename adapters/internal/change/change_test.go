@@ -89,8 +89,12 @@ var formats = []struct {
 	{Hashline, "[f#1A]\nCUT 1.=2\nCUT 2.=3\n", "write f=?"},
 	{Hashline, "[f#1A]\nCUT 3.=4\n", "write f=?"},
 	{Hashline, "[f#1A]\nPUT 1*:\n+x\n", "write f=?"},
-	{Tagged, "<SM:EDIT><SM:EDIT path='a'>", "write a=?"},
-	{Tagged, "<SM:EDIT path=\"a b\">x</SM:EDIT><SM:EDIT path=c>\n<SM:EDIT>", "write a b=?; write c=?"},
+	{Sloppy, "<sm:edit all=true FILE = 'a' />\n  <SM:EDIT path=b/>", "write a=?; write b=?"},
+	{Sloppy, "*** SM:EDIT a b all\n*** SM:FIND\nx\n*** SM:EDIT\n*** SM:EDIT all\n\t***  sm:edit c\r\n", "write a b=?; write c=?"},
+	{Sloppy, "*** Edit File: a\n*** Find\nx\n*** Edit File:\n*** edit file: \"b\\u0020all\" all\n", "write a=?; write b all=?"},
+	{Sloppy, "*** Edit File: a\n*** Replace\nsee *** Edit File: b\n// <SM:EDIT path=c>\n", "write a=?"},
+	{Sloppy, "<SM:EDIT><SM:EDIT path='a'>", "write a=?"},
+	{Sloppy, "<SM:EDIT path=\"a b\">x</SM:EDIT><SM:EDIT path=c>\n<SM:EDIT>", "write a b=?; write c=?"},
 }
 
 func TestFormats(t *testing.T) {
@@ -106,7 +110,7 @@ func FuzzFormats(f *testing.F) {
 		f.Add(c.text, abc)
 	}
 	f.Fuzz(func(t *testing.T, text, old string) {
-		for _, list := range []func(string, Resolve) []hooks.FileOp{Patch, Hashline, Tagged} {
+		for _, list := range []func(string, Resolve) []hooks.FileOp{Patch, Hashline, Sloppy} {
 			for _, op := range list(text, bare) {
 				if first := apply(op.Result, old); op.Path == "" || apply(op.Result, old) != first {
 					t.Fatalf("%+v has no path, or no stable result", op)

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hookharness/harness/adapters/internal/payload"
 	"github.com/hookharness/harness/hooks"
 )
 
@@ -22,6 +21,16 @@ func Hashline(text string, resolve Resolve) []hooks.FileOp {
 		}
 	}
 	return ops
+}
+
+// IsHashline reports whether a text starts as that format does, inside a patch's envelope or not.
+func IsHashline(text string) bool {
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); line != "" && line != "*** Begin Patch" {
+			return isHashlineHeader(line)
+		}
+	}
+	return false
 }
 
 func isHashlineHeader(line string) bool {
@@ -112,27 +121,4 @@ func parsePlace(place string, count int) (splice, bool) {
 		return splice{from: n - 1, to: n - 1}, err == nil
 	}
 	return splice{from: n, to: n}, err == nil && strings.HasPrefix(place, ">")
-}
-
-// Tagged lists the files that the <SM:EDIT path="..."> tags of a text change.
-// That format matches loosely, so no result is known.
-func Tagged(text string, resolve Resolve) []hooks.FileOp {
-	const opener = "<SM:EDIT"
-	var ops []hooks.FileOp
-	_, tags, _ := strings.Cut(text, opener)
-	for rest := range strings.SplitSeq(tags, opener) {
-		tag, _, _ := strings.Cut(rest, "\n")
-		_, value, _ := strings.Cut(tag, "path=")
-		if value == "" {
-			continue
-		}
-		path, _, _ := strings.Cut(value[1:], value[:1])
-		if value[0] != '"' && value[0] != '\'' {
-			path, _, _ = strings.Cut(strings.ReplaceAll(value, ">", " "), " ")
-		}
-		if ops = append(ops, Write(resolve(path), nil)...); len(ops) > payload.MaxItems {
-			break
-		}
-	}
-	return ops
 }
