@@ -64,7 +64,7 @@ func (d *Dispatcher) each(ctx context.Context, e *Event, hooks []Hook) []Answer 
 	var builtins []func()
 	for i, h := range hooks {
 		var run func()
-		run, waits[i] = d.prepare(ctx, &Call{Event: e, Host: d.Host, Table: d.Table, Hook: h, script: script})
+		run, waits[i] = d.prepare(ctx, &Call{Event: e.seenBy(h), Host: d.Host, Table: d.Table, Hook: h, script: script})
 		if h.Run == RunBuiltin {
 			builtins = append(builtins, run)
 		} else {
@@ -120,7 +120,7 @@ func (d *Dispatcher) prepare(ctx context.Context, c *Call) (run func(), wait fun
 	if c.Hook.Run == RunChecks {
 		impl = d.gated(c)
 	}
-	if impl.OnFailure == Ask && c.Hook.IsScript() && c.Name != PreToolUse {
+	if impl.OnFailure == Ask && c.Hook.IsScript() && !c.isBeforeCall() {
 		impl.OnFailure = Pass // only a tool call can be asked about
 	}
 	if c.Err != nil && !impl.Blind {

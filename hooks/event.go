@@ -24,6 +24,10 @@ const (
 	Stop              = "Stop"
 	WorktreeCreate    = "WorktreeCreate"
 	WorktreeRemove    = "WorktreeRemove"
+
+	// PreSkillShellCommand comes before a command in the text of a skill, for
+	// which there is no PreToolUse. The hooks on that event run on this one too.
+	PreSkillShellCommand = "PreSkillShellCommand"
 )
 
 // Object is a JSON object whose values are decoded only when asked for.
@@ -135,11 +139,13 @@ type FileOp struct {
 // JSONFor returns the event as one script hook reads it. A hook that matched
 // only because the tool runs a command line is told that the tool is Bash.
 func (e *Event) JSONFor(h Hook) []byte {
-	if e.Command == "" || matches(h.Matcher, e.Tool) || !matches(h.Matcher, "Bash") {
+	if !h.takesAsShell(e) {
 		return e.JSON()
 	}
 	asShell := *e
-	asShell.Tool, asShell.Raw = "Bash", nil
+	asShell.Tool, asShell.Raw, asShell.Input = shellTool, nil, Object{}
+	maps.Copy(asShell.Input, e.Input)
+	asShell.Input.Set("command", e.Command)
 	return asShell.JSON()
 }
 

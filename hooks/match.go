@@ -10,23 +10,32 @@ import (
 // Matches reports whether the hook runs on the event. Of an event that could
 // not be read, the tool is unknown, so every matcher takes it.
 func (h Hook) Matches(e *Event) bool {
-	if !slices.Contains(h.On, e.Name) {
+	standsIn := e.Name == PreSkillShellCommand && h.JudgesSkillCommands()
+	switch {
+	case !standsIn && !slices.Contains(h.On, e.Name):
 		return false
+	case e.Err != nil:
+		return true
+	case IsToolEvent(e.Name):
+		return h.takesTool(e.Tool) || h.takesAsShell(e)
 	}
 	subject, ok := e.subject()
-	if !ok || e.Err != nil {
-		return true
-	}
-	// A matcher for the shell takes every tool that runs a command line.
-	return matches(h.Matcher, subject) || e.Command != "" && matches(h.Matcher, "Bash")
+	return !ok || matches(h.Matcher, subject)
 }
 
-// subject returns what matchers are held against, if the event has such a thing.
+// IsToolEvent reports whether an event's matchers are held against the name of a tool.
+func IsToolEvent(name string) bool {
+	switch name {
+	case PreToolUse, PostToolUse, PermissionRequest, PreSkillShellCommand, "PostToolUseFailure", "PermissionDenied":
+		return true
+	}
+	return false
+}
+
+// subject returns what matchers are held against on an event without a tool, if it has such a thing.
 func (e *Event) subject() (string, bool) {
 	field := ""
 	switch e.Name {
-	case PreToolUse, PostToolUse, PermissionRequest, "PostToolUseFailure", "PermissionDenied":
-		return e.Tool, true
 	case SessionStart, "ConfigChange":
 		field = "source"
 	case "SessionEnd":

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/hookharness/harness/hooks/shell"
 )
 
 // overtime is how far past an event's deadline a review may run, so that a slow
@@ -21,6 +23,11 @@ const self = "harness"
 // they have not seen yet: an input that a script rewrote, or a script's approval
 // of a dialog, which may be a guard's question. The round began at the given time.
 func (d *Dispatcher) review(ctx context.Context, began time.Time, e *Event, hooks []Hook, answers []Answer) Answer {
+	for i, h := range hooks {
+		if e.Dialect != shell.POSIX && h.takesAsShell(e) {
+			answers[i] = withoutConsent(answers[i])
+		}
+	}
 	input, authors, agreed := rewrites(e, hooks, answers)
 	merged := merge(answers)
 	merged.Input = input
@@ -60,6 +67,14 @@ func (d *Dispatcher) review(ctx context.Context, began time.Time, e *Event, hook
 		})
 	}
 	return merge(append([]Answer{merged}, again...))
+}
+
+// withoutConsent drops an approval and a rewrite. A hook that was written for
+// Bash may stop another tool's command, but knows too little to let it through.
+func withoutConsent(a Answer) Answer {
+	a.Input = nil
+	a.Verdicts = slices.DeleteFunc(a.Verdicts, func(v Verdict) bool { return v.Decision == Allow })
+	return a
 }
 
 // callWith returns the tool call that would follow the event, with a new input

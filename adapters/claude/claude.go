@@ -27,7 +27,7 @@ var events = []string{
 	"SessionEnd", "Setup", hooks.Stop, "StopFailure", "Interrupt", "SubagentStart", "SubagentStop", "PreCompact",
 	"PostCompact", "PreModelSwitch", "PostModelSwitch", "TeammateIdle", "TaskCreated", "TaskCompleted",
 	"Elicitation", "ElicitationResult", "ConfigChange", hooks.WorktreeCreate, hooks.WorktreeRemove,
-	"InstructionsLoaded", "CwdChanged", "FileChanged", "DirectoryAdded", "MessageDisplay", "PreSkillShellCommand",
+	"InstructionsLoaded", "CwdChanged", "FileChanged", "DirectoryAdded", "MessageDisplay", hooks.PreSkillShellCommand,
 }
 
 // Frontend is Claude Code.
@@ -91,7 +91,10 @@ func (f Frontend) IsControl(env frontend.Env, path string) bool {
 // steers reports whether a path relative to a root is read as configuration.
 func steers(rel string) bool {
 	switch first, _, _ := strings.Cut(rel, "/"); first {
-	case sharedFile, localFile, stamp.Name, "hooks", "agents", "commands", "skills", "rules", "plugins", "output-styles":
+	case sharedFile, localFile, stamp.Name, "hooks", "agents", "commands", "skills", "rules", "plugins", "output-styles",
+		"workflows", "routines", "scheduled_tasks.json":
+		return true
+	case "remote-settings.json", "remote-settings-helper-consent", "policy-limits.json": // an organisation's policy
 		return true
 	}
 	return false

@@ -41,6 +41,9 @@ func (Frontend) Decode(data []byte, env frontend.Env) *hooks.Event {
 	}
 	// Only a run without the terminal interface can be suspended.
 	e.NoDefer = env.Getenv("CLAUDE_CODE_ENTRYPOINT") == "cli"
+	if e.Name == hooks.PreSkillShellCommand {
+		e.Unattended = "Claude Code shows no dialog for a command in the text of a skill"
+	}
 	decodeTool(&r, e, payload.Within(env, e.Cwd))
 	return r.Finish(e)
 }

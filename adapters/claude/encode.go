@@ -18,11 +18,17 @@ const refusal = 2
 // Claude Code has nobody to ask.
 const askNote = "This needs the user's approval. Without it, tell the user what you wanted to do; do not work around it."
 
+const rewriteNote = "harness: a hook rewrites this command, and Claude Code cannot change a command " +
+	"in the text of a skill. Run it with the Bash tool instead."
+
 // Encode words an answer in the hook protocol.
 func (Frontend) Encode(e *hooks.Event, a hooks.Answer) frontend.Reply {
 	name := cmp.Or(e.Name, hooks.PreToolUse)
 	if name == hooks.WorktreeCreate || name == hooks.WorktreeRemove {
 		return encodeWorktree(name, a)
+	}
+	if name == hooks.PreSkillShellCommand {
+		return encodeSkillCommand(e, a)
 	}
 	out := newOutput(name, a)
 	var reply frontend.Reply
@@ -52,6 +58,20 @@ func encodeWorktree(name string, a hooks.Answer) frontend.Reply {
 		return frontend.Reply{Stdout: []byte(strings.TrimRight(a.Output, "\n") + "\n")}
 	}
 	return frontend.Reply{}
+}
+
+// encodeSkillCommand refuses a skill's inline command unless the hooks let it
+// run as it is. Claude Code can neither ask about it, put it off nor change it.
+func encodeSkillCommand(e *hooks.Event, a hooks.Answer) frontend.Reply {
+	a.Context, a.Specific = "", nil // these belong to a tool call
+	reply := frontend.Reply{Stdout: newOutput(hooks.PreSkillShellCommand, a).bytes()}
+	switch {
+	case a.Decision() >= hooks.Ask:
+		reply.Status, reply.Stderr = refusal, []byte(a.Reason()+"\n")
+	case a.Input != nil && a.Input.String("command") != e.Command:
+		reply.Status, reply.Stderr = refusal, []byte(rewriteNote+"\n")
+	}
+	return reply
 }
 
 // output is the JSON answer to one event.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -37,7 +38,7 @@ func (f Frontend) Render(req frontend.Request) (frontend.Rendering, error) {
 		return frontend.Rendering{}, fmt.Errorf("%q is not UTF-8, so a settings file cannot name it; rename the folder", req.Root)
 	}
 	out := frontend.Rendering{SettingsPath: settingsFile(req.Site)}
-	for _, event := range req.Table.Events() {
+	for _, event := range registeredEvents(req.Table) {
 		out.Entries = append(out.Entries, stamp.Entry{
 			Kind: stamp.Handler, Path: []string{"hooks", event}, Value: payload.Marshal(newHandler(req, event)),
 			Noun: "hook", Label: event,
@@ -53,16 +54,35 @@ func (f Frontend) Render(req frontend.Request) (frontend.Rendering, error) {
 	return f.forVersion(out, req.Version), nil
 }
 
+// registeredEvents adds to a table's events that of a skill's inline command,
+// if a hook would judge the same command in a tool call.
+func registeredEvents(table *hooks.Table) []string {
+	all := table.Events()
+	isNeeded := slices.ContainsFunc(table.Hooks, hooks.Hook.JudgesSkillCommands)
+	if isNeeded && !slices.Contains(all, hooks.PreSkillShellCommand) {
+		all = append(all, hooks.PreSkillShellCommand)
+	}
+	return all
+}
+
+// deadline is how long dispatch may take over an event.
+func deadline(table *hooks.Table, event string) time.Duration {
+	if event == hooks.PreSkillShellCommand {
+		return max(table.Deadline(event), table.Deadline(hooks.PreToolUse))
+	}
+	return table.Deadline(event)
+}
+
 func newHandler(req frontend.Request, event string) handler {
 	h := handler{
 		Type:    "command",
 		Command: quotedBinary(req.Site) + " dispatch " + frontendName,
-		Timeout: math.Ceil((req.Table.Deadline(event) + grace).Seconds()),
+		Timeout: math.Ceil((deadline(req.Table, event) + grace).Seconds()),
 	}
 	switch {
 	case event == hooks.SessionStart:
 		h.Command += ` || printf '%s\n' ` + shell.Quote(deadWarning(req.Remedy))
-	case event == hooks.PreToolUse && req.Table.Block:
+	case req.Table.Block && (event == hooks.PreToolUse || event == hooks.PreSkillShellCommand):
 		// Older versions ignore onFailure. The fallback has no message of its
 		// own, since the model is shown the whole command with every refusal.
 		h.Command, h.OnFailure = h.Command+" || exit 2", "block"

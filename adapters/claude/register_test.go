@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -77,14 +78,14 @@ func TestRender(t *testing.T) {
 	req := request("/h", "/h/.claude")
 	req.Proposal, _ = settings.ParseProposal("p", []byte(`{"permissions":{"deny":["Bash(x)"]},"sandbox":{"enabled":true}}`))
 	out := render(t, req)
-	if len(out.Entries) != 4 || out.SettingsPath != "settings.json" || out.Notes != nil {
+	if len(out.Entries) != 5 || out.SettingsPath != "settings.json" || out.Notes != nil {
 		t.Fatalf("got %+v", out)
 	}
 	want := stamp.Entry{
 		Kind: stamp.Handler, Path: []string{"hooks", "PreToolUse"}, Noun: "hook", Label: "PreToolUse",
 		Value: []byte(`{"type":"command","command":"\"$HOME/.claude/hooks/harness/bin/harness\" dispatch claude","timeout":26}`),
 	}
-	if diff := cmp.Diff(want, out.Entries[0]) + cmp.Diff(req.Proposal, out.Entries[2:]); diff != "" {
+	if diff := cmp.Diff(want, out.Entries[0]) + cmp.Diff(req.Proposal, out.Entries[3:]); diff != "" {
 		t.Error(diff)
 	}
 	req.Repo = "/h"
@@ -93,11 +94,20 @@ func TestRender(t *testing.T) {
 	}
 }
 
+func TestSkillCommandsAreRegisteredOnlyForAHookThatJudgesThem(t *testing.T) {
+	for matcher, want := range map[string]bool{"": true, "Bash": true, "PowerShell": true, "Edit|Write": false} {
+		table := &hooks.Table{Hooks: []hooks.Hook{{On: []string{hooks.PreToolUse}, Matcher: matcher}}}
+		if slices.Contains(registeredEvents(table), hooks.PreSkillShellCommand) != want {
+			t.Errorf("with the matcher %q the events are %v", matcher, registeredEvents(table))
+		}
+	}
+}
+
 func TestRenderLeavesOutAProposalThatVoidsTheFile(t *testing.T) {
 	req := request("/h", "/h/.claude")
 	req.Proposal, _ = settings.ParseProposal("p", []byte(`{"sandbox":{"enabled":"yes"}}`))
 	out := render(t, req)
-	if len(out.Entries) != len(req.Table.Events()) || len(out.Notes) != 1 || !strings.Contains(out.Notes[0], "sandbox.enabled is not true or false") {
+	if len(out.Entries) != len(registeredEvents(req.Table)) || len(out.Notes) != 1 || !strings.Contains(out.Notes[0], "sandbox.enabled is not true or false") {
 		t.Errorf("got %+v", out)
 	}
 }
@@ -198,7 +208,7 @@ func TestHandlersComeOutWithoutARecord(t *testing.T) {
 	req.Table.Block = true
 	file, _ := Frontend{}.Editor(sharedFile)
 	installed, err := file.Merge([]byte(theirs), render(t, req).Entries, stamp.Settings{})
-	if err != nil || bytes.Count(installed.Data, []byte("dispatch claude")) != 2 || checkDocument(installed.Data) != nil {
+	if err != nil || bytes.Count(installed.Data, []byte("dispatch claude")) != 3 || checkDocument(installed.Data) != nil {
 		t.Fatalf("%v: %s", err, installed.Data)
 	}
 	if removed, err := file.Merge(installed.Data, nil, stamp.Settings{}); err != nil || string(removed.Data) != theirs {
@@ -216,10 +226,12 @@ func TestIsControl(t *testing.T) {
 			"/cfg", "/cfg/settings.json", "/cfg/" + hooks.BinaryPath, "/cfg/" + stamp.Name, "/h/.claude.json", "/h/.claude",
 			"/w/.claude/settings.local.json", "/w/.Claude/Skills/s/SKILL.md", "/w/sub/CLAUDE.md", "/w/.mcp.json",
 			"/w/.claude/worktrees/x/.claude/agents/a.md", managedDir() + "/managed-settings.json",
+			"/w/.claude/workflows/a.js", "/w/.claude/routines/a.md", "/cfg/remote-settings.json",
 		},
 		false: {
 			"/", "/cfg2/settings.json", "/cfg/plans/p.md", "/cfg/projects/p/memory/MEMORY.md", "/w/settings.json",
 			"/w/hooks/a.go", "/w/.claude/worktrees/x/hooks/a.go", "/w/my.claude/hooks/a", "/w/NOT-CLAUDE.md",
+			"/w/.github/workflows/a.yml", "/w/remote-settings.json",
 		},
 	} {
 		for _, path := range paths {

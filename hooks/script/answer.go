@@ -67,7 +67,7 @@ func (p *parser) readSpecific(o hooks.Object) {
 	}
 	p.answer.Context = clip(p.text(o, "additionalContext"), maxContext)
 	switch p.event {
-	case hooks.PreToolUse:
+	case hooks.PreToolUse, hooks.PreSkillShellCommand:
 		p.readCall(o)
 	case hooks.PermissionRequest:
 		p.readPermission(o)

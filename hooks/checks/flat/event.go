@@ -84,7 +84,7 @@ func events(e *hooks.Event, analyze func() *shell.Script, files *changes) (list 
 	if e.Name != hooks.PreToolUse {
 		return list, nil
 	}
-	if wants(hooks.PreToolUse) && (takes(t.Tools, e.Tool) || e.Command != "" && takes(t.Tools, "Bash")) {
+	if wants(hooks.PreToolUse) && takesTool(t.Tools, e) {
 		list = append(list, Event{Kind: hooks.PreToolUse, Tool: e.Tool, Input: e.Input, Workspace: workspace})
 	}
 	wantsFiles := wants(hooks.PreFileCreate) || wants(hooks.PreFileUpdate) || wants(hooks.PreFileDelete)
@@ -138,6 +138,15 @@ func runsOneOf(programs []string) func(Invocation) bool {
 	return func(inv Invocation) bool {
 		return takes(programs, inv.Bin) || slices.ContainsFunc(inv.Via, func(name string) bool { return takes(programs, name) })
 	}
+}
+
+// takesTool reports whether a list of globs takes a call's tool under any of its names.
+func takesTool(globs []string, e *hooks.Event) bool {
+	names := hooks.NamesOf(e.Tool)
+	if e.Command != "" {
+		names = append(names, "Bash")
+	}
+	return slices.ContainsFunc(names, func(name string) bool { return takes(globs, name) })
 }
 
 // takes reports whether a list of globs lets a name through. A relative glob

@@ -1,0 +1,70 @@
+package hooks
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hookharness/harness/hooks/internal/list"
+	"github.com/hookharness/harness/hooks/shell"
+)
+
+// shellTool is the name under which a hook gets every call that runs a command line.
+const shellTool = "Bash"
+
+// renamedTools has a line for each tool that Claude Code has renamed, with all
+// of its names. A hook that was written for one of them runs for each.
+const renamedTools = `Agent Task
+TaskStop KillShell KillBash
+ListAgents ListPeers
+SendUserMessage Brief
+ListMcpResourcesTool ListMcpResources
+ReadMcpResourceTool ReadMcpResource
+ReadMcpResourceDirTool ReadMcpResourceDir
+SetGoal ProposeGoal`
+
+// NamesOf returns all the names that a tool has had.
+func NamesOf(tool string) []string {
+	if list.Has(renamedTools, tool) {
+		for line := range strings.Lines(renamedTools) {
+			if list.Has(line, tool) {
+				return strings.Fields(line)
+			}
+		}
+	}
+	return []string{tool}
+}
+
+// takesTool reports whether the hook's matcher takes a tool under any of its names.
+func (h Hook) takesTool(tool string) bool {
+	return slices.ContainsFunc(NamesOf(tool), func(name string) bool { return matches(h.Matcher, name) })
+}
+
+// takesAsShell reports whether the hook runs on a call only because that runs
+// a command line. What is not surely a POSIX command is shown to the shell's
+// hooks only while they can still refuse it.
+func (h Hook) takesAsShell(e *Event) bool {
+	if e.Command == "" || e.Dialect != shell.POSIX && !e.isBeforeCall() {
+		return false
+	}
+	return !h.takesTool(e.Tool) && matches(h.Matcher, shellTool)
+}
+
+// isBeforeCall reports whether a call is about to be made, and a hook can refuse it.
+func (e *Event) isBeforeCall() bool { return e.Name == PreToolUse || e.Name == PreSkillShellCommand }
+
+// seenBy returns the event as one hook gets it. To a hook that knows only
+// PreToolUse, a skill's inline command is a tool call like any other.
+func (e *Event) seenBy(h Hook) *Event {
+	if e.Name != PreSkillShellCommand || slices.Contains(h.On, e.Name) {
+		return e
+	}
+	call := *e
+	call.Name, call.Raw = PreToolUse, nil
+	call.Raw = call.JSON()
+	return &call
+}
+
+// JudgesSkillCommands reports whether the hook runs on a skill's inline command for being on PreToolUse.
+func (h Hook) JudgesSkillCommands() bool {
+	return slices.Contains(h.On, PreToolUse) && (h.takesTool(shellTool) || h.takesTool("PowerShell"))
+}
