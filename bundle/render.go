@@ -49,8 +49,8 @@ func (s *Set) Render(t Target) (*Rendered, error) {
 	if err := tomlfile.Join(filesErr, s.propose(r, t)); err != nil {
 		return nil, err
 	}
-	r.Notes = append(s.scriptNotes(t), gateNotes(r.Table)...)
 	r.Table.Bundles, r.Table.RecordsStarts = s.summaries(r.Table, files), true
+	r.Notes = slices.Concat(s.scriptNotes(t), gateNotes(r.Table), matcherNotes(r.Table))
 	table, err := stamp.JSON(r.Table)
 	if err != nil {
 		return nil, err

@@ -1,0 +1,46 @@
+package toolname
+
+import (
+	"strings"
+
+	"github.com/hookharness/harness/hooks"
+)
+
+// The tools as hooks get them. One that has a counterpart in Claude Code has that name in every frontend.
+const (
+	claudeTools = `Agent Artifact AskUserQuestion Bash BashOutput ClaudeDesign CronCreate CronDelete CronList Edit
+		EndConversation EnterPlanMode EnterWorktree ExitPlanMode ExitWorktree Glob Grep ListAgents ListMcpResourcesTool
+		LS LSP Monitor MultiEdit NotebookEdit NotebookRead OfferChromeSetup PowerShell Projects propose_skills
+		PushNotification Read ReadMcpResourceDirTool ReadMcpResourceTool ReadNotifications RemoteTrigger ReportFindings
+		ScheduleWakeup SendFeedback SendMessage SendUserFile SendUserMessage SetGoal ShareOnboardingGuide
+		ShowOnboardingRolePicker Skill SlashCommand SubagentHandback TaskCreate TaskGet TaskList TaskOutput TaskStop
+		TaskUpdate TodoRead TodoWrite ToolSearch WaitForMcpServers WebFetch WebSearch Workflow Write`
+	ompTools = `ask ast_edit ast_grep browser checkpoint computer context_notes debug eval find generate_image github goal
+		hub ida learn lsp manage_skill memory_edit new_context recall reflect retain rewind security_scan think todo tts
+		wait xd yield`
+	opencodeTools = `batch codesearch execute invalid list plan_enter plan_exit todoread`
+)
+
+func known() (tools []string) {
+	for tool := range strings.FieldsSeq(claudeTools + " " + ompTools + " " + opencodeTools) {
+		tools = append(tools, hooks.NamesOf(tool)...)
+	}
+	return tools
+}
+
+// protocolName returns the name that hooks get for what a frontend calls otherwise, or "".
+func protocolName(own string) string {
+	switch strings.ToLower(own) {
+	case "shell", "sh", "terminal":
+		return "Bash"
+	case "apply_patch", "patch":
+		return "Edit"
+	case "task", "subagent":
+		return "Agent"
+	case "question":
+		return "AskUserQuestion"
+	case "fetch":
+		return "WebFetch"
+	}
+	return ""
+}
