@@ -49,6 +49,9 @@ func (b *Bundle) checkSkills() (problems []error) {
 	return problems
 }
 
+// isFence reports whether a line opens or closes front matter.
+func isFence(line []byte) bool { return string(bytes.TrimRight(line, " \t\r\n")) == "---" }
+
 // withVersion writes a version into a page's front matter, and keeps the rest as it is.
 func withVersion(page []byte, version string) ([]byte, error) {
 	value, err := json.Marshal(cmp.Or(version, "unversioned"))
@@ -62,7 +65,6 @@ func withVersion(page []byte, version string) ([]byte, error) {
 	block := []byte("metadata:" + eol + "  " + versionKey + ": " + string(value) + eol)
 	page = bytes.TrimPrefix(page, []byte("\ufeff"))
 	lines := slices.Collect(bytes.Lines(page))
-	isFence := func(line []byte) bool { return string(bytes.TrimRight(line, " \t\r\n")) == "---" }
 	if len(lines) == 0 || !isFence(lines[0]) {
 		return slices.Concat([]byte("---"+eol), block, []byte("---"+eol), page), nil
 	}

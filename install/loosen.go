@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookharness/harness/bundle"
 	"github.com/hookharness/harness/settings"
 	"github.com/hookharness/harness/stamp"
 )
@@ -28,6 +29,16 @@ func (p *Plan) loosenings() (all []string) {
 			case action == Update && e.Noun == "ask rule" && stillDenied(s.had.Entries, e):
 				all = append(all, fmt.Sprintf("deny rule %s becomes an ask rule", e.Label))
 			}
+		}
+	}
+	return append(all, p.grants()...)
+}
+
+// grants calls out what the skills, commands and agents that the plan writes bring with them.
+func (p *Plan) grants() (all []string) {
+	for _, f := range p.Files {
+		if f.writes() {
+			all = append(all, bundle.Grants(f.Path, func() ([]byte, error) { return wantedBytes(f) })...)
 		}
 	}
 	return all
