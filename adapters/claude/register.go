@@ -60,7 +60,7 @@ func registeredEvents(table *hooks.Table) []string {
 	all := table.Events()
 	isNeeded := slices.ContainsFunc(table.Hooks, hooks.Hook.JudgesSkillCommands)
 	if isNeeded && !slices.Contains(all, hooks.PreSkillShellCommand) {
-		all = append(all, hooks.PreSkillShellCommand)
+		all = slices.Insert(all, slices.Index(all, hooks.PreToolUse)+1, hooks.PreSkillShellCommand)
 	}
 	return all
 }

@@ -27,8 +27,7 @@ func TestASkillsInlineCommandIsJudged(t *testing.T) {
 
 	got := m.Run(calls...)
 
-	has(t, "the refused skill's result", got.Results[0], "stage.all")
-	has(t, "the result of the skill that needs approval", got.Results[1], "remote.push-force", "nobody can be asked")
+	has(t, "what the model was told", got.Context, "stage.all", "remote.push-force", "nobody can be asked")
 	ran(t, m, "refused", false)
 	ran(t, m, "asked", false)
 	ran(t, m, "harmless", true)
@@ -38,9 +37,9 @@ func TestThePowerShellToolIsJudged(t *testing.T) {
 	t.Parallel()
 	m := rig.New(t, rig.Claude)
 	// The stand-in runs nothing: it only shows that a call got as far as the shell.
-	m.Write("~/bin/pwsh", "#!/bin/sh\necho reached pwsh\n")
-	m.Exec("chmod", "+x", m.Path("~/bin/pwsh"))
-	m.Env = append(m.Env, "CLAUDE_CODE_USE_POWERSHELL_TOOL=1", "PATH="+m.Path("~/bin")+":/usr/bin:/bin")
+	m.Write("~/../bin/pwsh", "#!/bin/sh\necho reached pwsh\n")
+	m.Exec("chmod", "+x", m.Path("~/../bin/pwsh"))
+	m.Env = append(m.Env, "CLAUDE_CODE_USE_POWERSHELL_TOOL=1")
 	m.Write(m.Root+"/settings.json", `{"permissions": {"allow": ["PowerShell"]}}`)
 	m.Harness("install", "--apply", "--frontend", "claude")
 	powerShell := func(command string) rig.Call { return call("PowerShell", map[string]any{"command": command}) }
