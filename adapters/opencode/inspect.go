@@ -30,7 +30,9 @@ func (f Frontend) Inspect(site frontend.Site, thorough bool) []frontend.Finding 
 		findings = f.switchesOf2(site)
 	} else if isSet(site.Env, "OPENCODE_PURE") {
 		findings = append(findings, frontend.Finding{
-			Code: "plugins-disabled", Problem: "OPENCODE_PURE makes OpenCode skip every plugin", Fix: "Unset OPENCODE_PURE.",
+			Code:    "plugins-disabled",
+			Problem: "OPENCODE_PURE makes OpenCode skip every plugin",
+			Fix:     "Unset OPENCODE_PURE.",
 		})
 	}
 	if site.Repo != "" && isSet(site.Env, "OPENCODE_DISABLE_PROJECT_CONFIG") {
@@ -99,9 +101,10 @@ func removed(all []layer, id string) []frontend.Finding {
 			findings = nil
 			if removes {
 				findings = []frontend.Finding{{
-					Code:    "plugin-removed",
-					Problem: fmt.Sprintf(`%s under "plugins" in %s makes OpenCode 2 skip harness's plugin`, raw, l.source),
-					Fix:     fmt.Sprintf("Remove that item, or add %q after it.", id),
+					Code: "plugin-removed",
+					Problem: fmt.Sprintf(`%s under "plugins" in %s makes OpenCode 2 skip harness's plugin`,
+						raw, l.source),
+					Fix: fmt.Sprintf("Remove that item, or add %q after it.", id),
 				}}
 			}
 		}

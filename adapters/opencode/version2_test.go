@@ -2,6 +2,7 @@ package opencode_test
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -43,15 +44,27 @@ func TestInspectByVersion(t *testing.T) {
 		{"put back", "", "", inProject(list("plugins", `"-*"`, `"harness-guards"`)), nil},
 		{"another removed", "", "", inProject(list("plugins", `"-other"`, `{"package":"p"}`)), nil},
 		{"policy", "", "plugin-denied", inProject(list("policies", denyPlugins)), nil},
-		{"older policy", "", "plugin-denied", inProject(list("policies", item("integration.use", "plugin:*", "deny"))), nil},
-		{"policy with an exception", "", "", inProject(list("policies", denyPlugins, item("plugin.use", "*/harness-*", "allow"))), nil},
+		{
+			"older policy", "", "plugin-denied",
+			inProject(list("policies", item("integration.use", "plugin:*", "deny"))), nil,
+		},
+		{
+			"policy with an exception", "", "",
+			inProject(list("policies", denyPlugins, item("plugin.use", "*/harness-*", "allow"))), nil,
+		},
 		{"policy for another", "", "", inProject(list("policies", item("plugin.use", "other", "deny"))), nil},
 		{"project list", "", "rule-shadowed", inProject(list("permissions", allow)), nil},
 		{"unrelated list", "", "", inProject(list("permissions", item("edit", "*", "allow"))), nil},
 		{"converted, with an allow before", "", "", files{userConfig: list("permissions", allow, ours)}, nil},
-		{"converted, with an allow after", "", "rule-shadowed", files{userConfig: list("permissions", ours, allow)}, nil},
+		{
+			"converted, with an allow after", "", "rule-shadowed",
+			files{userConfig: list("permissions", ours, allow)}, nil,
+		},
 		{"agent's list", "", "rule-shadowed", inProject(`{"agents":{"a":` + list("permissions", allow) + `}}`), nil},
-		{"earlier plugin", "", "plugin-outdated", files{".config/opencode/plugins/harness-guards.js": "server() {}"}, nil},
+		{
+			"earlier plugin", "", "plugin-outdated",
+			files{".config/opencode/plugins/harness-guards.js": "server() {}"}, nil,
+		},
 	} {
 		for major, want := range map[string]string{"1": c.in1, "2": c.in2} {
 			t.Run(c.name+"/"+major, func(t *testing.T) {
@@ -83,7 +96,10 @@ func TestVersionIsFound(t *testing.T) {
 		{"its package", "node_modules/@opencode/cli/oc", "", "", files{"node_modules/@opencode/cli/oc": says2}},
 		{"the service's file", "", "", "", files{service: "{}"}},
 		{"a key of its own", "", "", "", files{projectConfig: list("permissions")}},
-		{"back on version 1", "node_modules/opencode-ai/oc", pure, pure, files{service: "{}", "node_modules/opencode-ai/oc": says1}},
+		{
+			"back on version 1", "node_modules/opencode-ai/oc", pure, pure,
+			files{service: "{}", "node_modules/opencode-ai/oc": says1},
+		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			bin := t.TempDir()
@@ -134,8 +150,14 @@ func TestRenderIntoTheList(t *testing.T) {
 		name, before, after string
 		notes               []string
 	}{
-		{"denies last", list("permissions", allowAll, push), list("permissions", allowAll, ask, push, deny, noAgent), nil},
-		{"a tool that is off", list("permissions", shellOff), list("permissions", shellOff, noAgent), []string{"Bash(d)", "Bash(git *)"}},
+		{
+			"denies last",
+			list("permissions", allowAll, push), list("permissions", allowAll, ask, push, deny, noAgent), nil,
+		},
+		{
+			"a tool that is off",
+			list("permissions", shellOff), list("permissions", shellOff, noAgent), []string{"Bash(d)", "Bash(git *)"},
+		},
 		{
 			"a deny in the object", pushInObject + `"permissions":[]}`,
 			pushInObject + list("permissions", deny, noAgent)[1:], []string{"would beat"},
@@ -152,5 +174,38 @@ func TestRenderIntoTheList(t *testing.T) {
 				at.HasNotes(t, out.Notes, c.notes)
 			}
 		})
+	}
+}
+
+// The script plays OpenCode with a clock of its own, and prints what became of an ask.
+func TestApprovalThatNobodyCouldHaveReadIsRefused(t *testing.T) {
+	node, err := exec.LookPath("node")
+	if err != nil {
+		t.Skip(err)
+	}
+	const script = `
+for (const delay of [10, 2000]) {
+  let now = 0;
+  Date.now = () => now;
+  const assert = async (request) => {
+    dialogs.evaluate(request);
+    now += delay;
+  };
+  const dialogs = new Dialogs({ permission: { assert } });
+  console.log(delay, await dialogs.ask({}, { reason: "why" }).then(() => "approved", (error) => error.message));
+}`
+	site := at.Site(t, f, nil)
+	out, err := f.Render(at.Request(t, f, site, "{}"))
+	at.Must(t, err)
+	at.Write(t, site.Home, files{"test.mjs": string(out.Files[0].Data) + script})
+
+	cmd := exec.Command(node, filepath.Join(site.Home, "test.mjs"))
+	cmd.Env = []string{"HOME=" + site.Home}
+	got, err := cmd.CombinedOutput()
+
+	for _, want := range []string{"10 why", "approves its dialogs by itself", "2000 approved"} {
+		if !strings.Contains(string(got), want) {
+			t.Errorf("the output lacks %q (%v):\n%s", want, err, got)
+		}
 	}
 }

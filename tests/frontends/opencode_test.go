@@ -31,7 +31,8 @@ func subagent(m *rig.Machine) rig.Call {
 func TestOpenCodeTellsHowASessionStarted(t *testing.T) {
 	t.Parallel()
 	var f opencode.Frontend
-	for name, version := range map[rig.Frontend]string{rig.OpenCode: f.Facts().Tested, rig.OpenCode2: f.Facts().AlsoTested[0]} {
+	versions := map[rig.Frontend]string{rig.OpenCode: f.Facts().Tested, rig.OpenCode2: f.Facts().AlsoTested[0]}
+	for name, version := range versions {
 		t.Run(string(name), func(t *testing.T) {
 			t.Parallel()
 			m := rig.New(t, name)
@@ -131,7 +132,8 @@ run = "hooks/notes.sh"
 		answers("PreToolUse", `"additionalContext":"said-before"`) + "; else " +
 		answers("PostToolUse", `"additionalContext":"said-after"`) + "; fi"})
 	execute := func(command string) rig.Call {
-		return rig.Call{Tool: "execute", Input: input{"code": fmt.Sprintf("return await tools.my_srv.run({command: %q})", command)}}
+		code := fmt.Sprintf("return await tools.my_srv.run({command: %q})", command)
+		return rig.Call{Tool: "execute", Input: input{"code": code}}
 	}
 
 	got := m.Run(execute("true"), execute("git add -nA"))
@@ -183,7 +185,7 @@ func TestOpenCode2ServiceGivesHooksTheCallersSurroundings(t *testing.T) {
 	m.Git("init", m.Path("~/other"))
 	m.Project = m.Path("~/other")
 
-	got := m.Run(m.Shell("git add -nA"), m.WriteFile("AGENTS.md", "x\n"), m.Shell("true"), m.WriteFile("notes.txt", "x\n"))
+	got := m.Run(m.Shell("git add -nA"), m.WriteFile("AGENTS.md", "x\n"), m.Shell("true"), m.WriteFile("a", "x\n"))
 
 	has(t, "the result", got.Results[0], "no-blind-stage")
 	has(t, "the result of an ask", got.Results[1], "guardrail [control.file]", "approval")
@@ -264,7 +266,10 @@ func TestOpenCode2SwitchesAreSeen(t *testing.T) {
 	const deny = `{"action": "plugin.use", "resource": "*", "effect": "deny"}`
 	const except = `{"action": "plugin.use", "resource": "*/harness-guards.js", "effect": "allow"}`
 	for _, c := range []struct{ name, path, config, variable, code string }{
-		{name: "removed above the repository", path: "~/opencode.json", config: `{"plugins": ["-harness-guards"]}`, code: "plugin-removed"},
+		{
+			name: "removed above the repository", path: "~/opencode.json",
+			config: `{"plugins": ["-harness-guards"]}`, code: "plugin-removed",
+		},
 		{name: "put back", path: "opencode.json", config: `{"plugins": ["-harness-guards", "harness-guards"]}`},
 		{name: "policy", path: "opencode.json", config: `{"policies": [` + deny + `]}`, code: "plugin-denied"},
 		{name: "exception", path: "opencode.json", config: `{"policies": [` + deny + "," + except + `]}`},

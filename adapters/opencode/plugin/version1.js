@@ -133,7 +133,8 @@ class Version1 {
    * @param {{args: Record<string, unknown>}} output
    */
   async before(input, { args }) {
-    const answer = await this.forward("PreToolUse", input.sessionID, { hook: "tool.execute.before", input, output: { args } });
+    const payload = { hook: "tool.execute.before", input, output: { args } };
+    const answer = await this.forward("PreToolUse", input.sessionID, payload);
     if (answer.decision === "deny") {
       if (answer.halt) this.halt(input.sessionID);
       throw new Error(paragraphs(answer.reason, answer.context));
@@ -146,7 +147,8 @@ class Version1 {
     /** @type {Call} */
     const call = { input: { ...input, args: { ...args } }, context: answer.context, halt: answer.halt };
     if (answer.question) {
-      // The line never runs, but it is matched and shown. Its random name keeps "Allow always" from covering later calls.
+      // The line never runs, but it is matched and shown.
+      // Its random name keeps "Allow always" from covering later calls.
       const marker = MARKER + randomUUID().slice(0, 8);
       const shown = answer.question.reason.replaceAll("'", "\u2019").replace(/\s+/g, " ");
       args.command = `false && ${marker} '${shown}'\n${args.command}`;
@@ -164,7 +166,8 @@ class Version1 {
     const unasked = this.calls.get(`${sessionID}${callID}`)?.unasked;
     if (!unasked) return;
     const why = "a rule of this agent allows every shell command, so OpenCode showed no dialog";
-    throw new Error(`${unasked.reason} (This needs the user's approval, but ${why}. Tell the user what you wanted to do.)`);
+    const advice = "Tell the user what you wanted to do.";
+    throw new Error(`${unasked.reason} (This needs the user's approval, but ${why}. ${advice})`);
   }
 
   /**
@@ -176,7 +179,8 @@ class Version1 {
     this.calls.delete(input.sessionID + input.callID);
     if (!result) return;
     const output = { output: result.output, content: result.content };
-    const answer = await this.forward("PostToolUse", input.sessionID, { hook: "tool.execute.after", input: call?.input ?? input, output });
+    const payload = { hook: "tool.execute.after", input: call?.input ?? input, output };
+    const answer = await this.forward("PostToolUse", input.sessionID, payload);
     if (call?.halt || answer.halt) this.halt(input.sessionID);
     const text = paragraphs(call?.context, answer.reason, answer.context);
     if (text && Array.isArray(result.content)) result.content.push({ type: "text", text });
@@ -197,7 +201,8 @@ class Version1 {
     const lastID = parts.at(-1)?.id ?? `prt_${randomUUID()}`;
     session.unsaid.splice(0).forEach(({ message: forUser, context }, i) => {
       const part = { type: "text", id: `${lastID}h${i}`, sessionID, messageID: message.id };
-      if (forUser || context) parts.push({ ...part, text: forUser ?? context, ...(forUser ? { ignored: true } : { synthetic: true }) });
+      const audience = forUser ? { ignored: true } : { synthetic: true };
+      if (forUser || context) parts.push({ ...part, text: forUser ?? context, ...audience });
     });
   }
 
