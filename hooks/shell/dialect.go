@@ -25,7 +25,11 @@ const (
 // the programs in any text.
 func analyzeGuess(text string, env Env) *Script {
 	script := analyzePOSIX(text, env)
-	if script.Err == nil || errors.Is(script.Err, ErrLimit) {
+	namesCmdlet := slices.ContainsFunc(script.Invocations, func(inv *Invocation) bool {
+		return strings.EqualFold(inv.Program, "Remove-Item")
+	})
+	isPOSIX := script.Err == nil && !namesCmdlet
+	if isPOSIX || errors.Is(script.Err, ErrLimit) {
 		return script
 	}
 	lenient := analyzePowerShell(text, env)
@@ -45,7 +49,8 @@ func analyzePowerShell(text string, env Env) *Script {
 // powerShell walks the commands of pwsh -Command, which are all the words that follow.
 func (w *walker) powerShell(inv *Invocation) {
 	at := slices.IndexFunc(inv.Args, func(arg Word) bool {
-		return len(arg.Text) > 1 && strings.HasPrefix("-command", strings.ToLower(arg.Text))
+		const option = "-command" // which may be abbreviated
+		return len(arg.Text) > 1 && strings.EqualFold(arg.Text, option[:min(len(arg.Text), len(option))])
 	})
 	if at < 0 {
 		return

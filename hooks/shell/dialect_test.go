@@ -34,6 +34,7 @@ func TestPowerShell(t *testing.T) {
 		"git commit -m @'\n$(git push)\n'@":            "git commit -m $(git push)",
 		`git log --format=%h,%s stash@{0}`:             "git log --format=%h,%s stash@{0}",
 		`$b = "main"; git push origin $B`:              "git push origin main",
+		`$a, $b = git push`:                            "git push",
 		`$out=git push 2>&1`:                           "git push",
 		`if($LASTEXITCODE -eq 0){git push}else{ls}`:    "git push",
 		`try { git pull } catch { git reset --hard }`:  "git pull; git reset --hard",
@@ -50,6 +51,10 @@ func TestPowerShell(t *testing.T) {
 		`ri -Rec:$true -LiteralPath a, "b c" -EA 0`:              "rm -r -- a b c",
 		`del -Path:a –Recurse`:                                   "rm -r -- a",
 		`Microsoft.PowerShell.Management\Remove-Item a -Recurse`: "rm -r -- a",
+		`rm -i -r ~`:                              "rm -r -- /home/u",
+		`ri -Path:$HOME -r`:                       "rm -r -- /home/u",
+		`ri C:\Users -r`:                          "rm -r -- /Users",
+		`Remove-Item @options`:                    "rm -r -- ?",
 		`rm -rf ~`:                                "rm -rf /home/u",
 		`rd a -Recurse:$false`:                    "rm -- a",
 		`Remove-Item -Recurse ~ -WhatIf`:          "",
@@ -79,7 +84,12 @@ func TestPowerShellFromBash(t *testing.T) {
 }
 
 func TestPowerShellPastItsLimits(t *testing.T) {
-	for _, line := range []string{strings.Repeat("(", 1000), strings.Repeat("rm (", 45), strings.Repeat("a ", 1<<20)} {
+	for _, line := range []string{
+		strings.Repeat("(", 1000),
+		strings.Repeat("rm (", 45),
+		strings.Repeat("a ", 1<<20),
+		"gci " + strings.Repeat("a", 1<<19) + strings.Repeat("|sort {}", 1<<15),
+	} {
 		if err := Analyze(line, Env{Dialect: PowerShell}).Err; !errors.Is(err, ErrLimit) {
 			t.Errorf("%.10s...: %v", line, err)
 		}
@@ -88,12 +98,13 @@ func TestPowerShellPastItsLimits(t *testing.T) {
 
 func TestAGuessedCommand(t *testing.T) {
 	for line, want := range map[string]string{
+		`Remove-Item -Recurse a`:          "rm -r -- a",
 		`X=1 git push`:                    "git push",
 		`if ($ok) { git push }`:           "git push",
 		`SELECT count(*) FROM t WHERE a'`: "",
 	} {
 		script := Analyze(line, Env{Dialect: Guessed})
-		if got := programs(script, "git"); got != want || script.Err != nil {
+		if got := programs(script, "git rm"); got != want || script.Err != nil {
 			t.Errorf("%s\n got %s (%v)\nwant %s", line, got, script.Err, want)
 		}
 	}

@@ -46,6 +46,7 @@ func commandLines(args arguments) (lines []string) {
 	for _, raw := range args.values("command", "cmd", "commandline", "cmdline", "shellcommand", "bashcommand", "argv") {
 		if line := commandLine(raw); line != "" {
 			lines = append(lines, strings.TrimSpace(line+" "+Join(operands)))
+			operands = nil
 		}
 	}
 	if program := args.text("program", "executable", "application", "binary"); program != "" {

@@ -41,6 +41,9 @@ func (b *builder) flush() {
 		b.pattern.WriteString(`"$HOME"`)
 		text, path = text[1:], path[1:]
 	}
+	if b.posix.Len() == 0 && len(path) >= len("C:/") && path[1:3] == ":/" {
+		path = path[len("C:"):] // a drive is as good as the root
+	}
 	if text != "" {
 		b.posix.WriteString(quote(text))
 		b.pattern.WriteString(withWildcards(path))

@@ -26,16 +26,19 @@ func bind(args []word) parameters {
 		arg := args[0]
 		args = args[1:]
 		name, inline, isParameter := cutParameter(arg)
+		takesValue := list.Has(valued, name) || strings.HasSuffix(arg.text, ":")
 		switch {
+		case arg.splatted: // it may hold any parameter, so take the worst
+			bound[""], bound["recurse"] = append(bound[""], arg), append(bound["recurse"], arg)
 		case !isParameter:
 			bound[""] = append(bound[""], arg)
 		case inline != nil:
 			bound[name] = append(bound[name], *inline)
-		case list.Has(valued, name) || strings.HasSuffix(arg.text, ":"):
+		case takesValue && !startsWithParameter(args):
 			var values []word
 			values, args = cutList(args)
 			bound[name] = append(bound[name], values...)
-		default:
+		case !takesValue:
 			bound[name] = append(bound[name], word{text: "true", known: true})
 		}
 	}
@@ -60,14 +63,33 @@ func cutParameter(arg word) (name string, inline *word, ok bool) {
 	}
 	spelled, value, hasValue := strings.Cut(spelled, ":")
 	if hasValue && (value != "" || !arg.known) {
-		inline = &word{text: value, known: arg.known, posix: computed, pattern: computed}
-		if arg.known {
-			b := builder{word: word{known: true}}
-			b.literal(value)
-			*inline = b.finish()
-		}
+		inline = inlineValue(arg, value)
 	}
 	return fullName(strings.ToLower(spelled)), inline, true
+}
+
+// inlineValue returns what follows the colon of -Name:value.
+func inlineValue(arg word, text string) *word {
+	b := builder{word: word{known: true}}
+	prefix := strings.TrimSuffix(arg.text, text)
+	switch {
+	case arg.known:
+		b.literal(text)
+	case strings.HasPrefix(arg.pattern, prefix):
+		b.expansion(arg.pattern[len(prefix):])
+	default:
+		b.expansion(computed)
+	}
+	return new(b.finish())
+}
+
+// startsWithParameter reports whether a value is missing, as after the -i of the program rm.
+func startsWithParameter(args []word) bool {
+	if len(args) == 0 {
+		return false
+	}
+	_, _, ok := cutParameter(args[0])
+	return ok
 }
 
 func fullName(abbreviation string) string {

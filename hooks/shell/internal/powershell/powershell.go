@@ -18,7 +18,7 @@ const (
 	maxBuilt = 8 * maxSize
 
 	// computed stands for a value that only PowerShell can work out.
-	computed = `"$(:)"`
+	computed = `"$(...)"`
 
 	// keywords start a statement that is no command, though its parentheses and blocks may hold some.
 	keywords = `if elseif else foreach for while do until switch try catch finally trap function filter param
@@ -68,7 +68,10 @@ func (r *reader) pipeline(commands []command) string {
 	var stages []string
 	var piped *items
 	for _, c := range commands {
-		stages = append(stages, r.stage(c, piped)+c.redirects)
+		if r.built > maxBuilt {
+			return r.giveUp()
+		}
+		stages = append(stages, r.spend(r.stage(c, piped))+c.redirects)
 		piped = passedOn(c, piped)
 	}
 	r.yielded = piped

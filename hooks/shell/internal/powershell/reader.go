@@ -77,9 +77,13 @@ func (r *reader) command(closer byte) (c command, end string) {
 
 // mayBeAssigned reports whether an equals sign would be an operator here, and no argument.
 func (c command) mayBeAssigned() bool {
+	if c.called || len(c.words) == 0 {
+		return false
+	}
 	isKey := len(c.words) == 1 // of a hash table
-	isTarget := len(c.words) == 2 && strings.HasPrefix(c.words[0].text, "[")
-	return !c.called && (isKey || isTarget)
+	hasType := len(c.words) == 2 && strings.HasPrefix(c.words[0].text, "[")
+	endsList := len(c.words) > 1 && c.words[0].continued && c.words[len(c.words)-2].continued
+	return isKey || hasType || endsList
 }
 
 func (r *reader) assignment(c *command) bool {

@@ -30,6 +30,8 @@ type word struct {
 	// loopVariable the variable of a foreach that runs over them.
 	items        *items
 	loopVariable string
+	// splatted marks @name, which stands for a table or a list of arguments.
+	splatted bool
 	// continued is set before a comma.
 	continued bool
 }
@@ -99,7 +101,8 @@ func (r *reader) part(b *builder, first bool) {
 	case r.variable(b):
 		r.members(b)
 	case first && len(r.rest) > 1 && r.rest[0] == '@' && isNameByte(r.rest[1]):
-		r.rest = strings.TrimLeftFunc(r.rest[1:], isNameRune) // a list of arguments
+		r.rest = strings.TrimLeftFunc(r.rest[1:], isNameRune)
+		b.splatted = true
 		b.expansion(computed)
 	case r.take("@{"): // in a word, as in stash@{0}
 		b.literal("@{" + r.skipPast("}") + "}")
