@@ -13,11 +13,8 @@ import (
 	"github.com/hookharness/harness/hooks/shell"
 )
 
-// The arguments of a server's tool that hold a command line, or a path.
-const (
-	commandArguments = "command cmd shell_command commandLine command_line"
-	pathArguments    = "path paths file_path filePath filepath file files filename source destination"
-)
+// pathArguments are the arguments of a server's tool that hold a path.
+const pathArguments = "path paths file_path filePath filepath file files filename source destination"
 
 // tool judges a call that is no command line.
 func (r *review) tool() {
@@ -73,9 +70,7 @@ func (r *review) server() {
 		action = hooks.Write
 	}
 	for _, key := range slices.Sorted(maps.Keys(e.Input)) {
-		if e.Command == "" && list.Has(commandArguments, key) {
-			r.script(r.analyze(e.Input.String(key)))
-		} else if list.Has(pathArguments, key) {
+		if list.Has(pathArguments, key) {
 			r.serverFiles(action, key)
 		}
 	}
