@@ -25,7 +25,8 @@ func matcherNotes(table *hooks.Table) (notes []string) {
 			if miss.Meant != "" {
 				advice = fmt.Sprintf("did you mean %q?", miss.Meant)
 			}
-			notes = append(notes, fmt.Sprintf("in %s, %q matches no tool that harness knows; %s", subject, miss.Pattern, advice))
+			note := fmt.Sprintf("in %s, %q matches no tool that harness knows; %s", subject, miss.Pattern, advice)
+			notes = append(notes, note)
 		}
 	}
 	return notes

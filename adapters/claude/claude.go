@@ -91,8 +91,8 @@ func (f Frontend) IsControl(env frontend.Env, path string) bool {
 // steers reports whether a path relative to a root is read as configuration.
 func steers(rel string) bool {
 	switch first, _, _ := strings.Cut(rel, "/"); first {
-	case sharedFile, localFile, stamp.Name, "hooks", "agents", "commands", "skills", "rules", "plugins", "output-styles",
-		"workflows", "routines", "scheduled_tasks.json":
+	case sharedFile, localFile, stamp.Name, "hooks", "agents", "commands", "skills", "rules", "plugins",
+		"output-styles", "workflows", "routines", "scheduled_tasks.json":
 		return true
 	case "remote-settings.json", "remote-settings-helper-consent", "policy-limits.json": // an organisation's policy
 		return true

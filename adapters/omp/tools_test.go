@@ -29,8 +29,8 @@ func TestToolsThatRunOrChangeSomething(t *testing.T) {
 		{"hub", `{"op": "send", "name": "svc", "text": "git push"}`, `hub "git push" in .`},
 		{"hub", `{"op": "send", "to": "Main", "message": "git push"}`, "hub"},
 
-		{"debug", `{"action": "launch", "program": "/bin/rm", "args": ["a b"], "cwd": "s"}`, `debug "/bin/rm 'a b'" in ./s`},
-		{"debug", `{"action": "launch", "program": "app.py"}`, `debug "python3 app.py" in .`},
+		{"debug", `{"action": "launch", "program": "/bin/rm", "args": ["a b"]}`, `debug "/bin/rm 'a b'" in .`},
+		{"debug", `{"action": "launch", "program": "app.py", "cwd": "s"}`, `debug "python3 app.py" in ./s`},
 		{"debug", `{"action": "evaluate", "expression": "shell git push"}`, `debug "git push" in .`},
 		{"debug", `{"action": "custom_request", "command": "restart"}`, "debug"},
 		{"lsp", `{"action": "rename_file", "file": "a", "new_name": "AGENTS.md"}`, "lsp delete:./a write:./AGENTS.md"},

@@ -15,9 +15,9 @@ const (
 		ScheduleWakeup SendFeedback SendMessage SendUserFile SendUserMessage SetGoal ShareOnboardingGuide
 		ShowOnboardingRolePicker Skill SlashCommand SubagentHandback TaskCreate TaskGet TaskList TaskOutput TaskStop
 		TaskUpdate TodoRead TodoWrite ToolSearch WaitForMcpServers WebFetch WebSearch Workflow Write`
-	ompTools = `ask ast_edit ast_grep browser checkpoint computer context_notes debug eval find generate_image github goal
-		hub ida learn lsp manage_skill memory_edit new_context recall reflect retain rewind security_scan think todo tts
-		wait xd yield`
+	ompTools = `ask ast_edit ast_grep browser checkpoint computer context_notes debug eval find generate_image
+		github goal hub ida learn lsp manage_skill memory_edit new_context recall reflect retain rewind security_scan
+		think todo tts wait xd yield`
 	opencodeTools = `batch codesearch execute invalid list plan_enter plan_exit todoread`
 )
 

@@ -45,8 +45,8 @@ func CheckGlobs(globs []string) (misses []Miss) {
 		return func(tool string) bool { return doublestar.MatchUnvalidated(glob, tool) }
 	}
 	for _, glob := range globs {
-		isPattern := strings.ContainsAny(glob, "*?[{")
-		mayTakeServers := strings.HasPrefix(glob, "*") || isPattern && strings.Contains(glob, "mcp") || isServersTool(glob)
+		isServersPattern := strings.ContainsAny(glob, "*?[{") && strings.Contains(glob, "mcp")
+		mayTakeServers := strings.HasPrefix(glob, "*") || isServersPattern || isServersTool(glob)
 		if mayTakeServers || slices.ContainsFunc(known(), takenBy(glob)) {
 			continue
 		}
