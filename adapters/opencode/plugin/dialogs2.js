@@ -4,8 +4,11 @@ import { paragraphs } from "../../internal/bridge/bridge.js";
 /** @import { Question } from "../../internal/bridge/bridge.js" */
 /** @import { Host, Permission, ToolCall } from "./host2.js" */
 
-/** Nobody reads a dialog in fewer milliseconds. Nothing else shows that a client approves by itself. */
-const FASTEST_READER = 250;
+/**
+ * No dialog is drawn and answered in fewer milliseconds, while a client that approves by itself takes
+ * about ten. Nothing else tells the two apart. A longer time would refuse a user who expects the dialog.
+ */
+const FASTEST_READER = 60;
 
 export class Dialogs {
   /** The requests under way, with the time at which each became a dialog. @type {Map<string, {opened?: number}>} */
