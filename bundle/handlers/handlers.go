@@ -1,0 +1,128 @@
+// Package handlers reads hooks as Claude Code declares them, in its settings
+// and in a plugin's hooks.json.
+package handlers
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hookharness/harness/hooks/shell"
+)
+
+// Handler is one hook under one event.
+type Handler struct {
+	// Type is "command", "http", "mcp_tool", "prompt" or "agent".
+	Type    string
+	Command string
+	// Args, even if empty, means that no shell reads Command.
+	Args  []string
+	Shell string
+	URL   string
+	// If is a permission rule that the call must match.
+	If string
+	// Timeout is in seconds. Zero means the default: see Limit.
+	Timeout   float64
+	OnFailure string
+
+	Async, AsyncRewake           bool
+	RewakeMessage, StatusMessage string
+
+	Event   string `json:"-"`
+	Matcher string `json:"-"`
+	// Place says where it stands, as in "settings.json: hooks.Stop[0].hooks[1]".
+	Place string `json:"-"`
+}
+
+// Fault is an item that is not in the shape that Claude Code reads.
+type Fault struct{ Place, Reason string }
+
+// Read returns the handlers in an object of events, whose place is given, by
+// event and then in order. A misshapen item costs no other its place.
+func Read(place string, events map[string]json.RawMessage) ([]Handler, []Fault) {
+	var r reader
+	for _, event := range slices.Sorted(maps.Keys(events)) {
+		var groups []json.RawMessage
+		r.decode(place+"."+event, events[event], &groups)
+		for i, group := range groups {
+			r.readGroup(fmt.Sprintf("%s.%s[%d]", place, event, i), event, group)
+		}
+	}
+	return r.handlers, r.faults
+}
+
+type reader struct {
+	handlers []Handler
+	faults   []Fault
+}
+
+func (r *reader) decode(place string, value json.RawMessage, into any) bool {
+	if json.Unmarshal(value, into) != nil {
+		r.faults = append(r.faults, Fault{place, "it is not in the shape that Claude Code reads; mend it"})
+		return false
+	}
+	return true
+}
+
+func (r *reader) readGroup(place, event string, value json.RawMessage) {
+	var group struct {
+		Matcher string
+		Hooks   []json.RawMessage
+	}
+	if !r.decode(place, value, &group) {
+		return
+	}
+	if group.Hooks == nil {
+		r.faults = append(r.faults, Fault{place, `it has no "hooks" list; mend it`})
+	}
+	for i, value := range group.Hooks {
+		h := Handler{Event: event, Matcher: group.Matcher, Place: fmt.Sprintf("%s.hooks[%d]", place, i)}
+		if r.decode(h.Place, value, &h) {
+			r.handlers = append(r.handlers, h)
+		}
+	}
+}
+
+// Limit returns the seconds that Claude Code gives the handler.
+func (h Handler) Limit() float64 {
+	switch {
+	case h.Timeout != 0:
+		return h.Timeout
+	case h.Event == "UserPromptSubmit":
+		return 30
+	case h.Event == "SessionEnd":
+		return 1.5
+	}
+	return 600
+}
+
+// CommandLine returns the handler's command as a shell would read it.
+func (h Handler) CommandLine() string {
+	if h.Args == nil {
+		return strings.TrimSpace(h.Command)
+	}
+	words := append([]string{h.Command}, h.Args...)
+	for i, word := range words {
+		words[i] = quoteAroundVariables(word)
+	}
+	return strings.Join(words, " ")
+}
+
+// quoteAroundVariables quotes a word, but for the variables that Claude Code fills in.
+func quoteAroundVariables(word string) string {
+	for _, variable := range []string{"${CLAUDE_PROJECT_DIR}", "${CLAUDE_PLUGIN_ROOT}", "${CLAUDE_PLUGIN_DATA}"} {
+		if !strings.Contains(word, variable) {
+			continue
+		}
+		pieces := strings.Split(word, variable)
+		for i, piece := range pieces {
+			if piece != "" {
+				pieces[i] = quoteAroundVariables(piece)
+			}
+		}
+		return strings.Join(pieces, `"`+variable+`"`)
+	}
+	return shell.Quote(word)
+}
