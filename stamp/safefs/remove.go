@@ -35,11 +35,42 @@ func RemoveTree(dir string) error {
 	return attempt("remove", dir, func() error { return os.RemoveAll(dir) })
 }
 
-// unlink walks down by file descriptor, so that a link swapped in after a
-// check cannot redirect the delete.
+// RemoveBelow deletes whatever is at rel below base, with all that it holds.
+// As in Remove, no link in rel is followed, and nor is one further down.
+func RemoveBelow(base, rel string) error {
+	return inParent(base, rel, removeAt)
+}
+
+// removeAt deletes the entry of an open folder.
+func removeAt(dir int, name string) error {
+	child, err := openFolder(dir, name)
+	if err != nil {
+		return unix.Unlinkat(dir, name, 0) // it is a file or a link
+	}
+	folder := os.NewFile(uintptr(child), name)
+	defer folder.Close()
+	_ = folder.Chmod(0o700) // some package managers leave their folders read-only
+	names, err := folder.Readdirnames(0)
+	for _, entry := range names {
+		if failed := removeAt(child, entry); !errors.Is(failed, fs.ErrNotExist) {
+			err = errors.Join(err, failed)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return unix.Unlinkat(dir, name, unix.AT_REMOVEDIR)
+}
+
 func unlink(base, rel string, flags int) error {
+	return inParent(base, rel, func(dir int, name string) error { return unix.Unlinkat(dir, name, flags) })
+}
+
+// inParent calls remove with the folder that holds rel. It walks down by file
+// descriptor, so that a link swapped in after a check cannot redirect the delete.
+func inParent(base, rel string, remove func(dir int, name string) error) error {
 	err := attempt("remove", filepath.Join(base, rel), func() error {
-		if !fs.ValidPath(rel) || rel == "." {
+		if !fs.ValidPath(strings.ToValidUTF8(rel, "?")) || rel == "." {
 			return unix.EINVAL
 		}
 		dir, err := unix.Open(base, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
@@ -48,7 +79,7 @@ func unlink(base, rel string, flags int) error {
 		}
 		names := strings.Split(rel, "/")
 		for _, name := range names[:len(names)-1] {
-			next, err := unix.Openat(dir, name, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_NOFOLLOW|unix.O_CLOEXEC, 0)
+			next, err := openFolder(dir, name)
 			_ = unix.Close(dir)
 			if err != nil {
 				return err
@@ -56,10 +87,14 @@ func unlink(base, rel string, flags int) error {
 			dir = next
 		}
 		defer unix.Close(dir)
-		return unix.Unlinkat(dir, names[len(names)-1], flags)
+		return remove(dir, names[len(names)-1])
 	})
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
 	return err
+}
+
+func openFolder(dir int, name string) (int, error) {
+	return unix.Openat(dir, name, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_NOFOLLOW|unix.O_CLOEXEC, 0)
 }
