@@ -28,6 +28,8 @@ type Bundle struct {
 	// FS holds its files.
 	FS fs.FS
 
+	format format
+	// manifest is empty unless the format is ours.
 	manifest manifest
 	// file takes the problems of the manifest.
 	file     *tomlfile.File
@@ -35,6 +37,8 @@ type Bundle struct {
 
 	// dir is the folder on disk, and where is what messages call it.
 	dir, where string
+	// dir is the folder sub of root, which is the top of the source or of the cached copy.
+	root, sub string
 	// files is in byte order of path. The embedded bundle installs none.
 	files []file
 	env   Env
@@ -46,7 +50,7 @@ func Builtin() (*Bundle, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Bundle{FS: files, where: "builtin"}
+	b := &Bundle{FS: files, where: "builtin", format: ownFormat{}}
 	text, err := fs.ReadFile(files, manifestName)
 	if err != nil {
 		return nil, err
@@ -68,10 +72,7 @@ func (b *Bundle) Dir() string { return b.dir }
 func (b *Bundle) key() string { return strings.ToLower(b.Source.Name) }
 
 // HookNames lists the bundle's hooks, whether on or off.
-func (b *Bundle) HookNames() []string {
-	var names []string
-	for _, h := range b.manifest.Hooks {
-		names = append(names, h.Name)
-	}
-	return append(names, b.manifest.gateNames()...)
-}
+func (b *Bundle) HookNames() []string { return b.format.hookNames(b) }
+
+// HasManifest reports whether the bundle has a harness.toml, and so can have cases.
+func (b *Bundle) HasManifest() bool { return b.file != nil }

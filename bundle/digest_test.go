@@ -13,7 +13,7 @@ func TestADigestIsTheSameWhateverFrontendsABuildHas(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := b.wholeDigest(); got != "a5394f8d02b4e5f00353023313cc465a5aec423fa7a206529aa775d09f18cbb4" {
+		if got := b.format.digest(b, true); got != "a5394f8d02b4e5f00353023313cc465a5aec423fa7a206529aa775d09f18cbb4" {
 			t.Errorf("with the frontends %v the digest is %s", frontends, got)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/hookharness/harness/bundle/internal/remote"
 	"github.com/hookharness/harness/settings"
 	"github.com/hookharness/harness/settings/tomlfile"
 	"github.com/hookharness/harness/stamp"
@@ -19,6 +20,7 @@ import (
 // Nothing is written before save.
 type draft struct {
 	env    Env
+	git    *remote.Client
 	config *settings.Config
 	subs   []*subscribed
 	// tables has the config's next text.
@@ -33,7 +35,10 @@ func newDraft(config stamp.Source, env Env) (*draft, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the config: %w", err)
 	}
-	d := &draft{env: env, tables: tomlfile.Array{Name: "bundle", Data: data}, found: map[string][]byte{config.Path: data}}
+	d := &draft{
+		env: env, git: remote.NewClient(env.cacheDir()),
+		tables: tomlfile.Array{Name: "bundle", Data: data}, found: map[string][]byte{config.Path: data},
+	}
 	if d.config, err = settings.Parse(config.Path, data, config.Optional); err != nil {
 		return nil, err
 	}

@@ -21,27 +21,30 @@ type File struct {
 	// Data is the content, unless that is the file From, whose sum is SHA256.
 	Data         []byte
 	From, SHA256 string
+	// Bundle names the bundle that it comes from, or is "" for a file of harness's own.
+	Bundle string
+	// Derived marks a file that only repeats another of the bundle's, in a form for this frontend.
+	Derived bool
 }
 
-// files returns what the bundles' own files become in a root.
-func (s *Set) files(t Target) ([]File, error) {
+// copyOf returns a file of the bundle as it is, at a path in the root.
+func (b *Bundle) copyOf(f file, path string) File {
+	return File{Path: path, Mode: f.Mode.Perm(), From: b.abs(f), SHA256: f.SHA256}
+}
+
+// ownFiles returns what the files of a bundle in our own format become in a root.
+func (b *Bundle) ownFiles(t Target, values map[string]any) ([]File, error) {
 	var files []File
 	var problems []error
-	values := s.values(t.Frontend)
-	for _, b := range s.Bundles {
-		for _, f := range b.files {
-			to := File{Path: b.destination(f, t), Mode: f.Mode.Perm()}
-			switch {
-			case to.Path == "":
-				continue
-			case f.template != nil || f.isSkillPage():
-				var err error
-				to.Data, err = b.generate(f, values)
-				problems = append(problems, err)
-			default:
-				to.From, to.SHA256 = b.abs(f.Path), f.SHA256
-			}
-			files = append(files, to)
+	for _, f := range b.files {
+		switch path := b.destination(f, t); {
+		case path == "":
+			continue
+		case f.template != nil || f.isSkillPage():
+			data, err := b.generate(f, values)
+			files, problems = append(files, File{Path: path, Mode: f.Mode.Perm(), Data: data}), append(problems, err)
+		default:
+			files = append(files, b.copyOf(f, path))
 		}
 	}
 	return files, tomlfile.Join(problems...)
@@ -66,9 +69,13 @@ func (b *Bundle) generate(f file, values map[string]any) (data []byte, err error
 // Unpack writes the bundles' scripts into an empty folder as they would lie
 // in a root, so that a hook can run without being installed.
 func (s *Set) Unpack(t Target, root string) error {
-	files, err := s.files(t)
+	parts, err := s.parts(t)
 	if err != nil {
 		return err
+	}
+	var files []File
+	for _, p := range parts {
+		files = append(files, p.files...)
 	}
 	return parallel.Try(len(files), func(i int) error {
 		if !safefs.Within(hooks.Folder, files[i].Path) {

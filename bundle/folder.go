@@ -8,13 +8,14 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync/atomic"
 	"text/template"
 
+	"github.com/hookharness/harness/bundle/internal/tree"
+	"github.com/hookharness/harness/settings"
 	"github.com/hookharness/harness/settings/tomlfile"
 	"github.com/hookharness/harness/stamp"
 	"github.com/hookharness/harness/stamp/parallel"
@@ -31,6 +32,10 @@ const (
 type file struct {
 	// File has the path in the bundle, and the mode 0644 or 0755: git keeps no more.
 	stamp.File
+	// from is where its content is, relative to the bundle's root.
+	from string
+	// badShebang is set if its #! line holds a carriage return.
+	badShebang bool
 	// template is set if the path ends in .tmpl.
 	template *template.Template
 }
@@ -45,24 +50,35 @@ func Folder(dir string, env Env) (*Bundle, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := newBundle(dir, dir, env)
-	if err := b.read(b.scan()); err != nil {
+	s := subscribed{Subscription: settings.Subscription{Source: dir}, address: dir}
+	if err := s.readFolder(env); err != nil {
 		return nil, err
 	}
-	// Cases are never installed, so an edit of them is no drift.
-	b.Source.Path, b.Source.SHA256 = dir, b.digest(func(f file) bool { return top(f.Path) != casesDir })
-	return b, nil
+	if s.bundle == nil {
+		return nil, fmt.Errorf("%s only points to a plugin in %s; name that repository instead", dir, s.listed.URL)
+	}
+	return s.bundle, nil
 }
 
-// newBundle starts on the bundle in dir, whose messages name the folder where.
-func newBundle(dir, where string, env Env) *Bundle {
-	return &Bundle{FS: os.DirFS(dir), dir: dir, where: where, env: env}
+// newBundle starts on the bundle in the folder sub of root, whose messages name that folder where.
+// Links may lead anywhere below root, if the format follows them.
+func newBundle(root, sub, where string, f format, env Env) *Bundle {
+	dir := filepath.Join(root, sub)
+	return &Bundle{FS: os.DirFS(dir), root: root, sub: sub, dir: dir, where: where, format: f, env: env}
+}
+
+// read validates a scanned bundle, and reports the problems of the scan together with its own.
+func (b *Bundle) read(problems []error) error {
+	if i := slices.IndexFunc(problems, func(err error) bool { return errors.Is(err, errTooLarge) }); i >= 0 {
+		return problems[i]
+	}
+	return b.format.read(b, problems)
 }
 
 // at names a file of the bundle in a message.
 func (b *Bundle) at(rel string) string { return b.where + "/" + rel }
 
-func (b *Bundle) abs(rel string) string { return filepath.Join(b.dir, rel) }
+func (b *Bundle) abs(f file) string { return filepath.Join(b.root, f.from) }
 
 func (b *Bundle) digest(covers func(file) bool) string {
 	files := make([]stamp.File, 0, len(b.files))
@@ -110,9 +126,10 @@ var errTooLarge = errors.New("a bundle may hold 50,000 files and 1 GiB, and this
 
 // scan lists and hashes the files, on all cores. It returns their problems.
 func (b *Bundle) scan() []error {
-	problems := b.list(".")
-	if len(b.files) > maxFiles {
-		return []error{fmt.Errorf("%s: %w", b.where, errTooLarge)}
+	found, problems := b.list(tree.Folder(b.root), b.sub)
+	b.files = make([]file, len(found))
+	for i, f := range found {
+		b.files[i] = file{File: stamp.File{Path: f.Path}, from: f.From}
 	}
 	slices.SortFunc(b.files, func(x, y file) int { return strings.Compare(x.Path, y.Path) })
 	var size atomic.Int64
@@ -124,49 +141,64 @@ func (b *Bundle) scan() []error {
 	return append(problems, slices.DeleteFunc(faults, func(err error) bool { return err == nil })...)
 }
 
-func (b *Bundle) list(dir string) (problems []error) {
-	entries, err := os.ReadDir(b.abs(dir))
+// list finds the bundle's files in a folder of a tree, and what cannot be part of it.
+func (b *Bundle) list(t tree.Tree, dir string) (files []tree.File, problems []error) {
+	files, oddities, err := b.format.walk().Files(t, dir)
 	if err != nil {
-		return []error{b.unreadable(dir, err)}
+		return nil, []error{fmt.Errorf("%s: %w", b.where, errTooLarge)}
 	}
-	for _, entry := range entries {
-		switch rel := path.Join(dir, entry.Name()); {
-		case len(b.files) > maxFiles:
-			return nil
-		case !belongs(rel):
-		case entry.IsDir():
-			problems = append(problems, b.list(rel)...)
-		case entry.Type().IsRegular():
-			b.files = append(b.files, file{File: stamp.File{Path: rel}})
+	for _, odd := range oddities {
+		switch {
+		case errors.Is(odd.Err, tree.ErrLeaves):
+			err = fmt.Errorf("%s: this symlink leads outside the source; put a real file there, "+
+				"or add the folder that holds both, with --path", b.at(odd.Path))
+		case odd.Err != nil:
+			err = b.unreadable(odd.Path, odd.Err)
 		default:
-			problems = append(problems, b.irregular(rel, safefs.Describe(entry.Type())))
+			err = fmt.Errorf("%s: it is %s, and a bundle holds only files and folders; put a real file there",
+				b.at(odd.Path), describeType(odd.Type))
 		}
+		problems = append(problems, err)
 	}
-	return problems
+	return files, problems
 }
 
-func (b *Bundle) irregular(rel, kind string) error {
-	return fmt.Errorf("%s: it is %s, and a bundle holds only files and folders; put a real file there", b.at(rel), kind)
+func describeType(kind fs.FileMode) string {
+	if kind == tree.Submodule {
+		return "a submodule"
+	}
+	return safefs.Describe(kind)
 }
 
 func (b *Bundle) unreadable(rel string, err error) error {
-	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		err = cause.Err
-	}
 	if rel == "." {
-		return fmt.Errorf("the bundle folder %s cannot be read (%w); restore it or mend the path, or if a config names it, take it out with harness bundle remove", b.where, err)
+		return unreadableFolder(b.where, err)
 	}
-	return fmt.Errorf("%s: %w; make it readable", b.at(rel), err)
+	return fmt.Errorf("%s: %w; make it readable", b.at(rel), withoutPath(err))
+}
+
+func unreadableFolder(where string, err error) error {
+	return fmt.Errorf("the bundle folder %s cannot be read (%w); restore it or mend the path, "+
+		"or if a config names it, take it out with harness bundle remove", where, withoutPath(err))
+}
+
+func withoutPath(err error) error {
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		return cause.Err
+	}
+	return err
 }
 
 // hash fills in a file's mode and sum, and adds its size to the total.
 func (b *Bundle) hash(f *file, total *atomic.Int64) error {
-	h, first, carriageReturn := sha256.New(), true, false
-	mode, err := safefs.Stream(b.abs(f.Path), func(piece []byte) error {
+	h, first := sha256.New(), true
+	mode, err := safefs.Stream(b.abs(*f), func(piece []byte) error {
 		if total.Add(int64(len(piece))) > maxBytes {
 			return errTooLarge
 		}
-		first, carriageReturn = false, carriageReturn || first && hasCRInShebang(piece)
+		if first {
+			f.badShebang, first = hasCRInShebang(piece), false
+		}
 		_, err := h.Write(piece)
 		return err
 	})
@@ -174,7 +206,11 @@ func (b *Bundle) hash(f *file, total *atomic.Int64) error {
 		return b.unreadable(f.Path, err)
 	}
 	f.Mode, f.SHA256 = stamp.ModeOf(plainMode(mode&0o100 != 0)), hex.EncodeToString(h.Sum(nil))
-	if carriageReturn {
+	return nil
+}
+
+func (b *Bundle) checkShebang(f file) error {
+	if f.badShebang {
 		return fmt.Errorf("%s:1: the #! line holds a carriage return, so the script would not start; save it with LF line ends", b.at(f.Path))
 	}
 	return nil
@@ -203,7 +239,7 @@ func (b *Bundle) lookUp(rel string) (file, bool) {
 
 // content reads a file that is needed whole, as it was when it was hashed.
 func (b *Bundle) content(f file) ([]byte, error) {
-	data, err := safefs.ReadFile(b.abs(f.Path), tomlfile.MaxSize)
+	data, err := safefs.ReadFile(b.abs(f), tomlfile.MaxSize)
 	if err == nil && stamp.Sum(data) != f.SHA256 {
 		err = fmt.Errorf("%s %w; run the command again", b.at(f.Path), stamp.ErrChanged)
 	}

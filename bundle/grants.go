@@ -1,9 +1,11 @@
 package bundle
 
 import (
-	"bytes"
 	"path"
+	"slices"
 	"strings"
+
+	"github.com/hookharness/harness/bundle/internal/plugin"
 )
 
 // Grants says what an installed file brings that no hook or setting of the plan
@@ -31,17 +33,21 @@ func Grants(rel string, read func() ([]byte, error)) (grants []string) {
 	if err != nil {
 		return []string{subject + " could not be checked for hooks and allowed-tools: " + err.Error()}
 	}
-	keys := frontMatter(page)
-	if keys["hooks"] != "" {
+	return pageGrants(subject, plugin.ParseDocument(page))
+}
+
+// pageGrants says what the front matter of a skill, a command or an agent brings.
+func pageGrants(subject string, page plugin.Document) (grants []string) {
+	if page.Line("hooks") != "" {
 		grants = append(grants, subject+" carries hooks of its own, in its front matter")
 	}
-	if keys["mcpServers"] != "" {
+	if page.Line("mcpServers") != "" {
 		grants = append(grants, subject+" brings MCP servers of its own")
 	}
-	if tools := keys["allowed-tools"]; tools != "" {
+	if tools := page.Line("allowed-tools"); tools != "" {
 		grants = append(grants, subject+" may use tools without asking (allowed-tools: "+tools+")")
 	}
-	if mode := keys["permissionMode"]; mode != "" && mode != "default" && mode != "plan" && mode != "dontAsk" {
+	if mode := page.Line("permissionMode"); !slices.Contains([]string{"", "default", "plan", "dontAsk"}, mode) {
 		grants = append(grants, subject+" runs in the permission mode "+mode)
 	}
 	return grants
@@ -51,48 +57,4 @@ func Grants(rel string, read func() ([]byte, error)) (grants []string) {
 func isPluginPage(rel string) bool {
 	folder, _, _ := strings.Cut(strings.ToLower(rel), "/")
 	return folder == "commands" || folder == "agents" || strings.EqualFold(path.Base(rel), skillName)
-}
-
-// frontMatter returns the top-level keys of a page, each with its value on one
-// line. It goes by indentation, since frontends accept what is not quite YAML.
-func frontMatter(page []byte) map[string]string {
-	values := map[string][]string{}
-	key, top := "", -1
-	for _, line := range frontMatterLines(page) {
-		text := strings.TrimSpace(line)
-		if text == "" || text[0] == '#' {
-			continue
-		}
-		indent := len(line) - len(strings.TrimLeft(line, " \t"))
-		if top < 0 {
-			top = indent
-		}
-		item, isItem := strings.CutPrefix(text, "- ")
-		if indent > top || isItem {
-			values[key] = append(values[key], item)
-			continue
-		}
-		name, value, _ := strings.Cut(text, ":")
-		key = strings.Trim(name, `"' `)
-		values[key] = append(values[key], value)
-	}
-	keys := map[string]string{}
-	for key, parts := range values {
-		keys[key] = strings.Trim(strings.Join(strings.Fields(strings.Join(parts, " ")), " "), `"'[]{}|> `)
-	}
-	return keys
-}
-
-func frontMatterLines(page []byte) (lines []string) {
-	opened := false
-	for line := range bytes.Lines(bytes.TrimPrefix(page, []byte("\ufeff"))) {
-		switch {
-		case isFence(line) == opened:
-			return lines // at the closing fence, or there is no opening one
-		case opened:
-			lines = append(lines, string(line))
-		}
-		opened = true
-	}
-	return lines
 }

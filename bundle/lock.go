@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/hookharness/harness/bundle/internal/plugin"
 	"github.com/hookharness/harness/settings"
 	"github.com/hookharness/harness/settings/tomlfile"
 	"github.com/hookharness/harness/stamp"
@@ -28,20 +30,75 @@ type lock struct {
 	path string
 }
 
-// pin says enough of a git source to judge a root without the cache.
+// pin says enough of a bundle from git to judge a root without the cache. The
+// first release refuses keys that it does not know, so those stay out when empty.
 type pin struct {
 	Name    string `koanf:"name" toml:"name"`
 	Version string `koanf:"version" toml:"version,omitempty"`
-	// Source and Ref are spelled as in the config.
+	// Source, Ref, Path and Plugin are spelled as in the config.
 	Source string `koanf:"source" toml:"source"`
 	Ref    string `koanf:"ref" toml:"ref,omitempty"`
-	Commit string `koanf:"commit" toml:"commit"`
+	Path   string `koanf:"path" toml:"path,omitempty"`
+	Plugin string `koanf:"plugin" toml:"plugin,omitempty"`
+	// Commit is that of Source. A folder has none.
+	Commit string `koanf:"commit" toml:"commit,omitempty"`
+	// From and FromRef are as a marketplace has them for a plugin in another repository.
+	From       string `koanf:"from" toml:"from,omitempty"`
+	FromRef    string `koanf:"from_ref" toml:"from_ref,omitempty"`
+	FromCommit string `koanf:"from_commit" toml:"from_commit,omitempty"`
 	// Digest covers the bundle's files, in the way that a stamp's does.
 	Digest string `koanf:"digest" toml:"digest"`
 }
 
-func (p pin) source() stamp.Source {
-	return stamp.Source{Name: p.Name, Path: p.Source, Version: p.Version, Commit: p.Commit, SHA256: p.Digest}
+// pinKey tells the bundles of a config apart.
+type pinKey struct{ source, path, plugin string }
+
+func (p pin) key() pinKey { return pinKey{p.Source, p.Path, p.Plugin} }
+
+// ownSource and ownCommit say where the bundle's files are.
+func (p pin) ownSource() string { return cmp.Or(p.From, p.Source) }
+func (p pin) ownCommit() string { return cmp.Or(p.FromCommit, p.Commit) }
+
+func (p pin) fromSource() gitSource { return gitSource{url: p.From, spelled: p.From, ref: p.FromRef} }
+
+func (p pin) sameCommits(other pin) bool {
+	return p.Commit == other.Commit && p.FromCommit == other.FromCommit
+}
+
+// where names the bundle's folder in messages.
+func (p pin) where() string {
+	where := whereAt(p.ownSource(), p.ownCommit())
+	if p.Path != "" && p.From == "" {
+		where += "/" + p.Path
+	}
+	if p.Plugin != "" {
+		where += " (" + p.Plugin + ")"
+	}
+	return where
+}
+
+func (p pin) record() stamp.Source {
+	return stamp.Source{Name: p.Name, Path: p.Source, Version: p.Version, Commit: p.ownCommit(), SHA256: p.Digest}
+}
+
+func (p pin) check(file *tomlfile.File, i int) {
+	checkCommit := func(key, id string) {
+		if !isHex(id, 40) && !isHex(id, 64) {
+			file.Problem(tomlfile.Key{"bundle", i, key}, "this is not the whole id of a commit")
+		}
+	}
+	if p.From == "" || p.Commit != "" {
+		checkCommit("commit", p.Commit)
+	}
+	if p.From != "" || p.FromCommit != "" {
+		checkCommit("from_commit", p.FromCommit)
+		if err := checkListedRepository(plugin.Origin{URL: p.From, Ref: p.FromRef}); err != nil {
+			file.Problem(tomlfile.Key{"bundle", i, "from"}, "%v", err)
+		}
+	}
+	if !isHex(p.Digest, 64) {
+		file.Problem(tomlfile.Key{"bundle", i, "digest"}, "this is no SHA-256")
+	}
 }
 
 func lockPath(config *settings.Config) string {
@@ -64,12 +121,7 @@ func readLock(config *settings.Config) (*lock, error) {
 	}
 	if err == nil {
 		for i, p := range l.Pins {
-			if !isHex(p.Commit, 40) && !isHex(p.Commit, 64) {
-				file.Problem(tomlfile.Key{"bundle", i, "commit"}, "this is not the whole id of a commit")
-			}
-			if !isHex(p.Digest, 64) {
-				file.Problem(tomlfile.Key{"bundle", i, "digest"}, "this is no SHA-256")
-			}
+			p.check(file, i)
 		}
 		err = file.Err()
 	}
@@ -83,22 +135,24 @@ func isHex(text string, length int) bool {
 	return len(text) == length && strings.Trim(text, "0123456789abcdef") == ""
 }
 
-// find returns the pin of a source, whatever its ref.
-func (l *lock) find(source string) (pin, bool) {
-	if i := slices.IndexFunc(l.Pins, func(p pin) bool { return p.Source == source }); i >= 0 {
+// find returns the pin of a bundle, whatever its ref.
+func (l *lock) find(key pinKey) (pin, bool) {
+	if i := slices.IndexFunc(l.Pins, func(p pin) bool { return p.key() == key }); i >= 0 {
 		return l.Pins[i], true
 	}
 	return pin{}, false
 }
 
-func (l *lock) drop(source string) {
-	l.Pins = slices.DeleteFunc(l.Pins, func(p pin) bool { return p.Source == source })
+func (l *lock) drop(key pinKey) {
+	l.Pins = slices.DeleteFunc(l.Pins, func(p pin) bool { return p.key() == key })
 }
 
 func (l *lock) set(p pin) {
-	l.drop(p.Source)
+	l.drop(p.key())
 	l.Pins = append(l.Pins, p)
-	slices.SortFunc(l.Pins, func(a, b pin) int { return strings.Compare(a.Source, b.Source) })
+	slices.SortFunc(l.Pins, func(a, b pin) int {
+		return cmp.Or(cmp.Compare(a.Source, b.Source), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Plugin, b.Plugin))
+	})
 }
 
 // encode returns the bytes of the file.

@@ -14,7 +14,7 @@ import (
 // proposed returns all the settings that a bundle proposes for a frontend.
 func (s *Set) proposed(b *Bundle, frontend string) ([]stamp.Entry, error) {
 	f, ok := b.lookUp(proposalName + templateSuffix)
-	if !ok {
+	if !ok || f.template == nil {
 		return b.proposal, nil
 	}
 	text, err := b.expand(f, s.values(frontend))
@@ -25,17 +25,15 @@ func (s *Set) proposed(b *Bundle, frontend string) ([]stamp.Entry, error) {
 }
 
 // propose combines the settings that the config accepts from each bundle.
-func (s *Set) propose(r *Rendered, t Target) error {
+func (s *Set) propose(r *Rendered, t Target, parts []part) error {
 	type claim struct {
 		bundle *Bundle
 		label  string
 	}
 	var problems []error
 	claims := map[string]claim{}
-	for _, b := range s.Bundles {
-		proposed, err := s.proposed(b, t.Frontend)
-		problems = append(problems, err)
-		for _, e := range proposed {
+	for i, b := range s.Bundles {
+		for _, e := range parts[i].proposal {
 			if !s.accepts(b, e, t) {
 				continue
 			}

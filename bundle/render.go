@@ -17,12 +17,15 @@ import (
 type Target struct {
 	Frontend string
 	Project  bool
+	// Root is absolute.
+	Root string
 	// Events lists those that the frontend has.
 	Events []string
 	// MaxDeadline, if not zero, is the longest that an event can be held up.
 	MaxDeadline time.Duration
 	// SkillsDir is where skills go, relative to the root.
 	SkillsDir string
+	Plugins   PluginSupport
 }
 
 // Rendered is what a set wants in one root.
@@ -37,6 +40,8 @@ type Rendered struct {
 	Proposers map[string][]string
 	// Notes are for the plan.
 	Notes []string
+	// Contents has an item for each bundle.
+	Contents []Contents
 }
 
 // Render works out what the config wants in a root.
@@ -44,13 +49,26 @@ func (s *Set) Render(t Target) (*Rendered, error) {
 	if !s.Complete() {
 		return nil, errors.New("a pinned bundle is not in the cache; harness diff fetches it")
 	}
-	files, filesErr := s.files(t)
+	parts, err := s.parts(t)
 	r := &Rendered{Table: s.Table(t, s.Enabled), Proposers: map[string][]string{}}
-	if err := tomlfile.Join(filesErr, s.propose(r, t)); err != nil {
+	if err := tomlfile.Join(err, s.propose(r, t, parts)); err != nil {
 		return nil, err
 	}
-	r.Table.Bundles, r.Table.RecordsStarts = s.summaries(r.Table, files), true
-	r.Notes = slices.Concat(s.scriptNotes(t), gateNotes(r.Table), matcherNotes(r.Table))
+	var listings []any
+	for i, p := range parts {
+		r.Files, r.Notes, r.Contents = append(r.Files, p.files...), append(r.Notes, p.notes...), append(r.Contents, p.contents)
+		r.Table.Bundles = append(r.Table.Bundles, s.Bundles[i].summary(p, r.Table))
+		if p.offered != nil {
+			listings = append(listings, p.offered)
+		}
+	}
+	if len(listings) > 0 {
+		if err := r.addMarketplace(t, listings); err != nil {
+			return nil, err
+		}
+	}
+	r.Table.RecordsStarts = true
+	r.Notes = slices.Concat(r.Notes, leftOutNote(r.Contents), gateNotes(r.Table), matcherNotes(r.Table))
 	table, err := stamp.JSON(r.Table)
 	if err != nil {
 		return nil, err
@@ -59,8 +77,23 @@ func (s *Set) Render(t Target) (*Rendered, error) {
 		{Path: hooks.TablePath, Mode: 0o644, Data: table},
 		{Path: hooks.CataloguePath, Mode: 0o644, Data: catalogue(r.Table)},
 		{Path: hooks.IgnorePath, Mode: 0o644, Data: []byte("# This folder belongs to one machine.\n*\n")},
-	}, files...)
+	}, r.Files...)
 	return r, nil
+}
+
+// parts renders each bundle of the set.
+func (s *Set) parts(t Target) ([]part, error) {
+	var parts []part
+	var problems []error
+	for _, b := range s.Bundles {
+		p, err := b.format.render(s, b, t)
+		p.contents.Bundle = b.Source.Name
+		for i := range p.files {
+			p.files[i].Bundle = b.Source.Name
+		}
+		parts, problems = append(parts, p), append(problems, err)
+	}
+	return parts, tomlfile.Join(problems...)
 }
 
 // Table returns the table of the chosen hooks that can run on the target.
@@ -78,14 +111,7 @@ func (s *Set) Table(t Target, chosen func(name string) bool) *hooks.Table {
 		}
 	}
 	for _, b := range s.Bundles {
-		for _, spec := range b.manifest.Hooks {
-			if !chosen(spec.Name) || !spec.Frontends.covers(t.Frontend) {
-				continue
-			}
-			if h := s.row(b, spec, t); len(h.On) > 0 {
-				table.Hooks = append(table.Hooks, h)
-			}
-		}
+		table.Hooks = append(table.Hooks, b.format.rows(s, b, t, chosen)...)
 	}
 	table.Hooks = append(table.Hooks, s.gateRows(t, chosen)...)
 	return table

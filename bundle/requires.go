@@ -37,28 +37,25 @@ func (b *Bundle) checkRequirements() {
 	}
 }
 
-// summaries describes each bundle as it is installed with the given table and files.
-func (s *Set) summaries(table *hooks.Table, files []File) []hooks.Bundle {
-	var all []hooks.Bundle
-	for _, b := range s.Bundles {
-		summary := hooks.Bundle{Name: b.Source.Name}
-		var scripts []string
-		for _, name := range b.HookNames() {
-			i := slices.IndexFunc(table.Hooks, func(h hooks.Hook) bool { return h.Name == name })
-			if i < 0 {
-				summary.Off = append(summary.Off, name)
-				continue
-			}
+// summary describes the bundle as it is installed with the given part and table.
+func (b *Bundle) summary(p part, table *hooks.Table) hooks.Bundle {
+	summary := hooks.Bundle{Name: b.Source.Name, Native: p.native}
+	var scripts []string
+	names := b.HookNames()
+	for _, name := range names {
+		i := slices.IndexFunc(table.Hooks, func(h hooks.Hook) bool { return h.Name == name })
+		if i >= 0 {
 			scripts = append(scripts, table.Hooks[i].Scripts()...)
+		} else if !slices.Contains(p.native, name) {
+			summary.Off = append(summary.Off, name)
 		}
-		// Turning all of a bundle's hooks off is one way to do without its programs.
-		if allOff := len(summary.Off) > 0 && len(summary.Off) == len(b.HookNames()); !allOff {
-			required := append(interpreters(scripts, files), b.manifest.Requires...)
-			summary.Requires = slices.Compact(slices.Sorted(slices.Values(required)))
-		}
-		all = append(all, summary)
 	}
-	return all
+	// Turning all of a bundle's hooks off is one way to do without its programs.
+	if allOff := len(names) > 0 && len(summary.Off) == len(names); !allOff {
+		required := append(interpreters(scripts, p.files), p.requires...)
+		summary.Requires = slices.Compact(slices.Sorted(slices.Values(required)))
+	}
+	return summary
 }
 
 // interpreters returns the programs that the #! lines of scripts name.

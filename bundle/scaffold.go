@@ -54,7 +54,7 @@ func Create(dir string, env Env, fill func(stage string) error) (b *Bundle, err 
 	if err := fill(stage); err != nil {
 		return nil, err
 	}
-	b = newBundle(stage, dir, env)
+	b = newBundle(stage, ".", dir, ownFormat{}, env)
 	if err := b.read(b.scan()); err != nil {
 		return nil, err
 	}

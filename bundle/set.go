@@ -18,6 +18,8 @@ type Env struct {
 	Release string
 	// Cache is the folder under which fetched bundles are kept.
 	Cache string
+	// State is harness's state folder.
+	State string
 	// Frontends lists the names of all frontends.
 	Frontends []string
 	// Events lists the events that some frontend has.
@@ -66,7 +68,7 @@ func (s *Set) Enabled(name string) bool {
 	if spec, ok := s.find(name); ok {
 		return spec.Presets.covers(s.Config.Preset)
 	}
-	return slices.ContainsFunc(s.Bundles, func(b *Bundle) bool { return slices.Contains(b.manifest.gateNames(), name) })
+	return slices.ContainsFunc(s.Bundles, func(b *Bundle) bool { return slices.Contains(b.HookNames(), name) })
 }
 
 func (s *Set) find(name string) (hookSpec, bool) {
@@ -105,10 +107,27 @@ func (s *Set) checkConfig() {
 
 func (s *Set) checkOptions(name string) {
 	c, key := s.Config, tomlfile.Key{"options", name}
-	if !c.Choice(key, "hook", name, s.HookNames()...) {
+	b, ok := guards.Find(name)
+	known := s.HookNames()
+	for _, bundle := range s.Bundles[1:] {
+		known = append(known, bundle.Source.Name)
+		if bundle.Source.Name != name {
+			continue
+		}
+		if bundle.format.checkOptions(bundle, c.File, c.Options[name]) {
+			return
+		}
+		if !ok {
+			c.File.Problem(key, "the bundle %s has no options; remove this table", name)
+			return
+		}
+	}
+	if !ok && !s.Complete() {
+		return // it may name a bundle that could not be read
+	}
+	if !c.Choice(key, "hook or plugin", name, known...) {
 		return
 	}
-	b, ok := guards.Find(name)
 	if !ok || b.Options == nil {
 		c.File.Problem(key, "the hook %s has no options; remove this table", name)
 		return

@@ -6,11 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/hookharness/harness/bundle/internal/remote"
+	"github.com/hookharness/harness/bundle/internal/plugin"
 	"github.com/hookharness/harness/settings"
 	"github.com/hookharness/harness/settings/suggest"
 	"github.com/hookharness/harness/settings/tomlfile"
@@ -26,6 +27,8 @@ type Subscriptions struct {
 	Cwd string
 	// Installed, if not nil, names sources that may no longer say their own name.
 	Installed []stamp.Source
+	// Latest makes Update and Check move each ref to its source's highest release tag.
+	Latest bool
 }
 
 // Listing describes one subscription.
@@ -34,7 +37,11 @@ type Listing struct {
 	Version string `json:"version,omitempty"`
 	Source  string `json:"source"`
 	Ref     string `json:"ref,omitempty"`
-	// Commit is the pin of a git source.
+	Path    string `json:"path,omitempty"`
+	Plugin  string `json:"plugin,omitempty"`
+	// From is the repository of a plugin that its marketplace only points to.
+	From string `json:"from,omitempty"`
+	// Commit is the pin of a git source, or of From.
 	Commit string `json:"commit,omitempty"`
 	// Hooks lists the hooks, rules and contexts, if the bundle could be read.
 	Hooks []string `json:"hooks,omitempty"`
@@ -50,13 +57,21 @@ type Change struct {
 	// Changed reports whether the config or the lock is, or would be, different.
 	Changed bool `json:"changed"`
 	// Previous is the commit that was pinned before.
-	Previous string   `json:"previous,omitempty"`
+	Previous string `json:"previous,omitempty"`
+	// Newer is a release tag above the one that is pinned.
+	Newer    string   `json:"newer,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
 }
 
 func (s *subscribed) listing() Listing {
-	source := s.source()
-	l := Listing{Name: source.Name, Version: source.Version, Source: s.Source, Ref: s.Ref, Commit: source.Commit, Uncached: s.awaited()}
+	record := s.record()
+	l := Listing{
+		Name: record.Name, Version: record.Version, Commit: record.Commit, Uncached: s.awaited(),
+		Source: s.Source, Ref: s.Ref, Path: s.Path, Plugin: s.Plugin,
+	}
+	if s.pin != nil {
+		l.From = s.pin.From
+	}
 	switch {
 	case s.bundle != nil:
 		l.Hooks = s.bundle.HookNames()
@@ -102,19 +117,21 @@ func (c Subscriptions) Add(ctx context.Context, sub settings.Subscription) (chan
 	if err := sub.Check(); err != nil {
 		return change, err
 	}
-	sub.Source = c.spell(sub.Source)
+	sub.Source = c.spell(c.expandShorthand(sub.Source))
+	sub.Path = strings.TrimPrefix(path.Clean("/"+sub.Path), "/")
 	err = c.change(func(d *draft) error {
-		s := &subscribed{Subscription: sub, location: d.config.Locate(sub, c.Env.Home)}
-		if !s.IsGit() && isBareRepository(s.location) {
+		s := newSubscribed(sub, d.config, c.Env)
+		if !s.IsGit() && isBareRepository(s.address) {
 			s.Ref = "HEAD"
 		}
-		i := slices.IndexFunc(d.subs, func(other *subscribed) bool { return other.location == s.location })
-		if i < 0 && !s.IsURL() && !isFolder(s.location) {
-			return fmt.Errorf("%s is no folder; give a bundle's folder or a git URL", s.location)
+		i := slices.IndexFunc(d.subs, func(other *subscribed) bool { return other.identity() == s.identity() })
+		if i < 0 && !s.IsURL() && !isFolder(s.address) {
+			return fmt.Errorf("%s is no folder; give a folder, a git URL, or OWNER/REPO for GitHub", s.address)
 		}
 		if i < 0 {
 			i, d.subs = len(d.subs), append(d.subs, s)
-			if err := errors.Join(s.Check(), d.placed(d.tables.Append("source", s.Source, "ref", s.Ref))); err != nil {
+			appended := d.tables.Append("source", s.Source, "ref", s.Ref, "path", s.Path, "plugin", s.Plugin)
+			if err := errors.Join(s.Check(), d.placed(appended)); err != nil {
 				return err
 			}
 		} else if err := d.setRef(i, s.Ref); err != nil {
@@ -129,15 +146,28 @@ func (c Subscriptions) Add(ctx context.Context, sub settings.Subscription) (chan
 	return change, err
 }
 
-// spell makes a path from the command line one that the config can hold.
-func (c Subscriptions) spell(source string) string {
-	switch {
-	case (settings.Subscription{Source: source}).IsURL(), strings.HasPrefix(source+"/", "~/"):
-		return source
-	case filepath.IsAbs(source):
-		return filepath.Clean(source)
+// expandShorthand makes OWNER/REPO a URL on GitHub, unless it names a folder.
+func (c Subscriptions) expandShorthand(source string) string {
+	if url, ok := plugin.GitHubURL(source); ok && !isFolder(filepath.Join(c.Cwd, source)) {
+		return url
 	}
-	return filepath.Join(c.Cwd, source)
+	return source
+}
+
+// spell makes a path from the command line one that the config can hold, and
+// that holds on another machine if it lies below the home.
+func (c Subscriptions) spell(source string) string {
+	if (settings.Subscription{Source: source}).IsURL() || strings.HasPrefix(source+"/", "~/") {
+		return source
+	}
+	if !filepath.IsAbs(source) {
+		source = filepath.Join(c.Cwd, source)
+	}
+	source = filepath.Clean(source)
+	if rest, ok := strings.CutPrefix(source, c.Env.Home+"/"); ok {
+		return "~/" + rest
+	}
+	return source
 }
 
 func isBareRepository(dir string) bool {
@@ -145,63 +175,17 @@ func isBareRepository(dir string) bool {
 	return err != nil && isFolder(filepath.Join(dir, "objects")) && isFolder(filepath.Join(dir, "refs"))
 }
 
-// Update moves the pins of the named bundles, or of all, to what their refs
-// stand for now. A ref that is not "" replaces that of the one bundle.
-func (c Subscriptions) Update(ctx context.Context, names []string, ref string) (changes []Change, err error) {
-	err = c.change(func(d *draft) error {
-		if changes, err = c.each(d, names, ref, func(s *subscribed) (Change, error) { return d.refresh(ctx, s) }); err != nil {
-			return err
-		}
-		return d.checkClashes()
-	})
-	return changes, err
-}
-
-// Check says which pins Update would move. It fetches and writes nothing.
-func (c Subscriptions) Check(ctx context.Context, names []string, ref string) ([]Change, error) {
-	d, err := newDraft(c.Config, c.Env)
-	if err != nil {
-		return nil, err
-	}
-	return c.each(d, names, ref, func(s *subscribed) (Change, error) { return d.foresee(ctx, s) })
-}
-
-func (c Subscriptions) each(d *draft, names []string, ref string, do func(*subscribed) (Change, error)) ([]Change, error) {
-	var chosen []int
-	for _, name := range names {
-		i, err := c.find(d, name)
-		if err != nil {
-			return nil, err
-		}
-		chosen = append(chosen, i)
-	}
-	for i, s := range d.subs {
-		if len(names) == 0 && (ref == "" || s.IsGit()) {
-			chosen = append(chosen, i)
-		}
-	}
-	if chosen = slices.Compact(slices.Sorted(slices.Values(chosen))); ref != "" && len(chosen) != 1 {
-		return nil, errors.New("--ref is for one git source; name it")
-	}
-	changes := []Change{}
-	var problems []error
-	for _, i := range chosen {
-		if err := errors.Join(d.setRef(i, ref), d.subs[i].Check()); err != nil {
-			return nil, err
-		}
-		change, err := do(d.subs[i])
-		changes, problems = append(changes, change), append(problems, err)
-	}
-	return changes, tomlfile.Join(problems...)
-}
-
 // Remove takes a bundle out of the config and the lock, even one that cannot be read.
 func (c Subscriptions) Remove(name string) (change Change, err error) {
 	err = c.change(func(d *draft) error {
-		i, err := c.find(d, name)
+		found, err := c.find(d, name)
 		if err != nil {
 			return err
 		}
+		if len(found) > 1 {
+			return fmt.Errorf("%d bundles come from %s; give the name of one, as harness bundle list shows it", len(found), name)
+		}
+		i := found[0]
 		s := d.subs[i]
 		change = Change{Listing: s.listing(), Changed: true}
 		change.Name, change.Problem = c.nameOf(d, s), ""
@@ -211,41 +195,56 @@ func (c Subscriptions) Remove(name string) (change Change, err error) {
 					d.config.File.Position(tomlfile.Key{"hooks", hook}), hook))
 			}
 		}
-		if d.subs = slices.Delete(d.subs, i, i+1); !slices.ContainsFunc(d.subs, func(o *subscribed) bool { return o.Source == s.Source }) {
-			d.lock.drop(s.Source)
+		if _, named := d.config.Options[change.Name]; named {
+			change.Warnings = append(change.Warnings, fmt.Sprintf("%s: these options go with the bundle; remove them before you install",
+				d.config.File.Position(tomlfile.Key{"options", change.Name})))
+		}
+		d.subs = slices.Delete(d.subs, i, i+1)
+		if !slices.ContainsFunc(d.subs, func(o *subscribed) bool { return o.key() == s.key() }) {
+			d.lock.drop(s.key())
 		}
 		return d.placed(d.tables.Remove(i))
 	})
 	return change, err
 }
 
-// find returns the position of the bundle with a name or a source.
-func (c Subscriptions) find(d *draft, name string) (int, error) {
-	location := d.config.Locate(settings.Subscription{Source: c.spell(name)}, c.Env.Home)
+// find returns the position of the bundle with a name, or those of the bundles from a source.
+func (c Subscriptions) find(d *draft, name string) ([]int, error) {
 	var known []string
 	for _, s := range d.subs {
-		known = append(known, cmp.Or(c.nameOf(d, s), s.Source))
+		known = append(known, cmp.Or(c.nameOf(d, s), s.handle()))
 	}
 	if i := slices.Index(known, name); i >= 0 {
-		return i, nil
+		return []int{i}, nil
 	}
-	if i := slices.IndexFunc(d.subs, func(s *subscribed) bool { return s.Source == name || s.location == location }); i >= 0 {
-		return i, nil
+	address := d.config.Locate(settings.Subscription{Source: c.spell(c.expandShorthand(name))}, c.Env.Home)
+	var found []int
+	for i, s := range d.subs {
+		isNamed := s.handle() == name || s.Source == name || s.address == address
+		isRepeat := slices.ContainsFunc(found, func(j int) bool { return d.subs[j].identity() == s.identity() })
+		if isNamed && !isRepeat {
+			found = append(found, i)
+		}
 	}
-	if len(known) == 0 {
-		return 0, fmt.Errorf("%s names no bundle; subscribe to one with harness bundle add", c.Config.Path)
+	switch {
+	case len(found) > 0:
+		return found, nil
+	case len(known) == 0:
+		return nil, fmt.Errorf("%s names no bundle; subscribe to one with harness bundle add", c.Config.Path)
 	}
-	return 0, suggest.Check("bundle", name, known)
+	return nil, suggest.Check("bundle", name, known)
 }
 
 // nameOf returns a bundle's name, from whatever still knows it.
 func (c Subscriptions) nameOf(d *draft, s *subscribed) string {
-	p, _ := d.lock.find(s.Source)
+	p, _ := d.lock.find(s.key())
 	installed := ""
-	if i := slices.IndexFunc(c.Installed, func(o stamp.Source) bool { return o.Path == s.location || o.Path == s.Source }); i >= 0 {
-		installed = c.Installed[i].Name
+	for _, o := range c.Installed {
+		if o.Path == filepath.Join(s.address, s.Path) || o.Path == s.Source && s.Path == "" {
+			installed = o.Name
+		}
 	}
-	return cmp.Or(s.source().Name, p.Name, installed)
+	return cmp.Or(s.record().Name, p.Name, s.Plugin, installed)
 }
 
 // placed makes the error of an edit name the config.
@@ -254,75 +253,4 @@ func (d *draft) placed(err error) error {
 		return nil
 	}
 	return fmt.Errorf("%s: %w", d.config.File.Position(tomlfile.Key{"bundle"}), err)
-}
-
-func (d *draft) setRef(i int, ref string) error {
-	if ref == "" || ref == d.subs[i].Ref {
-		return nil
-	}
-	d.subs[i].Ref = ref
-	return d.placed(d.tables.Set(i, "ref", ref))
-}
-
-// foresee asks a source where its pin would go.
-func (d *draft) foresee(ctx context.Context, s *subscribed) (Change, error) {
-	change := Change{Listing: s.listing()}
-	if !s.IsGit() {
-		return change, nil
-	}
-	ref, err := remote.Resolve(ctx, s.location, s.Ref)
-	if err != nil {
-		return change, s.unreachable(err)
-	}
-	old, _ := d.lock.find(s.Source)
-	change.Listing = Listing{Name: old.Name, Source: s.Source, Ref: s.Ref, Commit: ref.Commit}
-	if change.Previous = old.Commit; strings.HasPrefix(old.Commit, ref.Commit) {
-		change.Commit, change.Version = old.Commit, old.Version
-	} else if ref.IsTag && old.Ref == s.Ref {
-		change.Warnings = []string{movedTag(old, ref.Commit) + "; a released tag should never move, so read harness diff with care"}
-	}
-	change.Changed = change.Commit != old.Commit || s.Ref != old.Ref
-	return change, nil
-}
-
-// refresh reads a folder, or pins a git source to what its ref stands for now.
-func (d *draft) refresh(ctx context.Context, s *subscribed) (Change, error) {
-	change, err := d.foresee(ctx, s)
-	switch {
-	case err != nil:
-	case !s.IsGit() && s.bundle == nil:
-		s.bundle, err = Folder(s.location, d.env)
-	case s.IsGit() && (s.bundle == nil || s.bundle.Source.Commit != change.Commit):
-		s.bundle, err = s.fetch(ctx, d.env, change.Commit)
-	}
-	if err != nil {
-		return change, err
-	}
-	if s.err = nil; s.IsGit() {
-		got := s.bundle.Source
-		old, _ := d.lock.find(s.Source)
-		s.pin = &pin{Name: got.Name, Version: got.Version, Source: s.Source, Ref: s.Ref, Commit: got.Commit, Digest: got.SHA256}
-		d.lock.set(*s.pin)
-		change.Changed = old != *s.pin
-		if s.tampered && old.Commit == got.Commit {
-			change.Warnings = append(change.Warnings, "its cached copy did not match its digest in "+lockName+"; it was fetched again")
-		}
-	}
-	change.Listing = s.listing()
-	return change, nil
-}
-
-// checkClashes refuses a change after which the bundles could not be combined.
-func (d *draft) checkClashes() error {
-	builtin, err := Builtin()
-	if err != nil {
-		return err
-	}
-	bundles := []*Bundle{builtin}
-	for _, s := range d.subs {
-		if s.bundle != nil {
-			bundles = append(bundles, s.bundle)
-		}
-	}
-	return tomlfile.Join(clashes(bundles)...)
 }

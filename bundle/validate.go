@@ -1,7 +1,6 @@
 package bundle
 
 import (
-	"errors"
 	"fmt"
 	"io/fs"
 	"path"
@@ -20,10 +19,9 @@ import (
 // longestTimeout, in seconds, catches a timeout that was meant as milliseconds.
 const longestTimeout = 3600
 
-// read decodes and validates a scanned bundle. It reports the problems of the
-// scan together with its own.
-func (b *Bundle) read(problems []error) error {
-	if len(problems) == 1 && (len(b.files) == 0 || errors.Is(problems[0], errTooLarge)) {
+// readOwn is read for our own format.
+func (b *Bundle) readOwn(problems []error) error {
+	if len(problems) == 1 && len(b.files) == 0 {
 		return problems[0]
 	}
 	manifestErr := b.readManifest()
@@ -38,7 +36,7 @@ func (b *Bundle) read(problems []error) error {
 func (b *Bundle) readManifest() error {
 	f, ok := b.lookUp(manifestName)
 	if !ok {
-		return fmt.Errorf("%s: there is no such file, so this is no bundle; name the folder that has one, or make one with harness bundle new", b.at(manifestName))
+		return fmt.Errorf("%s: there is no such file, and no plugin or marketplace either, so this is no bundle; name the folder that has one, or make one with harness bundle new", b.at(manifestName))
 	}
 	if f.SHA256 == "" {
 		return nil // the scan has said why

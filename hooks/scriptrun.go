@@ -32,8 +32,9 @@ func (c *Call) ReportRun(run ScriptRun) {
 }
 
 // Scripts lists the programs of a bundle that the hook runs, relative to the root.
+// Those in the command line of a Handler are not among them.
 func (h Hook) Scripts() []string {
-	if h.IsScript() {
+	if h.IsScript() && h.Handler == nil {
 		return []string{h.Run}
 	}
 	if h.Gate == nil {

@@ -61,7 +61,9 @@ type Table struct {
 // Bundle is what a table says of a bundle besides its rows.
 type Bundle struct {
 	Name string `json:"name"`
-	// Off names its hooks that have no row.
+	// Native names its hooks that the frontend runs by itself.
+	Native []string `json:"native,omitempty"`
+	// Off names its other hooks that have no row.
 	Off []string `json:"off,omitempty"`
 	// Requires lists the programs that it needs, by name or by absolute path.
 	Requires []string `json:"requires,omitempty"`
@@ -72,7 +74,11 @@ type Hook struct {
 	Name    string   `json:"name"`
 	On      []string `json:"on"`
 	Matcher string   `json:"matcher,omitempty"`
-	// Run is RunBuiltin, or a script's path relative to the root.
+	// If is a permission rule that a tool call must match as well.
+	If string `json:"if,omitempty"`
+	// Async hooks run in the background, and decide nothing.
+	Async bool `json:"async,omitempty"`
+	// Run is RunBuiltin, RunChecks, RunHandler, or a script's path relative to the root.
 	Run  string   `json:"run"`
 	Args []string `json:"args,omitempty"`
 	// Dir is the installed folder of the hook's bundle, relative to the root.
@@ -84,6 +90,8 @@ type Hook struct {
 	Options   json.RawMessage `json:"options,omitempty"`
 	// Gate is set if Run is RunChecks.
 	Gate *Gate `json:"gate,omitempty"`
+	// Handler is set if Run is RunHandler.
+	Handler *Handler `json:"handler,omitempty"`
 }
 
 // ReadTable reads the table of an installed root.

@@ -24,7 +24,7 @@ func (m *Machine) Apply(command Command, sel Selection, options Options) ([]*Pla
 		plans, err := m.permitted(command, sel, options)
 		if !st.Exists() && (err != nil || !slices.ContainsFunc(plans, (*Plan).Changes)) {
 			if err == nil && options.Purge {
-				err = m.purgeLogs(sel)
+				err = m.purgeRunTimeFiles(sel)
 			}
 			return plans, err
 		}
@@ -40,7 +40,7 @@ func (m *Machine) Apply(command Command, sel Selection, options Options) ([]*Pla
 	defer unlock()
 	plans, err := m.permitted(command, sel, options)
 	if err == nil && options.Purge {
-		err = m.purgeLogs(sel) // first, so that a root that we made can go
+		err = m.purgeRunTimeFiles(sel) // first, so that a root that we made can go
 	}
 	if err != nil {
 		return nil, err

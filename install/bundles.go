@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/bundle"
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/stamp"
 )
@@ -37,6 +38,7 @@ func installedBundles(st *stamp.Stamp, table *hooks.Table) []BundleStatus {
 			b.HooksOn = append(b.HooksOn, h.Name)
 		}
 		if i := slices.IndexFunc(table.Bundles, func(t hooks.Bundle) bool { return t.Name == source.Name }); i >= 0 {
+			b.HooksOn = append(b.HooksOn, table.Bundles[i].Native...)
 			b.HooksOff = append(b.HooksOff, table.Bundles[i].Off...)
 		}
 		all = append(all, b)
@@ -68,4 +70,33 @@ func asNotes(findings []frontend.Finding) []string {
 		notes = append(notes, f.Problem+"; "+f.Fix)
 	}
 	return notes
+}
+
+// BundleContents is what a user should know of a bundle before it runs.
+type BundleContents struct {
+	bundle.Contents
+	// Changed is set if the plan installs the bundle, or another version of it.
+	Changed bool `json:"changed"`
+}
+
+// describeBundles lists the bundles that start something, or lose something, beyond what the rest of the plan shows.
+func (p *Plan) describeBundles() {
+	for _, c := range p.goal.contents {
+		if len(c.Runs)+len(c.LeftOut)+len(c.Grants) > 0 {
+			p.Bundles = append(p.Bundles, BundleContents{c, sumOf(p.past.stamp, c.Bundle) != sumOf(p.goal.stamp, c.Bundle)})
+		}
+	}
+}
+
+// sumOf returns the digest of a bundle in a stamp, which may be nil, or "".
+func sumOf(st *stamp.Stamp, name string) string {
+	if st == nil {
+		return ""
+	}
+	for _, b := range st.Sources.Bundles {
+		if b.Name == name {
+			return b.SHA256
+		}
+	}
+	return ""
 }

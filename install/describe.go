@@ -22,6 +22,7 @@ type HookChange struct {
 func (p *Plan) describe() {
 	p.From, p.To = versions(p.past.stamp), versions(p.goal.stamp)
 	p.compareHooks()
+	p.describeBundles()
 	p.Loosens = p.loosenings()
 	var t tally
 	for _, h := range p.Hooks {

@@ -53,6 +53,10 @@ func (p *Plan) planFiles(running *program) {
 	s := &survey{root: p.root, program: running, folders: map[string]folder{}, follows: func(rel string) bool {
 		return p.owned.links[rel] || p.goal.stamp != nil && !p.owned.dirs[rel]
 	}}
+	p.swept = p.sweptFolders()
+	if len(p.swept) > 0 {
+		s.ignores = p.isByProduct
+	}
 	paths := slices.AppendSeq(slices.Collect(maps.Keys(p.goal.files)), maps.Keys(p.owned.files))
 	slices.Sort(paths)
 	paths = slices.Compact(paths)

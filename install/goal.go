@@ -25,6 +25,7 @@ type goal struct {
 	notes []string
 	// proposers names the bundles behind the entries, as in bundle.Rendered.
 	proposers map[string][]string
+	contents  []bundle.Contents
 }
 
 // content is what is wanted at one path: data, a copy of the file from, or a link.
@@ -100,6 +101,15 @@ func (m *Machine) wanted(r Root, before *stamp.Stamp, oldFrontend string) (goal,
 		keep:      set.Config.Keep,
 		notes:     slices.Concat(m.sets[set.Config.Source.Path].notes, rendered.Notes, adapter.Notes, missing),
 		proposers: rendered.Proposers,
+		contents:  rendered.Contents,
+	}
+	for _, c := range rendered.Contents {
+		if c.Disposable != "" {
+			g.stamp.Disposable = append(g.stamp.Disposable, c.Disposable)
+		}
+		if c.Data != "" {
+			g.stamp.PluginData = append(g.stamp.PluginData, c.Data)
+		}
 	}
 	files := []*content{{File: stamp.File{Path: hooks.BinaryPath, Mode: 0o755, SHA256: sum}, from: m.Program()}}
 	for _, f := range adapter.Files {
@@ -128,7 +138,10 @@ func asStamped(st *stamp.Stamp) goal {
 	if st == nil {
 		return g
 	}
-	g.stamp = &stamp.Stamp{Sources: st.Sources, Held: st.Held, Files: append([]stamp.File(nil), st.Files...)}
+	g.stamp = &stamp.Stamp{
+		Sources: st.Sources, Held: st.Held, Files: slices.Clone(st.Files),
+		Disposable: st.Disposable, PluginData: st.PluginData,
+	}
 	for _, f := range st.Files {
 		g.files[f.Path] = &content{File: f}
 	}

@@ -36,6 +36,11 @@ func (p *Plan) loosenings() (all []string) {
 
 // grants calls out what the skills, commands and agents that the plan writes bring with them.
 func (p *Plan) grants() (all []string) {
+	for _, b := range p.Bundles {
+		if b.Changed {
+			all = append(all, b.Grants...)
+		}
+	}
 	for _, f := range p.Files {
 		if f.writes() {
 			all = append(all, bundle.Grants(f.Path, func() ([]byte, error) { return wantedBytes(f) })...)

@@ -140,7 +140,7 @@ func (m *Machine) SourcesOf(r Root) (*bundle.Set, error) {
 
 // BundleEnv is what bundles need to know of this machine.
 func (m *Machine) BundleEnv() bundle.Env {
-	env := bundle.Env{Home: m.Home, Cache: m.cacheDir(), Frontends: FrontendNames()}
+	env := bundle.Env{Home: m.Home, Cache: m.cacheDir(), State: m.StateDir(), Frontends: FrontendNames()}
 	if isRelease(m.Version) {
 		env.Release = m.Version
 	}

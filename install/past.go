@@ -92,14 +92,17 @@ func (p past) stamps() []*stamp.Stamp {
 // owned is all that the stamps of a past say is ours.
 type owned struct {
 	// files has every version of a file that we may have written, oldest first.
-	files       map[string][]stamp.File
-	dirs, links map[string]bool
-	above       int
-	settings    map[string]stamp.Settings
+	files                   map[string][]stamp.File
+	dirs, links, disposable map[string]bool
+	above                   int
+	settings                map[string]stamp.Settings
 }
 
 func (p past) owned() owned {
-	o := owned{files: map[string][]stamp.File{}, dirs: map[string]bool{}, links: map[string]bool{}, settings: map[string]stamp.Settings{}}
+	o := owned{
+		files: map[string][]stamp.File{}, settings: map[string]stamp.Settings{},
+		dirs: map[string]bool{}, links: map[string]bool{}, disposable: map[string]bool{},
+	}
 	for _, st := range p.stamps() {
 		for _, f := range st.Files {
 			o.files[f.Path] = append(o.files[f.Path], f)
@@ -109,6 +112,9 @@ func (p past) owned() owned {
 		}
 		for _, link := range st.Links {
 			o.links[link] = true
+		}
+		for _, dir := range st.Disposable {
+			o.disposable[dir] = true
 		}
 		for _, s := range st.Settings {
 			if earlier, ok := o.settings[s.Path]; ok {

@@ -53,7 +53,9 @@ type Plan struct {
 	Entries []EntryChange `json:"entries"`
 	// Hooks lists the hooks that are turned on or off.
 	Hooks []HookChange `json:"hooks"`
-	Notes []string     `json:"notes,omitempty"`
+	// Bundles says what plugins would start, and what this frontend cannot carry.
+	Bundles []BundleContents `json:"bundles,omitempty"`
+	Notes   []string         `json:"notes,omitempty"`
 	// Loosens calls out each change that lets the agent do more.
 	Loosens []string `json:"loosens,omitempty"`
 	// Blocked says why the plan needs the user's permission, by a flag.
@@ -66,8 +68,10 @@ type Plan struct {
 	owned   owned
 	goal    goal
 	// undoes is the apply that a rollback undoes.
-	undoes   *store.Record
-	folders  map[string]folder
+	undoes  *store.Record
+	folders map[string]folder
+	// swept holds the folders whose by-products go.
+	swept    map[string]bool
 	settings []*settingsChange
 	// emptied tells of settings files that are blank and should not be.
 	emptied []string
@@ -161,6 +165,7 @@ func (m *Machine) lead(p *Plan, g goal) {
 		return
 	}
 	p.planFiles(m.program)
+	p.noteByProducts()
 	p.planSettings(m)
 	p.describe()
 }

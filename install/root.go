@@ -29,7 +29,10 @@ func (r Root) Name() string { return r.Frontend.Facts().Name }
 // Target describes the root to bundles.
 func (r Root) Target() bundle.Target {
 	f := r.Frontend.Facts()
-	return bundle.Target{Frontend: f.Name, Project: r.Repo != "", Events: f.Events, MaxDeadline: f.MaxDeadline, SkillsDir: f.SkillsDir}
+	return bundle.Target{
+		Frontend: f.Name, Project: r.Repo != "", Root: r.Root,
+		Events: f.Events, MaxDeadline: f.MaxDeadline, SkillsDir: f.SkillsDir, Plugins: f.Plugins,
+	}
 }
 
 func (r Root) key() store.Root { return store.Root{Frontend: r.Name(), Path: r.Root, Repo: r.Repo} }

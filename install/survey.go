@@ -43,8 +43,12 @@ type survey struct {
 	program *program
 	// follows reports whether a link directly in the root is the user's own.
 	follows func(rel string) bool
+	// ignores, if set, reports whether a path counts as empty, since the plan clears it first.
+	ignores func(rel string) bool
 	folders map[string]folder
 }
+
+func (s *survey) isIgnored(rel string) bool { return s.ignores != nil && s.ignores(rel) }
 
 func (s *survey) folder(rel string) folder {
 	if rel == "." {
@@ -67,7 +71,7 @@ func (s *survey) lookAtFolder(rel string) folder {
 	}
 	info, err := os.Lstat(s.root.abs(rel))
 	switch {
-	case safefs.Absent(err):
+	case safefs.Absent(err) || s.isIgnored(rel):
 		return folderAbsent
 	case err != nil || info.IsDir():
 		return folderReal // the error shows on the files below
@@ -96,7 +100,7 @@ func (s *survey) lookAt(rel string) found {
 	abs := s.root.abs(rel)
 	info, err := os.Lstat(abs)
 	switch {
-	case safefs.Absent(err):
+	case safefs.Absent(err) || s.isIgnored(rel):
 		return found{}
 	case err != nil:
 		return found{err: err}

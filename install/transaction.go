@@ -40,7 +40,7 @@ func (m *Machine) transact(p *Plan, id int) error {
 	// Files come before the entries that name them, and go after. The stamp is
 	// last, so that it never vouches for what an interrupted run did not finish.
 	for _, step := range []func() error{
-		t.begin, t.makeRoom, t.stage, t.putFiles, t.putSettings, t.removeFiles, t.putStamp, t.removeDirs, t.end,
+		t.begin, t.sweep, t.makeRoom, t.stage, t.putFiles, t.putSettings, t.removeFiles, t.putStamp, t.removeDirs, t.end,
 	} {
 		if err := step(); err != nil {
 			return t.abort(err)

@@ -50,7 +50,7 @@ func (p *Plan) claimUnstamped() {
 
 // Leftovers lists the history and the logs that an uninstall leaves, and a purge removes.
 func (m *Machine) Leftovers(sel Selection) []string {
-	paths := m.promptLogs(sel)
+	paths := append(m.promptLogs(sel), m.pluginData(sel)...)
 	if m.store().Exists() {
 		paths = append([]string{m.StateDir()}, paths...)
 	}

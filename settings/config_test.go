@@ -48,7 +48,7 @@ ref = "v1"
 		Preset: "strict", Frontends: []string{"omp"}, Workspace: "~/w/", OnFailure: "block", Ask: "deny", Keep: []string{"a/b"},
 		Hooks: map[string]bool{"a": false}, Options: map[string]map[string]any{"a": {"copy": []any{"x"}}},
 		Rules: map[string]string{"a.b": "pass"}, Settings: Proposals{[]string{"s"}}, Vars: map[string]any{"org": "acme"},
-		Judge: &Judge{[]string{"j"}, 15, map[string]float64{"destructive": 1}}, Bundles: []Subscription{{"dir", "v1"}},
+		Judge: &Judge{[]string{"j"}, 15, map[string]float64{"destructive": 1}}, Bundles: []Subscription{{Source: "dir", Ref: "v1"}},
 	}
 	for _, text := range []string{text, fromWindows(text)} {
 		got, err := load(t, text)

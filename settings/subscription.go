@@ -3,6 +3,8 @@ package settings
 import (
 	"errors"
 	"fmt"
+	"io/fs"
+	"path"
 	"path/filepath"
 	"strings"
 	"unicode"
@@ -16,6 +18,10 @@ type Subscription struct {
 	// Source is a folder or a git URL.
 	Source string `koanf:"source"`
 	Ref    string `koanf:"ref"`
+	// Path is a folder of the source, and Plugin picks from a marketplace. They
+	// stay out of the JSON when empty, so a config keeps the sum that it had without them.
+	Path   string `koanf:"path" json:",omitempty"`
+	Plugin string `koanf:"plugin" json:",omitempty"`
 }
 
 // IsURL reports whether git would take the source for an address, as it does
@@ -45,8 +51,17 @@ func (c *Config) Locate(s Subscription, home string) string {
 	return filepath.Join(filepath.Dir(c.Source.Path), s.Source)
 }
 
-// Check returns the faults of the source and of the ref.
-func (s Subscription) Check() error { return tomlfile.Join(s.checkSource(), s.checkRef()) }
+// Check returns the faults of the source, the ref and the path.
+func (s Subscription) Check() error {
+	return tomlfile.Join(s.checkSource(), s.checkRef(), s.checkPath())
+}
+
+func (s Subscription) checkPath() error {
+	if !fs.ValidPath(path.Clean(s.Path)) {
+		return fmt.Errorf(`the path %q is not inside the source; write it from its top, as in "tools/hooks"`, s.Path)
+	}
+	return nil
+}
 
 func (s Subscription) checkSource() error {
 	scheme, rest, hasScheme := strings.Cut(s.Source, "://")
@@ -89,6 +104,9 @@ func (c *Config) checkSubscriptions() {
 		}
 		if err := s.checkRef(); err != nil {
 			c.File.Problem(tomlfile.Key{"bundle", i, "ref"}, "%v", err)
+		}
+		if err := s.checkPath(); err != nil {
+			c.File.Problem(tomlfile.Key{"bundle", i, "path"}, "%v", err)
 		}
 	}
 }

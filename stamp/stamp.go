@@ -48,6 +48,10 @@ type Stamp struct {
 	// that we installed through.
 	Links    []string   `json:"links,omitempty"`
 	Settings []Settings `json:"settings,omitempty"`
+	// Disposable lists the bundles' folders in which all that is not stamped was made by hooks.
+	Disposable []string `json:"disposable,omitempty"`
+	// PluginData names the folders that the frontend keeps for our plugins, which a purge removes.
+	PluginData []string `json:"plugin_data,omitempty"`
 }
 
 // Sources names what a root was rendered from.
@@ -127,7 +131,7 @@ func (s *Stamp) Validate() error {
 	if s.Format != Format {
 		return errors.New("it has no valid format")
 	}
-	paths := slices.Concat(s.Dirs, s.Links)
+	paths := slices.Concat(s.Dirs, s.Links, s.Disposable, s.PluginData)
 	for _, f := range s.Files {
 		paths = append(paths, f.Path)
 	}

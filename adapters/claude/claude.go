@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/bundle"
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/settings/edit"
 	"github.com/hookharness/harness/stamp"
@@ -37,6 +38,7 @@ type Frontend struct{}
 func (Frontend) Facts() frontend.Facts {
 	return frontend.Facts{
 		Name: frontendName, Title: "Claude Code", Program: "claude", Tested: "2.1.358",
+		Plugins:    bundle.PluginSupport{Native: true, DataDir: "plugins/data"},
 		ProjectDir: folder, SkillsDir: "skills",
 		SettingsFiles: []string{sharedFile, localFile},
 		Events:        slices.Clip(events),

@@ -51,6 +51,7 @@ func (f Frontend) Render(req frontend.Request) (frontend.Rendering, error) {
 			out.Entries = append(out.Entries, e)
 		}
 	}
+	out.Notes = append(out.Notes, nativeTwins(req)...)
 	return f.forVersion(out, req.Version), nil
 }
 

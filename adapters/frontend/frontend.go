@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hookharness/harness/bundle"
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/stamp"
 )
@@ -30,6 +31,8 @@ type Facts struct {
 	ProjectDir string
 	// SkillsDir is where skills go, relative to the root.
 	SkillsDir string
+	// Plugins says what it can do with a Claude Code plugin.
+	Plugins bundle.PluginSupport
 	// SettingsFiles lists every name that a settings file may have in a root.
 	SettingsFiles []string
 	// Adapters lists the paths, relative to a root, of the files that are the

@@ -14,6 +14,7 @@ import (
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/adapters/internal/bridge"
 	"github.com/hookharness/harness/adapters/internal/rules"
+	"github.com/hookharness/harness/bundle"
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/settings/edit"
 )
@@ -49,6 +50,7 @@ func (Frontend) Facts() frontend.Facts {
 	a := extension()
 	return frontend.Facts{
 		Name: a.Frontend, Title: title, Program: "omp", Tested: "18.2.3",
+		Plugins:    bundle.PluginSupport{CommandsDir: "commands", AgentsDir: "agents"},
 		ProjectDir: projectDir, SkillsDir: "skills", SettingsFiles: configNames(),
 		Adapters: []string{a.Path, a.ProjectPath}, Events: bridge.Events(),
 		MaxDeadline: 25 * time.Second, // oh-my-pi gives up on any handler after 30

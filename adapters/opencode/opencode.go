@@ -12,6 +12,7 @@ import (
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/adapters/internal/bridge"
 	"github.com/hookharness/harness/adapters/internal/rules"
+	"github.com/hookharness/harness/bundle"
 	"github.com/hookharness/harness/settings/edit"
 )
 
@@ -56,6 +57,9 @@ func plugin() bridge.Adapter {
 func (Frontend) Facts() frontend.Facts {
 	return frontend.Facts{
 		Name: name, Title: title, Program: name, Tested: "1.19.5", AlsoTested: []string{"2.2.5"},
+		Plugins: bundle.PluginSupport{
+			CommandsDir: "commands", AgentsDir: "agents", AgentKeys: map[string]string{"mode": "subagent"},
+		},
 		ProjectDir: projectDir, SkillsDir: "skills", SettingsFiles: globalNames(),
 		Adapters: []string{userPlugin, projectPlugin}, Events: bridge.Events(),
 	}

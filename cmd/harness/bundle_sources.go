@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -16,32 +17,62 @@ import (
 )
 
 func (a *app) bundleAddCommand() *cobra.Command {
-	var ref string
+	var sub settings.Subscription
 	cmd := &cobra.Command{
 		Use:   "add SOURCE",
-		Short: "Subscribe to a folder or a git repository",
-		Long: `Validate a bundle and add it to the config. A folder is read live. A git
-source is fetched and pinned in harness.lock. Nothing of the bundle is run.`,
-		Example:           "  harness bundle add https://git.example.com/acme/hooks.git --ref v1.2.0\n  harness bundle add ~/team-hooks",
+		Short: "Add a bundle or a Claude Code plugin, from a folder or from git",
+		Long: `Check a bundle or a plugin and add it to the config. SOURCE is a folder, a git
+URL, or OWNER/REPO for GitHub. A folder is read live. A git source is fetched
+and pinned in harness.lock. Nothing of it is run.
+
+For a marketplace, pick a plugin with --plugin, or leave that out to list them.`,
+		Example: `  harness bundle add anthropics/claude-plugins-official --plugin hookify
+  harness bundle add https://git.example.com/acme/hooks.git --ref v1.2.0
+  harness bundle add acme/monorepo --path tools/hooks
+  harness bundle add ~/team-hooks`,
 		Args:              takes("the folder or git URL"),
 		ValidArgsFunction: first(folders),
 		RunE: a.withMachine(func(m *install.Machine, args []string) error {
-			change, err := m.Subscriptions().Add(context.Background(), settings.Subscription{Source: args[0], Ref: ref})
+			sub.Source = args[0]
+			change, err := m.Subscriptions().Add(context.Background(), sub)
+			if choice, ok := errors.AsType[*bundle.ChoiceError](err); ok {
+				a.printOffers(choice.Plugins)
+			}
 			if err != nil {
 				return err
 			}
 			return a.printSubscriptions("Added", change)
 		}),
 	}
-	refFlag(cmd, &ref)
+	refFlag(cmd, &sub.Ref)
+	cmd.Flags().StringVar(&sub.Plugin, "plugin", "", "the `name` of a plugin in the marketplace")
+	cmd.Flags().StringVar(&sub.Path, "path", "", "the `folder` of the source that holds the bundle")
 	return a.reporting(cmd)
+}
+
+// printOffers lists a marketplace's plugins, one a line. It is part of an error, so it goes to stderr.
+func (a *app) printOffers(offers []bundle.Offer) {
+	const longest = 80
+	width := 0
+	for _, offer := range offers {
+		width = max(width, len(offer.Name))
+	}
+	for _, offer := range offers {
+		line := []rune(fmt.Sprintf("%-*s  %s", width, offer.Name, strings.Join(strings.Fields(offer.Description), " ")))
+		if room := cmp.Or(a.errOut.width, width+longest); len(line) > room {
+			line = append(line[:room-3], []rune("...")...)
+		}
+		a.errOut.line("%s", strings.TrimSpace(string(line)))
+	}
 }
 
 func refFlag(cmd *cobra.Command, ref *string) {
 	cmd.Flags().StringVar(ref, "ref", "", "the `name` of the tag, branch or commit to pin")
 	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
-		if *ref == "" && cmd.Flags().Changed("ref") {
-			return errors.New("--ref is empty; give it a value, or leave it out")
+		for _, name := range []string{"ref", "plugin", "path"} {
+			if flag := cmd.Flags().Lookup(name); flag != nil && flag.Changed && flag.Value.String() == "" {
+				return fmt.Errorf("--%s is empty; give it a value, or leave it out", name)
+			}
 		}
 		return nil
 	}
@@ -49,18 +80,21 @@ func refFlag(cmd *cobra.Command, ref *string) {
 
 func (a *app) bundleUpdateCommand() *cobra.Command {
 	var ref string
-	var check bool
+	var check, latest bool
 	cmd := &cobra.Command{
 		Use:   "update [NAME...]",
 		Short: "Move pins to what their refs stand for now",
 		Long: `Pin the named git sources, or all, afresh. A bundle goes by its name or its
-source. --check writes nothing, and exits 1 if a pin would move.`,
-		Example:           "  harness bundle update team --ref v1.3.0\n  harness bundle update --check",
+source. --check writes nothing, and exits 1 if a pin would move. It also mentions
+a release tag above the pinned one, to which --latest moves.`,
+		Example:           "  harness bundle update team --ref v1.3.0\n  harness bundle update --check\n  harness bundle update --latest",
 		ValidArgsFunction: oneOf(a.bundleNames),
 		RunE: a.withMachine(func(m *install.Machine, names []string) error {
-			do := m.Subscriptions().Update
+			subscriptions := m.Subscriptions()
+			subscriptions.Latest = latest
+			do := subscriptions.Update
 			if check {
-				do = m.Subscriptions().Check
+				do = subscriptions.Check
 			}
 			changes, err := do(context.Background(), names, ref)
 			switch {
@@ -74,6 +108,8 @@ source. --check writes nothing, and exits 1 if a pin would move.`,
 	}
 	refFlag(cmd, &ref)
 	cmd.Flags().BoolVar(&check, "check", false, "only report whether a pin would move")
+	cmd.Flags().BoolVar(&latest, "latest", false, "move to the highest release tag")
+	cmd.MarkFlagsMutuallyExclusive("latest", "ref")
 	return a.reporting(cmd)
 }
 
@@ -144,9 +180,15 @@ func (a *app) printListing(l bundle.Listing) {
 
 // headline says what a bundle is and where it comes from.
 func headline(l bundle.Listing) string {
-	text := strings.TrimSpace(cmp.Or(l.Name, "the bundle")+" "+l.Version) + " from " + l.Source
+	text := strings.TrimSpace(cmp.Or(l.Name, l.Plugin, "the bundle")+" "+l.Version) + " from " + l.Source
 	if l.Ref != "" {
 		text += " at " + l.Ref
+	}
+	if l.Path != "" {
+		text += ", in " + l.Path
+	}
+	if l.From != "" {
+		text += ", which points to " + l.From
 	}
 	if l.Commit != "" {
 		text += " (" + bundle.Abbreviate(l.Commit) + ")"
@@ -189,12 +231,17 @@ func (a *app) printBundleChanges(verb string, changes []bundle.Change) error {
 		switch {
 		case !c.Changed && c.Commit == "":
 			a.out.prose("%s is a folder, which is read live.", headline(c.Listing))
+		case !c.Changed && c.Newer != "":
+			a.out.prose("%s is unchanged.", headline(c.Listing))
 		case !c.Changed:
 			a.out.prose("%s is up to date.", headline(c.Listing))
 		case c.Previous != "" && c.Previous != c.Commit:
 			a.out.prose("%s %s, in place of %s.", verb, headline(c.Listing), bundle.Abbreviate(c.Previous))
 		default:
 			a.out.prose("%s %s.", verb, headline(c.Listing))
+		}
+		if c.Newer != "" {
+			a.out.advice("  The newer release "+c.Newer+" is out. To move to it, run:", "harness bundle update --latest "+shell.Quote(c.Name))
 		}
 		for _, warning := range c.Warnings {
 			a.out.prose("  %s %s", styled{yellow, "warning:"}, warning)

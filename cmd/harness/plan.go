@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hookharness/harness/adapters"
+	"github.com/hookharness/harness/bundle"
 	"github.com/hookharness/harness/install"
 	"github.com/hookharness/harness/stamp"
 )
@@ -64,6 +65,7 @@ func (a *app) runChange(m *install.Machine, c *change) error {
 	for _, p := range plans {
 		a.printPlan(m, p)
 	}
+	a.printRuns(plans)
 	if err == nil {
 		a.printConclusion(m, c, report)
 	}
@@ -108,6 +110,32 @@ func (a *app) printPlan(m *install.Machine, p *install.Plan) {
 		a.out.prose("  %s %s", styled{red, "blocked:"}, reason)
 	})
 	a.out.line("")
+}
+
+// printRuns lists, once for all roots, what each new or changed plugin would start.
+func (a *app) printRuns(plans []*install.Plan) {
+	var names []string
+	runs := map[string][]bundle.Run{}
+	for _, p := range plans {
+		for _, b := range p.Bundles {
+			for _, run := range b.Runs {
+				if !b.Changed || slices.Contains(runs[b.Bundle], run) {
+					continue
+				}
+				if runs[b.Bundle] == nil {
+					names = append(names, b.Bundle)
+				}
+				runs[b.Bundle] = append(runs[b.Bundle], run)
+			}
+		}
+	}
+	for _, name := range names {
+		a.out.line("%s runs:", styled{bold, name})
+		for _, run := range runs[name] {
+			a.out.line("  %s: %s", run.As, run.Command)
+		}
+		a.out.line("")
+	}
 }
 
 // printFiles lists the first files of each kind of change, so that thousands of

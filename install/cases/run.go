@@ -46,6 +46,14 @@ func (s Suite) Run(ctx context.Context, report func(Result)) error {
 }
 
 func (s Suite) runBundle(ctx context.Context, b *bundle.Bundle, report func(Result)) error {
+	if !b.HasManifest() {
+		for _, name := range b.HookNames() {
+			if chosen(s.Hooks, name) {
+				report(Result{Hook: name, Name: "no cases", Status: Skipped, Detail: "only a bundle with a harness.toml has any", NoCases: true})
+			}
+		}
+		return nil
+	}
 	all, err := load(b, s.Hooks)
 	if err != nil {
 		return err

@@ -12,70 +12,29 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strconv"
-	"strings"
 
+	"github.com/hookharness/harness/bundle/internal/tree"
 	"github.com/hookharness/harness/stamp/parallel"
 )
 
-// Entry is a file, a symlink or a submodule of a commit.
-type Entry struct {
-	// Path is as the repository has it, and may be one that escapes.
-	Path string
-	// Mode is 0644 or 0755 for a file; a submodule is fs.ModeDir.
-	Mode fs.FileMode
-	Size int64
-
-	id string
-}
-
-// List returns everything in the fetched commit.
-func (r Repo) List(ctx context.Context) ([]Entry, error) {
-	out, err := r.git(ctx, "ls-tree", "-r", "-z", "--long", r.Commit)
-	if err != nil {
-		return nil, err
-	}
-	var entries []Entry
-	for line := range strings.SplitSeq(out, "\x00") {
-		head, path, _ := strings.Cut(line, "\t")
-		fields := strings.Fields(head) // mode, type, id, size
-		if len(fields) != 4 {
-			continue
-		}
-		e := Entry{Path: path, Mode: 0o644, id: fields[2]}
-		switch fields[0] {
-		case "100755":
-			e.Mode = 0o755
-		case "120000":
-			e.Mode = fs.ModeSymlink
-		case "160000":
-			e.Mode = fs.ModeDir
-		}
-		e.Size, _ = strconv.ParseInt(fields[3], 10, 64) // a submodule has none
-		entries = append(entries, e)
-	}
-	return entries, nil
-}
-
-// Extract writes files into a new folder, with a git for each core. The caller
-// has checked their paths.
-func (r Repo) Extract(ctx context.Context, files []Entry, dir string) error {
+// Extract writes files into a new folder, with a git for each core.
+func (c *Commit) Extract(ctx context.Context, files []tree.File, dir string) error {
 	const fewest = 256 // files that are worth another process
 	shares := slices.Collect(slices.Chunk(files, max(fewest, len(files)/runtime.GOMAXPROCS(0)+1)))
 	if err := os.Mkdir(dir, 0o755); err != nil {
 		return err
 	}
-	return parallel.Try(len(shares), func(i int) error { return r.extract(ctx, shares[i], dir) })
+	return parallel.Try(len(shares), func(i int) error { return c.extract(ctx, shares[i], dir) })
 }
 
-func (r Repo) extract(ctx context.Context, files []Entry, dir string) error {
+func (c *Commit) extract(ctx context.Context, files []tree.File, dir string) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	var ids, stderr bytes.Buffer
 	for _, f := range files {
-		ids.WriteString(f.id + "\n")
+		ids.WriteString(c.objects[f.From].id + "\n")
 	}
-	cmd := r.command(ctx, "cat-file", "--batch", "--buffer")
+	cmd := command(ctx, c.dir, "cat-file", "--batch", "--buffer")
 	cmd.Stdin, cmd.Stderr = &ids, &stderr
 	stdout, err := cmd.StdoutPipe()
 	if err != nil {
@@ -84,7 +43,7 @@ func (r Repo) extract(ctx context.Context, files []Entry, dir string) error {
 	if err := cmd.Start(); err != nil {
 		return failure(err, "")
 	}
-	if err := copyAll(bufio.NewReaderSize(stdout, 64<<10), files, dir); err != nil {
+	if err := c.copyAll(bufio.NewReaderSize(stdout, 64<<10), files, dir); err != nil {
 		cancel()
 		_ = cmd.Wait() // it was cut short
 		return err
@@ -95,10 +54,11 @@ func (r Repo) extract(ctx context.Context, files []Entry, dir string) error {
 
 // copyAll reads what cat-file --batch prints: for each file a header, the
 // content and a line end.
-func copyAll(batch *bufio.Reader, files []Entry, dir string) error {
+func (c *Commit) copyAll(batch *bufio.Reader, files []tree.File, dir string) error {
 	made, buf := dir, make([]byte, 64<<10)
 	for _, f := range files {
-		if header, _ := batch.ReadString('\n'); header != fmt.Sprintf("%s blob %d\n", f.id, f.Size) {
+		o := c.objects[f.From]
+		if header, _ := batch.ReadString('\n'); header != fmt.Sprintf("%s blob %d\n", o.id, o.size) {
 			return fmt.Errorf("git did not hand over %s", f.Path)
 		}
 		path := filepath.Join(dir, f.Path)
@@ -108,7 +68,7 @@ func copyAll(batch *bufio.Reader, files []Entry, dir string) error {
 			}
 			made = parent
 		}
-		if err := create(path, f.Mode, io.LimitReader(batch, f.Size), buf); errors.Is(err, fs.ErrExist) {
+		if err := create(path, o.mode, io.LimitReader(batch, o.size), buf); errors.Is(err, fs.ErrExist) {
 			return fmt.Errorf("%s and another file differ only in case", f.Path)
 		} else if err != nil {
 			return err

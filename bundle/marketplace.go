@@ -1,0 +1,52 @@
+package bundle
+
+import (
+	"encoding/json"
+	"path/filepath"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/hookharness/harness/bundle/internal/plugin"
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/stamp"
+)
+
+// marketplace names the marketplace that we generate. Claude Code remembers one
+// folder for a name across all projects, so each project has a name of its own.
+func (t Target) marketplace() string {
+	if t.Project {
+		return "harness-" + stamp.Sum([]byte(t.Root))[:8]
+	}
+	return "harness"
+}
+
+// dataName returns the folder that Claude Code gives the data of the plugin with an id.
+func dataName(id string) string {
+	return strings.Map(func(r rune) rune {
+		if r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r)) || r == '_' {
+			return r
+		}
+		return '-'
+	}, id)
+}
+
+// addMarketplace makes our folder a marketplace of the plugins in it, and names it in the settings.
+func (r *Rendered) addMarketplace(t Target, listings []any) error {
+	type object = map[string]any
+	name := t.marketplace()
+	list, err := stamp.JSON(object{"name": name, "owner": object{"name": "harness"}, "plugins": listings})
+	if err != nil {
+		return err
+	}
+	source, err := json.Marshal(object{"source": object{"source": "directory", "path": filepath.Join(t.Root, hooks.Folder)}})
+	if err != nil {
+		return err
+	}
+	r.Files = append(r.Files, File{Path: hooks.Folder + "/" + plugin.MarketplacePath, Mode: 0o644, Data: list})
+	r.Proposal = append(r.Proposal, stamp.Entry{
+		Kind: stamp.Member, Path: []string{"extraKnownMarketplaces"}, Key: name, Value: source,
+		Noun: "marketplace", Label: name,
+	})
+	return nil
+}

@@ -1,0 +1,41 @@
+package hooks
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+)
+
+// RunHandler is the Run of a plugin's hook, whose row has a Handler.
+const RunHandler = "handler"
+
+// Handler is a command of a Claude Code plugin. The row's Dir is the plugin's root.
+type Handler struct {
+	Plugin string `json:"plugin"`
+	// Command is a line for /bin/sh or, with NoShell, a program that takes the row's Args.
+	Command string `json:"command"`
+	NoShell bool   `json:"no_shell,omitempty"`
+	// Rewake runs it in the background, where only a refusal reaches the model, behind RewakeMessage.
+	Rewake        bool   `json:"rewake,omitempty"`
+	RewakeMessage string `json:"rewake_message,omitempty"`
+	// Options names a file of the root with the user's options as a JSON object, if any are set.
+	Options string `json:"options,omitempty"`
+}
+
+// PluginData returns the folder in which a plugin keeps what outlives an upgrade.
+func PluginData(stateDir, plugin string) string {
+	return filepath.Join(stateDir, "plugin-data", plugin)
+}
+
+// OptionText spells the value of a plugin's option as the plugin gets it.
+func OptionText(value any) string {
+	items, isList := value.([]any)
+	if !isList {
+		return fmt.Sprint(value)
+	}
+	texts := make([]string, len(items))
+	for i, item := range items {
+		texts[i] = fmt.Sprint(item)
+	}
+	return strings.Join(texts, ",")
+}
