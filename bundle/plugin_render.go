@@ -39,8 +39,8 @@ func (f *pluginFormat) rows(s *Set, b *Bundle, t Target, chosen func(name string
 			Name: f.names[i], On: []string{h.Event}, Matcher: h.Matcher, If: h.If, Async: h.Async,
 			Run: hooks.RunHandler, Args: h.Args, Dir: b.folder(), Timeout: h.Limit(),
 			Handler: &hooks.Handler{
-				Plugin: b.Source.Name, Command: h.Command, NoShell: h.Args != nil,
-				Rewake: h.AsyncRewake, RewakeMessage: h.RewakeMessage,
+				Plugin: b.Source.Name, Revision: fmt.Sprintf("%.12s", b.Source.SHA256),
+				Command: h.Command, NoShell: h.Args != nil, Rewake: h.AsyncRewake, RewakeMessage: h.RewakeMessage,
 			},
 		}
 		if len(s.Config.Options[b.Source.Name]) > 0 {

@@ -41,7 +41,9 @@ type Host struct {
 	Root string
 	// StateDir holds private history and logs.
 	StateDir string
-	Getenv   func(string) string
+	// CreateStateDir makes StateDir in the way that a purge can undo.
+	CreateStateDir func() error
+	Getenv         func(string) string
 	// Direct is set when the user runs one hook by name, not a frontend all of them.
 	Direct bool
 	// SandboxOn reports whether the frontend really sandboxes commands run in a directory.

@@ -44,7 +44,7 @@ func (d *Dispatcher) Dispatch(ctx context.Context, e *Event) Answer {
 
 func matching(all []Hook, e *Event) (hooks []Hook) {
 	for _, h := range all {
-		if h.Matches(e) {
+		if h.Matches(e) && !slices.ContainsFunc(hooks, h.repeats) {
 			hooks = append(hooks, h)
 		}
 	}

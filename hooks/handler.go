@@ -3,6 +3,7 @@ package hooks
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -12,6 +13,8 @@ const RunHandler = "handler"
 // Handler is a command of a Claude Code plugin. The row's Dir is the plugin's root.
 type Handler struct {
 	Plugin string `json:"plugin"`
+	// Revision changes when any file of the plugin does.
+	Revision string `json:"revision,omitempty"`
 	// Command is a line for /bin/sh or, with NoShell, a program that takes the row's Args.
 	Command string `json:"command"`
 	NoShell bool   `json:"no_shell,omitempty"`
@@ -20,6 +23,14 @@ type Handler struct {
 	RewakeMessage string `json:"rewake_message,omitempty"`
 	// Options names a file of the root with the user's options as a JSON object, if any are set.
 	Options string `json:"options,omitempty"`
+}
+
+// repeats reports whether two rows of one plugin would do the very same thing.
+func (h Hook) repeats(other Hook) bool {
+	if h.Handler == nil || other.Handler == nil {
+		return false
+	}
+	return *h.Handler == *other.Handler && h.Async == other.Async && slices.Equal(h.Args, other.Args)
 }
 
 // PluginData returns the folder in which a plugin keeps what outlives an upgrade.

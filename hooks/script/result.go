@@ -21,16 +21,15 @@ const (
 	maxContext   = 64 << 10
 )
 
-// read turns a finished run into an answer. flooded says that its standard
-// output reached the bound.
-func read(event string, r process.Result, flooded bool) (hooks.Answer, error) {
-	if event == hooks.WorktreeCreate || event == hooks.WorktreeRemove {
+// read turns a finished run into an answer.
+func (j job) read(r process.Result) (hooks.Answer, error) {
+	if j.Event == hooks.WorktreeCreate || j.Event == hooks.WorktreeRemove {
 		return readWorktree(r), nil
 	}
 	if r.End != process.Exited {
 		return hooks.Answer{}, failure(r)
 	}
-	answer, err := readOutput(event, r, flooded)
+	answer, err := j.readOutput(r)
 	switch {
 	case r.Status == refusal && answer.Decision() != hooks.Deny:
 		answer.Add(verdict(hooks.Deny, string(r.Stderr)))
@@ -50,7 +49,8 @@ func readWorktree(r process.Result) hooks.Answer {
 	return hooks.Answer{Output: strings.TrimSpace(string(r.Stdout))}
 }
 
-func readOutput(event string, r process.Result, flooded bool) (hooks.Answer, error) {
+func (j job) readOutput(r process.Result) (hooks.Answer, error) {
+	event, flooded := j.Event, len(r.Stdout) == j.Command.MaxOutput
 	out := bytes.TrimSpace(bytes.TrimPrefix(r.Stdout, []byte("\xef\xbb\xbf")))
 	opens := bytes.HasPrefix(out, []byte("{"))
 	switch {

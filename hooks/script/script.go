@@ -4,7 +4,6 @@ package script
 
 import (
 	"errors"
-	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -13,12 +12,12 @@ import (
 
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/process"
-	"github.com/hookharness/harness/stamp/safefs"
 )
 
 const (
 	projectVar = "CLAUDE_PROJECT_DIR"
 	bundleVar  = "HARNESS_BUNDLE"
+	envFileVar = "CLAUDE_ENV_FILE"
 )
 
 // ErrMissing is the failure of a script that is gone from the root.
@@ -27,31 +26,17 @@ var ErrMissing = errors.New("is missing")
 // Run runs the call's script. An error is the script's failure, for its policy
 // to decide on; the answer beside it is what still counts of it.
 func Run(c *hooks.Call) (hooks.Answer, error) {
+	j, err := newJob(c)
+	if err != nil {
+		Report(c, process.Result{Err: err}, err)
+		return hooks.Answer{}, err
+	}
 	ctx, stop := process.Interruptible(c.Context)
 	defer stop()
-	event := c.JSONFor(c.Hook)
-	cmd := process.Command{
-		Path: filepath.Join(c.Host.Root, c.Hook.Run), Args: args(c), Dir: workDir(c), Env: Env(c), Stdin: event,
-		// A rewrite repeats the input, however large, and may escape more of it.
-		MaxOutput: process.DefaultMaxOutput + 3*len(event),
-	}
-	result := cmd.Run(ctx)
-	answer, err := answerOf(c, cmd, result)
+	result := j.Command.Run(ctx)
+	answer, err := j.answer(result)
 	Report(c, result, err)
 	return answer, err
-}
-
-func answerOf(c *hooks.Call, cmd process.Command, result process.Result) (hooks.Answer, error) {
-	switch {
-	case result.End == process.NotStarted:
-		if _, err := os.Stat(cmd.Path); safefs.Absent(err) {
-			return hooks.Answer{}, fmt.Errorf("%s %w", cmd.Path, ErrMissing)
-		}
-		result.Err = fmt.Errorf("%w; install the interpreter that its #! line names, or mend that line", result.Err)
-	case result.End == process.TimedOut && !errors.Is(result.Err, process.ErrInterrupted):
-		result.Err = fmt.Errorf("it ran out of time after %v; raise its timeout in harness.toml if it needs more", c.Hook.Limit())
-	}
-	return read(c.Name, result, len(result.Stdout) == cmd.MaxOutput)
 }
 
 // Env returns the environment of a bundle's program: that of this process,
@@ -66,7 +51,9 @@ func Env(c *hooks.Call) []string {
 	env := slices.DeleteFunc(os.Environ(), func(pair string) bool {
 		name, _, _ := strings.Cut(pair, "=")
 		_, replaced := own[name]
-		return replaced || name == "CLAUDE_ENV_FILE" && !inherits(c)
+		staleEnvFile := name == envFileVar && !inherits(c)
+		stalePlugin := c.Hook.Handler != nil && isForeignPluginVar(name)
+		return replaced || staleEnvFile || stalePlugin
 	})
 	for _, name := range slices.Sorted(maps.Keys(own)) {
 		env = append(env, name+"="+strings.ReplaceAll(own[name], "\x00", ""))

@@ -17,7 +17,7 @@ import (
 // New returns a dispatcher for the hooks of a table, as if installed in root.
 func New(m *install.Machine, root install.Root, table *hooks.Table) *hooks.Dispatcher {
 	host := &hooks.Host{
-		Home: m.Home, Root: root.Root, StateDir: m.StateDir(), Getenv: m.Getenv,
+		Home: m.Home, Root: root.Root, StateDir: m.StateDir(), CreateStateDir: m.CreateStateDir, Getenv: m.Getenv,
 		Drift: func() string { return m.SessionWarning(root) },
 		SandboxOn: func(cwd string) bool {
 			site := root.Site

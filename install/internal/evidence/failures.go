@@ -87,10 +87,15 @@ func (r Records) newFailure(e *hooks.Event, h hooks.Hook, run hooks.ScriptRun) F
 }
 
 // revision digests a hook's row of the table and the scripts that it names.
+// The row of a handler carries the digest of its plugin.
 func (r Records) revision(h hooks.Hook) string {
 	text, _ := json.Marshal(h) // it was read from JSON
 	for _, script := range h.Scripts() {
 		sum, _ := stamp.SumFile(filepath.Join(r.Root.Path, script)) // a missing script has none
+		text = append(text, sum...)
+	}
+	if h.Handler != nil && h.Handler.Options != "" {
+		sum, _ := stamp.SumFile(filepath.Join(r.Root.Path, h.Handler.Options))
 		text = append(text, sum...)
 	}
 	return stamp.Sum(text)[:16]
