@@ -125,7 +125,7 @@ func (s *Set) checkOptions(name string) {
 	if !ok && !s.Complete() {
 		return // it may name a bundle that could not be read
 	}
-	if !c.Choice(key, "hook or plugin", name, known...) {
+	if !c.Choice(key, "hook", name, known...) {
 		return
 	}
 	if !ok || b.Options == nil {

@@ -4,26 +4,22 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 )
 
-// TestTheBundleGuide follows the guide: it runs each session, and adds each
-// other block to the file that the line above it names.
-func TestTheBundleGuide(t *testing.T) {
-	t.Parallel()
-	text, err := os.ReadFile("../docs/bundles.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	home := t.TempDir()
-	runSession(t, home, `
-$ git init -q --bare -b main remotes/hooks.git
-$ git config --global "url.$HOME/remotes/.insteadOf" https://git.example.com/acme/`)
-	blocks := regexp.MustCompile("(?s)(?:`([^`\n]+)`:\n\n)?```(\\w+)(\n.*?)\n```").FindAllStringSubmatch(string(text), -1)
+// followGuide runs each session of a page, and adds each other block to the
+// file that the line above it names, if it names one.
+func followGuide(t *testing.T, home, page string) {
+	t.Helper()
+	blocks := regexp.MustCompile("(?s)(?:`([^`\n]+)`:\n\n)?```(\\w+)(\n.*?)\n```").FindAllStringSubmatch(page, -1)
 	for _, block := range blocks {
 		name, language, body := block[1], block[2], block[3]
 		if language == "console" {
 			runSession(t, home, body)
+			continue
+		}
+		if name == "" {
 			continue
 		}
 		path := filepath.Join(home, name)
@@ -32,7 +28,50 @@ $ git config --global "url.$HOME/remotes/.insteadOf" https://git.example.com/acm
 			t.Fatal(err)
 		}
 	}
+}
+
+func readPage(t *testing.T, name string) string {
+	text, err := os.ReadFile(filepath.Join("..", name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+func TestTheBundleGuide(t *testing.T) {
+	t.Parallel()
+	home := t.TempDir()
+	runSession(t, home, `
+$ git init -q --bare -b main remotes/hooks.git
+$ git config --global "url.$HOME/remotes/.insteadOf" https://git.example.com/acme/`)
+	followGuide(t, home, readPage(t, "docs/bundles.md"))
 	if _, err := os.Stat(filepath.Join(home, ".claude/hooks/harness/team/checks/use-pnpm.sh")); err != nil {
 		t.Errorf("the guide does not end in the upgrade: %v", err)
 	}
+}
+
+// publishMarketplace stands in for the public marketplace that the manual names.
+func publishMarketplace(w world) {
+	const dir = "remotes/claude-plugins-official/"
+	w.write(dir+".claude-plugin/marketplace.json", `{"plugins": [{"name": "hookify", "source": "./hookify"}]}`)
+	w.write(dir+"hookify/hooks/hooks.json", `{"hooks": {"PreToolUse": [{"hooks": [
+		{"type": "command", "command": "python3 \"${CLAUDE_PLUGIN_ROOT}/hooks/pretooluse.py\""}]}]}}`)
+	w.write(dir+"hookify/hooks/pretooluse.py", "# first\n")
+	w.commit(dir)
+	w.using("git").must("config", "--global", "url."+w.path("remotes")+"/.insteadOf", "https://github.com/anthropics/")
+}
+
+func TestThePluginGuide(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	publishMarketplace(w)
+	install, upgrade, _ := strings.Cut(readPage(t, "docs/plugins.md"), "## Upgrade")
+
+	followGuide(t, w.home, install)
+	w.write("remotes/claude-plugins-official/hookify/hooks/pretooluse.py", "# second\n")
+	w.commit("remotes/claude-plugins-official")
+	followGuide(t, w.home, upgrade)
+
+	wantCount(w, w.must("history"), "  install  ", 2)
+	wantCount(w, w.read(".claude/hooks/harness/hookify/hooks/pretooluse.py"), "# first", 1)
 }

@@ -26,14 +26,16 @@ func main() {
 	}
 	log.SetFlags(0)
 	flag.Parse()
-	groups := map[string]func(){"call": calls, "verify": verify, "apply": apply, "replay": replay, "test": cases}
+	groups := map[string]func(){
+		"call": calls, "plugins": plugins, "verify": verify, "apply": apply, "replay": replay, "test": cases,
+	}
 	names := flag.Args()
 	if len(names) == 0 {
-		names = []string{"call", "verify", "apply", "replay", "test"}
+		names = []string{"call", "plugins", "verify", "apply", "replay", "test"}
 	}
 	for _, name := range names {
 		if groups[name] == nil {
-			log.Fatalf("unknown group %q; use call, verify, apply, replay or test", name)
+			log.Fatalf("unknown group %q; use call, plugins, verify, apply, replay or test", name)
 		}
 		groups[name]()
 	}
