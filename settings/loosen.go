@@ -7,40 +7,58 @@ import (
 	"github.com/hookharness/harness/stamp"
 )
 
-// Loosens reports whether a proposed setting lets the agent do more without asking.
-func Loosens(e stamp.Entry) bool { return leaning(e) > 0 }
+// Loosens reports whether a proposed setting may let the agent, or the bundle, do
+// more without asking. Settings can run commands and redirect requests, and each
+// release of Claude Code adds some, so that is any which is not known to be safe.
+func Loosens(e stamp.Entry) bool { return e.Noun == "setting" && !Restricts(e) && !isHarmless(e) }
 
 // Restricts reports whether a proposed setting holds the agent back.
-func Restricts(e stamp.Entry) bool { return leaning(e) < 0 }
-
-// leaning is 1 for a setting that loosens, -1 for one that restricts, else 0.
-func leaning(e stamp.Entry) int {
+func Restricts(e stamp.Entry) bool {
 	if e.Noun != "setting" {
-		return 0
+		return false
 	}
-	key, value := strings.TrimSuffix(strings.Join(append(slices.Clip(e.Path), e.Key), "."), "."), string(e.Value)
-	looseIf := func(loose bool) int {
-		if loose {
-			return 1
-		}
-		return -1
-	}
-	name := key[strings.LastIndexByte(key, '.')+1:]
-	switch key {
-	case "permissions.defaultMode":
-		return looseIf(!slices.Contains([]string{`"default"`, `"plan"`, `"dontAsk"`}, value))
-	case "permissions.disableBypassPermissionsMode":
-		return -1
-	case "sandbox.enabled", "sandbox.failIfUnavailable":
-		return looseIf(value == "false")
-	case "disableAllHooks", "enableAllProjectMcpServers", "skipDangerousModePermissionPrompt":
-		return looseIf(value != "false")
-	case "permissions.additionalDirectories", "enabledMcpjsonServers":
-		return 1
-	}
-	// Whatever else is said about the sandbox opens it, unless it is a denial.
-	if strings.HasPrefix(key, "sandbox.") {
-		return looseIf(!strings.HasPrefix(name, "den") && value != "false")
-	}
-	return 0
+	key := strings.TrimSuffix(strings.Join(append(slices.Clip(e.Path), e.Key), "."), ".")
+	return slices.Contains(denyLists, key) || slices.Contains(strictValues[key], string(e.Value))
+}
+
+func isHarmless(e stamp.Entry) bool {
+	return slices.ContainsFunc(harmless, func(key string) bool { return Names(key, e) })
+}
+
+// harmless lists the keys under which no value runs a program, sends data elsewhere,
+// deletes any, instructs the model or grants a permission.
+var harmless = []string{
+	// What the terminal shows.
+	"theme", "verbose", "editorMode", "showTurnDuration", "prefersReducedMotion", "terminalProgressBarEnabled",
+	"spinnerTipsEnabled", "spinnerTipsOverride", "spinnerVerbs", "companyAnnouncements",
+	// Which model answers, and how long it thinks.
+	"model", "effortLevel", "alwaysThinkingEnabled",
+	// Whether commits name the agent.
+	"includeCoAuthoredBy",
+}
+
+// denyLists are the lists in which each item takes something away.
+var denyLists = []string{
+	"sandbox.filesystem.denyRead", "sandbox.filesystem.denyWrite", "sandbox.network.deniedDomains",
+	"disabledMcpjsonServers", "deniedMcpServers",
+}
+
+// strictValues has, for each switch, the values in JSON that hold the agent back.
+var strictValues = map[string][]string{
+	// Prompts stay.
+	"permissions.defaultMode":                  {`"default"`, `"plan"`, `"dontAsk"`},
+	"permissions.disableBypassPermissionsMode": {`"disable"`},
+	"skipDangerousModePermissionPrompt":        {"false"},
+	"enableAllProjectMcpServers":               {"false"},
+	// Hooks stay on.
+	"disableAllHooks": {"false"},
+	// The sandbox is on, and closed.
+	"sandbox.enabled":                      {"true"},
+	"sandbox.failIfUnavailable":            {"true"},
+	"sandbox.allowUnsandboxedCommands":     {"false"},
+	"sandbox.autoAllowBashIfSandboxed":     {"false"},
+	"sandbox.enableWeakerNestedSandbox":    {"false"},
+	"sandbox.enableWeakerNetworkIsolation": {"false"},
+	"sandbox.network.allowAllUnixSockets":  {"false"},
+	"sandbox.network.allowLocalBinding":    {"false"},
 }
