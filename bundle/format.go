@@ -55,6 +55,8 @@ type Contents struct {
 	Runs []Run `json:"runs,omitempty"`
 	// Grants says what its pages may do that no hook or setting shows.
 	Grants []string `json:"-"`
+	// Proposal has those of its proposed settings that the config accepts.
+	Proposal []stamp.Entry `json:"-"`
 	// LeftOut lists what this frontend cannot carry.
 	LeftOut []LeftOut `json:"left_out,omitempty"`
 	// Disposable is the bundle's folder in the root, if whatever else appears there is a by-product of its hooks.

@@ -37,6 +37,7 @@ func (s *Set) propose(r *Rendered, t Target, parts []part) error {
 			if !s.accepts(b, e, t) {
 				continue
 			}
+			parts[i].contents.Proposal = append(parts[i].contents.Proposal, e)
 			// A list has room for every item, and a key for one value.
 			place := strings.Join(e.Path, "\x00") + "\x00" + e.Key
 			if e.Kind == stamp.Item {

@@ -95,7 +95,7 @@ func (m *Machine) wanted(r Root, before *stamp.Stamp, oldFrontend string) (goal,
 	}
 	missing := asNotes(missingPrograms(rendered.Table))
 	g := goal{
-		stamp:     &stamp.Stamp{Sources: sources},
+		stamp:     &stamp.Stamp{Sources: sources, Shares: sharesOf(rendered)},
 		files:     map[string]*content{},
 		entries:   map[string][]stamp.Entry{},
 		keep:      set.Config.Keep,
@@ -132,6 +132,21 @@ func (m *Machine) wanted(r Root, before *stamp.Stamp, oldFrontend string) (goal,
 	return g, err
 }
 
+// sharesOf records what each bundle has in a rendering.
+func sharesOf(rendered *bundle.Rendered) map[string]stamp.Share {
+	files := map[string][]string{}
+	for _, f := range rendered.Files {
+		if !f.Derived && !safefs.Within(hooks.Folder, f.Path) {
+			files[f.Bundle] = append(files[f.Bundle], f.Path)
+		}
+	}
+	shares := map[string]stamp.Share{}
+	for _, c := range rendered.Contents {
+		shares[c.Bundle] = stamp.Share{Files: files[c.Bundle], Proposal: c.Proposal}
+	}
+	return shares
+}
+
 // asStamped is the goal of being as a stamp says. Its files have no content.
 func asStamped(st *stamp.Stamp) goal {
 	g := goal{files: map[string]*content{}, entries: map[string][]stamp.Entry{}}
@@ -140,7 +155,7 @@ func asStamped(st *stamp.Stamp) goal {
 	}
 	g.stamp = &stamp.Stamp{
 		Sources: st.Sources, Held: st.Held, Files: slices.Clone(st.Files),
-		Disposable: st.Disposable, PluginData: st.PluginData,
+		Disposable: st.Disposable, PluginData: st.PluginData, Shares: st.Shares,
 	}
 	for _, f := range st.Files {
 		g.files[f.Path] = &content{File: f}

@@ -52,6 +52,17 @@ type Stamp struct {
 	Disposable []string `json:"disposable,omitempty"`
 	// PluginData names the folders that the frontend keeps for our plugins, which a purge removes.
 	PluginData []string `json:"plugin_data,omitempty"`
+	// Shares says what came from each bundle, by its name. The first release wrote none.
+	Shares map[string]Share `json:"shares,omitempty"`
+}
+
+// Share is what one bundle has in a root, besides its own folder and its hooks.
+// It serves only to show that bundle's next change: nothing is written or removed by it.
+type Share struct {
+	// Files leaves out those that only repeat another of the bundle's.
+	Files []string `json:"files,omitempty"`
+	// Proposal has the settings as the bundle proposed them, before any translation.
+	Proposal []Entry `json:"proposal,omitempty"`
 }
 
 // Sources names what a root was rendered from.
