@@ -16,7 +16,10 @@ func (a *app) bundleImportCommand() *cobra.Command {
 		Short: "Make a bundle of the hooks in your Claude Code settings",
 		Long: `Make a bundle of the hooks in your Claude Code settings, with copies of their
 scripts, and say what could not be carried. Nothing is run, and nothing outside
-DIR is changed. With --project, take the current repository's hooks.`,
+DIR is changed. With --project, take the current repository's hooks.
+
+The plugins that Claude Code has installed are listed, each with the command
+that adds it as a bundle.`,
 		Example:           "  harness bundle import team",
 		Args:              takesFolder,
 		ValidArgsFunction: first(folders),
@@ -29,6 +32,8 @@ DIR is changed. With --project, take the current repository's hooks.`,
 				return errors.Join(err, a.out.json(report))
 			case err != nil:
 				a.printLeft(report.Left)
+				a.printImportNotes(report.Notes)
+				a.printPlugins(report.Plugins)
 				return err
 			}
 			a.printImport(m, report)
@@ -46,12 +51,8 @@ func (a *app) printImport(m *install.Machine, r importer.Report) {
 		a.out.prose("  + file %s, from %s", c.To, c.From)
 	}
 	a.printLeft(r.Left)
-	if len(r.Notes) > 0 {
-		a.out.line("%s", styled{yellow, "To look at:"})
-	}
-	for _, note := range r.Notes {
-		a.out.prose("  %s", note)
-	}
+	a.printImportNotes(r.Notes)
+	a.printPlugins(r.Plugins)
 	a.out.prose("%s Once the bundle is installed, these run twice until you take them out:", styled{yellow, "Your settings are unchanged."})
 	for _, h := range r.Hooks {
 		for _, place := range h.From {
@@ -67,5 +68,32 @@ func (a *app) printLeft(left []importer.Left) {
 	}
 	for _, l := range left {
 		a.out.prose("  %s: %s", l.Place, l.Reason)
+	}
+}
+
+func (a *app) printImportNotes(notes []string) {
+	if len(notes) > 0 {
+		a.out.line("%s", styled{yellow, "To look at:"})
+	}
+	for _, note := range notes {
+		a.out.prose("  %s", note)
+	}
+}
+
+func (a *app) printPlugins(plugins []importer.Plugin) {
+	if len(plugins) > 0 {
+		a.out.prose("%s Add each one that you want in every frontend:", styled{yellow, "Claude Code has plugins."})
+	}
+	for _, p := range plugins {
+		label := p.ID
+		if !p.Enabled {
+			label += " (not enabled here)"
+		}
+		if p.Command == "" {
+			a.out.prose("  %s cannot be added: %s", label, p.Reason)
+			continue
+		}
+		a.out.line("  %s", label)
+		a.out.line("    %s", p.Command)
 	}
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/hookharness/harness/adapters"
 	"github.com/hookharness/harness/bundle"
+	"github.com/hookharness/harness/bundle/handlers"
 	"github.com/hookharness/harness/install"
 )
 
@@ -27,6 +28,8 @@ type Report struct {
 	Copied []Copy   `json:"copied"`
 	Left   []Left   `json:"left"`
 	Notes  []string `json:"notes"`
+	// Plugins are not imported: each is added as a bundle of its own.
+	Plugins []Plugin `json:"plugins"`
 }
 
 // Hook is a [[hook]] of the new manifest.
@@ -91,13 +94,18 @@ func Import(m *install.Machine, sel install.Selection, dir string) (Report, erro
 		Report: Report{Dir: dir, Hooks: []*Hook{}, Copied: []Copy{}, Left: []Left{}, Notes: []string{}},
 		m:      m, root: roots[0], names: builtin.HookNames(), bases: map[string]string{}, seen: map[string]bool{},
 	}
-	handlers, err := im.handlers()
+	files, err := im.readSettings(im.root.Root, im.root.Repo != "")
 	if err != nil {
 		return Report{}, err
 	}
-	for _, h := range handlers {
+	found, err := im.handlers(files)
+	if err != nil {
+		return Report{}, err
+	}
+	im.Plugins = im.plugins(files)
+	for _, h := range found {
 		if err := im.carry(h); err != nil {
-			im.Left = append(im.Left, Left{h.place, err.Error()})
+			im.Left = append(im.Left, Left{h.Place, err.Error()})
 		}
 	}
 	if len(im.Hooks) == 0 {
@@ -108,11 +116,12 @@ func Import(m *install.Machine, sel install.Selection, dir string) (Report, erro
 }
 
 // carry adds a handler to the bundle, or says why it cannot.
-func (im *importer) carry(h handler) error {
-	if err := h.obstacle(im.root.Frontend.Facts().Events); err != nil {
+func (im *importer) carry(h handlers.Handler) error {
+	if err := obstacle(h, im.root.Frontend.Facts().Events); err != nil {
 		return err
 	}
-	hook := &Hook{Matcher: h.matcher, Timeout: h.limit(), command: h.commandLine()}
+	// Claude Code's default timeout is spelled out, since a bundle's would cut a slow hook short.
+	hook := &Hook{Matcher: h.Matcher, Timeout: h.Limit(), command: h.CommandLine()}
 	if h.OnFailure == "block" {
 		hook.OnFailure = h.OnFailure
 	}
@@ -122,13 +131,13 @@ func (im *importer) carry(h handler) error {
 	})
 	if twin >= 0 {
 		hook = im.Hooks[twin]
-	} else if err := im.translate(hook, h.event); err != nil {
+	} else if err := im.translate(hook, h.Event); err != nil {
 		return err
 	} else {
 		im.Hooks = append(im.Hooks, hook)
 	}
-	if hook.From = append(hook.From, h.place); !slices.Contains(hook.On, h.event) {
-		hook.On = append(hook.On, h.event)
+	if hook.From = append(hook.From, h.Place); !slices.Contains(hook.On, h.Event) {
+		hook.On = append(hook.On, h.Event)
 	}
 	if h.StatusMessage != "" {
 		im.note("%s: its statusMessage is dropped, as a bundle's hook has none", hook.Name)
