@@ -21,42 +21,80 @@ type Diff struct {
 	// Loosens is that of the plan, and Notes are those of a fetch.
 	Loosens []string `json:"loosens,omitempty"`
 	Notes   []string `json:"notes,omitempty"`
+	// Bundles is that of the plan.
+	Bundles []BundleContents `json:"bundles,omitempty"`
 	// Patch is a unified diff from the disk to what is wanted. Its paths are
 	// relative to the home, or to / for a root outside it.
 	Patch string `json:"patch"`
+	// Stat has an item for each file of the patch.
+	Stat []FileStat `json:"stat,omitempty"`
+}
+
+// FileStat counts the lines that a patch changes in one file.
+type FileStat struct {
+	Path    string `json:"path"`
+	Added   int    `json:"added"`
+	Removed int    `json:"removed"`
+	// Binary marks a file whose lines are neither shown nor counted.
+	Binary bool `json:"binary,omitempty"`
+}
+
+// filePatch is the patch of one file.
+type filePatch struct{ path, text string }
+
+// joinPatches returns the patches of several files as one, and their counts.
+func joinPatches(patches []filePatch) (string, []FileStat) {
+	var all strings.Builder
+	var stats []FileStat
+	for _, patch := range patches {
+		if patch.text == "" {
+			continue
+		}
+		all.WriteString(patch.text)
+		stat := FileStat{Path: patch.path}
+		stat.Added, stat.Removed, stat.Binary = unified.Count(patch.text)
+		stats = append(stats, stat)
+	}
+	return all.String(), stats
 }
 
 // Diffs returns what an install would change in each selected root.
 func (m *Machine) Diffs(sel Selection) ([]Diff, error) {
-	plans, err := m.draft(Install, sel, Options{})
+	plans, err := m.plansToShow(sel)
 	if err != nil {
 		return nil, err
 	}
 	var diffs []Diff
 	for _, p := range plans {
-		if err := tomlfile.Join(p.problems...); err != nil {
-			return nil, err
-		}
-		diffs = append(diffs, Diff{
-			Place: p.Place, From: p.From, To: p.To, Patch: p.patch(),
-			Loosens: p.Loosens, Notes: m.sets[p.goal.stamp.Sources.Config.Path].notes,
-		})
+		d := Diff{Place: p.Place, From: p.From, To: p.To, Loosens: p.Loosens, Notes: m.fetchNotes(p), Bundles: p.Bundles}
+		d.Patch, d.Stat = joinPatches(p.patches())
+		diffs = append(diffs, d)
 	}
 	return diffs, nil
 }
 
-func (p *Plan) patch() string {
+// plansToShow returns the plans of an install, whether or not their roots can be written.
+func (m *Machine) plansToShow(sel Selection) ([]*Plan, error) {
+	plans, err := m.draft(Install, sel, Options{})
+	if err != nil {
+		return nil, err
+	}
+	for _, p := range plans {
+		if err := tomlfile.Join(p.problems...); err != nil {
+			return nil, err
+		}
+	}
+	return plans, nil
+}
+
+func (m *Machine) fetchNotes(p *Plan) []string { return m.sets[p.goal.stamp.Sources.Config.Path].notes }
+
+func (p *Plan) patches() (all []filePatch) {
 	name := func(abs string) string {
 		return strings.TrimPrefix(strings.TrimPrefix(abs, p.root.Home+"/"), "/")
 	}
-	var out strings.Builder
 	for _, f := range filter(p.Files, FileChange.acts) {
-		before, after := p.sides(f)
-		if before != nil && after != nil && before.Mode.Type() != after.Mode.Type() {
-			out.WriteString(unified.Diff(name(p.root.abs(f.Path)), before, nil))
-			before = nil
-		}
-		out.WriteString(unified.Diff(name(p.root.abs(f.Path)), before, after))
+		all = append(all, p.patchOf(f, name(p.root.abs(f.Path))))
 	}
 	for _, s := range filter(p.settings, (*settingsChange).acts) {
 		side := func(data []byte) *unified.Side {
@@ -65,9 +103,15 @@ func (p *Plan) patch() string {
 			}
 			return &unified.Side{Data: data, Mode: s.mode}
 		}
-		out.WriteString(unified.Diff(name(s.path), side(s.old), side(s.result.Data)))
+		all = append(all, filePatch{name(s.path), unified.Diff(name(s.path), side(s.old), side(s.result.Data))})
 	}
-	return out.String()
+	return all
+}
+
+// patchOf returns the patch of a file, under a name.
+func (p *Plan) patchOf(f FileChange, name string) filePatch {
+	before, after := p.sides(f)
+	return filePatch{name, unified.Diff(name, before, after)}
 }
 
 func (p *Plan) sides(f FileChange) (before, after *unified.Side) {

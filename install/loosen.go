@@ -19,29 +19,38 @@ func (p *Plan) loosenings() (all []string) {
 	}
 	for _, s := range p.settings {
 		for _, c := range s.result.Changes {
-			e := c.Entry
-			switch action := entryChange(s.had.Path, c).Action; {
-			case action == Keep:
-			case action != Remove && (e.Noun == "allow rule" || settings.Loosens(e)):
-				all = append(all, fmt.Sprintf("%s %s%s", e.Noun, e.Label, p.proposer(e)))
-			case action == Remove && (e.Noun == "deny rule" || e.Noun == "ask rule" || settings.Restricts(e)) && !stillDenied(s.want, e):
-				all = append(all, fmt.Sprintf("%s %s goes", e.Noun, e.Label))
-			case action == Update && e.Noun == "ask rule" && stillDenied(s.had.Entries, e):
-				all = append(all, fmt.Sprintf("deny rule %s becomes an ask rule", e.Label))
-			}
+			all = append(all, p.loosening(entryChange(s.had.Path, c).Action, c.Entry, s.had.Entries, s.want)...)
 		}
 	}
-	return append(all, p.grants()...)
+	return append(all, grants(p.Bundles, p.Files)...)
 }
 
-// grants calls out what the skills, commands and agents that the plan writes bring with them.
-func (p *Plan) grants() (all []string) {
-	for _, b := range p.Bundles {
+// loosening calls out the change of one entry, if it lets the agent do more.
+// had and want are all our entries, before and after.
+func (p *Plan) loosening(action Action, e stamp.Entry, had, want []stamp.Entry) []string {
+	loosens := e.Noun == "allow rule" || settings.Loosens(e)
+	restricts := e.Noun == "deny rule" || e.Noun == "ask rule" || settings.Restricts(e)
+	switch {
+	case action == Keep:
+		return nil
+	case action != Remove && loosens:
+		return []string{fmt.Sprintf("%s %s%s", e.Noun, e.Label, p.proposer(e))}
+	case action == Remove && restricts && !stillDenied(want, e):
+		return []string{fmt.Sprintf("%s %s goes", e.Noun, e.Label)}
+	case action == Update && e.Noun == "ask rule" && stillDenied(had, e):
+		return []string{fmt.Sprintf("deny rule %s becomes an ask rule", e.Label)}
+	}
+	return nil
+}
+
+// grants calls out what the skills, commands and agents among a plan's bundles and files bring with them.
+func grants(bundles []BundleContents, files []FileChange) (all []string) {
+	for _, b := range bundles {
 		if b.Changed {
 			all = append(all, b.Grants...)
 		}
 	}
-	for _, f := range p.Files {
+	for _, f := range files {
 		if f.writes() {
 			all = append(all, bundle.Grants(f.Path, func() ([]byte, error) { return wantedBytes(f) })...)
 		}

@@ -121,3 +121,20 @@ func (a *app) bundleNames() (names []string) {
 	}
 	return names
 }
+
+// comparableBundleNames has the bundles that are in the config or still installed.
+func (a *app) comparableBundleNames() (names []string) {
+	m, err := a.machine()
+	if err != nil {
+		return nil
+	}
+	subscriptions := m.Subscriptions()
+	listings, _ := subscriptions.List()
+	for _, l := range listings {
+		names = append(names, l.Name)
+	}
+	for _, source := range subscriptions.Installed {
+		names = append(names, source.Name)
+	}
+	return without(slices.Compact(slices.Sorted(slices.Values(names))), []string{""})
+}

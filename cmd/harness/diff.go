@@ -8,53 +8,154 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hookharness/harness/bundle"
 	"github.com/hookharness/harness/install"
 )
 
 func (a *app) diffCommand() *cobra.Command {
-	return a.reporting(&cobra.Command{
+	var name string
+	var stat bool
+	cmd := &cobra.Command{
 		Use:   "diff",
 		Short: "Show what an install would change, as a unified diff",
 		Long: `Compare the disk with what the config asks for, and exit 1 if they differ.
-The diff of rules.txt says in words what the guards will do differently.`,
-		Example: "  harness diff --frontend claude",
+The diff of rules.txt says in words what the guards will do differently.
+--bundle shows the change of one bundle, once for all frontends.`,
+		Example: "  harness diff --frontend claude\n  harness diff --stat\n  harness diff --bundle hookify",
 		Args:    takes(),
-		RunE:    a.withMachine(a.diff),
+	}
+	cmd.RunE = a.withMachine(func(m *install.Machine, _ []string) error {
+		if cmd.Flags().Changed("bundle") {
+			return a.diffBundle(m, name, stat)
+		}
+		return a.diff(m, stat)
 	})
+	cmd.Flags().BoolVar(&stat, "stat", false, "list the files and count their changed lines")
+	cmd.Flags().StringVar(&name, "bundle", "", "show only the change of the bundle with this `name`")
+	_ = cmd.RegisterFlagCompletionFunc("bundle", oneOf(a.comparableBundleNames)) // the flag exists
+	return a.reporting(cmd)
 }
 
-func (a *app) diff(m *install.Machine, _ []string) error {
+func (a *app) diff(m *install.Machine, stat bool) error {
 	diffs, err := m.Diffs(a.sel)
 	if err != nil {
 		return err
 	}
 	changed := slices.DeleteFunc(slices.Clone(diffs), func(d install.Diff) bool { return d.Patch == "" })
 	if a.json {
-		err = a.out.json(map[string]any{"roots": diffs})
-	} else {
-		a.printFetchNotes(diffs)
-		for _, d := range changed {
-			a.out.line("# %s: %s -> %s", title(m, d.Place), cmp.Or(d.From, "not installed"), d.To)
-			for _, loosened := range d.Loosens {
-				a.out.line("# %s %s", styled{yellow, "loosens:"}, loosened)
-			}
-			a.printPatch(d.Patch)
+		for i := range diffs {
+			keepOne(stat, &diffs[i].Patch, &diffs[i].Stat)
 		}
+		return asFinding(len(changed) > 0, a.out.json(map[string]any{"roots": diffs}))
 	}
-	if err == nil && len(changed) > 0 {
-		return errFinding
-	}
-	return err
-}
-
-// printFetchNotes says each note once, since roots share their sources.
-func (a *app) printFetchNotes(diffs []install.Diff) {
 	var notes []string
 	for _, d := range diffs {
 		notes = append(notes, d.Notes...)
 	}
+	a.printDiffNotes(notes)
+	for _, d := range changed {
+		a.out.line("# %s: %s -> %s", title(m, d.Place), cmp.Or(d.From, "not installed"), d.To)
+		a.printLoosenings(d.Loosens)
+		for _, b := range d.Bundles {
+			if b.Changed {
+				a.printRunsOf(b.Bundle, b.Runs)
+			}
+		}
+		a.printFileChanges(stat, d.Patch, d.Stat)
+	}
+	return asFinding(len(changed) > 0, nil)
+}
+
+func (a *app) diffBundle(m *install.Machine, name string, stat bool) error {
+	d, err := m.BundleDiff(a.sel, name)
+	if err != nil {
+		return err
+	}
+	changed := slices.DeleteFunc(slices.Clone(d.Roots), func(r install.BundleRoot) bool { return !r.Changed })
+	if a.json {
+		for i := range d.Parts {
+			keepOne(stat, &d.Parts[i].Patch, &d.Parts[i].Stat)
+		}
+		return asFinding(len(changed) > 0, a.out.json(d))
+	}
+	a.printDiffNotes(d.Notes)
+	for _, r := range changed {
+		a.out.line("# %s: %s -> %s", title(m, r.Place), cmp.Or(r.From, "not installed"), cmp.Or(r.To, "removed"))
+	}
+	a.printLoosenings(d.Loosens)
+	a.printRunsOf(name, d.Runs)
+	for _, part := range d.Parts {
+		if len(part.Roots) < len(changed) {
+			var titles []string
+			for _, place := range part.Roots {
+				titles = append(titles, title(m, place).text)
+			}
+			a.out.line("# %s", styled{bold, "only in " + strings.Join(titles, ", ") + ":"})
+		}
+		for _, c := range part.Settings {
+			a.printSettingChange(c)
+		}
+		a.printFileChanges(stat, part.Patch, part.Stat)
+	}
+	return asFinding(len(changed) > 0, nil)
+}
+
+// keepOne leaves either a patch or its counts for the JSON.
+func keepOne(stat bool, patch *string, stats *[]install.FileStat) {
+	if stat {
+		*patch = ""
+	} else {
+		*stats = nil
+	}
+}
+
+// asFinding makes a difference the exit status, unless printing it has failed.
+func asFinding(differs bool, printErr error) error {
+	if printErr == nil && differs {
+		return errFinding
+	}
+	return printErr
+}
+
+// printDiffNotes says each note once, since roots share their sources.
+func (a *app) printDiffNotes(notes []string) {
 	for _, note := range slices.Compact(slices.Sorted(slices.Values(notes))) {
 		a.errOut.prose("%s %s", styled{cyan, "note:"}, note)
+	}
+}
+
+func (a *app) printLoosenings(all []string) {
+	for _, loosened := range all {
+		a.out.line("# %s %s", styled{yellow, "loosens:"}, loosened)
+	}
+}
+
+func (a *app) printRunsOf(name string, runs []bundle.Run) {
+	for _, run := range runs {
+		a.out.line("# %s runs %s: %s", name, run.As, run.Command)
+	}
+}
+
+func (a *app) printSettingChange(c install.SettingChange) {
+	mark := styled{yellow, "~"}
+	switch c.Action {
+	case install.Add:
+		mark = styled{green, "+"}
+	case install.Remove:
+		mark = styled{red, "-"}
+	}
+	if c.Detail == "" {
+		a.out.line("# %s %s %s", mark, c.Kind, c.Name)
+		return
+	}
+	a.out.line("# %s %s %s: %s", mark, c.Kind, c.Name, c.Detail)
+}
+
+func (a *app) printFileChanges(stat bool, patch string, stats []install.FileStat) {
+	if stat {
+		a.printStat(stats)
+	} else {
+		a.printPatch(patch)
 	}
 }
 

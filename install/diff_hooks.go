@@ -1,0 +1,89 @@
+package install
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hookharness/harness/hooks"
+)
+
+// hookChanges tells how the plan changes the hooks of the bundle in a folder.
+func (p *Plan) hookChanges(folder string) (changes []SettingChange) {
+	i := slices.IndexFunc(p.Files, func(f FileChange) bool { return f.Path == hooks.TablePath && f.acts() })
+	if i < 0 {
+		return nil
+	}
+	// A table that cannot be read has no hooks.
+	found, _ := p.foundBytes(p.Files[i])
+	wanted, _ := wantedBytes(p.Files[i])
+	before, after := hookSettings(found, folder), hookSettings(wanted, folder)
+	for _, name := range keysOfBoth(before, after) {
+		add := func(action Action, detail string) {
+			changes = append(changes, SettingChange{Action: action, Kind: "hook", Name: name, Detail: detail})
+		}
+		had, want := before[name], after[name]
+		switch {
+		case want == nil:
+			add(Remove, "")
+		case had == nil:
+			var pairs []string
+			for _, key := range slices.Sorted(maps.Keys(want)) {
+				pairs = append(pairs, key+" = "+want[key])
+			}
+			add(Add, strings.Join(pairs, ", "))
+		default:
+			for _, key := range keysOfBoth(had, want) {
+				if had[key] != want[key] {
+					add(Update, fmt.Sprintf("%s %s -> %s", key, cmp.Or(had[key], "unset"), cmp.Or(want[key], "unset")))
+				}
+			}
+		}
+	}
+	return changes
+}
+
+// hookSettings reads the hooks of one folder from a table: for each name, its dotted keys and their values.
+func hookSettings(table []byte, folder string) map[string]map[string]string {
+	var doc struct{ Hooks []json.RawMessage }
+	if json.Unmarshal(table, &doc) != nil {
+		return nil
+	}
+	all := map[string]map[string]string{}
+	for _, row := range doc.Hooks {
+		var h struct{ Name, Dir string }
+		if json.Unmarshal(row, &h) != nil || h.Dir != folder {
+			continue
+		}
+		values := map[string]string{}
+		flatten(values, "", row)
+		delete(values, "name")
+		delete(values, "dir")
+		all[h.Name] = values
+	}
+	return all
+}
+
+// flatten puts each value that is not an object under its dotted key, as JSON on one line.
+func flatten(into map[string]string, key string, value json.RawMessage) {
+	var object map[string]json.RawMessage
+	if json.Unmarshal(value, &object) != nil {
+		var line bytes.Buffer
+		_ = json.Compact(&line, value) // it is part of valid JSON
+		into[key] = line.String()
+		return
+	}
+	for name, inner := range object {
+		flatten(into, strings.TrimPrefix(key+"."+name, "."), inner)
+	}
+}
+
+func keysOfBoth[V any](a, b map[string]V) []string {
+	keys := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}

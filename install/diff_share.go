@@ -1,0 +1,127 @@
+package install
+
+import (
+	"slices"
+
+	"github.com/hookharness/harness/bundle"
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/stamp"
+	"github.com/hookharness/harness/stamp/safefs"
+)
+
+// bundleChange is the share of one bundle in the plan of one root.
+type bundleChange struct {
+	pieces         []piece
+	loosens, notes []string
+	runs           []bundle.Run
+}
+
+func (p *Plan) changeOf(name string) (c bundleChange) {
+	want := p.goal.stamp.Shares[name]
+	had, isGuess := p.installedShare(name)
+	if isGuess {
+		c.notes = append(c.notes, "an older harness installed "+p.Root+" and did not record which bundle each "+
+			"file and setting came from, so all that the install retires there is shown")
+	}
+	// The embedded bundle has no folder. Its rules are in the catalogue.
+	folder, place := hooks.Folder+"/"+name, hooks.Folder+"/"+name
+	isEmbedded := func(b stamp.Source) bool { return b.Name == name && b.Path == "" }
+	if slices.ContainsFunc(sourcesIn(p.goal.stamp), isEmbedded) {
+		folder, place = "", hooks.CataloguePath
+	}
+	for _, change := range p.hookChanges(folder) {
+		c.pieces = append(c.pieces, piece{setting: change})
+	}
+	p.compareProposals(&c, had.Proposal, want.Proposal)
+
+	elsewhere := map[string]bool{}
+	for _, path := range slices.Concat(had.Files, want.Files) {
+		elsewhere[path] = true
+	}
+	files := filter(p.Files, func(f FileChange) bool {
+		return f.acts() && (elsewhere[f.Path] || safefs.Within(place, f.Path))
+	})
+	for _, f := range files {
+		if patch := p.patchOf(f, f.Path); patch.text != "" {
+			c.pieces = append(c.pieces, piece{file: patch})
+		}
+	}
+	contents := filter(p.Bundles, func(b BundleContents) bool { return b.Bundle == name && b.Changed })
+	for _, b := range contents {
+		c.runs = append(c.runs, b.Runs...)
+	}
+	c.loosens = append(c.loosens, grants(contents, files)...)
+	return c
+}
+
+// compareProposals goes by the settings as the bundle spells them, which is alike for all frontends.
+func (p *Plan) compareProposals(c *bundleChange, had, want []stamp.Entry) {
+	var remaining []stamp.Entry
+	for _, share := range p.goal.stamp.Shares {
+		remaining = append(remaining, share.Proposal...)
+	}
+	add := func(action Action, e stamp.Entry) {
+		c.pieces = append(c.pieces, piece{setting: SettingChange{Action: action, Kind: e.Noun, Name: e.Label}})
+		if action == Add || !hasEntry(remaining, e) {
+			c.loosens = append(c.loosens, p.loosening(action, e, had, remaining)...)
+		}
+	}
+	for _, e := range had {
+		if !hasEntry(want, e) {
+			add(Remove, e)
+		}
+	}
+	for _, e := range want {
+		if !hasEntry(had, e) {
+			add(Add, e)
+		}
+	}
+}
+
+func hasEntry(entries []stamp.Entry, e stamp.Entry) bool {
+	return slices.ContainsFunc(entries, func(o stamp.Entry) bool { return o.Noun == e.Noun && o.Label == e.Label })
+}
+
+// installedShare returns what the root has from a bundle. For a stamp that does
+// not say, it errs on the side of showing too much, and reports if it may have.
+func (p *Plan) installedShare(name string) (had stamp.Share, isGuess bool) {
+	switch {
+	case versionIn(p.past.stamp, name) == "":
+		return stamp.Share{}, false
+	case p.past.stamp.Shares != nil:
+		return p.past.stamp.Shares[name], false
+	}
+	// A proposal is new if the plan adds it, as it is or respelled for this frontend.
+	isNew := func(e stamp.Entry) bool {
+		return slices.ContainsFunc(p.Entries, func(c EntryChange) bool {
+			isRespelled := p.goal.proposers[c.Noun+" "+c.Label] == nil && p.replaces(name)
+			isWritten := c.Action == Add || c.Action == Update
+			return isWritten && c.Noun == e.Noun && (c.Label == e.Label || isRespelled)
+		})
+	}
+	had.Proposal = filter(p.goal.stamp.Shares[name].Proposal, func(e stamp.Entry) bool { return !isNew(e) })
+	if !p.replaces(name) {
+		return had, false
+	}
+	retired := p.retired()
+	had.Files, had.Proposal = retired.Files, append(had.Proposal, retired.Proposal...)
+	return had, len(retired.Files)+len(retired.Proposal) > 0
+}
+
+// retired returns what the plan removes that any bundle may have brought.
+func (p *Plan) retired() (share stamp.Share) {
+	for _, f := range p.Files {
+		if f.Action == Remove && !safefs.Within(hooks.Folder, f.Path) {
+			share.Files = append(share.Files, f.Path)
+		}
+	}
+	for _, s := range p.settings {
+		for _, c := range s.result.Changes {
+			isProposed := c.Entry.Kind != stamp.Handler && s.had.Path != excludePath
+			if isProposed && entryChange(s.had.Path, c).Action == Remove {
+				share.Proposal = append(share.Proposal, c.Entry)
+			}
+		}
+	}
+	return share
+}
