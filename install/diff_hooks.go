@@ -61,8 +61,10 @@ func hookSettings(table []byte, folder string) map[string]map[string]string {
 		}
 		values := map[string]string{}
 		flatten(values, "", row)
-		delete(values, "name")
-		delete(values, "dir")
+		// These say which hook it is, and of which version: nobody sets them.
+		for _, key := range []string{"name", "dir", "handler.plugin", "handler.revision"} {
+			delete(values, key)
+		}
 		all[h.Name] = values
 	}
 	return all

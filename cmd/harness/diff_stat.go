@@ -42,5 +42,6 @@ func (a *app) printStat(stats []install.FileStat) {
 		plus, minus := styled{green, bar("+", s.Added)}, styled{red, bar("-", s.Removed)}
 		a.out.line(" %s%s | %s %s%s", s.Path, gap, changed, plus, minus)
 	}
-	a.out.line(" %s changed, %s(+), %s(-)", count(len(stats), "file"), count(added, "insertion"), count(removed, "deletion"))
+	a.out.line(" %s changed, %s(+), %s(-)",
+		count(len(stats), "file"), count(added, "insertion"), count(removed, "deletion"))
 }

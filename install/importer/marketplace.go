@@ -68,7 +68,7 @@ func (m marketplace) subscription(base string) (sub settings.Subscription, err e
 	source := m.Source
 	switch source.Kind {
 	case "":
-		return sub, errors.New("Claude Code has no record of its marketplace" + instead)
+		return sub, errors.New("its marketplace is not known to Claude Code" + instead)
 	case "github", "git":
 		sub.Source, sub.Ref = source.URL, source.Ref
 		if source.Kind == "github" {
