@@ -108,7 +108,7 @@ while read -r line; do
 	case $line in
 	*'"initialize"'*) result='{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},
 		"serverInfo":{"name":"s","version":"1"}}' ;;
-	*tools/list*) result='{"tools":[{"name":"run","inputSchema":{"type":"object",
+	*tools/list*) touch "$1.listed"; result='{"tools":[{"name":"run","inputSchema":{"type":"object",
 		"properties":{"command":{"type":"string"}}}}]}' ;;
 	*tools/call*) echo >>"$1"; result='{"content":[{"type":"text","text":"served"}]}' ;;
 	*) [ -z "$id" ] || echo '{"jsonrpc":"2.0","id":'$id',"error":{"code":-32601,"message":"unknown"}}'; continue ;;
@@ -136,10 +136,13 @@ run = "hooks/notes.sh"
 		return rig.Call{Tool: "execute", Input: input{"code": code}}
 	}
 
-	got := m.Run(execute("true"), execute("git add -nA"))
+	// The session does not wait for its servers.
+	waitForServer := m.Shell("until [ -e ~/count.listed ]; do sleep 0.1; done; sleep 1")
 
-	has(t, "the result", got.Results[0], "served", "said-before", "said-after")
-	has(t, "the refused call's result", got.Results[1], "no-blind-stage")
+	got := m.Run(waitForServer, execute("true"), execute("git add -nA"))
+
+	has(t, "the result", got.Results[1], "served", "said-before", "said-after")
+	has(t, "the refused call's result", got.Results[2], "no-blind-stage")
 	if n := count(m); n != 1 {
 		t.Errorf("the server had %d calls", n)
 	}
