@@ -36,6 +36,9 @@ func (Frontend) Decode(data []byte, env frontend.Env) *hooks.Event {
 	if !ctx.Bool("hasUI") {
 		e.Unattended = "this oh-my-pi session has no dialogs"
 	}
+	if bridge.ReadGathered(&r, event, e) {
+		return r.Finish(e)
+	}
 	switch e.Name {
 	case hooks.PreToolUse, hooks.PostToolUse, hooks.PermissionRequest:
 		e.Input = r.Object(event, "input")
@@ -136,7 +139,8 @@ func sampleEvent(e *hooks.Event) (payload.Map, bool) {
 			"last_assistant_message": payload.Map{"content": content(e.Fields.String("last_assistant_message"))},
 		}, true
 	default:
-		return nil, false
+		event := payload.Map{}
+		return event, bridge.SampleGathered(e, event)
 	}
 	return call, known
 }

@@ -1,4 +1,4 @@
-import { dispatch, MAX_ROUNDS, paragraphs, remember } from "../internal/bridge/bridge.js";
+import { dispatch, gathered, hasHooks, MAX_ROUNDS, paragraphs, remember } from "../internal/bridge/bridge.js";
 /** @import { Answer, Question } from "../internal/bridge/bridge.js" */
 
 /**
@@ -14,8 +14,15 @@ import { dispatch, MAX_ROUNDS, paragraphs, remember } from "../internal/bridge/b
  * @property {boolean} hasUI
  * @property {string} mode
  * @property {() => void} abort
- * @property {{getSessionId(): string, getSessionFile?(): string | undefined}} sessionManager
+ * @property {SessionManager} sessionManager
  * @property {UI} ui
+ *
+ * @typedef {object} SessionManager
+ * @property {() => string} getSessionId
+ * @property {() => string | undefined} [getSessionFile]
+ * @property {() => {type: string, agent?: string}[]} getEntries
+ *
+ * @typedef {{sessionId: string, sessionFile?: string}} SessionName
  *
  * @typedef {object} UI
  * @property {(title: string, options: string[]) => Promise<string | undefined>} select
@@ -29,11 +36,15 @@ import { dispatch, MAX_ROUNDS, paragraphs, remember } from "../internal/bridge/b
 const APPROVE = "Approve";
 const DENY = "Deny";
 const SUGGEST = "Suggest an alternative";
+/** How often a subagent's result may be refused. oh-my-pi gives the subagent up at the sixth. */
+const MAX_SUBAGENT_ROUNDS = 5;
 
 // Subagents load the extension again but share this state with the user's session.
 const state = {
   loads: 0,
   version: "",
+  /** The user's session, from its start to its end. @type {SessionName | undefined} */
+  main: undefined,
   armed: true,
   request: "",
   /** What the user approved since their last input. Each input gets a new set. @type {Set<string>} */
@@ -51,17 +62,26 @@ function revokeGrants() {
 }
 
 /**
+ * @param {Context} ctx
+ * @returns {SessionName}
+ */
+function sessionOf({ sessionManager }) {
+  return { sessionId: sessionManager.getSessionId(), sessionFile: sessionManager.getSessionFile?.() };
+}
+
+/**
  * Runs the hooks of an event and shows the user what they had to say.
  * @param {string} name
  * @param {object} event
  * @param {Context} ctx
+ * @param {SessionName} [session] The one that the event concerns, if not the current one.
  * @returns {Promise<Answer>}
  */
-async function forward(name, event, ctx) {
-  const { cwd, hasUI, mode, sessionManager } = ctx;
+async function forward(name, event, ctx, session = sessionOf(ctx)) {
+  const { cwd, hasUI, mode } = ctx;
   const answer = await dispatch(name, {
     event,
-    ctx: { cwd, hasUI, mode, sessionId: sessionManager.getSessionId(), sessionFile: sessionManager.getSessionFile?.() },
+    ctx: { cwd, hasUI, mode, ...session },
     version: state.version,
     request: state.request,
     muted: state.armed ? [] : ["guardrail"],
@@ -177,11 +197,21 @@ function watchTools(pi) {
   });
 }
 
-/** @param {Host} pi */
-function watchSession(pi) {
-  const first = state.loads++ === 0;
-  /** @param {Context} ctx */
-  const isSubagent = (ctx) => !first && !ctx.hasUI;
+/**
+ * @param {string} reason In the protocol's words.
+ * @param {Context} ctx
+ */
+async function endSession(reason, ctx) {
+  const ended = state.main;
+  state.main = undefined;
+  if (ended) await forward("SessionEnd", gathered("SessionEnd", { reason }), ctx, ended);
+}
+
+/**
+ * @param {Host} pi
+ * @param {(ctx: Context) => boolean} isSubagent
+ */
+function watchSession(pi, isSubagent) {
   /** @param {string} content */
   const forModel = (content) => ({ customType: "harness", content, display: false });
   /** What Stop hooks are sending back, and how often in a row they have: oh-my-pi sets no bound. */
@@ -190,12 +220,18 @@ function watchSession(pi) {
   for (const name of ["session_start", "session_switch"]) {
     pi.on(name, async ({ reason }, ctx) => {
       if (isSubagent(ctx)) return;
+      if (name === "session_switch") await endSession(reason === "new" ? "clear" : "resume", ctx);
+      state.main = sessionOf(ctx);
       revokeGrants();
       Object.assign(state, { armed: true, request: "", counts: { checked: 0, refused: 0, asked: 0, approved: 0 } });
       const { context } = await forward("SessionStart", { type: name, reason }, ctx);
       if (context) pi.sendMessage(forModel(context));
     });
   }
+
+  pi.on("session_shutdown", async (_event, ctx) => {
+    if (!isSubagent(ctx)) await endSession(ctx.mode === "tui" ? "prompt_input_exit" : "other", ctx);
+  });
 
   // Only this event shows what the user types while the model works.
   pi.on("input", ({ text }) => {
@@ -231,10 +267,70 @@ function watchSession(pi) {
   });
 }
 
+/**
+ * A subagent stops by handing its result to the yield tool, so refusing that call sends it back.
+ * @param {Host} pi
+ * @param {(ctx: Context) => boolean} isSubagent
+ */
+function watchResults(pi, isSubagent) {
+  let rounds = 0;
+  pi.on("tool_call", async ({ toolName, input }, ctx) => {
+    const isPartOfResult = Array.isArray(input?.type);
+    if (toolName !== "yield" || isPartOfResult || !isSubagent(ctx)) return undefined;
+    const { sessionId, sessionFile } = sessionOf(ctx);
+    const result = input.data ?? input.error ?? "";
+    const event = gathered("SubagentStop", {
+      agent_id: sessionId,
+      agent_type: ctx.sessionManager.getEntries().find(({ type }) => type === "session_init")?.agent,
+      agent_transcript_path: sessionFile,
+      last_assistant_message: typeof result === "string" ? result : JSON.stringify(result),
+      stop_hook_active: rounds > 0,
+    });
+    const { decision, reason, context } = await forward("SubagentStop", event, ctx, state.main);
+    if (decision === "deny" && rounds < MAX_SUBAGENT_ROUNDS) {
+      rounds++;
+      return { block: true, reason: paragraphs(reason, context) };
+    }
+    if (decision === "deny") {
+      tell(ctx, `Hooks sent a subagent back ${rounds} times, so it ends. ${reason ?? context}`, "warning");
+    }
+    rounds = 0;
+    return undefined;
+  });
+}
+
+/** @param {Host} pi */
+function watchCompaction(pi) {
+  let trigger = "manual";
+  /** What the hooks want of the summary. @type {string | undefined} */
+  let instructions;
+  pi.on("auto_compaction_start", () => {
+    trigger = "auto";
+  });
+  pi.on("auto_compaction_end", () => {
+    trigger = "manual";
+  });
+  pi.on("session_before_compact", async ({ customInstructions }, ctx) => {
+    const event = gathered("PreCompact", { trigger, custom_instructions: customInstructions });
+    const { decision, reason, context } = await forward("PreCompact", event, ctx);
+    instructions = context;
+    if (decision !== "deny") return undefined;
+    tell(ctx, `The compaction was refused. ${reason}`, "warning");
+    return { cancel: true };
+  });
+  pi.on("session.compacting", () => (instructions ? { context: [instructions] } : undefined));
+}
+
 /** @param {Host} pi */
 export default function harnessGuards(pi) {
   state.version = pi.pi?.VERSION ?? "";
+  const first = state.loads++ === 0;
+  /** @param {Context} ctx */
+  const isSubagent = (ctx) => !first && !ctx.hasUI;
   watchTools(pi);
-  watchSession(pi);
+  watchSession(pi, isSubagent);
+  if (hasHooks("SubagentStop")) watchResults(pi, isSubagent);
+  // Once anything listens, oh-my-pi no longer prepares summaries in the background.
+  if (hasHooks("PreCompact")) watchCompaction(pi);
   pi.registerCommand("guardrail", { description: "Show the guardrail's status, or: on, off, revoke", handler: guardrailCommand });
 }

@@ -6,9 +6,12 @@ const { adapter, command } = JSON.parse(readFileSync(0, "utf8"));
 const cwd = process.cwd();
 const outcome = { decision: "pass", reason: "", warning: "" };
 
+/** The first handler of each event, which for a tool call is that of the guards. */
 const handlers = new Map();
+/** @type {(event: string, handler: Function) => unknown} */
+const on = (event, handler) => handlers.has(event) || handlers.set(event, handler);
 const { default: extension } = await import(pathToFileURL(adapter).href);
-await extension({ on: handlers.set.bind(handlers), registerCommand() {}, sendMessage() {} });
+await extension({ on, registerCommand() {}, sendMessage() {} });
 
 const ui = {
   /** @param {string} title */

@@ -24,7 +24,10 @@ type pattern struct {
 // Render returns the extension, and the proposal's rules for the config.
 func (Frontend) Render(req frontend.Request) (frontend.Rendering, error) {
 	proposed, notes := rules.Split(req.Proposal, title)
-	notes = append(notes, bridge.Notes(req.Table, title)...)
+	notes = append(notes, bridge.Notes(req.Table, title,
+		bridge.Limit{Event: bridge.SubagentStop, Text: "a subagent that ends without a result is not seen"},
+		bridge.Limit{Event: bridge.SessionEnd, Text: "hooks get 2 s when the program exits"},
+	)...)
 	name, exists := configIn(req.Root)
 	out := frontend.Rendering{Files: []frontend.File{extension().Render(req)}, SettingsPath: name, Notes: notes}
 	switch legacy := filepath.Join(req.Root, "settings.json"); {

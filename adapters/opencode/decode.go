@@ -34,6 +34,9 @@ func (Frontend) Decode(data []byte, env frontend.Env) *hooks.Event {
 		Muted:   r.Strings(top, "muted"),
 		NoDefer: true,
 	}
+	if bridge.ReadGathered(&r, top, e) {
+		return r.Finish(e)
+	}
 	c := call{r: &r, e: e, env: payload.Within(env, e.Cwd), servers: r.Strings(top, "servers")}
 	switch e.Name {
 	case hooks.PreToolUse:
@@ -133,7 +136,7 @@ func (Frontend) Sample(e *hooks.Event) ([]byte, bool) {
 		bus("session.idle")
 		top["continued"], top["reply"], known = e.Fields.Bool("stop_hook_active"), e.Fields.String("last_assistant_message"), true
 	default:
-		known = false
+		known = bridge.SampleGathered(e, top)
 	}
 	if !known {
 		return nil, false

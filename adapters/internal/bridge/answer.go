@@ -55,15 +55,21 @@ func Encode(e *hooks.Event, a hooks.Answer, native Native) frontend.Reply {
 			out.Reason = "harness: a hook rewrote this call, and the new input does not fit the tool. Use the shell or write tool instead."
 		}
 	}
+	cannotBeRefused := e.Name == hooks.SessionStart || e.Name == SessionEnd
 	switch {
 	case out.Decision == hooks.Ask && call:
 		out.Question = ask(e, a)
-	case out.Decision == hooks.Ask, out.Decision == hooks.Deny && e.Name == hooks.SessionStart:
+	case out.Decision == hooks.Ask, out.Decision == hooks.Deny && cannotBeRefused:
 		out.Message = joinLines(out.Message, out.Reason)
 		out.Decision, out.Reason = hooks.Pass, ""
 	}
-	if e.Name == hooks.Stop && out.Context != "" {
-		out.Decision = hooks.Deny // only another round brings it to the model
+	switch e.Name {
+	case hooks.Stop, SubagentStop:
+		if out.Context != "" {
+			out.Decision = hooks.Deny // only another round brings it to the model
+		}
+	case PreCompact:
+		out.Context = joinLines(out.Context, a.Plain) // what such a hook prints is an instruction for the summary
 	}
 	if a.Halt != "" {
 		out.halt(e.Name, a.Halt)
@@ -78,7 +84,7 @@ func (out *answer) halt(event, why string) {
 	case hooks.UserPromptSubmit:
 		out.Decision, out.Reason = hooks.Deny, joinLines(out.Reason, why)
 		return
-	case hooks.Stop:
+	case hooks.Stop, SubagentStop:
 		out.Decision, out.Reason, out.Context = hooks.Pass, "", ""
 	case hooks.PreToolUse, hooks.PostToolUse:
 		out.Halt = true

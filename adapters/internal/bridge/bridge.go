@@ -27,9 +27,19 @@ const (
 // grace is how much longer than dispatch's own deadline an adapter waits.
 const grace = 3 * time.Second
 
+// The events that are forwarded for scripts alone: no guard has a use for them.
+const (
+	SubagentStop = "SubagentStop"
+	PreCompact   = "PreCompact"
+	SessionEnd   = "SessionEnd"
+)
+
 // Events lists the events that both adapters forward.
 func Events() []string {
-	return []string{hooks.PreToolUse, hooks.PostToolUse, hooks.PermissionRequest, hooks.SessionStart, hooks.UserPromptSubmit, hooks.Stop}
+	return []string{
+		hooks.PreToolUse, hooks.PostToolUse, hooks.PermissionRequest, hooks.SessionStart, hooks.UserPromptSubmit,
+		hooks.Stop, SubagentStop, PreCompact, SessionEnd,
+	}
 }
 
 // Adapter is the JavaScript of one frontend.

@@ -62,6 +62,15 @@ export function hasHooks(event) {
 }
 
 /**
+ * Builds the payload of an event whose fields the adapter has gathered itself.
+ * @param {"SubagentStop" | "PreCompact" | "SessionEnd"} protocol
+ * @param {object} fields Under the protocol's names.
+ */
+export function gathered(protocol, fields) {
+  return { protocol, fields };
+}
+
+/**
  * Runs the hooks of an event, and never rejects. After an uninstall it passes
  * everything, since a running frontend keeps this module loaded.
  * @param {string} event The protocol's name for the event.

@@ -12,29 +12,52 @@ import (
 type Limit struct{ Event, Text string }
 
 // Notes says what the table's script hooks can do in Claude Code but not here:
-// the limits of both adapters, and the frontend's own.
+// the limits of both adapters, and the frontend's own. Plugins have too many
+// handlers to name, so they share one line.
 func Notes(table *hooks.Table, title string, own ...Limit) []string {
 	limits := append([]Limit{
 		{hooks.PreToolUse, `"allow" lifts no prompt and "defer" is ignored`},
 		{hooks.PostToolUse, "a hook can add to the tool's output but not replace it"},
 		{hooks.PermissionRequest, "a hook sees the dialog but cannot answer it"},
 	}, own...)
-	var notes []string
+	var notes, pluginEvents []string
 	for _, event := range Events() {
-		var names, texts []string
-		for _, h := range table.Hooks {
-			if h.IsScript() && slices.Contains(h.On, event) {
-				names = append(names, h.Name)
-			}
-		}
+		var texts []string
 		for _, limit := range limits {
 			if limit.Event == event {
 				texts = append(texts, limit.Text)
 			}
 		}
-		if len(names) > 0 && len(texts) > 0 {
-			notes = append(notes, fmt.Sprintf("%s on %s: in %s, %s", strings.Join(names, ", "), event, title, strings.Join(texts, "; ")))
+		if len(texts) == 0 {
+			continue
+		}
+		scripts, hasHandlers := hooksOn(table, event)
+		if len(scripts) > 0 {
+			names := strings.Join(scripts, ", ")
+			notes = append(notes, fmt.Sprintf("%s on %s: in %s, %s", names, event, title, strings.Join(texts, "; ")))
+		}
+		if hasHandlers {
+			pluginEvents = append(pluginEvents, event)
 		}
 	}
+	if len(pluginEvents) > 0 {
+		notes = append(notes, fmt.Sprintf("plugins' hooks on %s have limits in %s; the manual's page for it lists them",
+			strings.Join(pluginEvents, ", "), title))
+	}
 	return notes
+}
+
+// hooksOn names the bundles' own scripts on an event, and reports whether a plugin has a handler on it.
+func hooksOn(table *hooks.Table, event string) (scripts []string, hasHandlers bool) {
+	for _, h := range table.Hooks {
+		if !slices.Contains(h.On, event) {
+			continue
+		}
+		if h.Run == hooks.RunHandler {
+			hasHandlers = true
+		} else if h.IsScript() {
+			scripts = append(scripts, h.Name)
+		}
+	}
+	return scripts, hasHandlers
 }

@@ -5,12 +5,13 @@
  * @typedef {(name: string, handler: (event: any) => unknown) => Promise<unknown>} Hook
  * @typedef {{sessionID: string}} InSession
  * @typedef {{type: string, text?: string}} Content
- * @typedef {{type: string, content?: Content[]}} StoredMessage
+ * @typedef {{type: string, content?: Content[], reason?: string, status?: string}} StoredMessage
  *
  * @typedef {InSession & {tool: string, agent?: string, messageID: string, id: string, input: any}} ToolCall
  * @typedef {ToolCall & {result?: {content?: string | Content[]}, error?: {message: string}}} ToolOutcome
  * @typedef {InSession & {prompt: {text: string}}} Prompt
  * @typedef {InSession & {messages: {role: string, content: string | Content[]}[]}} ModelRequest
+ * @typedef {ModelRequest & {system: Content[]}} SummaryRequest
  * @typedef {InSession & {action: string, source?: {messageID: string, id: string}, metadata?: any}} Permission
  * @typedef {{name: string, description: string, execute(input: Prompt): Promise<void>}} Command
  */
@@ -18,7 +19,7 @@
 /**
  * @typedef {object} Sessions
  * @property {Hook} hook
- * @property {(input: InSession) => Promise<{parentID?: string}>} get
+ * @property {(input: InSession) => Promise<{parentID?: string, agent?: string}>} get
  * @property {(input: InSession) => Promise<void>} wait Resolves once the session is idle.
  * @property {(input: InSession) => Promise<StoredMessage[]>} context
  * @property {(input: InSession & {text: string, description?: string, resume?: boolean}) => Promise<unknown>} synthetic

@@ -1,5 +1,5 @@
 // What the plugin does in the same way for OpenCode 1 and 2.
-import { dispatch, MAX_ROUNDS, paragraphs } from "../../internal/bridge/bridge.js";
+import { dispatch, gathered, MAX_ROUNDS, paragraphs } from "../../internal/bridge/bridge.js";
 /** @import { Answer, Surroundings } from "../../internal/bridge/bridge.js" */
 
 /**
@@ -32,6 +32,16 @@ export function sessionEvent(type, sessionID) {
 }
 
 /**
+ * Builds the payload of an event whose fields the plugin has gathered.
+ * @param {Parameters<typeof gathered>[0]} name
+ * @param {string} sessionID
+ * @param {object} fields
+ */
+export function gatheredEvent(name, sessionID, fields) {
+  return { ...gathered(name, fields), input: { sessionID } };
+}
+
+/**
  * Counts a Stop hook's refusal, and gives either the text that sends the model
  * back or, after too many rounds, a notice for the user.
  * @param {{rounds: number}} session
@@ -44,4 +54,12 @@ export function nextRound(session, { reason, context }) {
   }
   session.rounds++;
   return { feedback: paragraphs(reason, context) };
+}
+
+/**
+ * Words a PreCompact hook's refusal. To throw would fail the turn, and the next one would compact again.
+ * @param {string | undefined} reason
+ */
+export function cannotRefuseCompaction(reason) {
+  return `A hook refused the compaction, but OpenCode cannot do without it. ${reason}`;
 }

@@ -2,23 +2,24 @@
 import { spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { paragraphs, remember } from "../../internal/bridge/bridge.js";
-import { dispatchFrom, nextRound, serverPrefix, sessionEvent } from "./shared.js";
+import { hasHooks, paragraphs, remember } from "../../internal/bridge/bridge.js";
+import { cannotRefuseCompaction, dispatchFrom, gatheredEvent, nextRound, serverPrefix, sessionEvent } from "./shared.js";
 /** @import { Answer } from "../../internal/bridge/bridge.js" */
 
 /**
  * The parts of OpenCode's plugin API that are used here.
  * @typedef {object} Client
  * @property {{showToast(options: object): Promise<unknown>}} tui
- * @property {Record<"abort" | "promptAsync" | "get" | "message" | "messages", Route>} session
+ * @property {Record<"abort" | "prompt" | "promptAsync" | "get" | "message" | "messages", Route>} session
  * @property {{get: Route, patch: Route}} _client The transport, for a route that has no method.
  *
  * @typedef {(options: object) => Promise<{data?: any}>} Route
  *
  * @typedef {{tool: string, sessionID: string, callID: string}} CallID
- * @typedef {{type: string, id?: string, text?: string, synthetic?: boolean, callID?: string}} Part
+ * @typedef {{type: string, id?: string, text?: string, synthetic?: boolean, callID?: string, auto?: boolean}} Part
  * @typedef {{message: {id: string, agent?: string, model?: object}, parts: Part[]}} Chat
  * @typedef {{type: string, properties: any}} BusEvent
+ * @typedef {{output?: string, content?: object[], metadata?: {sessionId?: string, background?: boolean}}} Result
  */
 
 /**
@@ -172,12 +173,13 @@ class Version1 {
 
   /**
    * @param {CallID} input
-   * @param {{output?: string, content?: object[]} | undefined} result An MCP tool's has content in place of output.
+   * @param {Result | undefined} result An MCP tool's has content in place of output.
    */
   async after(input, result) {
     const call = this.calls.get(input.sessionID + input.callID);
     this.calls.delete(input.sessionID + input.callID);
     if (!result) return;
+    if (input.tool === "task") await this.subagentStop(input.sessionID, result);
     const output = { output: result.output, content: result.content };
     const payload = { hook: "tool.execute.after", input: call?.input ?? input, output };
     const answer = await this.forward("PostToolUse", input.sessionID, payload);
@@ -188,16 +190,68 @@ class Version1 {
   }
 
   /**
+   * The end of the task call stands for the subagent's stop: unlike session.idle, it makes the parent wait.
+   * @param {string} parentID
+   * @param {Result} result
+   */
+  async subagentStop(parentID, result) {
+    const id = result.metadata?.sessionId;
+    if (!id || result.metadata?.background || !hasHooks("SubagentStop")) return;
+    const session = this.session(id);
+    session.rounds = 0;
+    while (session.turn) {
+      const { turn, rounds, reply } = session;
+      const fields = { agent_id: id, agent_type: turn.agent, last_assistant_message: reply };
+      const payload = gatheredEvent("SubagentStop", parentID, { ...fields, stop_hook_active: rounds > 0 });
+      const answer = await this.forward("SubagentStop", parentID, payload);
+      if (answer.decision !== "deny") return;
+      const { feedback, notice } = nextRound(session, answer);
+      if (notice) {
+        await this.toast(notice);
+        return;
+      }
+      await this.client.session.prompt({ path: { id }, body: { ...turn, parts: [{ type: "text", text: feedback }] } });
+      result.output = paragraphs(result.output, `A hook sent the subagent back. It then said:\n${session.reply}`);
+    }
+  }
+
+  /**
+   * @param {{sessionID: string}} input
+   * @param {{context: string[]}} summary
+   */
+  async compacting({ sessionID: id }, summary) {
+    if (!hasHooks("PreCompact")) return;
+    const { data } = await this.client.session.messages({ path: { id }, query: { limit: 1 } });
+    const request = data?.at(-1)?.parts.find((/** @type {Part} */ part) => part.type === "compaction");
+    const payload = gatheredEvent("PreCompact", id, { trigger: request?.auto === false ? "manual" : "auto" });
+    const { decision, reason, context } = await this.forward("PreCompact", id, payload);
+    if (decision === "deny") await this.toast(cannotRefuseCompaction(reason));
+    if (context) summary.context.push(context);
+  }
+
+  /** @param {string} id */
+  async end(id) {
+    const session = this.sessions.get(id);
+    if (!session?.started || session.parent) return;
+    session.started = false;
+    await this.forward("SessionEnd", id, gatheredEvent("SessionEnd", id, { reason: "other" }));
+  }
+
+  /**
    * @param {{sessionID: string}} input
    * @param {Chat} chat
    */
   async chat({ sessionID }, { message, parts }) {
     const session = this.session(sessionID);
     if (!session.started) await this.start(sessionID);
-    if (session.parent) return;
+    const turn = { agent: message.agent, model: message.model };
+    if (session.parent) {
+      session.turn = turn;
+      return;
+    }
     if (!session.feedback || parts[0]?.text !== session.feedback) await this.prompt(sessionID, parts);
     session.feedback = undefined;
-    session.turn = { agent: message.agent, model: message.model };
+    session.turn = turn;
     const lastID = parts.at(-1)?.id ?? `prt_${randomUUID()}`;
     session.unsaid.splice(0).forEach(({ message: forUser, context }, i) => {
       const part = { type: "text", id: `${lastID}h${i}`, sessionID, messageID: message.id };
@@ -253,6 +307,7 @@ class Version1 {
         this.session(info.id).parent = info.parentID;
         break;
       case "session.deleted":
+        await this.end(info.id);
         this.sessions.delete(info.id);
         break;
       case "session.error": // also when the user interrupts, which no hook may undo
@@ -299,7 +354,7 @@ class Version1 {
     const id = event.properties.sessionID;
     const session = this.session(id);
     const { turn, rounds, reply } = session;
-    if (!turn) return;
+    if (!turn || session.parent) return;
     session.turn = undefined;
     const answer = await this.forward("Stop", id, { hook: "event", event, continued: rounds > 0, reply });
     if (answer.decision !== "deny" || session.turn) return;
@@ -330,6 +385,10 @@ export async function serveVersion1({ client, directory }) {
     "tool.execute.after": guards.after.bind(guards),
     "shell.env": async (/** @type {CallID} */ input) => guards.checkAsked(input),
     "chat.message": guards.chat.bind(guards),
+    "experimental.session.compacting": guards.compacting.bind(guards),
+    async dispose() {
+      await Promise.all([...guards.sessions.keys()].map((id) => guards.end(id)));
+    },
     /** @type {(input: CallID, output: {text: string}) => Promise<void>} */
     "experimental.text.complete": async ({ sessionID }, { text }) => {
       guards.session(sessionID).reply = text;

@@ -3,13 +3,14 @@
 import { hasHooks, paragraphs, remember } from "../../internal/bridge/bridge.js";
 import { Dialogs } from "./dialogs2.js";
 import { guardrailCommand, guardrailOf } from "./guardrail2.js";
-import { dispatchFrom, nextRound, serverPrefix, sessionEvent } from "./shared.js";
+import { cannotRefuseCompaction, dispatchFrom, gatheredEvent, nextRound, serverPrefix, sessionEvent } from "./shared.js";
 /** @import * as api from "./host2.js" */
 
 /**
  * @typedef {object} Conversation What is known of a session.
  * @property {string} id
  * @property {Conversation} [owner] For a subagent, the user's session that it works for.
+ * @property {string} [agent] The name of a subagent's kind.
  * @property {boolean} [started] Whether the SessionStart hooks have run.
  * @property {string} request The user's last prompt.
  * @property {number} rounds How often in a row a Stop hook has sent the model back.
@@ -58,10 +59,10 @@ class Version2 {
    * @returns {Promise<Conversation>}
    */
   async loadSession(id) {
-    const { parentID } = await this.host.session.get({ sessionID: id });
+    const { parentID, agent } = await this.host.session.get({ sessionID: id });
     const parent = parentID ? await this.session(parentID) : undefined;
     // A parallel call may have loaded it meanwhile.
-    return this.sessions.get(id) ?? { id, owner: parent?.owner ?? parent, request: "", rounds: 0 };
+    return this.sessions.get(id) ?? { id, agent, owner: parent?.owner ?? parent, request: "", rounds: 0 };
   }
 
   /**
@@ -78,6 +79,7 @@ class Version2 {
     const env = { ...(session.env ?? main.env ?? process.env), PWD: directory };
     const answer = await dispatchFrom(2, name, { ...payload, ...known }, { cwd: directory, env });
     if (answer.halt) session.ending = answer.message;
+    else if (answer.message && name === "SessionEnd") console.error(answer.message);
     else if (answer.message && name === "Stop") this.tellUserOnceIdle(main.id, answer.message);
     else if (answer.message) await this.tellUser(main.id, answer.message);
     return answer;
@@ -207,8 +209,9 @@ class Version2 {
     const session = await this.session(input.sessionID);
     session.ending = undefined;
     const refusedByOtherPlugin = input.prompt.text === REFUSED_PROMPT;
-    if (session.owner || refusedByOtherPlugin) return;
+    if (refusedByOtherPlugin) return;
     session.rounds = 0;
+    if (session.owner) return;
     session.request = input.prompt.text;
     if (!session.started) await this.start(session);
     const parts = [{ type: "text", text: input.prompt.text }];
@@ -252,24 +255,46 @@ class Version2 {
   /** @param {api.InSession} idle */
   async stop({ sessionID }) {
     const session = await this.session(sessionID);
-    if (session.owner || !hasHooks("Stop")) return;
+    const name = session.owner ? "SubagentStop" : "Stop";
+    if (!hasHooks(name)) return;
     const history = await this.host.session.context({ sessionID });
     const reply = textOf(history.filter(({ type }) => type === "assistant").at(-1)?.content);
-    const payload = { ...sessionEvent("session.idle", sessionID), continued: session.rounds > 0, reply };
-    const answer = await this.forward("Stop", session, payload);
+    const answer = await this.forward(name, session, stopEvent(session, reply));
     if (answer.decision !== "deny") return;
     const { feedback, notice } = nextRound(session, answer);
-    if (notice) this.tellUserOnceIdle(sessionID, notice);
+    if (notice) this.tellUserOnceIdle((session.owner ?? session).id, notice);
     if (feedback) await this.host.session.synthetic({ sessionID, text: feedback, description: feedback });
   }
 
+  /** @param {api.SummaryRequest} request */
+  async compaction({ sessionID, system }) {
+    const history = await this.host.session.context({ sessionID });
+    const running = history.find(({ type, status }) => type === "compaction" && status === "running");
+    const payload = gatheredEvent("PreCompact", sessionID, { trigger: running?.reason ?? "auto" });
+    const { decision, reason, context } = await this.forward("PreCompact", await this.session(sessionID), payload);
+    if (decision === "deny") this.tellUserOnceIdle(sessionID, cannotRefuseCompaction(reason));
+    if (context) system.push({ type: "text", text: context });
+  }
+
   /**
-   * Forwards the dialogs that OpenCode's own rules raise. The stream has the
-   * events of every directory, but only this one's calls are known here.
+   * The server never hears that a client has left. So a session ends when it is
+   * deleted, or when the plugin is unloaded; its next prompt then resumes it.
+   * @param {Conversation | undefined} session
+   */
+  async end(session) {
+    if (!session?.started) return;
+    session.started = false;
+    await this.forward("SessionEnd", session, gatheredEvent("SessionEnd", session.id, { reason: "other" }));
+  }
+
+  /**
+   * Forwards deletions, and the dialogs that OpenCode's own rules raise. The stream has
+   * the events of every directory, but only this one's sessions and calls are known here.
    * @param {AbortSignal} signal
    */
-  async watchDialogs(signal) {
+  async watchEvents(signal) {
     for await (const { type, data } of this.host.event.subscribe({ signal })) {
+      if (type === "session.deleted") await this.end(this.sessions.get(data.sessionID));
       if (type !== "permission.asked" || !data.source) continue;
       const running = this.calls.get(callKey({ ...data.source, sessionID: data.sessionID }));
       if (!running) continue;
@@ -283,6 +308,16 @@ class Version2 {
     const session = await this.session(sessionID);
     await this.tellUser(sessionID, guardrailCommand(guardrailOf((session.owner ?? session).id), prompt.text));
   }
+}
+
+/**
+ * @param {Conversation} session
+ * @param {string} reply The model's last text.
+ */
+function stopEvent({ id, owner, agent, rounds }, reply) {
+  if (!owner) return { ...sessionEvent("session.idle", id), continued: rounds > 0, reply };
+  const fields = { agent_id: id, agent_type: agent, last_assistant_message: reply, stop_hook_active: rounds > 0 };
+  return gatheredEvent("SubagentStop", owner.id, fields);
 }
 
 /** @param {{sessionID: string, messageID: string, id: string}} call */
@@ -313,11 +348,15 @@ export async function setUpVersion2(host) {
   await host.session.hook("prompt", (input) => guards.prompt(input));
   await host.session.hook("context", (request) => guards.modelRequest(request));
   await host.session.hook("experimental.idle", (idle) => guards.stop(idle));
+  if (hasHooks("PreCompact")) await host.session.hook("compaction", (request) => guards.compaction(request));
   await host.command.transform((commands) => {
     const description = "Show the guardrail's status, or: on, off";
     commands.add({ name: "guardrail", description, execute: (input) => guards.guardrail(input) });
   });
   const unloaded = new AbortController();
-  if (hasHooks("PermissionRequest")) guards.watchDialogs(unloaded.signal).catch(console.error);
-  return () => unloaded.abort();
+  if (hasHooks("PermissionRequest") || hasHooks("SessionEnd")) guards.watchEvents(unloaded.signal).catch(console.error);
+  return async () => {
+    unloaded.abort();
+    await Promise.all([...guards.sessions.values()].map((session) => guards.end(session)));
+  };
 }

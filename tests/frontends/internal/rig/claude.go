@@ -2,6 +2,8 @@
 
 package rig
 
+import "cmp"
+
 type claude struct{}
 
 func (claude) setUp(m *Machine) {
@@ -23,6 +25,15 @@ func (claude) shell(command string) Call { return Call{"Bash", object{"command":
 
 func (claude) write(path, content string) Call {
 	return Call{"Write", object{"file_path": path, "content": content}}
+}
+
+func (claude) skill(name string) Call { return Call{"Skill", object{"skill": name}} }
+
+func (claude) subagent(agent string) Call {
+	agent = cmp.Or(agent, "general-purpose")
+	return Call{"Agent", object{
+		"subagent_type": agent, "description": "Help", "prompt": SubagentTask, "run_in_background": false,
+	}}
 }
 
 // args allows the scripted tools, as the other frontends do by default. Hooks, deny rules and ask

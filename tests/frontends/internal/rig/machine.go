@@ -39,6 +39,8 @@ type driver interface {
 	setUp(m *Machine)
 	shell(command string) Call
 	write(path, content string) Call
+	subagent(agent string) Call
+	skill(name string) Call
 	// unattended returns the arguments of a run that nobody watches.
 	unattended(m *Machine) []string
 	// attend starts a session that can ask the user, and sends the first prompt.
@@ -222,6 +224,20 @@ func (m *Machine) Shell(command string) Call { return m.Frontend.driver().shell(
 // WriteFile is a call of the frontend's tool for creating a file.
 func (m *Machine) WriteFile(path, content string) Call {
 	return m.Frontend.driver().write(m.Path(path), content)
+}
+
+// Subagent is a call that hands SubagentTask to an agent, or with "" to the frontend's general one.
+func (m *Machine) Subagent(agent string) Call { return m.Frontend.driver().subagent(agent) }
+
+// Skill is the call with which the model reads a skill.
+func (m *Machine) Skill(name string) Call { return m.Frontend.driver().skill(name) }
+
+// FillContext has the model's next reply report a full context window, so that
+// oh-my-pi or OpenCode compacts the session. The script may then start over.
+func (m *Machine) FillContext() {
+	m.model.mu.Lock()
+	defer m.model.mu.Unlock()
+	m.model.full = true
 }
 
 // Run has the model make the calls in a session that nobody attends.

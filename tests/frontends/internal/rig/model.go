@@ -3,6 +3,7 @@
 package rig
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -16,6 +17,12 @@ import (
 // finalText is the model's answer once its script has run out.
 const finalText = "ScriptFinished"
 
+// SubagentTask is the prompt that makes the model play a subagent, which makes no calls.
+const SubagentTask = "PlayTheSubagent"
+
+// contextWindow is the size in tokens that the frontends are told the model has.
+const contextWindow = 200_000
+
 // A Call is a tool call for the model to make, in the frontend's own terms.
 type Call struct {
 	Tool  string
@@ -27,6 +34,8 @@ type Transcript struct {
 	Results []string // the result of each call, as the model got it
 	Context string   // all other text sent to the model
 	Output  string   // what the frontend printed or showed
+	Tools   string   // the tools on offer, as JSON
+	Aside   string   // what was sent outside the conversation: to a subagent, or for a title or a summary
 }
 
 // model makes the calls of its script one turn at a time, whatever it is told.
@@ -37,6 +46,8 @@ type model struct {
 	script []Call
 	heard  Transcript
 	ended  bool
+	aside  string
+	full   bool // the next reply reports a full context window
 }
 
 func newModel(t *testing.T) *model {
@@ -53,14 +64,16 @@ func newModel(t *testing.T) *model {
 func (m *model) load(script []Call) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.script, m.heard, m.ended = script, Transcript{}, false
+	m.script, m.heard, m.ended, m.aside = script, Transcript{}, false, ""
 }
 
 // transcript also reports whether the model has had the result of every call.
 func (m *model) transcript() (heard Transcript, ended bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return m.heard, m.ended
+	heard = m.heard
+	heard.Aside = m.aside
+	return heard, m.ended
 }
 
 // request holds what the two protocols have in common.
@@ -79,6 +92,9 @@ type reply struct {
 	model string
 	turn  int
 	call  *Call
+	// summary, if set, takes the place of the final text.
+	summary string
+	tokens  int
 }
 
 func (m *model) speak(t *testing.T, write func(io.Writer, reply)) http.HandlerFunc {
@@ -95,19 +111,43 @@ func (m *model) speak(t *testing.T, write func(io.Writer, reply)) http.HandlerFu
 }
 
 func (m *model) next(req request) reply {
-	if len(req.Tools) == 0 { // a side request, such as for the session's title
-		return reply{model: req.Model}
-	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.heard = req.transcript()
-	r := reply{model: req.Model, turn: len(m.heard.Results)}
+	heard := req.transcript()
+	r := reply{model: req.Model, turn: len(heard.Results), summary: req.summary(), tokens: 1}
+	isSubagent := strings.Contains(heard.Context, SubagentTask)
+	if isSubagent || len(req.Tools) == 0 || r.summary != "" {
+		m.aside += heard.Context + strings.Join(heard.Results, "\n")
+		if isSubagent && strings.Contains(heard.Tools, `"name":"yield"`) { // oh-my-pi's way to end
+			r.call = &Call{"yield", object{"data": finalText}}
+		}
+		return r
+	}
+	m.heard = heard
+	if m.full {
+		m.full, r.tokens = false, contextWindow-1000
+	}
 	if r.turn < len(m.script) {
 		r.call = &m.script[r.turn]
 	} else {
 		m.ended = true
 	}
 	return r
+}
+
+// summary answers a request to fill in a template of headings, as OpenCode makes to compact a session.
+func (req request) summary() string {
+	last := text(req.Messages[len(req.Messages)-1].Content)
+	if !strings.Contains(last, "<template>") {
+		return ""
+	}
+	var summary strings.Builder
+	for line := range strings.Lines(last) {
+		if strings.HasPrefix(line, "#") {
+			summary.WriteString(line + "- Nothing.\n")
+		}
+	}
+	return summary.String()
 }
 
 func (req request) transcript() Transcript {
@@ -126,7 +166,7 @@ func (req request) transcript() Transcript {
 			}
 		}
 	}
-	return Transcript{Results: results, Context: strings.Join(context, "\n")}
+	return Transcript{Results: results, Context: strings.Join(context, "\n"), Tools: toJSON(req.Tools)}
 }
 
 // text flattens content, which is a string or a list of blocks.
@@ -171,7 +211,7 @@ func writeAnthropic(w io.Writer, r reply) {
 }
 
 func writeOpenAI(w io.Writer, r reply) {
-	delta, stop := object{"role": "assistant", "content": finalText}, "stop"
+	delta, stop := object{"role": "assistant", "content": cmp.Or(r.summary, finalText)}, "stop"
 	if r.call != nil {
 		delta, stop = object{"role": "assistant", "tool_calls": []object{{
 			"index": 0, "id": fmt.Sprint("call_", r.turn), "type": "function",
@@ -184,6 +224,8 @@ func writeOpenAI(w io.Writer, r reply) {
 	} {
 		fmt.Fprintf(w, "data: %s\n\n", toJSON(object{"choices": []object{choice}}))
 	}
+	usage := object{"prompt_tokens": r.tokens, "completion_tokens": 1, "total_tokens": r.tokens + 1}
+	fmt.Fprintf(w, "data: %s\n\n", toJSON(object{"choices": []object{}, "usage": usage}))
 	fmt.Fprint(w, "data: [DONE]\n\n")
 }
 

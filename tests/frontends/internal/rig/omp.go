@@ -4,6 +4,7 @@ package rig
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -18,7 +19,8 @@ func (omp) setUp(m *Machine) {
 	m.Root = m.Path("~/.omp/agent")
 	m.program = []string{module(m.t, "@oven/bun-linux-*/bin/bun"), module(m.t, "@oh-my-pi/pi-coding-agent/dist/cli.js")}
 	m.Write("~/.omp/agent/models.yml", toJSON(object{"providers": object{"mock": object{
-		"baseUrl": m.model.url + "/v1", "apiKey": "dummy", "api": "openai-completions", "models": []object{{"id": "m1"}},
+		"baseUrl": m.model.url + "/v1", "apiKey": "dummy", "api": "openai-completions",
+		"models": []object{{"id": "m1", "contextWindow": contextWindow}},
 	}}}))
 }
 
@@ -26,6 +28,13 @@ func (omp) shell(command string) Call { return Call{"bash", object{"command": co
 
 func (omp) write(path, content string) Call {
 	return Call{"write", object{"path": path, "content": content}}
+}
+
+func (omp) skill(name string) Call { return Call{"read", object{"path": "skill://" + name}} }
+
+func (omp) subagent(agent string) Call {
+	task := object{"name": "Helper", "agent": cmp.Or(agent, "task"), "task": SubagentTask}
+	return Call{"task", object{"context": "None.", "tasks": []object{task}}}
 }
 
 func (omp) unattended(*Machine) []string { return []string{"-p", "--model", "mock/m1", prompt} }
@@ -100,6 +109,13 @@ func (r *rpc) receive(line []byte) {
 func (r *rpc) send(message object) error {
 	_, err := fmt.Fprintln(r.stdin, toJSON(message))
 	return err
+}
+
+func (r *rpc) enter(line string, done func() bool) error {
+	if err := r.send(object{"type": "prompt", "message": line}); err != nil {
+		return err
+	}
+	return r.proc.until(done)
 }
 
 func (r *rpc) process() *process { return r.proc }

@@ -3,6 +3,7 @@
 package rig
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 )
@@ -28,7 +29,7 @@ func (m *Machine) setUpOpenCode(pattern string, config object) {
 	config["provider"] = object{"mock": object{
 		"npm":     "@ai-sdk/openai-compatible",
 		"options": object{"baseURL": m.model.url + "/v1", "apiKey": "dummy"},
-		"models":  object{"m1": object{}, "gpt-5": object{}},
+		"models":  object{"m1": object{"limit": object{"context": contextWindow, "output": 8000}}, "gpt-5": object{}},
 	}}
 	m.Env = append(m.Env,
 		"OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_LSP_DOWNLOAD=1",
@@ -47,6 +48,12 @@ func (opencode) shell(command string) Call { return Call{"bash", object{"command
 
 func (opencode) write(path, content string) Call {
 	return Call{"write", object{"filePath": path, "content": content}}
+}
+
+func (opencode) skill(name string) Call { return Call{"skill", object{"name": name}} }
+
+func (opencode) subagent(agent string) Call {
+	return Call{"task", object{"subagent_type": cmp.Or(agent, "general"), "description": "Help", "prompt": SubagentTask}}
 }
 
 func (opencode) unattended(*Machine) []string { return []string{"run", prompt} }

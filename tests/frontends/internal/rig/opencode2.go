@@ -3,6 +3,7 @@
 package rig
 
 import (
+	"cmp"
 	"errors"
 	"net"
 )
@@ -31,6 +32,12 @@ func (opencode2) shell(command string) Call { return Call{"shell", object{"comma
 
 func (opencode2) write(path, content string) Call {
 	return Call{"write", object{"path": path, "content": content}}
+}
+
+func (opencode2) skill(name string) Call { return Call{"skill", object{"id": name}} }
+
+func (opencode2) subagent(agent string) Call {
+	return Call{"subagent", object{"agent": cmp.Or(agent, "general"), "description": "Help", "prompt": SubagentTask}}
 }
 
 func (opencode2) args(m *Machine, args ...string) []string {

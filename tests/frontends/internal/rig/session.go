@@ -16,6 +16,8 @@ type user interface {
 	deny() error
 	// answer gives the open dialog an option's label, or free text.
 	answer(text string) error
+	// enter gives a line at the prompt, and returns once that has had its effect.
+	enter(line string, done func() bool) error
 }
 
 // A Session is a frontend at work with a user present: Claude Code and OpenCode on a terminal,
@@ -73,19 +75,21 @@ func (s *Session) Answer(text string) {
 	s.check("answering "+text, s.user.answer(text))
 }
 
-// Send types a line at the prompt of OpenCode 2, and waits until the user is shown reply.
+// Send types a line at the prompt, and waits until the user is shown reply.
 // With calls, the model's script goes on with them.
 func (s *Session) Send(line, reply string, calls ...Call) {
 	s.m.t.Helper()
-	term, ok := s.user.(haltingTerminal)
-	if !ok {
-		s.m.t.Fatalf("%s takes no typed line", s.m.Frontend)
-	}
 	if len(calls) > 0 {
 		s.calls = append(s.calls, calls...)
 		s.m.model.load(s.calls)
 	}
-	s.check("sending "+line, term.send(line, func() bool { return shows(term.shown(), reply) }))
+	s.Enter(line, func() bool { return shows(s.user.shown(), reply) })
+}
+
+// Enter types a line at the prompt, and waits until that has had its effect.
+func (s *Session) Enter(line string, done func() bool) {
+	s.m.t.Helper()
+	s.check("sending "+line, s.user.enter(line, done))
 }
 
 // Wait lets the script finish and ends the session.
@@ -125,4 +129,10 @@ func shows(screen, text string) bool {
 		return r
 	}
 	return strings.Contains(strings.Map(squeeze, screen), strings.Map(squeeze, text))
+}
+
+// Heard returns what the model has been told so far.
+func (s *Session) Heard() Transcript {
+	heard, _ := s.m.model.transcript()
+	return heard
 }

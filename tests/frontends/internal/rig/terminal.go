@@ -118,11 +118,11 @@ func (t haltingTerminal) deny() error {
 	if err := t.terminal.deny(); err != nil {
 		return err
 	}
-	return t.send("carry on", func() bool { return t.results() > before })
+	return t.enter("carry on", func() bool { return t.results() > before })
 }
 
-// send types a line, and presses Enter until that has had its effect.
-func (t *terminal) send(line string, done func() bool) error {
+// enter types a line, and presses Enter until that has had its effect.
+func (t *terminal) enter(line string, done func() bool) error {
 	before := strings.Count(t.shown(), line)
 	if err := t.press(line, func() bool { return strings.Count(t.shown(), line) > before }); err != nil {
 		return fmt.Errorf("type %q: %w", line, err)

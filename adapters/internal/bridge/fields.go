@@ -1,0 +1,55 @@
+package bridge
+
+import (
+	"github.com/hookharness/harness/adapters/internal/payload"
+	"github.com/hookharness/harness/hooks"
+)
+
+// No frontend has one event that holds what the protocol wants for SubagentStop,
+// PreCompact or SessionEnd. So an adapter gathers the fields itself, and sends
+// them under the protocol's names, as {"protocol": EVENT, "fields": {...}}.
+const (
+	eventKey  = "protocol"
+	fieldsKey = "fields"
+)
+
+// gathered lists the text fields of each such event.
+func gathered(event string) []string {
+	switch event {
+	case SubagentStop:
+		return []string{"agent_id", "agent_type", "agent_transcript_path", "last_assistant_message"}
+	case PreCompact:
+		return []string{"trigger", "custom_instructions"}
+	case SessionEnd:
+		return []string{"reason"}
+	}
+	return nil
+}
+
+// ReadGathered sets the name and the fields of an event that the adapter has
+// gathered. It reports false if the payload is of another kind.
+func ReadGathered(r *payload.Reader, top hooks.Object, e *hooks.Event) bool {
+	name := r.String(top, eventKey)
+	keys := gathered(name)
+	if keys == nil {
+		return false
+	}
+	e.Name = name
+	fields := r.Object(top, fieldsKey)
+	for _, key := range keys {
+		e.Fields.Set(key, r.String(fields, key))
+	}
+	if name == SubagentStop {
+		e.Fields.Set("stop_hook_active", fields.Bool("stop_hook_active"))
+	}
+	return true
+}
+
+// SampleGathered is the inverse of ReadGathered.
+func SampleGathered(e *hooks.Event, top payload.Map) bool {
+	if gathered(e.Name) == nil {
+		return false
+	}
+	top[eventKey], top[fieldsKey] = e.Name, e.Fields
+	return true
+}
