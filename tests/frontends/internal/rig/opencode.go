@@ -16,6 +16,8 @@ func (opencode) setUp(m *Machine) {
 		"experimental": object{"continue_loop_on_deny": true},
 	})
 	m.SeedOpenCode(m.Root)
+	// The skill tool lists a skill's other files with ripgrep, and would download it. This one finds none.
+	m.Write("~/../bin/rg", "#!/bin/sh\nexit 1\n")
 }
 
 // setUpOpenCode puts one version on the machine's PATH, where doctor looks for it, and adds the
