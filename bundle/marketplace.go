@@ -32,14 +32,16 @@ func dataName(id string) string {
 }
 
 // addMarketplace makes our folder a marketplace of the plugins in it, and names it in the settings.
-func (r *Rendered) addMarketplace(t Target, listings []any) error {
+func (r *Rendered) addMarketplace(env Env, t Target, listings []any) error {
 	type object = map[string]any
 	name := t.marketplace()
 	list, err := stamp.JSON(object{"name": name, "owner": object{"name": "harness"}, "plugins": listings})
 	if err != nil {
 		return err
 	}
-	source, err := json.Marshal(object{"source": object{"source": "directory", "path": filepath.Join(t.Root, hooks.Folder)}})
+	// Claude Code expands the ~, so settings that are synced hold on another machine.
+	folder := env.portable(filepath.Join(t.Root, hooks.Folder))
+	source, err := json.Marshal(object{"source": object{"source": "directory", "path": folder}})
 	if err != nil {
 		return err
 	}

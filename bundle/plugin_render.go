@@ -187,9 +187,20 @@ func (r *pluginRenderer) handOver() error {
 		Kind: stamp.Member, Path: []string{"enabledPlugins"}, Key: id, Value: []byte("true"), Place: stamp.First,
 		Noun: "plugin", Label: id,
 	})
+	return r.handOverOptions(id)
+}
+
+// handOverOptions proposes the options as settings. Claude Code would read a sensitive
+// one there too, but settings get shared, and ours are shown in plans and kept in the stamp.
+func (r *pluginRenderer) handOverOptions(id string) error {
+	const remedy = "set it with /plugin in this frontend"
 	for _, name := range slices.Sorted(maps.Keys(r.options)) {
 		if r.plugin.Options[name].Sensitive {
-			r.note("has the sensitive option %s, which does not belong in a settings file; set it with /plugin in this frontend", name)
+			r.note("has the sensitive option %s, which does not belong in a settings file; %s", name, remedy)
+			continue
+		}
+		if r.target.Project {
+			r.note("has the option %s, which is not read from a project's settings; %s", name, remedy)
 			continue
 		}
 		value, err := json.Marshal(r.options[name])

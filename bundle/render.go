@@ -63,7 +63,7 @@ func (s *Set) Render(t Target) (*Rendered, error) {
 		}
 	}
 	if len(listings) > 0 {
-		if err := r.addMarketplace(t, listings); err != nil {
+		if err := r.addMarketplace(s.env, t, listings); err != nil {
 			return nil, err
 		}
 	}

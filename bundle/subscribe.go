@@ -163,11 +163,15 @@ func (c Subscriptions) spell(source string) string {
 	if !filepath.IsAbs(source) {
 		source = filepath.Join(c.Cwd, source)
 	}
-	source = filepath.Clean(source)
-	if rest, ok := strings.CutPrefix(source, c.Env.Home+"/"); ok {
+	return c.Env.portable(filepath.Clean(source))
+}
+
+// portable spells an absolute path with ~ if it lies below the home.
+func (e Env) portable(path string) string {
+	if rest, ok := strings.CutPrefix(path, e.Home+"/"); ok {
 		return "~/" + rest
 	}
-	return source
+	return path
 }
 
 func isBareRepository(dir string) bool {
