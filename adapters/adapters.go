@@ -51,6 +51,12 @@ type Frontend interface {
 	Probe(req frontend.Request, command, scratch string) (frontend.Probe, error)
 }
 
+// Tidier is a Frontend that keeps records of its own about an install.
+type Tidier interface {
+	// Tidy removes those that name something which the root no longer has.
+	Tidy(site frontend.Site) error
+}
+
 // All returns the frontends. The first is the default, and its events are in
 // the shape of the hook protocol.
 func All() []Frontend {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/hookharness/harness/adapters"
 	"github.com/hookharness/harness/install/internal/store"
 	"github.com/hookharness/harness/settings/tomlfile"
 )
@@ -81,6 +82,18 @@ func (m *Machine) carryOut(plans []*Plan) ([]*Plan, error) {
 		if err := m.transact(p, id); err != nil {
 			return plans[:i], err
 		}
+		p.tidy()
 	}
 	return plans, nil
+}
+
+// tidy has the frontend forget what the plan has removed. The apply stands even if that fails.
+func (p *Plan) tidy() {
+	tidier, ok := p.root.Frontend.(adapters.Tidier)
+	if !ok {
+		return
+	}
+	if err := tidier.Tidy(p.root.Site); err != nil {
+		p.Notes = append(p.Notes, err.Error())
+	}
 }

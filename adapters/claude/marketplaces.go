@@ -1,0 +1,59 @@
+package claude
+
+import (
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+
+	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/adapters/internal/rules"
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/settings/edit"
+	"github.com/hookharness/harness/stamp"
+	"github.com/hookharness/harness/stamp/safefs"
+)
+
+const (
+	// knownMarketplaces, in the user's root, is where Claude Code copies each marketplace that settings name.
+	knownMarketplaces = "plugins/known_marketplaces.json"
+	maxKnown          = 8 << 20
+)
+
+// Tidy makes Claude Code forget the root's marketplace once that is gone. It
+// would keep it for ever, and /plugin would report that it cannot be loaded.
+func (f Frontend) Tidy(site frontend.Site) error {
+	folder := filepath.Join(site.Root, hooks.Folder)
+	if rules.Exists(filepath.Join(folder, ".claude-plugin", "marketplace.json")) {
+		return nil
+	}
+	userRoot := site.Root
+	if site.Repo != "" {
+		userRoot = f.Root(site.Env)
+	}
+	path := safefs.Resolve(filepath.Join(userRoot, knownMarketplaces))
+	data, err := safefs.ReadFile(path, maxKnown)
+	if err != nil || !json.Valid(data) {
+		return nil // Claude Code knows of no marketplace then
+	}
+	for _, known := range rules.Members(data) {
+		location := rules.Text(rules.Get(known.Value, "installLocation"))
+		if location == "" || safefs.Resolve(location) != safefs.Resolve(folder) {
+			continue
+		}
+		data, err = removeMember(path, data, known)
+		if err != nil {
+			return fmt.Errorf("%w; to drop the marketplace, run: claude plugin marketplace remove %s", err, known.Key)
+		}
+	}
+	return nil
+}
+
+// removeMember takes a top-level member out of a JSON file that holds data, and returns what it holds then.
+func removeMember(path string, data []byte, member rules.Member) ([]byte, error) {
+	entry := stamp.Entry{Kind: stamp.Member, Key: member.Key, Value: member.Value}
+	result, err := edit.File{Name: path, Format: edit.JSON}.Merge(data, nil, stamp.Settings{Entries: []stamp.Entry{entry}})
+	if err != nil {
+		return nil, err
+	}
+	return result.Data, safefs.WriteFile(path, result.Data, 0o600)
+}
