@@ -105,3 +105,25 @@ func TestCompactionRunsHooks(t *testing.T) {
 		}
 	})
 }
+
+func TestOMPRefusesACompactionAndEndsTheSessionThatItLeaves(t *testing.T) {
+	t.Parallel()
+	m := rig.New(t, rig.OMP)
+	m.Write(m.Root+"/config.yml", "compaction:\n  keepRecentTokens: 1\n")
+	installScripts(m, map[string]string{
+		"SessionStart": record, "SessionEnd": record, "PreCompact": "echo not-now >&2; exit 2",
+	})
+
+	s := m.Start(m.Shell("true"))
+	s.Sees("ScriptFinished")
+	s.Send("/compact", "not-now")
+	s.Enter("/new", func() bool { return len(recorded(t, m, "SessionStart")) == 2 })
+
+	if aside := s.Heard().Aside; aside != "" {
+		t.Errorf("the model was asked for a summary: %.300s", aside)
+	}
+	want := recordedEvent{Name: "SessionEnd", Session: recorded(t, m, "SessionStart")[0].Session, Reason: "clear"}
+	if ends := recorded(t, m, "SessionEnd"); len(ends) != 1 || ends[0] != want {
+		t.Errorf("the ends are %+v, want only %+v", ends, want)
+	}
+}

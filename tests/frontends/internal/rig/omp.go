@@ -112,7 +112,11 @@ func (r *rpc) send(message object) error {
 }
 
 func (r *rpc) enter(line string, done func() bool) error {
-	if err := r.send(object{"type": "prompt", "message": line}); err != nil {
+	message := object{"type": "prompt", "message": line}
+	if line == "/new" { // a command of the terminal interface alone
+		message = object{"type": "new_session"}
+	}
+	if err := r.send(message); err != nil {
 		return err
 	}
 	return r.proc.until(done)
