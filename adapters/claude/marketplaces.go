@@ -31,27 +31,28 @@ func (f Frontend) Tidy(site frontend.Site) error {
 		userRoot = f.Root(site.Env)
 	}
 	path := safefs.Resolve(filepath.Join(userRoot, knownMarketplaces))
-	data, err := safefs.ReadFile(path, maxKnown)
-	if err != nil || !json.Valid(data) {
-		return nil // Claude Code knows of no marketplace then
+	data, _ := safefs.ReadFile(path, maxKnown)
+	if !json.Valid(data) {
+		return nil // without a readable file, Claude Code knows of no marketplace
 	}
 	for _, known := range rules.Members(data) {
 		location := rules.Text(rules.Get(known.Value, "installLocation"))
 		if location == "" || safefs.Resolve(location) != safefs.Resolve(folder) {
 			continue
 		}
-		data, err = removeMember(path, data, known)
+		rest, err := removeMember(path, data, known)
 		if err != nil {
 			return fmt.Errorf("%w; to drop the marketplace, run: claude plugin marketplace remove %s", err, known.Key)
 		}
+		data = rest
 	}
 	return nil
 }
 
 // removeMember takes a top-level member out of a JSON file that holds data, and returns what it holds then.
 func removeMember(path string, data []byte, member rules.Member) ([]byte, error) {
-	entry := stamp.Entry{Kind: stamp.Member, Key: member.Key, Value: member.Value}
-	result, err := edit.File{Name: path, Format: edit.JSON}.Merge(data, nil, stamp.Settings{Entries: []stamp.Entry{entry}})
+	unwanted := stamp.Settings{Entries: []stamp.Entry{{Kind: stamp.Member, Key: member.Key, Value: member.Value}}}
+	result, err := edit.File{Name: path, Format: edit.JSON}.Merge(data, nil, unwanted)
 	if err != nil {
 		return nil, err
 	}

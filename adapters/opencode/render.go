@@ -26,7 +26,7 @@ func (f Frontend) Render(req frontend.Request) (frontend.Rendering, error) {
 		bridge.Limit{Event: hooks.Stop, Text: "version 1's `opencode run` exits before a refusal counts"},
 		bridge.Limit{Event: bridge.SubagentStop, Text: "version 1 does not report a subagent in the background"},
 		bridge.Limit{Event: bridge.PreCompact, Text: "a hook cannot refuse the compaction"},
-		bridge.Limit{Event: bridge.SessionEnd, Text: "version 2 ends a session when its server lets go of it, not on exit"},
+		bridge.Limit{Event: bridge.SessionEnd, Text: "in version 2 it comes when the service lets go of a session"},
 	)...)
 	name, ok := settingsFile(req)
 	out := frontend.Rendering{Files: []frontend.File{plugin().Render(req)}, SettingsPath: name, Notes: notes}

@@ -74,7 +74,8 @@ func TestSubagentIsSentBackAndTheSessionEnds(t *testing.T) {
 			}
 		}
 		ends := recorded(t, m, "SessionEnd")
-		if want := (recordedEvent{Name: "SessionEnd", Session: session, Reason: "other"}); len(ends) != 1 || ends[0] != want {
+		want := recordedEvent{Name: "SessionEnd", Session: session, Reason: "other"}
+		if len(ends) != 1 || ends[0] != want {
 			t.Errorf("the ends are %+v, want only %+v", ends, want)
 		}
 	})

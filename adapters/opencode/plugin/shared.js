@@ -60,6 +60,6 @@ export function nextRound(session, { reason, context }) {
  * Words a PreCompact hook's refusal. To throw would fail the turn, and the next one would compact again.
  * @param {string | undefined} reason
  */
-export function cannotRefuseCompaction(reason) {
+export function compactionNotice(reason) {
   return `A hook refused the compaction, but OpenCode cannot do without it. ${reason}`;
 }

@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { hasHooks, paragraphs, remember } from "../../internal/bridge/bridge.js";
-import { cannotRefuseCompaction, dispatchFrom, gatheredEvent, nextRound, serverPrefix, sessionEvent } from "./shared.js";
+import { compactionNotice, dispatchFrom, gatheredEvent, nextRound, serverPrefix, sessionEvent } from "./shared.js";
 /** @import { Answer } from "../../internal/bridge/bridge.js" */
 
 /**
@@ -225,7 +225,7 @@ class Version1 {
     const request = data?.at(-1)?.parts.find((/** @type {Part} */ part) => part.type === "compaction");
     const payload = gatheredEvent("PreCompact", id, { trigger: request?.auto === false ? "manual" : "auto" });
     const { decision, reason, context } = await this.forward("PreCompact", id, payload);
-    if (decision === "deny") await this.toast(cannotRefuseCompaction(reason));
+    if (decision === "deny") await this.toast(compactionNotice(reason));
     if (context) summary.context.push(context);
   }
 

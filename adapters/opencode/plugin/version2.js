@@ -3,7 +3,7 @@
 import { hasHooks, paragraphs, remember } from "../../internal/bridge/bridge.js";
 import { Dialogs } from "./dialogs2.js";
 import { guardrailCommand, guardrailOf } from "./guardrail2.js";
-import { cannotRefuseCompaction, dispatchFrom, gatheredEvent, nextRound, serverPrefix, sessionEvent } from "./shared.js";
+import { compactionNotice, dispatchFrom, gatheredEvent, nextRound, serverPrefix, sessionEvent } from "./shared.js";
 /** @import * as api from "./host2.js" */
 
 /**
@@ -272,7 +272,7 @@ class Version2 {
     const running = history.find(({ type, status }) => type === "compaction" && status === "running");
     const payload = gatheredEvent("PreCompact", sessionID, { trigger: running?.reason ?? "auto" });
     const { decision, reason, context } = await this.forward("PreCompact", await this.session(sessionID), payload);
-    if (decision === "deny") this.tellUserOnceIdle(sessionID, cannotRefuseCompaction(reason));
+    if (decision === "deny") this.tellUserOnceIdle(sessionID, compactionNotice(reason));
     if (context) system.push({ type: "text", text: context });
   }
 
