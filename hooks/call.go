@@ -77,6 +77,15 @@ type Call struct {
 // shared by all hooks, which run side by side and must not change it.
 func (c *Call) Shell() *shell.Script { return c.script() }
 
+// ProjectDir is where the session started. Only a frontend that speaks the
+// protocol says so: the others may have inherited the variable from one that does.
+func (c *Call) ProjectDir() string {
+	if dir := c.Host.Getenv("CLAUDE_PROJECT_DIR"); dir != "" && c.Raw != nil {
+		return dir
+	}
+	return c.Cwd
+}
+
 // Options decodes the hook's options over the defaults that into points to.
 func (c *Call) Options(into any) error {
 	if len(c.Hook.Options) == 0 {

@@ -38,7 +38,7 @@ func handlerCommand(c *hooks.Call) (process.Command, error) {
 	values := placeholder.Values{
 		pluginRootVar: bundleDir(c),
 		pluginDataVar: hooks.PluginData(c.Host.StateDir, handler.Plugin),
-		projectVar:    projectDir(c),
+		projectVar:    c.ProjectDir(),
 	}
 	cmd := process.Command{Env: handlerEnv(c, values, options)}
 	if !handler.NoShell {

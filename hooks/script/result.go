@@ -50,22 +50,36 @@ func readWorktree(r process.Result) hooks.Answer {
 }
 
 func (j job) readOutput(r process.Result) (hooks.Answer, error) {
-	event, flooded := j.Event, len(r.Stdout) == j.Command.MaxOutput
-	out := bytes.TrimSpace(bytes.TrimPrefix(r.Stdout, []byte("\xef\xbb\xbf")))
+	if j.Hook.Handler != nil {
+		return j.readHandlerOutput(r)
+	}
+	out := trimOutput(r.Stdout)
 	opens := bytes.HasPrefix(out, []byte("{"))
+	hasDecision := bytes.Contains(out, []byte(`"permissionDecision"`)) || bytes.Contains(out, []byte(`"decision"`))
 	switch {
-	case opens && flooded:
+	case opens && len(r.Stdout) == j.Command.MaxOutput:
 		return hooks.Answer{}, fmt.Errorf("its answer is longer than %d bytes", len(r.Stdout))
-	case opens && (bytes.HasSuffix(out, []byte("}")) || !outputIsContext(event)):
-		return readJSON(event, out, string(r.Stderr))
-	case r.Status != 0:
-		return hooks.Answer{}, nil
-	case outputIsContext(event):
-		return hooks.Answer{Context: clip(string(out), maxContext)}, nil
-	case bytes.Contains(out, []byte(`"permissionDecision"`)), bytes.Contains(out, []byte(`"decision"`)):
+	case opens && (bytes.HasSuffix(out, []byte("}")) || !outputIsContext(j.Event)):
+		return readJSON(j.Event, out, string(r.Stderr))
+	case hasDecision && r.Status == 0 && !outputIsContext(j.Event):
 		return hooks.Answer{}, errors.New("it printed text before its JSON answer; send that text to stderr")
 	}
-	return hooks.Answer{Plain: clip(string(out), maxContext)}, nil
+	return j.plainAnswer(r.Status, out), nil
+}
+
+// plainAnswer reads an output that is not JSON.
+func (j job) plainAnswer(status int, out []byte) hooks.Answer {
+	switch {
+	case status != 0:
+		return hooks.Answer{}
+	case outputIsContext(j.Event):
+		return hooks.Answer{Context: clip(string(out), maxContext)}
+	}
+	return hooks.Answer{Plain: clip(string(out), maxContext)}
+}
+
+func trimOutput(stdout []byte) []byte {
+	return bytes.TrimSpace(bytes.TrimPrefix(stdout, []byte("\xef\xbb\xbf")))
 }
 
 // outputIsContext reports whether the model gets an event's plain output.

@@ -43,7 +43,7 @@ func Run(c *hooks.Call) (hooks.Answer, error) {
 // with the variables that the protocol promises and HARNESS_BUNDLE.
 func Env(c *hooks.Call) []string {
 	own := map[string]string{
-		projectVar:               projectDir(c),
+		projectVar:               c.ProjectDir(),
 		"CLAUDE_CODE_SESSION_ID": c.Session,
 		bundleVar:                bundleDir(c),
 		"HARNESS_FRONTEND":       c.Table.Frontend,
@@ -65,19 +65,11 @@ func Env(c *hooks.Call) []string {
 // to this event. A frontend that sets none may have been started by one that does.
 func inherits(c *hooks.Call) bool { return c.Raw != nil }
 
-// projectDir is where the session started.
-func projectDir(c *hooks.Call) string {
-	if dir := c.Host.Getenv(projectVar); dir != "" && inherits(c) {
-		return dir
-	}
-	return c.Cwd
-}
-
 func bundleDir(c *hooks.Call) string { return filepath.Join(c.Host.Root, c.Hook.Dir) }
 
 // workDir is the session's directory, unless that has been deleted under it.
 func workDir(c *hooks.Call) string {
-	for _, dir := range []string{c.Cwd, projectDir(c), c.Host.Home} {
+	for _, dir := range []string{c.Cwd, c.ProjectDir(), c.Host.Home} {
 		if info, err := os.Stat(dir); err == nil && info.IsDir() {
 			return dir
 		}
@@ -87,7 +79,7 @@ func workDir(c *hooks.Call) string {
 
 // args fills in the two placeholders that an argument may hold. No shell sees it.
 func args(c *hooks.Call) []string {
-	fill := strings.NewReplacer("${"+projectVar+"}", projectDir(c), "${"+bundleVar+"}", bundleDir(c))
+	fill := strings.NewReplacer("${"+projectVar+"}", c.ProjectDir(), "${"+bundleVar+"}", bundleDir(c))
 	filled := make([]string, len(c.Hook.Args))
 	for i, arg := range c.Hook.Args {
 		filled[i] = fill.Replace(arg)
