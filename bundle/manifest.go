@@ -25,6 +25,7 @@ type hookSpec struct {
 	Name      string   `koanf:"name"`
 	On        []string `koanf:"on"`
 	Matcher   string   `koanf:"matcher"`
+	If        string   `koanf:"if"`
 	Run       string   `koanf:"run"`
 	Args      []string `koanf:"args"`
 	Timeout   float64  `koanf:"timeout"`

@@ -119,6 +119,7 @@ func (s *Set) Table(t Target, chosen func(name string) bool) *hooks.Table {
 
 func (s *Set) row(from *Bundle, spec hookSpec, t Target) hooks.Hook {
 	h := hooks.Hook{Name: spec.Name, Matcher: spec.Matcher, Run: spec.Run, Args: spec.Args, Timeout: spec.Timeout}
+	h.If = spec.If
 	h.On = slices.DeleteFunc(slices.Clone(spec.On), func(e string) bool { return !slices.Contains(t.Events, e) })
 	if spec.Run != hooks.RunBuiltin {
 		h.Run, h.Dir = from.installed(spec.Run), from.folder()

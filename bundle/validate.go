@@ -116,6 +116,9 @@ func (b *Bundle) checkHook(key func(...any) tomlfile.Key, h hookSpec) {
 	if err := checkMatcher(h.Matcher); err != nil {
 		b.file.Problem(key("matcher"), "%v", err)
 	}
+	if err := checkCondition(h); err != nil {
+		b.file.Problem(key("if"), "%v", err)
+	}
 	if h.Run == hooks.RunBuiltin {
 		b.file.Problem(key("run"), `only the embedded bundle has built-in hooks; name a script, as in run = "hooks/guard.sh"`)
 	} else {

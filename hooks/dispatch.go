@@ -34,17 +34,27 @@ type Dispatcher struct {
 // Dispatch runs every hook that matches the event and merges their answers. A
 // call that a script rewrites or approves is then reviewed.
 func (d *Dispatcher) Dispatch(ctx context.Context, e *Event) Answer {
-	hooks := matching(d.Table.Hooks, e)
+	call := d.newCall(e)
+	hooks := call.matching(d.Table.Hooks)
 	if e.Name != PreToolUse && e.Name != PermissionRequest {
-		return d.Run(ctx, e, hooks...)
+		return merge(d.each(ctx, call, hooks))
 	}
 	began := time.Now()
-	return d.review(ctx, began, e, hooks, d.each(ctx, e, hooks))
+	return d.review(ctx, began, e, hooks, d.each(ctx, call, hooks))
 }
 
-func matching(all []Hook, e *Event) (hooks []Hook) {
+// newCall returns what all hooks share of an event: above all the one analysis
+// of its command line, which is made when it is first asked for.
+func (d *Dispatcher) newCall(e *Event) Call {
+	script := sync.OnceValue(func() *shell.Script { return shell.Analyze(e.Command, ShellEnv(e, d.Host)) })
+	return Call{Event: e, Host: d.Host, Table: d.Table, script: script}
+}
+
+// matching returns the hooks that run on the call.
+func (c Call) matching(all []Hook) (hooks []Hook) {
 	for _, h := range all {
-		if h.Matches(e) && !slices.ContainsFunc(hooks, h.repeats) {
+		c.Hook = h
+		if h.Matches(c.Event) && c.meetsCondition() && !slices.ContainsFunc(hooks, h.repeats) {
 			hooks = append(hooks, h)
 		}
 	}
@@ -54,17 +64,19 @@ func matching(all []Hook, e *Event) (hooks []Hook) {
 // Run runs the given hooks side by side, whether or not they match the event.
 // It returns by the time limit of the slowest, or when ctx ends.
 func (d *Dispatcher) Run(ctx context.Context, e *Event, hooks ...Hook) Answer {
-	return merge(d.each(ctx, e, hooks))
+	return merge(d.each(ctx, d.newCall(e), hooks))
 }
 
 // each returns the settled answer of each hook.
-func (d *Dispatcher) each(ctx context.Context, e *Event, hooks []Hook) []Answer {
-	script := sync.OnceValue(func() *shell.Script { return shell.Analyze(e.Command, ShellEnv(e, d.Host)) })
+func (d *Dispatcher) each(ctx context.Context, shared Call, hooks []Hook) []Answer {
+	e := shared.Event
 	waits := make([]func() Answer, len(hooks))
 	var builtins []func()
 	for i, h := range hooks {
+		call := shared
+		call.Event, call.Hook = e.seenBy(h), h
 		var run func()
-		run, waits[i] = d.prepare(ctx, &Call{Event: e.seenBy(h), Host: d.Host, Table: d.Table, Hook: h, script: script})
+		run, waits[i] = d.prepare(ctx, &call)
 		if h.Run == RunBuiltin {
 			builtins = append(builtins, run)
 		} else {
@@ -122,6 +134,9 @@ func (d *Dispatcher) prepare(ctx context.Context, c *Call) (run func(), wait fun
 	}
 	if impl.OnFailure == Ask && c.Hook.IsScript() && !c.isBeforeCall() {
 		impl.OnFailure = Pass // only a tool call can be asked about
+	}
+	if c.Hook.Async {
+		impl.OnFailure = Pass // it decides nothing, not even by failing
 	}
 	if c.Err != nil && !impl.Blind {
 		return func() {}, func() Answer { return impl.fail(Answer{}, c.Err) }

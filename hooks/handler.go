@@ -30,7 +30,8 @@ func (h Hook) repeats(other Hook) bool {
 	if h.Handler == nil || other.Handler == nil {
 		return false
 	}
-	return *h.Handler == *other.Handler && h.Async == other.Async && slices.Equal(h.Args, other.Args)
+	sameTerms := h.If == other.If && h.Async == other.Async
+	return sameTerms && *h.Handler == *other.Handler && slices.Equal(h.Args, other.Args)
 }
 
 // PluginData returns the folder in which a plugin keeps what outlives an upgrade.

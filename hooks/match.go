@@ -83,15 +83,49 @@ func matches(matcher, subject string) bool {
 	return err == nil && re.MatchString(subject)
 }
 
-// matchesPlainParts spares the usual expression, "Name|prefix.*", the cost of
-// compiling it before every tool call.
+// matchesPlainParts spares the usual expressions, such as "Name|mcp__.*__write"
+// and "^(Edit|Write)$", the cost of compiling them before every tool call.
 func matchesPlainParts(matcher, subject string) (hit, plain bool) {
-	for part := range strings.SplitSeq(matcher, "|") {
-		part = strings.TrimSuffix(part, ".*")
-		if !isNameList(part) {
+	before, alternatives, after := "", matcher, ""
+	if open := strings.IndexByte(matcher, '('); open >= 0 {
+		var closed bool
+		before = matcher[:open]
+		alternatives, after, closed = strings.Cut(strings.TrimPrefix(matcher[open+1:], "?:"), ")")
+		if !closed || strings.Contains(before+after, "|") {
 			return false, false
 		}
-		hit = hit || strings.Contains(subject, part)
+	}
+	for part := range strings.SplitSeq(alternatives, "|") {
+		partHit, partPlain := matchesPlainPart(before+part+after, subject)
+		if !partPlain || strings.HasPrefix(part, "*") || strings.HasPrefix(after, "*") {
+			return false, false
+		}
+		hit = hit || partHit
+	}
+	return hit, true
+}
+
+// matchesPlainPart takes an expression of names and ".*", with or without anchors.
+func matchesPlainPart(part, subject string) (hit, plain bool) {
+	part, atStart := strings.CutPrefix(part, "^")
+	part, atEnd := strings.CutSuffix(part, "$")
+	hit = true
+	for more := true; more; atStart = false {
+		var name string
+		name, part, more = strings.Cut(part, ".*")
+		if !isNameList(name) {
+			return false, false
+		}
+		at := strings.Index(subject, name)
+		if atEnd && !more {
+			at = strings.LastIndex(subject, name)
+			hit = hit && at+len(name) == len(subject)
+		}
+		if at < 0 || atStart && at > 0 {
+			hit = false
+			continue
+		}
+		subject = subject[at+len(name):]
 	}
 	return hit, true
 }

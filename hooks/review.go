@@ -48,13 +48,17 @@ func (d *Dispatcher) review(ctx context.Context, began time.Time, e *Event, hook
 	}
 	ctx, cancel := context.WithDeadline(ctx, began.Add(d.Table.Deadline(e.Name)+overtime))
 	defer cancel()
-	guards := slices.DeleteFunc(matching(slices.Concat(d.Table.Hooks, d.Elsewhere), call), func(h Hook) bool {
+	shared := d.newCall(call)
+	guards := slices.DeleteFunc(shared.matching(slices.Concat(d.Table.Hooks, d.Elsewhere)), func(h Hook) bool {
+		if h.Async {
+			return true // it has no say, and has been started once
+		}
 		if input == nil {
 			return h.Run != RunBuiltin
 		}
 		return e.Name == PreToolUse && slices.Contains(authors, h.Name)
 	})
-	again := d.each(ctx, call, guards)
+	again := d.each(ctx, shared, guards)
 	if _, others, _ := rewrites(call, guards, again); len(others) > 0 {
 		merged.Add(competing(append(authors, others...)))
 	}

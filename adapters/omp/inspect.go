@@ -16,6 +16,7 @@ import (
 	"github.com/hookharness/harness/adapters/internal/version"
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/git"
+	"github.com/hookharness/harness/hooks/permission"
 	"github.com/hookharness/harness/hooks/shell"
 	"github.com/hookharness/harness/stamp"
 	"github.com/hookharness/harness/stamp/safefs"
@@ -228,7 +229,7 @@ func (in *inspection) shadowedRules() []frontend.Finding {
 	for _, item := range items {
 		if p, ok := readPattern(item); ok {
 			inForce = append(inForce, rules.Rule{
-				Decision: rules.Decision(p.Approval), Subjects: []rules.Glob{rules.ParseGlob(p.Match, false)},
+				Decision: rules.Decision(p.Approval), Subjects: []permission.Glob{permission.ParseGlob(p.Match, false)},
 				Text: p.Match, Source: file, Ours: slices.Contains(ours, p),
 			})
 			ours = slices.DeleteFunc(ours, func(o pattern) bool { return o == p })

@@ -13,6 +13,7 @@ import (
 	"github.com/hookharness/harness/adapters/internal/rules"
 	"github.com/hookharness/harness/adapters/internal/version"
 	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/permission"
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
@@ -118,7 +119,7 @@ func forbidden(all []layer, path string) []frontend.Finding {
 	for _, l := range all {
 		for _, policy := range slices.Backward(listItems(rules.Get(l.doc, "policies"))) {
 			pattern, ok := pluginPattern(policy)
-			if !ok || !rules.ParseGlob(pattern, true).Covers(rules.Glob(path)) {
+			if !ok || !permission.ParseGlob(pattern, true).Covers(permission.Glob(path)) {
 				continue
 			}
 			if policy.Effect != "deny" {

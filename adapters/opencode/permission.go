@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/adapters/internal/rules"
+	"github.com/hookharness/harness/hooks/permission"
 	"github.com/hookharness/harness/stamp"
 )
 
@@ -36,11 +37,11 @@ type group struct {
 
 func newRule(key, pattern, action, source string) rules.Rule {
 	r := rules.Rule{
-		Decision: rules.Decision(action), Tool: rules.ParseGlob(key, true), Subjects: []rules.Glob{rules.ParseGlob(pattern, true)},
+		Decision: rules.Decision(action), Tool: permission.ParseGlob(key, true), Subjects: []permission.Glob{permission.ParseGlob(pattern, true)},
 		Text: key + ": " + pattern, Source: source,
 	}
 	if bare, ok := strings.CutSuffix(pattern, " *"); ok {
-		r.Subjects = append(r.Subjects, rules.ParseGlob(bare, true))
+		r.Subjects = append(r.Subjects, permission.ParseGlob(bare, true))
 	}
 	return r
 }

@@ -1,4 +1,4 @@
-package rules
+package permission
 
 import "slices"
 

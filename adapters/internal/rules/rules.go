@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/permission"
 	"github.com/hookharness/harness/stamp"
 )
 
@@ -17,10 +18,7 @@ import (
 type Proposed struct {
 	// Decision is Allow, Ask or Deny.
 	Decision hooks.Decision
-	Text     string
-	// Tool stands before the parentheses and Specifier between them. A rule
-	// for every use of the tool has no specifier.
-	Tool, Specifier string
+	permission.Rule
 }
 
 // Split returns a proposal's rules, the strongest first, and a note on its
@@ -48,13 +46,7 @@ func parse(e stamp.Entry) (rule Proposed, ok bool) {
 	if rule.Decision = Decision(e.Path[1]); rule.Decision == hooks.Pass || json.Unmarshal(e.Value, &rule.Text) != nil {
 		return rule, false
 	}
-	rule.Tool = rule.Text
-	if tool, rest, open := strings.Cut(rule.Text, "("); open && len(rest) > 1 && strings.HasSuffix(rest, ")") {
-		rule.Tool, rule.Specifier = tool, strings.TrimSuffix(rest, ")")
-	}
-	if rule.Specifier == "*" {
-		rule.Specifier = ""
-	}
+	rule.Rule = permission.Parse(rule.Text)
 	return rule, true
 }
 
@@ -78,21 +70,6 @@ func Decision(word string) hooks.Decision {
 		return hooks.Deny
 	}
 	return hooks.Pass
-}
-
-// Command returns what a Bash rule matches, as a glob in which only "*" is
-// special. If bare is set, the glob ends in " *" and the rule also matches
-// without that ending. It reports false for a rule that no such glob equals.
-func (p Proposed) Command() (glob string, bare, ok bool) {
-	glob = cmp.Or(p.Specifier, "*")
-	if prefix, legacy := strings.CutSuffix(glob, ":*"); legacy {
-		if strings.Contains(prefix, "*") {
-			return "", false, false // there the other stars are literal
-		}
-		glob = prefix + " *"
-	}
-	bare = strings.HasSuffix(glob, " *") && strings.Count(glob, "*") == 1
-	return glob, bare, p.Tool == "Bash" && !strings.Contains(glob, `\`) && glob == strings.TrimSpace(glob)
 }
 
 // MCP returns the server and the tool of a rule for exactly one MCP tool.

@@ -6,14 +6,15 @@ import (
 
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/permission"
 )
 
 // Rule is a rule in a frontend's settings.
 type Rule struct {
 	Decision hooks.Decision
 	// Tool matches the names of tools, and any of Subjects what they are called on.
-	Tool     Glob
-	Subjects []Glob
+	Tool     permission.Glob
+	Subjects []permission.Glob
 	// Text is the pattern as it is written, and Source where.
 	Text, Source string
 	Ours         bool
@@ -21,15 +22,15 @@ type Rule struct {
 
 // Overlaps reports whether some call matches both rules.
 func (r Rule) Overlaps(o Rule) bool {
-	return r.Tool.Overlaps(o.Tool) && slices.ContainsFunc(o.Subjects, func(s Glob) bool {
+	return r.Tool.Overlaps(o.Tool) && slices.ContainsFunc(o.Subjects, func(s permission.Glob) bool {
 		return slices.ContainsFunc(r.Subjects, s.Overlaps)
 	})
 }
 
 // Covers reports whether r is known to match every call that o does.
 func (r Rule) Covers(o Rule) bool {
-	return r.Tool.Covers(o.Tool) && !slices.ContainsFunc(o.Subjects, func(s Glob) bool {
-		return !slices.ContainsFunc(r.Subjects, func(g Glob) bool { return g.Covers(s) })
+	return r.Tool.Covers(o.Tool) && !slices.ContainsFunc(o.Subjects, func(s permission.Glob) bool {
+		return !slices.ContainsFunc(r.Subjects, func(g permission.Glob) bool { return g.Covers(s) })
 	})
 }
 
