@@ -26,6 +26,7 @@ type hookSpec struct {
 	On        []string `koanf:"on"`
 	Matcher   string   `koanf:"matcher"`
 	If        string   `koanf:"if"`
+	Async     bool     `koanf:"async"`
 	Run       string   `koanf:"run"`
 	Args      []string `koanf:"args"`
 	Timeout   float64  `koanf:"timeout"`

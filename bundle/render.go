@@ -119,7 +119,7 @@ func (s *Set) Table(t Target, chosen func(name string) bool) *hooks.Table {
 
 func (s *Set) row(from *Bundle, spec hookSpec, t Target) hooks.Hook {
 	h := hooks.Hook{Name: spec.Name, Matcher: spec.Matcher, Run: spec.Run, Args: spec.Args, Timeout: spec.Timeout}
-	h.If = spec.If
+	h.If, h.Async = spec.If, spec.Async
 	h.On = slices.DeleteFunc(slices.Clone(spec.On), func(e string) bool { return !slices.Contains(t.Events, e) })
 	if spec.Run != hooks.RunBuiltin {
 		h.Run, h.Dir = from.installed(spec.Run), from.folder()
@@ -130,7 +130,7 @@ func (s *Set) row(from *Bundle, spec hookSpec, t Target) hooks.Hook {
 			h.Timeout = h.Limit().Seconds() + s.Config.Judge.Timeout
 		}
 	}
-	if t.MaxDeadline > 0 && h.Limit() > t.MaxDeadline {
+	if t.MaxDeadline > 0 && h.Limit() > t.MaxDeadline && !h.Async {
 		h.Timeout = t.MaxDeadline.Seconds()
 	}
 	return h

@@ -127,8 +127,15 @@ func (b *Bundle) checkHook(key func(...any) tomlfile.Key, h hookSpec) {
 	if h.Timeout < 0 || h.Timeout > longestTimeout {
 		b.file.Problem(key("timeout"), "the timeout is out of range; give up to %d seconds", longestTimeout)
 	}
-	if _, ok := failurePolicy(h.OnFailure); !ok {
+	policy, known := failurePolicy(h.OnFailure)
+	if !known {
 		b.checkChoice(key("on_failure"), "on_failure value", h.OnFailure, []string{"allow", "ask", "block"})
+	}
+	if h.Async && policy != hooks.Pass {
+		b.file.Problem(key("on_failure"), "an async hook decides nothing, even if it fails; take out on_failure or async")
+	}
+	if h.Async && (slices.Contains(h.On, hooks.WorktreeCreate) || slices.Contains(h.On, hooks.WorktreeRemove)) {
+		b.file.Problem(key("async"), "a hook on a worktree event does the work, so it must be waited for; take out async")
 	}
 	if slices.ContainsFunc(h.Args, func(arg string) bool { return strings.Contains(arg, "\x00") }) {
 		b.file.Problem(key("args"), "an argument holds a NUL, which no program can be given; take it out")

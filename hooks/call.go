@@ -57,6 +57,9 @@ type Host struct {
 	LastRequest func(transcript string) string
 	// Drift returns the session-start warning, or "" if the root is current.
 	Drift func() string
+	// Supervisor is the command line of a program that calls script.Supervise.
+	// Without one no hook goes to the background: each is waited for.
+	Supervisor []string
 	// ScriptRan is told of each run of a bundle's script, from any goroutine.
 	ScriptRan func(Hook, ScriptRun)
 }

@@ -135,7 +135,7 @@ func (d *Dispatcher) prepare(ctx context.Context, c *Call) (run func(), wait fun
 	if impl.OnFailure == Ask && c.Hook.IsScript() && !c.isBeforeCall() {
 		impl.OnFailure = Pass // only a tool call can be asked about
 	}
-	if c.Hook.Async {
+	if c.Hook.StartsInBackground(c.Event) {
 		impl.OnFailure = Pass // it decides nothing, not even by failing
 	}
 	if c.Err != nil && !impl.Blind {

@@ -96,6 +96,8 @@ type Event struct {
 	// Unattended says why nobody can be asked about this call, as in "this
 	// run has no dialogs". An ask is then a refusal.
 	Unattended string
+	// Headless is set if the run ends with its first turn, as no user is at it.
+	Headless bool
 	// NoDefer is set where the frontend would ignore a deferral, which then
 	// must not outrank an ask.
 	NoDefer bool

@@ -25,6 +25,13 @@ type Handler struct {
 	Options string `json:"options,omitempty"`
 }
 
+// StartsInBackground reports whether the event goes on without waiting for the
+// hook. In a headless run no later turn could hear of one that would wake the model.
+func (h Hook) StartsInBackground(e *Event) bool {
+	rewakes := h.Handler != nil && h.Handler.Rewake
+	return h.Async || rewakes && !e.Headless
+}
+
 // repeats reports whether two rows of one plugin would do the very same thing.
 func (h Hook) repeats(other Hook) bool {
 	if h.Handler == nil || other.Handler == nil {

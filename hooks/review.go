@@ -50,7 +50,7 @@ func (d *Dispatcher) review(ctx context.Context, began time.Time, e *Event, hook
 	defer cancel()
 	shared := d.newCall(call)
 	guards := slices.DeleteFunc(shared.matching(slices.Concat(d.Table.Hooks, d.Elsewhere)), func(h Hook) bool {
-		if h.Async {
+		if h.StartsInBackground(e) {
 			return true // it has no say, and has been started once
 		}
 		if input == nil {

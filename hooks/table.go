@@ -111,7 +111,7 @@ func ReadTable(root string) (*Table, error) {
 	return &t, nil
 }
 
-// Events lists, once each, the events on which some hook runs.
+// Events lists, once each, the events on which some hook runs, and the DeliveryEvents.
 func (t *Table) Events() []string {
 	var events []string
 	for _, h := range t.Hooks {
@@ -121,7 +121,33 @@ func (t *Table) Events() []string {
 			}
 		}
 	}
+	for _, e := range t.DeliveryEvents() {
+		if !slices.Contains(events, e) {
+			events = append(events, e)
+		}
+	}
 	return events
+}
+
+// DeliveryEvents lists the events that tell the model what came of hooks in the
+// background. Any handler may send itself there, but few do, so that alone is
+// not worth a second process for every tool call.
+func (t *Table) DeliveryEvents() []string {
+	hasHandler, hasPost := false, false
+	for _, h := range t.Hooks {
+		if h.Async || h.Handler != nil && h.Handler.Rewake {
+			return []string{PreToolUse, PostToolUse, UserPromptSubmit}
+		}
+		hasHandler = hasHandler || h.Handler != nil
+		hasPost = hasPost || slices.Contains(h.On, PostToolUse)
+	}
+	switch {
+	case hasHandler && hasPost:
+		return []string{PreToolUse, PostToolUse, UserPromptSubmit}
+	case hasHandler:
+		return []string{PreToolUse, UserPromptSubmit}
+	}
+	return nil
 }
 
 // defaultTimeout bounds a hook that names no timeout.
@@ -149,8 +175,12 @@ func (h Hook) Limit() time.Duration {
 func (t *Table) Deadline(event string) time.Duration {
 	var deadline time.Duration
 	for _, h := range t.Hooks {
+		limit := h.Limit()
+		if h.Async {
+			limit = min(limit, defaultTimeout) // it only has to be started
+		}
 		if slices.Contains(h.On, event) {
-			deadline = max(deadline, h.Limit())
+			deadline = max(deadline, limit)
 		}
 	}
 	return deadline

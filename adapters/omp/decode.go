@@ -34,7 +34,7 @@ func (Frontend) Decode(data []byte, env frontend.Env) *hooks.Event {
 		NoDefer:    true,
 	}
 	if !ctx.Bool("hasUI") {
-		e.Unattended = "this oh-my-pi session has no dialogs"
+		e.Unattended, e.Headless = "this oh-my-pi session has no dialogs", true
 	}
 	if bridge.ReadGathered(&r, event, e) {
 		return r.Finish(e)

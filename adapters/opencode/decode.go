@@ -34,6 +34,7 @@ func (Frontend) Decode(data []byte, env frontend.Env) *hooks.Event {
 		Muted:   r.Strings(top, "muted"),
 		NoDefer: true,
 	}
+	e.Headless = top.Bool("headless")
 	if bridge.ReadGathered(&r, top, e) {
 		return r.Finish(e)
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/install"
+	"github.com/hookharness/harness/install/dispatch"
 )
 
 // exitStatus ends a command that has already said all that there is to say.
@@ -43,6 +44,9 @@ func run(argv []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	// Before every tool call: no command tree is built for it.
 	if len(argv) == 3 && argv[1] == "dispatch" && !strings.HasPrefix(argv[2], "-") {
 		return a.finish(a.dispatch(argv[2]), "dispatch")
+	}
+	if len(argv) == 3 && argv[1] == dispatch.SuperviseCommand {
+		return a.finish(a.supervise(argv[2]), "dispatch")
 	}
 	if len(argv) == 3 && argv[1] == "hook" && !strings.HasPrefix(argv[2], "-") {
 		a.errOut.detect()

@@ -33,6 +33,9 @@ type Command struct {
 	MaxOutput int
 	// KeepTerminal lets the program open /dev/tty. Without it, it cannot prompt.
 	KeepTerminal bool
+	// Watch, if not nil, is shown the standard output so far whenever that grows,
+	// until it has seen enough. It is not called after Run has returned.
+	Watch func(stdout []byte) (enough bool) `json:"-"`
 }
 
 // End is the way in which a run ended.
@@ -86,7 +89,7 @@ func (c Command) Run(ctx context.Context) Result {
 	if err != nil {
 		return notStarted(err)
 	}
-	collect := s.pump(c.Stdin, cmp.Or(c.MaxOutput, DefaultMaxOutput))
+	collect := s.pump(c.Stdin, cmp.Or(c.MaxOutput, DefaultMaxOutput), c.Watch)
 	result := wait(ctx, cmd, patience)
 	result.Took = time.Since(began)
 	stdout, stderr := collect()

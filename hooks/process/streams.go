@@ -44,7 +44,7 @@ func (s *streams) close() {
 }
 
 // pump feeds and reads a program that has started. Call collect once it has ended.
-func (s *streams) pump(input []byte, limit int) (collect func() (stdout, stderr capture)) {
+func (s *streams) pump(input []byte, limit int, watch func([]byte) bool) (collect func() (stdout, stderr capture)) {
 	for _, p := range []pipe{s.stdin, s.stdout, s.stderr} {
 		p.theirs.Close()
 	}
@@ -52,7 +52,7 @@ func (s *streams) pump(input []byte, limit int) (collect func() (stdout, stderr 
 		_, _ = s.stdin.ours.Write(input) // the program need not read it
 		s.stdin.ours.Close()
 	}()
-	stdout, stderr := capture{limit: limit}, capture{limit: limit}
+	stdout, stderr := capture{limit: limit, watch: watch}, capture{limit: limit}
 	var readers sync.WaitGroup
 	readers.Go(func() { stdout.read(s.stdout.ours) })
 	readers.Go(func() { stderr.read(s.stderr.ours) })
@@ -71,11 +71,15 @@ type capture struct {
 	data  []byte
 	limit int
 	cut   bool
+	watch func([]byte) (enough bool)
 }
 
 func (c *capture) Write(p []byte) (int, error) {
 	n := min(len(p), c.limit-len(c.data))
 	c.data, c.cut = append(c.data, p[:n]...), c.cut || n < len(p)
+	if c.watch != nil && c.watch(c.data) {
+		c.watch = nil
+	}
 	return len(p), nil
 }
 

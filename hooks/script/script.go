@@ -33,10 +33,18 @@ func Run(c *hooks.Call) (hooks.Answer, error) {
 	}
 	ctx, stop := process.Interruptible(c.Context)
 	defer stop()
-	result := j.Command.Run(ctx)
-	answer, err := j.answer(result)
-	Report(c, result, err)
-	return answer, err
+	r, err := j.run(ctx, c.Host)
+	if err != nil {
+		Report(c, process.Result{Err: err}, err)
+		return hooks.Answer{}, err
+	}
+	if r.Run != nil {
+		c.ReportRun(*r.Run)
+	}
+	if r.Error != "" {
+		return r.Answer, errors.New(r.Error)
+	}
+	return r.Answer, nil
 }
 
 // Env returns the environment of a bundle's program: that of this process,

@@ -48,6 +48,7 @@ func Installed(m *install.Machine, name string, sel install.Selection, stdin io.
 	}
 	runs.record(m.Evidence(root), table, e)
 	record(m, name, e, answer)
+	deliver(m, root, table, e, &answer)
 	return root.Frontend.Encode(e, answer), nil
 }
 
@@ -79,6 +80,7 @@ func run(m *install.Machine, root install.Root, table *hooks.Table, e *hooks.Eve
 	}
 	runs := &scriptRuns{}
 	d.Host.ScriptRan = runs.add
+	d.Host.Supervisor = supervisor(root, table.Frontend)
 	return d.Dispatch(context.Background(), e), runs
 }
 

@@ -59,6 +59,7 @@ func rewriter(m *install.Machine, f adapters.Frontend) func(*hooks.Event, hooks.
 		}
 		call := f.Decode(data, m.Env)
 		call.Unattended, call.NoDefer, call.Request, call.Muted = e.Unattended, e.NoDefer, e.Request, e.Muted
+		call.Headless = e.Headless
 		return call, call.Err == nil
 	}
 }

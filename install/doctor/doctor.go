@@ -88,7 +88,8 @@ func (r *Report) sendCalls(ctx context.Context, m *install.Machine, root install
 		r.find("call-failed", m.Repair(root), "%v", err)
 		return
 	}
-	if !slices.Contains(installed.Events(), hooks.PreToolUse) {
+	runsBeforeCalls := func(h hooks.Hook) bool { return slices.Contains(h.On, hooks.PreToolUse) }
+	if !slices.ContainsFunc(installed.Hooks, runsBeforeCalls) {
 		r.find("no-guard", "turn a guard on under [hooks] in the config, then run "+m.Command(root, "install", "--apply"), "no installed hook runs before a tool call")
 		return
 	}
