@@ -2,7 +2,6 @@ package bundle
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/hookharness/harness/bundle/internal/toolname"
@@ -27,15 +26,12 @@ func checkCondition(h hookSpec) error {
 	if oddName || holdsSeveralRules(rule.Specifier) {
 		return fmt.Errorf(`%q is not one permission rule; write one, as in "Bash(git push *)" or "Edit(*.go)"`, h.If)
 	}
+	misses := toolname.CheckMatcher(rule.Tool, true)
+	if !isMCP && len(misses) > 0 && misses[0].Meant != "" {
+		return fmt.Errorf("there is no tool %q; did you mean %q?", rule.Tool, misses[0].Meant)
+	}
 	if subject, _ := rule.Subject(); subject == permission.NoSubject && rule.Specifier != "" {
 		return fmt.Errorf("a rule for %s takes no pattern; write %q and test the input in the script", rule.Tool, rule.Tool)
-	}
-	if isMCP {
-		return nil
-	}
-	misses := toolname.CheckMatcher(rule.Tool, true)
-	if i := slices.IndexFunc(misses, func(miss toolname.Miss) bool { return miss.Meant != "" }); i >= 0 {
-		return fmt.Errorf("there is no tool %q; did you mean %q?", rule.Tool, misses[i].Meant)
 	}
 	return nil
 }
