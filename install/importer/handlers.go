@@ -77,9 +77,9 @@ func obstacle(h handlers.Handler, events []string) error {
 		return fmt.Errorf("its command uses $%s, which only a plugin's hooks get; "+
 			"add the plugin that it comes from with harness bundle add", variable)
 	case h.Async || h.AsyncRewake:
-		return errors.New("it is async, and a bundle's hook is waited for and can refuse; have a script start the work in the background")
+		return errors.New("it is async, which import does not carry; add a [[hook]] with async = true")
 	case h.If != "":
-		return fmt.Errorf("it runs only if %s, and a bundle's hook has no such condition; test for that in the script", h.If)
+		return fmt.Errorf("it runs only if %s, which import does not carry; add a [[hook]] with that \"if\"", h.If)
 	case h.Shell != "" && h.Shell != "bash":
 		return fmt.Errorf("it needs the shell %q; give the script a #! line instead", h.Shell)
 	case strings.TrimSpace(h.Command) == "" || strings.Contains(h.CommandLine(), "\x00"):
