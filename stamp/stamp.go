@@ -34,7 +34,10 @@ type Stamp struct {
 	Digest   string `json:"digest"`
 	Frontend string `json:"frontend"`
 	// Project marks a project install.
-	Project bool    `json:"project,omitempty"`
+	Project bool `json:"project,omitempty"`
+	// Root and Home are where the root and the user's home were. The first release wrote neither.
+	Root    string  `json:"root,omitempty"`
+	Home    string  `json:"home,omitempty"`
 	Sources Sources `json:"sources"`
 	// Held is the sources that the user rolled back from. While the sources
 	// stay so, being behind them is no drift.

@@ -78,9 +78,25 @@ func readRecord(path string) (*Record, error) {
 	return &r, nil
 }
 
+// journalName returns the file of a root's journal. One from before a link on
+// the way to the root changed keeps its name.
+func (s Store) journalName(root Root) string {
+	name := root.id() + ".json"
+	for _, other := range s.list(journalDir) {
+		if other == name || safefs.IsTemp(other) {
+			continue
+		}
+		var head struct{ Root }
+		if read(s.path(journalDir, other), &head) == nil && head.Same(root) {
+			return other
+		}
+	}
+	return name
+}
+
 // Pending returns the journal of an interrupted apply, or nil.
 func (s Store) Pending(root Root) (*Record, error) {
-	r, err := readRecord(s.path(journalDir, root.id()+".json"))
+	r, err := readRecord(s.path(journalDir, s.journalName(root)))
 	if safefs.Absent(err) {
 		return nil, nil
 	}
@@ -90,7 +106,7 @@ func (s Store) Pending(root Root) (*Record, error) {
 // Journal writes a record as the root's journal.
 func (s Store) Journal(r *Record) error {
 	r.Format = format
-	return write(s.path(journalDir, r.id()+".json"), r)
+	return write(s.path(journalDir, s.journalName(r.Root)), r)
 }
 
 // Commit turns the root's journal into history.
@@ -98,7 +114,7 @@ func (s Store) Commit(r *Record) error {
 	if err := os.MkdirAll(s.path(historyDir), 0o700); err != nil {
 		return err
 	}
-	if err := safefs.Rename(s.path(journalDir, r.id()+".json"), s.path(historyDir, r.name())); err != nil {
+	if err := safefs.Rename(s.path(journalDir, s.journalName(r.Root)), s.path(historyDir, r.name())); err != nil {
 		return err
 	}
 	safefs.SyncDirs(s.path(historyDir), s.path(journalDir))
@@ -107,7 +123,7 @@ func (s Store) Commit(r *Record) error {
 
 // Abandon removes the journal of an apply that changed nothing in the end.
 func (s Store) Abandon(r *Record) error {
-	return safefs.Remove(s.path(journalDir), r.id()+".json")
+	return safefs.Remove(s.path(journalDir), s.journalName(r.Root))
 }
 
 // NextID returns an ID above all that are in use.
@@ -118,7 +134,7 @@ func (s Store) NextID() int {
 		id, _ := strconv.Atoi(digits)
 		last = max(last, id)
 	}
-	journals, _ := s.records(journalDir, ".json")
+	journals, _ := s.records(journalDir, isRecord)
 	for _, r := range journals {
 		last = max(last, r.ID)
 	}
@@ -128,17 +144,19 @@ func (s Store) NextID() int {
 // History returns the applies to a root, newest first. The error is for those
 // that cannot be read; the others are returned beside it.
 func (s Store) History(root Root) ([]*Record, error) {
-	return s.records(historyDir, root.id()+".json")
+	return s.records(historyDir, isUnder(s.ids(root)))
 }
 
 // AllHistory is History for every root.
-func (s Store) AllHistory() ([]*Record, error) { return s.records(historyDir, ".json") }
+func (s Store) AllHistory() ([]*Record, error) { return s.records(historyDir, isRecord) }
 
-func (s Store) records(folder, suffix string) ([]*Record, error) {
+func isRecord(name string) bool { return strings.HasSuffix(name, ".json") }
+
+func (s Store) records(folder string, chosen func(name string) bool) ([]*Record, error) {
 	var records []*Record
 	var problems error
 	for _, name := range s.list(folder) {
-		if !strings.HasSuffix(name, suffix) {
+		if !chosen(name) {
 			continue
 		}
 		if r, err := readRecord(s.path(folder, name)); err != nil {
@@ -159,8 +177,9 @@ func (s Store) Forget(root Root) error {
 	if err := safefs.RemoveTree(s.RunDir(root)); err != nil {
 		return err
 	}
+	isOfRoot := isUnder(s.ids(root))
 	for _, name := range s.list(historyDir) {
-		if strings.HasSuffix(name, root.id()+".json") {
+		if isOfRoot(name) {
 			if err := safefs.Remove(s.path(historyDir), name); err != nil {
 				return err
 			}

@@ -23,7 +23,7 @@ type Limits struct {
 func (s Store) Prune(limits Limits) error {
 	defer s.sweep()
 	records, unread := s.AllHistory()
-	journals, unreadJournals := s.records(journalDir, ".json")
+	journals, unreadJournals := s.records(journalDir, isRecord)
 	if unread != nil || unreadJournals != nil {
 		return nil // what they refer to is unknown, so nothing may go
 	}
