@@ -69,7 +69,9 @@ func (s *Set) Render(t Target) (*Rendered, error) {
 	}
 	r.Table.RecordsStarts = true
 	r.Notes = slices.Concat(r.Notes, leftOutNote(r.Contents), gateNotes(r.Table), matcherNotes(r.Table))
-	table, err := stamp.JSON(r.Table)
+	stored := *r.Table
+	stored.Workspace = s.Config.Workspace
+	table, err := stamp.JSON(stored)
 	if err != nil {
 		return nil, err
 	}

@@ -3,8 +3,10 @@ package hooks
 import (
 	"encoding/json"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/hookharness/harness/settings"
@@ -39,7 +41,8 @@ type Table struct {
 	Frontend string `json:"frontend"`
 	// Project marks the table of a project install.
 	Project bool `json:"project,omitempty"`
-	// Workspace is an absolute path.
+	// Workspace is an absolute path. The file has it with ~, so that a root which
+	// two homes share has the same bytes for both.
 	Workspace string `json:"workspace"`
 	// Block refuses tool calls when harness itself cannot run.
 	Block bool `json:"block,omitempty"`
@@ -107,6 +110,9 @@ func ReadTable(root string) (*Table, error) {
 	}
 	if t.Format < 1 || t.Format > TableFormat {
 		return nil, fmt.Errorf("%s has format %d, and this harness reads %d", path, t.Format, TableFormat)
+	}
+	if rest, inHome := strings.CutPrefix(t.Workspace, "~"); inHome {
+		t.Workspace = filepath.Join(os.Getenv("HOME"), rest)
 	}
 	return &t, nil
 }

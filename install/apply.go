@@ -56,16 +56,21 @@ func (m *Machine) Apply(command Command, sel Selection, options Options) ([]*Pla
 // permitted returns the plans of a command, unless one may not be applied.
 func (m *Machine) permitted(command Command, sel Selection, options Options) ([]*Plan, error) {
 	plans, err := m.Plans(command, sel, options)
+	if err := refusal(err, plans...); err != nil {
+		return nil, errors.Join(err, errors.New("nothing was changed"))
+	}
+	return plans, nil
+}
+
+// refusal joins an error with all that blocks the plans.
+func refusal(err error, plans ...*Plan) error {
 	problems := []error{err}
 	for _, p := range plans {
 		for _, reason := range p.Blocked {
 			problems = append(problems, errors.New(reason))
 		}
 	}
-	if err := tomlfile.Join(problems...); err != nil {
-		return nil, errors.Join(err, errors.New("nothing was changed"))
-	}
-	return plans, nil
+	return tomlfile.Join(problems...)
 }
 
 func (m *Machine) carryOut(plans []*Plan) ([]*Plan, error) {
@@ -76,10 +81,14 @@ func (m *Machine) carryOut(plans []*Plan) ([]*Plan, error) {
 	defer func() { _ = m.store().Prune(store.Limits{Applies: keptApplies, Bytes: keptBytes}) }()
 	id := m.store().NextID()
 	for i, p := range plans {
-		if !p.Changes() {
-			continue
+		var err error
+		if i > 0 {
+			p, err = m.replan(p)
 		}
-		if err := m.transact(p, id); err != nil {
+		if err == nil && p.Changes() {
+			err = m.transact(p, id)
+		}
+		if err != nil {
 			return plans[:i], err
 		}
 		p.tidy()

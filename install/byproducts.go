@@ -103,7 +103,7 @@ func (t *transaction) sweep() error {
 // pluginData lists the folders in which a frontend keeps the data of the plugins
 // that harness has installed into the selected roots, now or earlier.
 func (m *Machine) pluginData(sel Selection) []string {
-	roots, _ := m.Candidates(sel)
+	roots, _ := m.removable(sel)
 	var folders []string
 	for _, r := range roots {
 		dataDir := r.Frontend.Facts().Plugins.DataDir

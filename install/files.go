@@ -92,7 +92,11 @@ func (p *Plan) planFile(f FileChange) {
 	case f.want != nil && f.want.link != "" && f.want.link == f.found.link:
 		return
 	}
-	f.State = stamp.Classify(want, p.owned.stamped(f.Path, f.found.file), f.found.file)
+	stamped, stays := p.shareFile(f)
+	if stays {
+		return
+	}
+	f.State = stamp.Classify(want, stamped, f.found.file)
 	switch {
 	case f.State == stamp.Current || want == nil && f.found.file == nil:
 		return
@@ -197,5 +201,7 @@ func (p *Plan) neededDirs() map[string]bool {
 	return dirs
 }
 
-// ownsDir reports whether we made a folder. Those in our own need no record.
-func (p *Plan) ownsDir(dir string) bool { return p.owned.dirs[dir] || safefs.Within(hooks.Folder, dir) }
+// ownsDir reports whether harness made a folder, for this root or another. Those in our own need no record.
+func (p *Plan) ownsDir(dir string) bool {
+	return p.owned.dirs[dir] || p.shared.dirs[dir] || safefs.Within(hooks.Folder, dir)
+}

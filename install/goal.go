@@ -25,7 +25,11 @@ type goal struct {
 	notes []string
 	// proposers names the bundles behind the entries, as in bundle.Rendered.
 	proposers map[string][]string
-	contents  []bundle.Contents
+	// isStamped marks a goal that comes from a stamp, not from the sources.
+	isStamped bool
+	// cannotWrite, if set, says why the files' contents are not to be had.
+	cannotWrite error
+	contents    []bundle.Contents
 }
 
 // content is what is wanted at one path: data, a copy of the file from, or a link.
@@ -95,7 +99,7 @@ func (m *Machine) wanted(r Root, before *stamp.Stamp, oldFrontend string) (goal,
 	}
 	missing := asNotes(missingPrograms(rendered.Table))
 	g := goal{
-		stamp:     &stamp.Stamp{Sources: sources, Shares: sharesOf(rendered)},
+		stamp:     &stamp.Stamp{Root: r.Root, Home: m.Home, Sources: sources, Shares: sharesOf(rendered)},
 		files:     map[string]*content{},
 		entries:   map[string][]stamp.Entry{},
 		keep:      set.Config.Keep,
@@ -149,12 +153,12 @@ func sharesOf(rendered *bundle.Rendered) map[string]stamp.Share {
 
 // asStamped is the goal of being as a stamp says. Its files have no content.
 func asStamped(st *stamp.Stamp) goal {
-	g := goal{files: map[string]*content{}, entries: map[string][]stamp.Entry{}}
+	g := goal{files: map[string]*content{}, entries: map[string][]stamp.Entry{}, isStamped: true}
 	if st == nil {
 		return g
 	}
 	g.stamp = &stamp.Stamp{
-		Sources: st.Sources, Held: st.Held, Files: slices.Clone(st.Files),
+		Root: st.Root, Home: st.Home, Sources: st.Sources, Held: st.Held, Files: slices.Clone(st.Files),
 		Disposable: st.Disposable, PluginData: st.PluginData, Shares: st.Shares,
 	}
 	for _, f := range st.Files {

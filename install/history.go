@@ -46,6 +46,14 @@ func (m *Machine) History(sel Selection) ([]Applied, error) {
 		return nil, err
 	}
 	records, err := m.store().AllHistory()
+	for _, root := range roots {
+		formerly := m.recall(root).formerly
+		for _, r := range records {
+			if formerly != nil && r.Same(*formerly) {
+				r.MoveTo(root.key())
+			}
+		}
+	}
 	history := []Applied{}
 	for _, r := range records {
 		if sel.IsDefault() || slices.ContainsFunc(roots, func(root Root) bool { return r.Same(root.key()) }) {
@@ -73,19 +81,23 @@ func (m *Machine) applied(r *store.Record) Applied {
 
 // planRollback plans to undo the newest apply among the roots, in each root
 // that it changed, and any interrupted one.
-func (m *Machine) planRollback(roots []Root, options Options) ([]*Plan, error) {
+func (m *Machine) planRollback(sel Selection, roots []Root, options Options) ([]*Plan, error) {
 	var plans []*Plan
 	newest, interrupted := 0, false
+	named, _ := m.Candidates(sel)
 	for _, r := range roots {
 		p := m.newPlan(r, Rollback, options, m.recall(r))
-		history, err := m.store().History(r.key())
+		history, err := m.historyOf(r, p.past)
 		if err == nil {
 			err = p.past.pendingErr
 		}
 		if err != nil {
 			return nil, err
 		}
-		if p.undoes = undoable(p.past.pending, history); p.undoes != nil {
+		p.undoes = undoable(p.past.pending, history)
+		// Only an uninstall reaches the user's other roots without being told to, and so does its rollback.
+		isNamed := slices.ContainsFunc(named, func(other Root) bool { return other.Root == r.Root })
+		if p.undoes != nil && (isNamed || p.undoes.Command == string(Uninstall)) {
 			plans, newest = append(plans, p), max(newest, p.undoes.ID)
 			interrupted = interrupted || p.past.pending != nil
 		}
@@ -99,7 +111,7 @@ func (m *Machine) planRollback(roots []Root, options Options) ([]*Plan, error) {
 	}
 	plans = filter(plans, func(p *Plan) bool { return p.undoes.ID == newest || p.past.pending != nil })
 	for _, p := range plans {
-		m.lead(p, m.before(p))
+		m.fill(p)
 	}
 	return plans, nil
 }
@@ -148,6 +160,7 @@ func (m *Machine) before(p *Plan) goal {
 			g.leave(rel, p.owned.stamped(rel, nil), sum)
 		}
 	}
+	g.followMove(p.root)
 	for _, b := range slices.Backward(r.Replaced) {
 		if b.Owner != store.Theirs || b.Path == stamp.Name {
 			continue

@@ -20,7 +20,7 @@ const maxRead = 256 << 20
 // promptLogs lists the prompt logs that go with the selected roots. One at a
 // configured path goes only if no other root writes it and all of it is ours.
 func (m *Machine) promptLogs(sel Selection) []string {
-	roots, _ := m.Candidates(sel)
+	roots, _ := m.removable(sel)
 	var shared, files []string
 	for _, other := range m.withInstalled(slices.Clone(roots))[len(roots):] {
 		shared = append(shared, m.configuredLogs(other)...)
@@ -123,6 +123,6 @@ func (m *Machine) purgeLogs(sel Selection) error {
 }
 
 func (m *Machine) isLogFolder(sel Selection, folder string) bool {
-	roots, _ := m.Candidates(sel)
+	roots, _ := m.removable(sel)
 	return slices.ContainsFunc(roots, func(r Root) bool { return r.abs(path.Dir(hooks.PromptLogPath)) == folder })
 }

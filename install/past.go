@@ -21,15 +21,18 @@ type past struct {
 	// pending is the journal of an interrupted apply.
 	pending    *store.Record
 	pendingErr error
+	// formerly is where the state folder has the root, if it has moved since.
+	formerly *store.Root
+	// otherHome is the home from which the root was installed, unless that is ours.
+	otherHome string
+	// configUnseen is set if the config of that home has no counterpart in this one.
+	configUnseen bool
 }
 
 func (m *Machine) recall(r Root) past {
 	var p past
 	p.pending, p.pendingErr = m.store().Pending(r.key())
-	// A stamp that came with a clone could name any file of the repository.
-	if r.Repo == "" || m.store().Lists(r.key()) {
-		p.onDisk, p.stampErr = m.stamps.Read(r.Root)
-	}
+	m.readStamp(r, &p)
 	if p.onDisk != nil {
 		if p.stampErr = r.vouch(p.onDisk); p.stampErr != nil {
 			p.onDisk = nil
@@ -47,6 +50,7 @@ func (m *Machine) recall(r Root) past {
 			p.stamp = history[0].After
 		}
 	}
+	m.followConfig(r, &p)
 	return p
 }
 

@@ -70,6 +70,9 @@ type Plan struct {
 	// undoes is the apply that a rollback undoes.
 	undoes  *store.Record
 	folders map[string]folder
+	shared  sharing
+	// gone lists the roots that the same command uninstalls before this one.
+	gone []string
 	// swept holds the folders whose by-products go.
 	swept    map[string]bool
 	settings []*settingsChange
@@ -108,7 +111,7 @@ func (m *Machine) Plans(command Command, sel Selection, options Options) ([]*Pla
 }
 
 func (m *Machine) draft(command Command, sel Selection, options Options) ([]*Plan, error) {
-	find := m.Candidates
+	find := m.removable
 	if command == Install {
 		find = m.Roots
 	}
@@ -122,16 +125,16 @@ func (m *Machine) draft(command Command, sel Selection, options Options) ([]*Pla
 		}
 	}
 	if command == Rollback {
-		return m.planRollback(roots, options)
+		return m.planRollback(sel, roots, options)
 	}
 	var plans []*Plan
+	var gone []string
 	for _, r := range roots {
 		p := m.newPlan(r, command, options, m.recall(r))
-		if command == Install {
-			m.planInstall(p)
-		} else {
-			m.planUninstall(p)
+		if command == Uninstall {
+			p.gone, gone = gone, append(gone, r.Root)
 		}
+		m.fill(p)
 		plans = append(plans, p)
 	}
 	if command == Uninstall && len(sel.Frontends) == 0 && sel.Target == "" {
@@ -140,7 +143,23 @@ func (m *Machine) draft(command Command, sel Selection, options Options) ([]*Pla
 	return plans, nil
 }
 
+// fill works out what a plan's command does.
+func (m *Machine) fill(p *Plan) {
+	switch p.command {
+	case Install:
+		m.planInstall(p)
+	case Uninstall:
+		m.planUninstall(p)
+	case Rollback:
+		m.lead(p, m.before(p))
+	}
+}
+
 func (m *Machine) planInstall(p *Plan) {
+	if p.past.configUnseen {
+		m.lead(p, withoutConfig(p.past))
+		return
+	}
 	var g goal
 	_, err := m.fetch(m.configFor(p.past.stamp))
 	if err == nil {
@@ -154,6 +173,7 @@ func (m *Machine) planInstall(p *Plan) {
 		p.block("harness %s installed this root, and this is the older %s; use that one, or add --force", before.Sources.Program.Version, m.Version)
 	}
 	m.lead(p, g)
+	p.noteLostConfig()
 }
 
 // lead fills in a plan from its goal.
@@ -164,7 +184,13 @@ func (m *Machine) lead(p *Plan, g goal) {
 		p.problems = append(p.problems, err)
 		return
 	}
+	p.followRenames()
+	p.shared = m.findSharing(p)
+	m.adoptRules(p)
 	p.planFiles(m.program)
+	if g.cannotWrite != nil && slices.ContainsFunc(p.Files, FileChange.writes) {
+		p.problems, p.Blocked = append(p.problems, g.cannotWrite), nil
+	}
 	p.noteByProducts()
 	p.planSettings(m)
 	p.describe()

@@ -3,6 +3,7 @@ package install
 import (
 	"fmt"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -46,7 +47,7 @@ func (m *Machine) prescribe(s *Status, p *Plan) {
 		}
 	}
 	s.Remedy = strings.Join(words, " ")
-	if !config.Optional && !exists(config.Path) {
+	if !config.Optional && !exists(config.Path) && !p.past.configUnseen {
 		s.Remedy = fmt.Sprintf("%s init --config %s && %s", program, shell.Quote(config.Path), s.Remedy)
 		s.Mend = len(p.problems) > 0
 	}
@@ -111,5 +112,10 @@ func (r Root) portableRemedy() string {
 		}
 		return shell.Quote(path)
 	}
-	return "harness install --apply " + strings.Join(r.flags(quote, false), " ")
+	flags := r.flags(quote, false)
+	if r.Repo != "" && filepath.Base(r.Root) == r.Frontend.Facts().ProjectDir {
+		// The session is in the repository, which may have moved since.
+		flags = flags[:slices.Index(flags, "--target")]
+	}
+	return "harness install --apply " + strings.Join(flags, " ")
 }

@@ -130,6 +130,25 @@ func (m *Machine) Known(sel Selection) ([]Root, error) {
 	return m.withInstalled(roots), nil
 }
 
+// removable returns the roots that an uninstall, a purge or a rollback concerns.
+// If the user chose nothing, those are all of the user's, wherever they are.
+func (m *Machine) removable(sel Selection) ([]Root, error) {
+	roots, err := m.Candidates(sel)
+	if err != nil || !sel.IsDefault() {
+		return roots, err
+	}
+	roots = m.withInstalled(roots)
+	// One that is uninstalled already still has its history and its logs.
+	history, _ := m.store().AllHistory()
+	for _, record := range history {
+		f, known := adapters.Find(record.Frontend)
+		if known && !slices.ContainsFunc(roots, func(have Root) bool { return have.key().Same(record.Root) }) {
+			roots = append(roots, m.RootAt(f, record.Path, record.Repo != ""))
+		}
+	}
+	return filter(roots, func(r Root) bool { return r.Repo == "" }), nil
+}
+
 // withInstalled adds the roots that are stamped where their frontend looks,
 // and those of the index whose folder still exists.
 func (m *Machine) withInstalled(roots []Root) []Root {

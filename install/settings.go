@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -39,6 +38,8 @@ type settingsChange struct {
 	editor       edit.File
 	want         []stamp.Entry
 	had          stamp.Settings
+	// sharedContainers are those that other roots have made in the file.
+	sharedContainers []stamp.Container
 
 	// old is nil if the file does not exist.
 	old    []byte
@@ -129,15 +130,14 @@ func (s *settingsChange) checkWritable() error {
 
 // planSettings merges each settings file that has, or is to have, entries of ours.
 func (p *Plan) planSettings(m *Machine) {
-	paths := slices.AppendSeq(slices.Collect(maps.Keys(p.goal.entries)), maps.Keys(p.owned.settings))
-	slices.Sort(paths)
-	for _, rel := range slices.Compact(paths) {
+	for _, rel := range p.settingsFiles() {
 		editor, path, ok := p.root.editor(rel)
 		if !ok {
 			continue
 		}
 		s := &settingsChange{path: path, editor: editor, want: p.goal.entries[rel], had: p.owned.settings[rel]}
 		s.had.Path = rel
+		s.share(p.shared.settings[rel])
 		if s.err = s.merge(); s.err == nil && rel != excludePath {
 			s.err = p.root.confine(path)
 		}

@@ -69,18 +69,22 @@ func (m *Machine) Status(r Root) *Status {
 
 	user := m.userProgram(before)
 	g, byLock, err := m.offlineGoal(s, r, before)
-	if err != nil {
-		s.because(stamp.Unreadable, "%v", err)
-	}
 	bySources := false
 	switch {
+	case p.past.configUnseen:
+		g = withoutConfig(p.past)
+		s.Notes = append(s.Notes, g.notes...)
 	case err != nil:
+		s.because(stamp.Unreadable, "%v", err)
 		_, onlyUnpinned := m.unpinned(before)
 		g, s.Mend = m.onlyAsStamped(before), !onlyUnpinned
 	case before == nil:
 	case stillHeld(before, g.stamp.Sources, user):
 		g = m.onlyAsStamped(before)
 		s.Notes = append(s.Notes, "rolled back; harness install --apply goes forward again")
+	case p.past.otherHome != "" && len(changedSources(before.Sources, g.stamp.Sources)) == 0:
+		g = m.onlyAsStamped(before)
+		s.Notes = append(s.Notes, "installed from the home "+p.past.otherHome+", which any path in its files still names")
 	case isOlder(m.Version, before.Sources.Program.Version):
 		g = m.onlyAsStamped(before)
 		s.Notes = append(s.Notes, "installed by a newer harness than this "+m.Version)

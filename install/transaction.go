@@ -33,6 +33,11 @@ type transaction struct {
 }
 
 func (m *Machine) transact(p *Plan, id int) error {
+	if p.past.formerly != nil {
+		if err := m.store().Move(*p.past.formerly, p.root.key()); err != nil {
+			return err
+		}
+	}
 	if !p.changesContent() && p.past.pending == nil && !p.restamps() {
 		return m.store().SetListed(p.root.key(), p.goal.stamp != nil)
 	}

@@ -122,7 +122,7 @@ func (t *transaction) mergeAgain(s *settingsChange) error {
 func (p *Plan) settingsRecords() []stamp.Settings {
 	var records []stamp.Settings
 	for _, s := range p.settings {
-		records = append(records, s.result.Record)
+		records = append(records, s.record())
 	}
 	return slices.DeleteFunc(records, func(r stamp.Settings) bool { return len(r.Entries) == 0 && len(r.Containers) == 0 })
 }

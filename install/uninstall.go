@@ -44,7 +44,7 @@ func (p *Plan) claimUnstamped() {
 		}
 	}
 	if len(p.owned.files) > 0 {
-		p.Notes = append(p.Notes, "there is no stamp, so permission rules and scripts that harness added cannot be told from yours, and stay")
+		p.Notes = append(p.Notes, "there is no stamp, so the scripts, allow rules and settings that harness added cannot be told from yours, and stay")
 	}
 }
 
@@ -63,7 +63,7 @@ func (m *Machine) Leftovers(sel Selection) []string {
 // purgeHistory removes the history of the selected roots and, if no root is
 // left, all state.
 func (m *Machine) purgeHistory(sel Selection) error {
-	roots, err := m.Candidates(sel)
+	roots, err := m.removable(sel)
 	if err != nil {
 		return err
 	}

@@ -20,6 +20,9 @@ func (m *Machine) SessionRoots(sel Selection) ([]Root, error) {
 	roots, _ := m.Candidates(sel)
 	project, _ := m.Candidates(Selection{Project: true})
 	installed := filter(append(roots, project...), func(r Root) bool {
+		if r.Repo != "" && m.recall(r).onDisk != nil {
+			return true // it may have moved
+		}
 		return m.store().Lists(r.key()) || r.Repo == "" && (exists(r.abs(stamp.Name)) || exists(r.abs(hooks.Folder)))
 	})
 	if len(installed) > 0 {

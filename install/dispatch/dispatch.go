@@ -37,6 +37,10 @@ func Installed(m *install.Machine, name string, sel install.Selection, stdin io.
 		return frontend.Reply{}, fmt.Errorf("no hook ran: %w\nTo repair this, the user can run: %s", err, m.Status(root).Remedy)
 	}
 	root = m.RootAt(root.Frontend, root.Root, table.Project)
+	// A call by hand, or doctor's, is meant for this very root.
+	if m.Getenv("CLAUDECODE") != "" && e.Session != probeSession && m.ServedByAnother(root) {
+		return root.Frontend.Encode(e, hooks.Answer{}), nil
+	}
 	recordStart(m, root, e)
 	answer, runs := run(m, root, table, e)
 	// An upgrade may have taken a script away between the table and its start.

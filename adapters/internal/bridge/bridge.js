@@ -48,9 +48,11 @@ import { fileURLToPath } from "node:url";
 /** @type {Setup} */
 export const setup = { frontend: "", id: "", root: "", file: "", binary: "", block: false, deadlines: {}, remedy: "" };
 
-const binary = resolve(homedir(), setup.root, setup.binary);
 const installed = resolve(homedir(), setup.root, setup.file);
 const ownFile = existsSync(installed) ? installed : fileURLToPath(import.meta.url);
+// A root that has moved, as with its repository, is found from this file.
+const root = ownFile.endsWith(`/${setup.file}`) ? ownFile.slice(0, -setup.file.length) : resolve(homedir(), setup.root);
+const binary = resolve(root, setup.binary);
 let warned = false;
 
 /** How often in a row Stop hooks may send the model back, as in Claude Code. */

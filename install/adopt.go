@@ -1,0 +1,128 @@
+package install
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/hookharness/harness/bundle"
+	"github.com/hookharness/harness/settings"
+	"github.com/hookharness/harness/settings/edit"
+	"github.com/hookharness/harness/stamp"
+	"github.com/hookharness/harness/stamp/safefs"
+)
+
+// followRenames finds our entries again in a settings file that has got another of the frontend's names.
+func (p *Plan) followRenames() {
+	names := p.root.Frontend.Facts().SettingsFiles
+	for _, old := range names {
+		record, recorded := p.owned.settings[old]
+		if !recorded || exists(p.root.abs(old)) {
+			continue
+		}
+		for _, name := range names {
+			_, taken := p.owned.settings[name]
+			if taken || 2*len(p.root.present(name, record.Entries)) <= len(record.Entries) {
+				continue // a few equal rules may well be the user's
+			}
+			delete(p.owned.settings, old)
+			p.owned.settings[name] = record
+			if p.goal.isStamped && p.goal.entries[old] != nil {
+				p.goal.entries[name] = p.goal.entries[old]
+				delete(p.goal.entries, old)
+			}
+			break
+		}
+	}
+}
+
+// present returns those of the entries that a settings file has, in the order given.
+func (r Root) present(rel string, entries []stamp.Entry) (found []stamp.Entry) {
+	editor, path, _ := r.editor(rel)
+	data, err := safefs.ReadFile(path, maxSettings)
+	if err != nil {
+		return nil
+	}
+	result, _ := editor.Merge(data, entries, stamp.Settings{}) // the plan's own merge reports a faulty file
+	for _, c := range result.Changes {
+		if c.Action == edit.Keep || c.Action == edit.Theirs {
+			found = append(found, c.Entry)
+		}
+	}
+	return found
+}
+
+// adoptRules takes our deny rules for ours in a root that has our registration
+// but no stamp, as when its settings were synced from another machine.
+func (m *Machine) adoptRules(p *Plan) {
+	if p.past.stamp != nil || p.past.pending != nil || p.command == Rollback || !p.isRegistered() {
+		return
+	}
+	candidates := p.goal.entries
+	if p.command == Uninstall {
+		g, _ := m.wanted(p.root, nil, "") // with a broken config, the built-in rules remain
+		candidates = g.entries
+	}
+	builtin := m.builtinEntries(p.root)
+	for _, rel := range p.root.Frontend.Facts().SettingsFiles {
+		if len(p.shared.settings[rel]) > 0 {
+			continue // the other root's stamp says what is ours
+		}
+		found := p.root.present(rel, filter(slices.Concat(candidates[rel], builtin[rel]), isAdoptable))
+		if len(found) == 0 {
+			continue
+		}
+		record := stamp.Settings{Path: rel, Entries: found}
+		for _, e := range found {
+			for depth := range e.Path {
+				record.Containers = append(record.Containers, stamp.Container{Path: e.Path[:depth+1]})
+			}
+		}
+		p.owned.settings[rel] = edit.Union(p.owned.settings[rel], record)
+		p.Notes = append(p.Notes, fmt.Sprintf(
+			"%s has harness's registration and no stamp, as after a sync; harness recognises %d of its entries there as its own",
+			p.root.abs(rel), len(found)))
+	}
+}
+
+// isAdoptable leaves out settings such as the sandbox's, which the user may well have chosen too.
+func isAdoptable(e stamp.Entry) bool {
+	return slices.Contains([]string{"deny rule", "plugin", "marketplace"}, e.Noun)
+}
+
+// isRegistered reports whether the root has an adapter or a handler that no other root accounts for.
+func (p *Plan) isRegistered() bool {
+	facts := p.root.Frontend.Facts()
+	if slices.ContainsFunc(facts.Adapters, func(rel string) bool { return exists(p.root.abs(rel)) }) {
+		return true
+	}
+	for _, rel := range facts.SettingsFiles {
+		editor, path, _ := p.root.editor(rel)
+		data, err := safefs.ReadFile(path, maxSettings)
+		if err != nil || editor.IsOurs == nil || p.root.tracked(rel) && p.root.Repo != "" {
+			continue
+		}
+		// With nothing wanted, a merge removes just the handlers that are ours.
+		if result, _ := editor.Merge(data, nil, stamp.Settings{}); len(result.Changes) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// builtinEntries returns what the embedded bundle proposes by default, by settings file.
+func (m *Machine) builtinEntries(r Root) map[string][]stamp.Entry {
+	config, err := settings.Parse("", nil, true)
+	if err != nil {
+		return nil
+	}
+	set, err := bundle.Open(config, m.BundleEnv())
+	if err != nil {
+		return nil
+	}
+	rendered, err := set.Render(r.Target())
+	if err != nil {
+		return nil
+	}
+	adapter, _ := r.Frontend.Render(r.request(rendered.Table, rendered.Proposal))
+	return map[string][]stamp.Entry{adapter.SettingsPath: adapter.Entries}
+}

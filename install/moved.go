@@ -1,0 +1,176 @@
+package install
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/install/internal/store"
+	"github.com/hookharness/harness/stamp"
+	"github.com/hookharness/harness/stamp/safefs"
+)
+
+// readStamp reads a root's stamp, if it can be believed. One that came with a
+// clone could name any file of the repository, so a project's must be one that
+// this machine wrote: here, or where the repository was before.
+func (m *Machine) readStamp(r Root, p *past) {
+	st, err := m.stamps.Read(r.Root)
+	believed := m.store().Lists(r.key())
+	if st != nil && !believed {
+		var writtenFor store.Root
+		writtenFor, believed = m.store().WroteLast(st)
+		if believed && !exists(filepath.Join(writtenFor.Path, stamp.Name)) {
+			p.formerly = &writtenFor
+		}
+	}
+	if believed || r.Repo == "" {
+		p.onDisk, p.stampErr = st, err
+	}
+}
+
+// historyOf returns the applies to a root, newest first, also those from before it was moved.
+func (m *Machine) historyOf(r Root, p past) ([]*store.Record, error) {
+	if p.formerly == nil {
+		return m.store().History(r.key())
+	}
+	history, err := m.store().History(*p.formerly)
+	for _, record := range history {
+		record.MoveTo(r.key())
+	}
+	return history, err
+}
+
+// followConfig finds the stamp's config again if that has moved with its
+// repository, or lies in the home from which another machine sees this root.
+func (m *Machine) followConfig(r Root, p *past) {
+	if p.stamp == nil {
+		return
+	}
+	st := *p.stamp
+	if p.formerly != nil && st.Root == "" {
+		st.Root = p.formerly.Path
+	}
+	p.stamp, p.otherHome = &st, m.otherHome(&st)
+	config := &st.Sources.Config
+	if m.Config != "" || m.Dir("HARNESS_CONFIG", "") != "" || exists(config.Path) {
+		return
+	}
+	if moved, ok := rebase(config.Path, filepath.Dir(st.Root), r.Repo); ok && r.Repo != "" && exists(moved) {
+		config.Path = moved
+		return
+	}
+	if p.otherHome == "" {
+		return
+	}
+	here := stamp.Source{Path: m.defaultConfig(), SHA256: config.SHA256, Optional: true}
+	if moved, ok := rebase(config.Path, p.otherHome, m.Home); ok && !config.Optional && exists(moved) {
+		here.Path, here.Optional = moved, false
+	}
+	if m.canStandIn(here, st.Sources) {
+		*config = here
+	} else {
+		p.configUnseen = true
+	}
+}
+
+// otherHome returns the home from which a stamp was written, or "" if that is ours.
+func (m *Machine) otherHome(st *stamp.Stamp) string {
+	home := st.Home
+	if home == "" { // the first release recorded none
+		home, _ = strings.CutSuffix(st.Sources.Config.Path, "/.config/harness/config.toml")
+	}
+	isKnown := home != st.Sources.Config.Path
+	if !isKnown || home == m.Home || sameFile(home, m.Home) {
+		return ""
+	}
+	return home
+}
+
+// canStandIn reports whether a config of this home may take the place of the one that a root was installed from.
+func (m *Machine) canStandIn(config stamp.Source, installed stamp.Sources) bool {
+	set, err := m.open(config)
+	switch {
+	case err != nil:
+		return false
+	case set.Config.Source.SHA256 == installed.Config.SHA256:
+		return true
+	}
+	return exists(config.Path) && len(droppedBundles(installed, set.Sources())) == 0
+}
+
+func droppedBundles(installed stamp.Sources, now []stamp.Source) (names []string) {
+	for _, b := range installed.Bundles {
+		if !slices.ContainsFunc(now, func(other stamp.Source) bool { return other.Name == b.Name }) {
+			names = append(names, b.Name)
+		}
+	}
+	return names
+}
+
+// rebase moves a path from below one folder to below another.
+func rebase(path, from, to string) (string, bool) {
+	if !filepath.IsAbs(from) || !safefs.Within(from, path) {
+		return "", false
+	}
+	return filepath.Join(to, path[len(from):]), true
+}
+
+// withoutConfig is the goal of a root whose config cannot be seen from here: all stays as it was installed.
+func withoutConfig(p past) goal {
+	g := asStamped(p.stamp)
+	why := fmt.Sprintf("this root was installed from the home %s, whose config %s or its bundles cannot be seen here",
+		p.otherHome, p.stamp.Sources.Config.Path)
+	g.notes = []string{why + ", so its hooks stay as they are; name a config with --config to change them"}
+	g.cannotWrite = fmt.Errorf("%s, so its files cannot be repaired; "+
+		"run harness install --apply there, or name a config here with --config", why)
+	return g
+}
+
+// noteLostConfig says which bundles go because the config that named them is gone.
+func (p *Plan) noteLostConfig() {
+	before := p.past.stamp
+	if before == nil || exists(before.Sources.Config.Path) {
+		return
+	}
+	if dropped := droppedBundles(before.Sources, p.goal.stamp.Sources.Bundles); len(dropped) > 0 {
+		p.Notes = append(p.Notes, fmt.Sprintf("the config %s cannot be found, so this removes %s, which it named",
+			before.Sources.Config.Path, list(dropped)))
+	}
+}
+
+// followMove makes the goal of a rollback name the root where that is now, not where it was then.
+func (g *goal) followMove(r Root) {
+	if g.stamp == nil || g.stamp.Root == "" || g.stamp.Root == r.Root {
+		return
+	}
+	handlers := map[string]json.RawMessage{}
+	if c := g.files[hooks.TablePath]; c != nil {
+		var table hooks.Table
+		data, _ := safefs.ReadFile(c.from, maxRead)
+		_ = json.Unmarshal(data, &table) // a damaged table has no events
+		adapter, _ := r.Frontend.Render(r.request(&table, nil))
+		for _, e := range adapter.Entries {
+			handlers[e.Label] = e.Value
+		}
+	}
+	inJSON := func(path string) []byte {
+		text, _ := stamp.JSON(path)
+		return bytes.Trim(text, "\"\n")
+	}
+	for rel, entries := range g.entries {
+		entries = slices.Clone(entries)
+		for i, e := range entries {
+			if e.Kind == stamp.Handler && handlers[e.Label] != nil {
+				entries[i].Value = handlers[e.Label]
+			} else {
+				entries[i].Value = bytes.ReplaceAll(e.Value, inJSON(g.stamp.Root), inJSON(r.Root))
+			}
+		}
+		g.entries[rel] = entries
+	}
+	g.stamp.Root = r.Root
+}

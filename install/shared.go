@@ -1,0 +1,241 @@
+package install
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/settings/edit"
+	"github.com/hookharness/harness/stamp"
+)
+
+// sharing is what other installed roots own in the folders and settings files
+// that a root shares with them, through a link or a common git folder. A thing
+// that several roots own stays until the last of them lets go of it.
+type sharing struct {
+	// All are keyed by paths relative to our own root.
+	files    map[string][]sharedFile
+	dirs     map[string]bool
+	settings map[string][]stamp.Settings
+}
+
+// sharedFile is a file as another root has stamped it.
+type sharedFile struct {
+	stamp.File
+	root    Root
+	sources stamp.Sources
+}
+
+func (s sharing) isEmpty() bool { return len(s.files)+len(s.settings) == 0 }
+
+// findSharing looks at each other installed root. It reads the stamp only of one that shares something.
+func (m *Machine) findSharing(p *Plan) sharing {
+	s := sharing{files: map[string][]sharedFile{}, dirs: map[string]bool{}, settings: map[string][]stamp.Settings{}}
+	tops, settingsFiles := p.topFolders(), p.settingsFiles()
+	for _, other := range m.withInstalled([]Root{p.root})[1:] {
+		// A project install follows no link out of its repository.
+		isSameKind := (other.Repo == "") == (p.root.Repo == "")
+		if !isSameKind {
+			continue
+		}
+		read := sync.OnceValue(func() *stamp.Stamp {
+			st, _ := stamp.Read(other.Root) // its own status reports a damaged one
+			if st != nil && slices.Contains(p.gone, other.Root) {
+				return onlyHandlers(st)
+			}
+			return st
+		})
+		for _, top := range tops {
+			if sameFile(p.root.abs(top), other.abs(top)) && read() != nil {
+				s.addFolder(top, other, read())
+			}
+		}
+		for _, ours := range settingsFiles {
+			_, ourPath, _ := p.root.editor(ours)
+			for _, theirs := range append(slices.Clip(other.Frontend.Facts().SettingsFiles), excludePath) {
+				if _, theirPath, ok := other.editor(theirs); ok && sameFile(ourPath, theirPath) && read() != nil {
+					s.addSettings(ours, theirs, read())
+				}
+			}
+		}
+	}
+	return s
+}
+
+// onlyHandlers is the stamp of a root that goes in the same command. It needs
+// nothing any more, but its handlers are for its own plan to remove.
+func onlyHandlers(st *stamp.Stamp) *stamp.Stamp {
+	rest := &stamp.Stamp{}
+	for _, record := range st.Settings {
+		record.Entries = filter(record.Entries, func(e stamp.Entry) bool { return e.Kind == stamp.Handler })
+		rest.Settings = append(rest.Settings, record)
+	}
+	return rest
+}
+
+// topFolders lists the folders directly in the root that hold wanted or stamped files.
+func (p *Plan) topFolders() []string {
+	tops := map[string]bool{}
+	add := func(rel string) {
+		if top, _, inFolder := strings.Cut(rel, "/"); inFolder {
+			tops[top] = true
+		}
+	}
+	for rel := range p.goal.files {
+		add(rel)
+	}
+	for rel := range p.owned.files {
+		add(rel)
+	}
+	return slices.Sorted(maps.Keys(tops))
+}
+
+// settingsFiles lists the settings files that have, or are to have, entries of ours.
+func (p *Plan) settingsFiles() []string {
+	paths := slices.AppendSeq(slices.Collect(maps.Keys(p.goal.entries)), maps.Keys(p.owned.settings))
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+func (s sharing) addFolder(top string, other Root, st *stamp.Stamp) {
+	for _, f := range st.Files {
+		if strings.HasPrefix(f.Path, top+"/") {
+			s.files[f.Path] = append(s.files[f.Path], sharedFile{f, other, st.Sources})
+		}
+	}
+	for _, dir := range st.Dirs {
+		if strings.HasPrefix(dir, top+"/") {
+			s.dirs[dir] = true
+		}
+	}
+}
+
+func (s sharing) addSettings(ours, theirs string, st *stamp.Stamp) {
+	for _, record := range st.Settings {
+		if record.Path == theirs {
+			s.settings[ours] = append(s.settings[ours], record)
+		}
+	}
+}
+
+// shareFile decides about a path that another root owns too. It reports whether
+// the file stays as it is. If not, it returns what counts as stamped there.
+func (p *Plan) shareFile(f FileChange) (stamped *stamp.File, stays bool) {
+	stamped = p.owned.stamped(f.Path, f.found.file)
+	owners := p.shared.files[f.Path]
+	if len(owners) == 0 || f.found.file == nil {
+		return stamped, false
+	}
+	if f.want == nil {
+		return stamped, true
+	}
+	i := slices.IndexFunc(owners, func(o sharedFile) bool { return o.SHA256 == f.found.file.SHA256 })
+	if i < 0 || f.want.SHA256 == f.found.file.SHA256 {
+		return stamped, false
+	}
+	// The roots want different contents. Unless the other one is merely behind,
+	// replacing its version would make each root's remedy undo the other's.
+	owner, sources := owners[i], p.goal.stamp
+	isBehind := p.command == Rollback ||
+		owner.sources.Config.Path == sources.Sources.Config.Path && len(changedSources(owner.sources, sources.Sources)) > 0
+	if isBehind {
+		return &owner.File, false
+	}
+	p.goal.leave(f.Path, &owner.File, owner.SHA256)
+	top, _, _ := strings.Cut(f.Path, "/")
+	note := fmt.Sprintf("%s is shared with %s; where the two want different files, that root's stay", top, owner.root.Root)
+	if !slices.Contains(p.Notes, note) {
+		p.Notes = append(p.Notes, note)
+	}
+	return stamped, true
+}
+
+// share makes a merge respect the other roots that have entries in its file.
+// What they own is never removed, and what we want of it becomes ours too.
+func (s *settingsChange) share(others []stamp.Settings) {
+	if len(others) == 0 {
+		return
+	}
+	wanted, theirs := entrySet(s.want), map[string]bool{}
+	commands := map[string]bool{}
+	for _, other := range others {
+		maps.Copy(theirs, entrySet(other.Entries))
+		for _, e := range other.Entries {
+			if e.Kind == stamp.Handler {
+				commands[commandOf(e)] = true
+			}
+		}
+		other.Entries = filter(other.Entries, func(e stamp.Entry) bool { return wanted[entryID(e)] })
+		other.Path = s.had.Path
+		s.sharedContainers = append(s.sharedContainers, other.Containers...)
+		s.had = edit.Union(other, s.had)
+	}
+	s.had.Entries = filter(s.had.Entries, func(e stamp.Entry) bool { return wanted[entryID(e)] || !theirs[entryID(e)] })
+	if isOurs := s.editor.IsOurs; isOurs != nil {
+		s.editor.IsOurs = func(command string) bool { return isOurs(command) && !commands[command] }
+	}
+}
+
+// record is what the stamp must know of the file. It also has the containers that
+// another root made around our entries, since we may be the last to leave them.
+func (s *settingsChange) record() stamp.Settings {
+	record := s.result.Record
+	for _, c := range s.sharedContainers {
+		holds := func(e stamp.Entry) bool { return slices.Equal(c.Path, e.Path[:min(len(c.Path), len(e.Path))]) }
+		if slices.ContainsFunc(record.Entries, holds) {
+			record = edit.Union(stamp.Settings{Containers: []stamp.Container{c}}, record)
+		}
+	}
+	return record
+}
+
+func entrySet(entries []stamp.Entry) map[string]bool {
+	set := make(map[string]bool, len(entries))
+	for _, e := range entries {
+		set[entryID(e)] = true
+	}
+	return set
+}
+
+// entryID is the same for entries with one value at one place, however that value was indented.
+func entryID(e stamp.Entry) string {
+	id := bytes.NewBufferString(strings.Join(e.Path, "\x00") + "\x00" + e.Key + "\x00")
+	_ = json.Compact(id, e.Value) // the editor ignores an entry that is no JSON
+	return id.String()
+}
+
+func commandOf(handler stamp.Entry) string {
+	var value struct{ Command string }
+	_ = json.Unmarshal(handler.Value, &value)
+	return value.Command
+}
+
+// replan plans a root again if it shares anything, since the apply to an earlier root may have changed that.
+func (m *Machine) replan(p *Plan) (*Plan, error) {
+	if p.shared.isEmpty() && m.findSharing(p).isEmpty() {
+		return p, nil
+	}
+	fresh := m.newPlan(p.root, p.command, p.options, m.recall(p.root))
+	fresh.undoes = p.undoes
+	m.fill(fresh)
+	return fresh, refusal(errors.Join(fresh.problems...), fresh)
+}
+
+// ServedByAnother reports whether a session belongs to another installed root
+// that shares this one's settings file. The frontend calls both, and one is enough.
+func (m *Machine) ServedByAnother(r Root) bool {
+	facts, active := r.Frontend.Facts(), r.Frontend.Root(m.Env)
+	if r.Repo != "" || r.Root == active || len(facts.Adapters) > 0 {
+		return false
+	}
+	settings := facts.SettingsFiles[0]
+	other := m.RootAt(r.Frontend, active, false)
+	isShared := sameFile(r.abs(settings), other.abs(settings)) && !sameFile(r.Root, active)
+	return isShared && isProgram(other.abs(hooks.BinaryPath)) && exists(other.abs(stamp.Name))
+}
