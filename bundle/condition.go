@@ -17,7 +17,7 @@ func checkCondition(h hookSpec) error {
 	}
 	for _, event := range h.On {
 		if !hooks.IsToolEvent(event) {
-			return fmt.Errorf(`"if" tests a tool call, so the hook would never run on %s; give that event its own hook`, event)
+			return fmt.Errorf(`"if" tests a tool call, so the hook would never run on %s; split the hook`, event)
 		}
 	}
 	rule := permission.Parse(h.If)
@@ -31,7 +31,8 @@ func checkCondition(h hookSpec) error {
 		return fmt.Errorf("there is no tool %q; did you mean %q?", rule.Tool, misses[0].Meant)
 	}
 	if subject, _ := rule.Subject(); subject == permission.NoSubject && rule.Specifier != "" {
-		return fmt.Errorf("a rule for %s takes no pattern; write %q and test the input in the script", rule.Tool, rule.Tool)
+		return fmt.Errorf("a rule for %s takes no pattern; write %q and test the input in the script",
+			rule.Tool, rule.Tool)
 	}
 	return nil
 }

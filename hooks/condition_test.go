@@ -23,7 +23,9 @@ func TestConditionOnCommands(t *testing.T) {
 				"git log", "git  'log' -1", "cd x && git log | cat", "X=1 git log > f", "timeout 5 git log",
 				"echo $(git log)", "ls | xargs git log", "X=git; $X log", "git $WHAT", "$PROGRAM", "git log; echo 'open",
 			},
-			[]string{"git logx", "git -C . log", "/usr/bin/git log", "sh -c 'git log'", "echo git log", "git add $X", "X=1"},
+			[]string{
+				"git logx", "git -C . log", "/usr/bin/git log", "sh -c 'git log'", "echo git log", "git add $X", "X=1",
+			},
 		},
 		{"Bash(git log *)", []string{"git log", "git log -1"}, []string{"git logx"}},
 		{"Bash(git log*)", []string{"git log", "git logx"}, []string{"git lo"}},

@@ -14,7 +14,8 @@ import (
 // The fields that Claude Code knows in an answer, and under its hookSpecificOutput
 // beside those that the parser takes out.
 const (
-	topFields      = "continue stopReason suppressOutput decision reason systemMessage terminalSequence hookSpecificOutput"
+	topFields = `continue stopReason suppressOutput decision reason systemMessage terminalSequence
+		hookSpecificOutput`
 	specificFields = `decision updatedMCPToolOutput updatedToolOutput suppressOriginalPrompt reloadSkills retry
 		sessionTitle initialUserMessage displayContent action content watchPaths worktreePath`
 )

@@ -52,8 +52,13 @@ func (b Box) Take() (texts []string) {
 	size := 0
 	for _, name := range b.messages() {
 		path := filepath.Join(b.dir, name)
-		data, err := safefs.ReadFile(path, maxMessage)
-		if err != nil || os.Remove(path) != nil {
+		claimed := safefs.TempName(path)
+		if safefs.Rename(path, claimed) != nil {
+			continue // another process has taken it
+		}
+		data, err := safefs.ReadFile(claimed, maxMessage)
+		_ = safefs.Unstage(path) // what stays goes with the box
+		if err != nil {
 			continue
 		}
 		texts = append(texts, string(data))
