@@ -9,6 +9,11 @@ import (
 	"github.com/hookharness/harness/hooks/permission"
 )
 
+// CheckCondition returns the fault for which a manifest would refuse the "if" of a hook on an event.
+func CheckCondition(rule, event string) error {
+	return checkCondition(hookSpec{If: rule, On: []string{event}})
+}
+
 // checkCondition refuses an "if" that would keep its hook from running, which
 // a frontend does in silence.
 func checkCondition(h hookSpec) error {

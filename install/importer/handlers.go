@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/hookharness/harness/bundle"
 	"github.com/hookharness/harness/bundle/handlers"
+	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/settings/edit"
 	"github.com/hookharness/harness/settings/tomlfile"
 	"github.com/hookharness/harness/stamp/safefs"
@@ -76,16 +78,16 @@ func obstacle(h handlers.Handler, events []string) error {
 	case variable != "":
 		return fmt.Errorf("its command uses $%s, which only a plugin's hooks get; "+
 			"add the plugin that it comes from with harness bundle add", variable)
-	case h.Async || h.AsyncRewake:
-		return errors.New("it is async, which import does not carry; add a [[hook]] with async = true")
-	case h.If != "":
-		return fmt.Errorf("it runs only if %s, which import does not carry; add a [[hook]] with that \"if\"", h.If)
+	case h.AsyncRewake:
+		return errors.New("it has asyncRewake, and a bundle's hook cannot wake the agent; make it plain async")
+	case h.Async && (h.Event == hooks.WorktreeCreate || h.Event == hooks.WorktreeRemove):
+		return errors.New("it is async, and a hook on a worktree event must be waited for; take out async")
 	case h.Shell != "" && h.Shell != "bash":
 		return fmt.Errorf("it needs the shell %q; give the script a #! line instead", h.Shell)
 	case strings.TrimSpace(h.Command) == "" || strings.Contains(h.CommandLine(), "\x00"):
 		return errors.New("it has no command that can run")
 	}
-	return bundle.CheckHook(h.Matcher, h.Timeout)
+	return cmp.Or(bundle.CheckHook(h.Matcher, h.Timeout), bundle.CheckCondition(h.If, h.Event))
 }
 
 // pluginVariable returns a variable of a command that only a plugin's hooks get, or "".

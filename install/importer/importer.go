@@ -41,6 +41,8 @@ type Hook struct {
 	Args      []string `json:"args,omitempty" toml:"args,omitempty"`
 	Timeout   float64  `json:"timeout,omitempty" toml:"timeout,omitempty"`
 	OnFailure string   `json:"on_failure,omitempty" toml:"on_failure,omitempty"`
+	If        string   `json:"if,omitempty" toml:"if,omitempty"`
+	Async     bool     `json:"async,omitempty" toml:"async,omitempty"`
 	// From lists the handlers that it stands for, by file and place.
 	From []string `json:"from" toml:"-"`
 
@@ -121,13 +123,16 @@ func (im *importer) carry(h handlers.Handler) error {
 		return err
 	}
 	// Claude Code's default timeout is spelled out, since a bundle's would cut a slow hook short.
-	hook := &Hook{Matcher: h.Matcher, Timeout: h.Limit(), command: h.CommandLine()}
-	if h.OnFailure == "block" {
+	hook := &Hook{Matcher: h.Matcher, If: h.If, Async: h.Async, Timeout: h.Limit(), command: h.CommandLine()}
+	// An async hook decides nothing, even if it fails.
+	if h.OnFailure == "block" && !h.Async {
 		hook.OnFailure = h.OnFailure
 	}
 	// One command under several events is one hook.
 	twin := slices.IndexFunc(im.Hooks, func(o *Hook) bool {
-		return o.command == hook.command && o.Matcher == hook.Matcher && o.Timeout == hook.Timeout && o.OnFailure == hook.OnFailure
+		sameCalls := o.Matcher == hook.Matcher && o.If == hook.If
+		sameManner := o.Timeout == hook.Timeout && o.OnFailure == hook.OnFailure && o.Async == hook.Async
+		return o.command == hook.command && sameCalls && sameManner
 	})
 	if twin >= 0 {
 		hook = im.Hooks[twin]
