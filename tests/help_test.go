@@ -61,7 +61,7 @@ func TestTheManualHasEveryCommandAndFlag(t *testing.T) {
 	w.check(err)
 	var all string
 	flag := regexp.MustCompile(`--[a-z][a-z-]+`)
-	documented := flag.FindAllString(string(page), -1)
+	documented := flag.FindAllString(strings.ReplaceAll(string(page), "diff --git a/", ""), -1) // a patch has that line
 	for command, help := range w.helps("", map[string]string{}) {
 		all += help
 		if !regexp.MustCompile("`" + strings.Join(strings.Fields(command), ` [a-z\\|]*`)).Match(page) {

@@ -85,8 +85,8 @@ func (a *app) bundleUpdateCommand() *cobra.Command {
 		Use:   "update [NAME...]",
 		Short: "Move pins to what their refs stand for now",
 		Long: `Pin the named git sources, or all, afresh. A bundle goes by its name or its
-source. --check writes nothing, and exits 1 if a pin would move. It also mentions
-a release tag above the pinned one, to which --latest moves.`,
+source. --check writes nothing, and exits 1 if a pin would move. It also
+mentions a release tag above the pinned one, to which --latest moves.`,
 		Example:           "  harness bundle update team --ref v1.3.0\n  harness bundle update --check\n  harness bundle update --latest",
 		ValidArgsFunction: oneOf(a.bundleNames),
 		RunE: a.withMachine(func(m *install.Machine, names []string) error {

@@ -194,7 +194,7 @@ func (r *reader) readHooks() {
 		r.addHandlers(file.where, events)
 	}
 	for _, object := range inline {
-		r.addHandlers(object.where, object.Entry.unwrap("hooks"))
+		r.addHandlers(object.where, object.unwrap("hooks"))
 	}
 }
 

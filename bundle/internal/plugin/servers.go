@@ -23,7 +23,7 @@ func (r *reader) readServers() {
 	} {
 		inFiles, inline := r.objects(kind.key, kind.usual)
 		for _, object := range slices.Concat(inFiles, inline) {
-			servers := object.Entry.unwrap(kind.key)
+			servers := object.unwrap(kind.key)
 			for _, name := range slices.Sorted(maps.Keys(servers)) {
 				r.addServer(kind.name, name, servers[name])
 			}

@@ -98,14 +98,12 @@ func (w *walker) visit(f File, kind fs.FileMode, open []string) error {
 func (w *walker) follow(link File, open []string) error {
 	target, kind, err := Resolve(w.tree, link.From)
 	holdsItself := func(dir string) bool { return target == "." || safefs.Within(target, dir) }
-	switch {
-	case safefs.Absent(err), errors.Is(err, ErrLoop):
-		return nil
-	case err != nil:
-		w.oddities = append(w.oddities, Oddity{link.Path, fs.ModeSymlink, err})
-		return nil
-	case kind.IsDir() && slices.ContainsFunc(open, holdsItself):
-		return nil
+	if err == nil && (!kind.IsDir() || !slices.ContainsFunc(open, holdsItself)) {
+		return w.visit(File{Path: link.Path, From: target}, kind, open)
 	}
-	return w.visit(File{Path: link.Path, From: target}, kind, open)
+	leadsNowhere := safefs.Absent(err) || errors.Is(err, ErrLoop)
+	if err != nil && !leadsNowhere {
+		w.oddities = append(w.oddities, Oddity{link.Path, fs.ModeSymlink, err})
+	}
+	return nil
 }
