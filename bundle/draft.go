@@ -107,7 +107,7 @@ func (d *draft) save() error {
 		if err != nil {
 			return err
 		}
-		commits = append(commits, func() error { return safefs.WriteFile(target, f.Data, mode) })
+		commits = append(commits, func() error { return safefs.WriteText(target, f.Data, mode) })
 	}
 	if len(commits) > 0 {
 		err = os.MkdirAll(filepath.Dir(d.config.Source.Path), 0o755)
@@ -128,7 +128,7 @@ func (d *draft) checkWritable(path string) (target string, mode fs.FileMode, err
 	if target, err = safefs.Target(path); err != nil {
 		return "", 0, err
 	}
-	mode = 0o644
+	mode = safefs.Masked(0o644)
 	if info, err := os.Stat(target); err == nil {
 		mode = info.Mode().Perm()
 	}

@@ -19,6 +19,9 @@ const (
 // checked before the first write, and each is then one transaction. It returns
 // the plans that were carried out, also beside an error.
 func (m *Machine) Apply(command Command, sel Selection, options Options) ([]*Plan, error) {
+	if err := m.checkUserFor(command); err != nil {
+		return nil, err
+	}
 	st := m.store()
 	if !st.Exists() {
 		// A command that fails, or has nothing to do, leaves no state folder.
@@ -46,11 +49,17 @@ func (m *Machine) Apply(command Command, sel Selection, options Options) ([]*Pla
 	if err != nil {
 		return nil, err
 	}
-	plans, err = m.carryOut(plans)
+	done, err := m.carryOut(plans)
+	if options.Purge && isDiskFull(err) {
+		err = m.purgeWithoutRoom(plans[len(done):], sel, options)
+		if err == nil {
+			done = plans
+		}
+	}
 	if err == nil && options.Purge {
 		err = m.purgeHistory(sel)
 	}
-	return plans, err
+	return done, err
 }
 
 // permitted returns the plans of a command, unless one may not be applied.

@@ -79,7 +79,12 @@ func (m *Machine) OwnPaths() []string {
 }
 
 // CreateStateDir makes the state folder in the way that a purge can undo.
-func (m *Machine) CreateStateDir() error { return store.Create(m.StateDir()) }
+func (m *Machine) CreateStateDir() error {
+	if err := m.CheckUser(); err != nil {
+		return err
+	}
+	return store.Create(m.StateDir())
+}
 
 func (m *Machine) store() store.Store { return store.Store{Dir: m.StateDir()} }
 

@@ -78,6 +78,8 @@ type Plan struct {
 	settings []*settingsChange
 	// emptied tells of settings files that are blank and should not be.
 	emptied []string
+	// lacksRoom marks a purge on a full disk, which backs up none of harness's own files.
+	lacksRoom bool
 	// listed says whether the index has the root.
 	listed bool
 	// problems are the faults that no flag overcomes.
@@ -96,6 +98,9 @@ func (m *Machine) newPlan(r Root, command Command, options Options, before past)
 // Plans works out what a command would do to each selected root. The error
 // holds every problem of every root.
 func (m *Machine) Plans(command Command, sel Selection, options Options) ([]*Plan, error) {
+	if err := m.checkUserFor(command); err != nil {
+		return nil, err
+	}
 	plans, err := m.draft(command, sel, options)
 	problems := []error{err}
 	for _, p := range plans {
@@ -161,7 +166,10 @@ func (m *Machine) planInstall(p *Plan) {
 		return
 	}
 	var g goal
-	_, err := m.fetch(m.configFor(p.past.stamp))
+	err := m.checkPlace(p)
+	if err == nil {
+		_, err = m.fetch(m.configFor(p.past.stamp))
+	}
 	if err == nil {
 		g, err = m.wanted(p.root, p.past.stamp, p.root.OldFrontend())
 	}

@@ -74,7 +74,7 @@ func (s *settingsChange) merge() (err error) {
 	if s.old, err = s.read(); err != nil {
 		return err
 	}
-	s.mode = 0o644
+	s.mode = safefs.Masked(0o644)
 	if info, err := os.Stat(s.target); err == nil {
 		s.mode = info.Mode().Perm()
 	}
@@ -145,6 +145,9 @@ func (p *Plan) planSettings(m *Machine) {
 		if s.err != nil {
 			p.problems = append(p.problems, s.err)
 			continue
+		}
+		if s.acts() && safefs.HasOtherLinks(s.target) {
+			p.Notes = append(p.Notes, s.target+" is a hard link, so it is rewritten in place and changes under all its names")
 		}
 		if s.doubt != "" {
 			p.Notes = append(p.Notes, s.doubt)

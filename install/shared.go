@@ -222,7 +222,7 @@ func (m *Machine) replan(p *Plan) (*Plan, error) {
 		return p, nil
 	}
 	fresh := m.newPlan(p.root, p.command, p.options, m.recall(p.root))
-	fresh.undoes = p.undoes
+	fresh.undoes, fresh.lacksRoom = p.undoes, p.lacksRoom
 	m.fill(fresh)
 	return fresh, refusal(errors.Join(fresh.problems...), fresh)
 }

@@ -18,6 +18,9 @@ func (m *Machine) fetch(source stamp.Source) (*bundle.Set, error) {
 	if err != nil || set.Complete() {
 		return set, err
 	}
+	if err := m.CheckUser(); err != nil {
+		return nil, err
+	}
 	o := m.sets[source.Path]
 	if o.fetchErr == nil {
 		if o.notes, o.fetchErr = set.Fetch(context.Background()); o.fetchErr == nil {

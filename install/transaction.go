@@ -91,7 +91,11 @@ func (t *transaction) begin() error {
 		if f.State.Theirs() && f.Path != hooks.BinaryPath || f.State == stamp.Unreadable {
 			b.Owner = store.Theirs
 		}
-		if t.record.Replaced = append(t.record.Replaced, b); b.Link == "" {
+		if t.lacksRoom && b.Owner == store.Ours {
+			continue
+		}
+		t.record.Replaced = append(t.record.Replaced, b)
+		if b.Link == "" {
 			sources[b.SHA256] = t.root.abs(f.Path)
 		}
 	}
@@ -147,7 +151,7 @@ func (t *transaction) makeRoom() error {
 	}
 	for _, dir := range dirs {
 		for _, missing := range missingAbove(dir) {
-			if err := safefs.Mkdir(missing, 0o755); err != nil {
+			if err := safefs.Mkdir(missing, safefs.Masked(0o755)); err != nil {
 				return err
 			}
 			t.onAbort(func() error { return safefs.RemoveDir(filepath.Dir(missing), filepath.Base(missing)) })
@@ -326,7 +330,7 @@ func (t *transaction) removeDir(base, rel string) error {
 			if exists(path) {
 				return nil
 			}
-			return safefs.Mkdir(path, 0o755)
+			return safefs.Mkdir(path, safefs.Masked(0o755))
 		})
 	}
 	return safefs.RemoveDir(base, rel)

@@ -33,7 +33,7 @@ func (s *settingsChange) restore() error {
 	case s.old == nil:
 		return s.remove()
 	}
-	return safefs.WriteFile(s.target, s.old, s.mode)
+	return safefs.WriteText(s.target, s.old, s.mode)
 }
 
 func (t *transaction) backUpSettings(s *settingsChange) error {

@@ -27,5 +27,5 @@ func Create(path, preset string) error {
 		return err
 	}
 	text := strings.Replace(starter, `preset = "standard"`, fmt.Sprintf("preset = %q", preset), 1)
-	return safefs.WriteFile(path, []byte(text), 0o644)
+	return safefs.WriteFile(path, []byte(text), safefs.Masked(0o644))
 }

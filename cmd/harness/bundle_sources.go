@@ -32,7 +32,7 @@ For a marketplace, pick a plugin with --plugin, or leave that out to list them.`
   harness bundle add ~/team-hooks`,
 		Args:              takes("the folder or git URL"),
 		ValidArgsFunction: first(folders),
-		RunE: a.withMachine(func(m *install.Machine, args []string) error {
+		RunE: a.writing(func(m *install.Machine, args []string) error {
 			sub.Source = args[0]
 			change, err := m.Subscriptions().Add(context.Background(), sub)
 			if choice, ok := errors.AsType[*bundle.ChoiceError](err); ok {
@@ -89,7 +89,7 @@ source. --check writes nothing, and exits 1 if a pin would move. It also
 mentions a release tag above the pinned one, to which --latest moves.`,
 		Example:           "  harness bundle update team --ref v1.3.0\n  harness bundle update --check\n  harness bundle update --latest",
 		ValidArgsFunction: oneOf(a.bundleNames),
-		RunE: a.withMachine(func(m *install.Machine, names []string) error {
+		RunE: a.writing(func(m *install.Machine, names []string) error {
 			subscriptions := m.Subscriptions()
 			subscriptions.Latest = latest
 			do := subscriptions.Update
@@ -122,7 +122,7 @@ func (a *app) bundleRemoveCommand() *cobra.Command {
 		Example:           "  harness bundle remove team",
 		Args:              takes("the bundle's name"),
 		ValidArgsFunction: first(oneOf(a.bundleNames)),
-		RunE: a.withMachine(func(m *install.Machine, args []string) error {
+		RunE: a.writing(func(m *install.Machine, args []string) error {
 			change, err := m.Subscriptions().Remove(args[0])
 			if err != nil {
 				return err

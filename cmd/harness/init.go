@@ -17,7 +17,7 @@ func (a *app) initCommand() *cobra.Command {
 		Long:    "Write a config that explains each key. An existing one is never overwritten.",
 		Example: "  harness init --preset strict",
 		Args:    takes(),
-		RunE: a.withMachine(func(m *install.Machine, _ []string) error {
+		RunE: a.writing(func(m *install.Machine, _ []string) error {
 			path := m.ConfigPath()
 			if err := settings.Create(path, preset); err != nil {
 				return err

@@ -102,6 +102,16 @@ func (a *app) withMachine(body func(m *install.Machine, args []string) error) fu
 	}
 }
 
+// writing is withMachine for a command that writes the config.
+func (a *app) writing(body func(m *install.Machine, args []string) error) func(*cobra.Command, []string) error {
+	return a.withMachine(func(m *install.Machine, args []string) error {
+		if err := m.CheckUser(); err != nil {
+			return err
+		}
+		return body(m, args)
+	})
+}
+
 // reporting gives a command the flag --json.
 func (a *app) reporting(cmd *cobra.Command) *cobra.Command {
 	cmd.Flags().BoolVar(&a.json, "json", false, "print JSON")

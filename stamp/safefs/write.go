@@ -79,13 +79,14 @@ func Commit(path string) error {
 	return Rename(TempName(path), path)
 }
 
-// CommitIf is Commit unless a check at the last moment says no.
+// CommitIf is Commit for a text file of the user's, unless a check at the last
+// moment says no. The file keeps its hard links or its mount.
 func CommitIf(path string, check func() bool) error {
 	return attempt("write", path, func() error {
 		if !check() {
 			return nil
 		}
-		return syscall.Rename(TempName(path), path)
+		return replaceText(path)
 	})
 }
 
@@ -96,13 +97,17 @@ func Rename(from, to string) error {
 
 // WriteFile replaces the file or link at path, durably and in one step.
 func WriteFile(path string, data []byte, mode fs.FileMode) error {
+	return write(path, data, mode, Commit)
+}
+
+func write(path string, data []byte, mode fs.FileMode, commit func(path string) error) error {
 	if err := Stage(path, bytes.NewReader(data), mode); err != nil {
 		return err
 	}
 	KeepOwner(path)
 	err := Sync(TempName(path))
 	if err == nil {
-		err = Commit(path)
+		err = commit(path)
 	}
 	if err != nil {
 		return errors.Join(err, Unstage(path))

@@ -1,0 +1,40 @@
+package install
+
+import (
+	"errors"
+	"syscall"
+
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/stamp/safefs"
+)
+
+// isDiskFull reports whether an error comes of a full disk or quota.
+func isDiskFull(err error) bool {
+	return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT)
+}
+
+// purgeWithoutRoom goes on with a purge that found the disk full. It makes room
+// by removing the binaries, which hold nobody's work, and backs up none of
+// harness's own files. If it fails too, running it again finishes it.
+func (m *Machine) purgeWithoutRoom(unfinished []*Plan, sel Selection, options Options) error {
+	for _, p := range unfinished {
+		t := transaction{Plan: p}
+		for _, f := range p.Files {
+			if f.Path != hooks.BinaryPath || f.Action != Remove {
+				continue
+			}
+			if err := safefs.Remove(t.split(f.Path)); err != nil {
+				return err
+			}
+		}
+	}
+	plans, err := m.permitted(Uninstall, sel, options)
+	if err != nil {
+		return err
+	}
+	for _, p := range plans {
+		p.lacksRoom = true
+	}
+	_, err = m.carryOut(plans)
+	return err
+}

@@ -1,0 +1,74 @@
+package install
+
+import (
+	"fmt"
+	"os"
+	"os/user"
+	"path/filepath"
+	"strconv"
+	"syscall"
+	"unicode/utf8"
+
+	"github.com/hookharness/harness/stamp/safefs"
+)
+
+// CheckUser refuses to write into another user's home as root, as under sudo:
+// they could not use what root creates there. A home whose owner is no account
+// of this machine, as in some containers, locks nobody out.
+func (m *Machine) CheckUser() error {
+	if os.Geteuid() != 0 {
+		return nil
+	}
+	owner := ownerOf(m.Home)
+	if owner <= 0 {
+		return nil
+	}
+	name := "the user " + strconv.Itoa(owner)
+	account, err := user.LookupId(strconv.Itoa(owner))
+	switch {
+	case err == nil:
+		name = account.Username
+	case m.Getenv("SUDO_UID") == "" && m.Getenv("SUDO_USER") == "":
+		return nil
+	}
+	return fmt.Errorf("harness is running as root, but the home %s belongs to %s, who would be locked out of "+
+		"the folders that root creates there; run it as that user, without sudo", m.Home, name)
+}
+
+// ownerOf returns the id of a file's owner, or -1.
+func ownerOf(path string) int {
+	var info syscall.Stat_t
+	if syscall.Stat(path, &info) != nil {
+		return -1
+	}
+	return int(info.Uid)
+}
+
+// checkUserFor is CheckUser, but lets root remove what an earlier run as root has left.
+func (m *Machine) checkUserFor(command Command) error {
+	if command == Uninstall && ownerOf(m.StateDir()) == 0 {
+		return nil
+	}
+	return m.CheckUser()
+}
+
+// checkPlace finds what would keep an installed root from working.
+func (m *Machine) checkPlace(p *Plan) error {
+	for _, path := range []string{m.Home, p.Root, m.configFor(p.past.stamp).Path} {
+		if !utf8.ValidString(path) {
+			return fmt.Errorf("%q is not UTF-8, so neither a settings file nor the stamp can name it; rename the folder", path)
+		}
+	}
+	if info, err := os.Stat(m.Home); err == nil && !info.IsDir() {
+		return fmt.Errorf("HOME is %s, which is not a folder; set it to one", m.Home)
+	}
+	dir := p.root.abs("hooks")
+	for !exists(dir) {
+		dir = filepath.Dir(dir)
+	}
+	if safefs.ForbidsPrograms(dir) {
+		return fmt.Errorf("%s is on a file system that is mounted noexec, so no hook could run from it; "+
+			"mount it with exec, or link the folder to another file system", dir)
+	}
+	return nil
+}
