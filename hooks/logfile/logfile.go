@@ -20,8 +20,8 @@ const (
 	DefaultMaxBytes = 8 << 20
 	// kept is the number of rotated files: .1, the newer, and .2.
 	kept = 2
-	// patience bounds the wait for a lock, whose holder may be suspended.
-	patience = 3 * time.Second
+	// patience bounds the wait for a lock, whose holder may be suspended. A tool call waits that long too.
+	patience = 100 * time.Millisecond
 )
 
 // Log is a file of lines, with its rotated files beside it.
@@ -34,6 +34,7 @@ type Log struct {
 
 // Append adds one line, whose newline is optional. It makes the file and its
 // folders, for the user alone. A link or anything else but a file is an error.
+// If the lock is not to be had soon, or before ctx ends, the line is added without it.
 func (l Log) Append(ctx context.Context, line []byte) error {
 	line = bytes.TrimSuffix(line, []byte("\n"))
 	if bytes.IndexByte(line, '\n') >= 0 {
@@ -52,7 +53,7 @@ func (l Log) Append(ctx context.Context, line []byte) error {
 }
 
 func (l Log) appendOrRotate(ctx context.Context, line []byte) (written bool, err error) {
-	f, size, err := l.openLocked(ctx, os.O_RDWR|os.O_APPEND|os.O_CREATE, syscall.LOCK_EX)
+	f, err := l.open(ctx, os.O_RDWR|os.O_APPEND|os.O_CREATE, syscall.LOCK_EX)
 	if err != nil {
 		return false, err
 	}
@@ -61,15 +62,18 @@ func (l Log) appendOrRotate(ctx context.Context, line []byte) (written bool, err
 		return false, err
 	}
 	var entry []byte
-	if torn(f, size) {
+	if torn(f.File, f.size) {
 		entry = append(entry, '\n')
 	}
 	entry = append(append(entry, line...), '\n')
-	if size > 0 && size+int64(len(entry)) > cmp.Or(l.MaxBytes, DefaultMaxBytes) {
+	isFull := f.size > 0 && f.size+int64(len(entry)) > cmp.Or(l.MaxBytes, DefaultMaxBytes)
+	if isFull && f.locked {
 		return false, l.rotate()
 	}
-	if _, err := f.Write(entry); err != nil {
-		return false, errors.Join(err, f.Truncate(size))
+	// One write to the end of a file is never mixed with another, so only rotating needs the lock.
+	n, err := f.Write(entry)
+	if err != nil {
+		return false, errors.Join(err, f.takeBack(n))
 	}
 	return true, nil
 }
@@ -95,41 +99,4 @@ func (l Log) file(age int) string {
 		return l.Path
 	}
 	return fmt.Sprintf("%s.%d", l.Path, age)
-}
-
-// openLocked returns the current file and its size. The lock is on the file
-// itself, so that no lock file is left behind; one that was rotated away
-// during the wait is given up for its successor.
-func (l Log) openLocked(ctx context.Context, flag, how int) (*os.File, int64, error) {
-	for ctx.Err() == nil {
-		f, err := os.OpenFile(l.Path, flag|syscall.O_NONBLOCK|syscall.O_NOFOLLOW, 0o600)
-		if err != nil {
-			return nil, 0, err
-		}
-		size, ok, err := tryLock(f, how)
-		if ok {
-			return f, size, nil
-		}
-		if f.Close(); err != nil {
-			return nil, 0, err
-		}
-		time.Sleep(time.Millisecond)
-	}
-	return nil, 0, fmt.Errorf("waiting for the lock on %s: %w", l.Path, ctx.Err())
-}
-
-func tryLock(f *os.File, how int) (size int64, ok bool, err error) {
-	// A file system without locks still appends each write whole.
-	if errors.Is(syscall.Flock(int(f.Fd()), how|syscall.LOCK_NB), syscall.EWOULDBLOCK) {
-		return 0, false, nil
-	}
-	info, err := f.Stat()
-	if err != nil {
-		return 0, false, err
-	}
-	if !info.Mode().IsRegular() {
-		return 0, false, fmt.Errorf("%s is %s, not a file; move it away", f.Name(), safefs.Describe(info.Mode()))
-	}
-	current, _ := os.Lstat(f.Name())
-	return info.Size(), os.SameFile(info, current), nil
 }

@@ -1,7 +1,6 @@
 package logfile
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -11,7 +10,6 @@ import (
 	"sync"
 	"syscall"
 	"testing"
-	"time"
 )
 
 func must(t *testing.T, err error) {
@@ -102,14 +100,17 @@ func TestOnlyAFileIsALog(t *testing.T) {
 	}
 }
 
-func TestAHeldLockEndsWithTheContext(t *testing.T) {
-	l := Log{Path: filepath.Join(t.TempDir(), "log")}
-	f, _, err := l.openLocked(t.Context(), os.O_RDWR|os.O_CREATE, syscall.LOCK_EX)
+func TestAStalledHolderOfTheLockCostsNoLine(t *testing.T) {
+	l := Log{Path: filepath.Join(t.TempDir(), "log"), MaxBytes: 2}
+	f, err := l.open(t.Context(), os.O_RDWR|os.O_CREATE, syscall.LOCK_EX)
 	must(t, err)
 	defer f.Close()
-	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Millisecond)
-	defer cancel()
-	if err := l.Append(ctx, []byte("x")); !errors.Is(err, context.DeadlineExceeded) {
-		t.Errorf("got %v", err)
+	must(t, l.Append(t.Context(), []byte("1")))
+	must(t, l.Append(t.Context(), []byte("2")))
+	if got := read(t, l); !slices.Equal(got, []string{"1", "2"}) {
+		t.Errorf("got %q", got)
+	}
+	if _, err := os.Stat(l.file(1)); err == nil {
+		t.Error("the log was rotated without its lock")
 	}
 }

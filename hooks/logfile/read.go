@@ -22,7 +22,7 @@ func (l Log) Lines(ctx context.Context) iter.Seq2[[]byte, error] {
 		defer s.close()
 		err := s.take(ctx, l)
 		for _, part := range slices.Backward(s) {
-			for r := bufio.NewReader(io.LimitReader(part.file, part.size)); err == nil; {
+			for r := bufio.NewReader(io.LimitReader(part.File, part.size)); err == nil; {
 				var line []byte
 				if line, err = r.ReadBytes('\n'); err == nil {
 					line = line[:len(line)-1]
@@ -42,19 +42,14 @@ func (l Log) Lines(ctx context.Context) iter.Seq2[[]byte, error] {
 }
 
 // snapshot holds a log's files as they were at one moment, newest first.
-type snapshot []part
-
-type part struct {
-	file *os.File
-	size int64
-}
+type snapshot []openFile
 
 func (s *snapshot) take(ctx context.Context, l Log) error {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	current, size, err := l.openLocked(ctx, os.O_RDONLY, syscall.LOCK_SH)
+	current, err := l.open(ctx, os.O_RDONLY, syscall.LOCK_SH)
 	if err == nil {
-		*s = append(*s, part{current, size})
+		*s = append(*s, current)
 		defer func() { _ = syscall.Flock(int(current.Fd()), syscall.LOCK_UN) }()
 	} else if !safefs.Absent(err) {
 		return err
@@ -62,7 +57,7 @@ func (s *snapshot) take(ctx context.Context, l Log) error {
 	for age := 1; age <= kept; age++ {
 		f, info, err := safefs.Open(l.file(age))
 		if err == nil {
-			*s = append(*s, part{f, info.Size()})
+			*s = append(*s, openFile{File: f, size: info.Size()})
 		} else if !safefs.Absent(err) {
 			return err
 		}
@@ -72,6 +67,6 @@ func (s *snapshot) take(ctx context.Context, l Log) error {
 
 func (s *snapshot) close() {
 	for _, part := range *s {
-		part.file.Close()
+		part.Close()
 	}
 }

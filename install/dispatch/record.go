@@ -19,8 +19,6 @@ const (
 	probeSession = "harness-probe"
 	// maxText is how many characters of a command or a reason an entry keeps.
 	maxText = 2000
-	// logPatience bounds the wait for the log's lock, during which the call waits too.
-	logPatience = 100 * time.Millisecond
 )
 
 // Entry is a call that was refused, asked about or judged, with its secrets masked.
@@ -99,7 +97,5 @@ func record(m *install.Machine, frontend string, e *hooks.Event, answer hooks.An
 		return
 	}
 	entry.Time = time.Now().UTC().Truncate(time.Millisecond)
-	ctx, cancel := context.WithTimeout(context.Background(), logPatience)
-	defer cancel()
-	_ = decisionLog(m).Append(ctx, compact(entry))
+	_ = decisionLog(m).Append(context.Background(), compact(entry))
 }

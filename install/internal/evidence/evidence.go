@@ -13,9 +13,6 @@ import (
 	"github.com/hookharness/harness/install/internal/store"
 )
 
-// patience bounds the wait for a log's lock, during which the frontend waits too.
-const patience = 100 * time.Millisecond
-
 // Records is the evidence about one root.
 type Records struct {
 	Store store.Store
@@ -32,9 +29,7 @@ func (r Records) add(log logfile.Log, entry any) {
 	if err != nil || store.Create(r.Store.Dir) != nil {
 		return
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
-	defer cancel()
-	_ = log.Append(ctx, line)
+	_ = log.Append(context.Background(), line)
 }
 
 // entries reads a log, oldest first, and counts its damaged lines.
