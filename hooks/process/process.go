@@ -68,7 +68,7 @@ type Result struct {
 // Run runs the command in a process group of its own, all of which is killed
 // when ctx ends. For a deadline that happens a moment early, since harness may
 // exit at the deadline itself. The children of a program that ends in time are
-// left running.
+// left running, and what they print later is discarded.
 func (c Command) Run(ctx context.Context) Result {
 	patience := grace
 	if deadline, ok := ctx.Deadline(); ok {

@@ -80,6 +80,25 @@ func TestABackgroundChildIsNeitherAwaitedNorKilled(t *testing.T) {
 	}
 }
 
+func TestABackgroundChildMayPrintLater(t *testing.T) {
+	c := sh(t, `mkfifo go report
+		(exec 3>report; cat go; head -c 300000 /dev/zero && echo late >&2 && echo finished >&3) &`)
+	if r := c.Run(t.Context()); r.Err != nil {
+		t.Fatalf("%+v", r)
+	}
+	report, err := os.Open(filepath.Join(c.Dir, "report"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer report.Close()
+	if err := os.WriteFile(filepath.Join(c.Dir, "go"), nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if said, _ := io.ReadAll(report); string(said) != "finished\n" {
+		t.Errorf("the child reported %q", said)
+	}
+}
+
 func TestOutputIsBounded(t *testing.T) {
 	c := sh(t, `yes | head -c 3000000; echo end >&2`)
 	c.MaxOutput = 4

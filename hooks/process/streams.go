@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"os/exec"
 	"sync"
 	"syscall"
 	"time"
@@ -88,11 +89,26 @@ func (c *capture) read(f *os.File) {
 	if _, err := io.Copy(c, f); !errors.Is(err, os.ErrDeadlineExceeded) {
 		return
 	}
+	defer discardRest(f)
 	if raw, err := f.SyscallConn(); err == nil {
 		_ = raw.Control(func(fd uintptr) {
 			rest := make([]byte, maxPipe)
 			n, _ := syscall.Read(int(fd), rest) // our end does not block
 			_, _ = c.Write(rest[:max(n, 0)])
 		})
+	}
+}
+
+// discardRest leaves a reader on a pipe that a background job still holds. Without
+// one, the job would die of SIGPIPE when it next prints. The reader ends with the job.
+func discardRest(pipe *os.File) {
+	for _, cat := range []string{"/bin/cat", "cat"} {
+		cmd := exec.Command(cat)
+		cmd.Stdin, cmd.Dir, cmd.Env = pipe, "/", []string{}
+		cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+		if cmd.Start() == nil {
+			go func() { _ = cmd.Wait() }()
+			return
+		}
 	}
 }
