@@ -152,7 +152,7 @@ func (p *Plan) planTheirs(f *FileChange) {
 	case !p.options.Force:
 		p.block("%s: %s; add --force to back it up and %s it, or list it under keep in the config", p.root.abs(f.Path), f.Detail, f.Action)
 	case !p.options.OverwriteTracked && hasUncommitted(p.root.abs(f.Path)):
-		p.block("%s has changes that git has not recorded; commit them, or add --overwrite-tracked", p.root.abs(f.Path))
+		p.block("%s, or add --overwrite-tracked", whyUncommitted(p.root.abs(f.Path)))
 	}
 }
 

@@ -42,13 +42,10 @@ func (r Root) keepOutOfGit(g *goal, before *stamp.Stamp) error {
 	if repo, _ := git.Find(r.Repo); repo.Top != r.Repo {
 		return fmt.Errorf("%s is not at the top of a git repository; leave out --project", r.Root)
 	}
-	paths := []string{stamp.Name}
-	for path := range g.entries {
-		if r.tracked(path) {
-			return fmt.Errorf("git tracks %s, and a project install belongs to one machine; untrack it with git rm --cached", r.abs(path))
-		}
-		paths = append(paths, path)
+	if err := r.checkUntracked(g); err != nil {
+		return err
 	}
+	paths := slices.AppendSeq([]string{stamp.Name}, maps.Keys(g.entries))
 	paths = append(paths, r.exclusions(g, before)...)
 	slices.Sort(paths)
 	literal := strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`, ` `, `\ `, "\n", "?")
@@ -59,6 +56,24 @@ func (r Root) keepOutOfGit(g *goal, before *stamp.Stamp) error {
 			return err
 		}
 		g.entries[excludePath] = append(g.entries[excludePath], stamp.Entry{Kind: stamp.Item, Value: value, Noun: "git exclusion", Label: pattern})
+	}
+	return nil
+}
+
+// checkUntracked refuses a goal that has entries in a tracked file. Git must also
+// answer for the frontend's other settings files, since the choice among them rests on that.
+func (r Root) checkUntracked(g *goal) error {
+	paths := slices.AppendSeq(slices.Clone(r.Frontend.Facts().SettingsFiles), maps.Keys(g.entries))
+	slices.Sort(paths)
+	for _, rel := range slices.Compact(paths) {
+		isTracked, err := gitTracks(r.abs(rel))
+		if err != nil {
+			return fmt.Errorf("cannot tell whether git tracks %s: %w", r.abs(rel), err)
+		}
+		if _, wanted := g.entries[rel]; wanted && isTracked {
+			return fmt.Errorf("git tracks %s, and a project install belongs to one machine; "+
+				"untrack it with git rm --cached", r.abs(rel))
+		}
 	}
 	return nil
 }
@@ -104,24 +119,43 @@ func (r Root) confine(path string) error {
 	return nil
 }
 
-// tracked reports whether git tracks a path of the root.
+// tracked reports whether git tracks a path of the root, or cannot say.
 func (r Root) tracked(rel string) bool {
-	return exists(r.abs(rel)) && askGit(r.abs(rel), "ls-files") != ""
+	isTracked, err := gitTracks(r.abs(rel))
+	return isTracked || err != nil
 }
 
-// hasUncommitted reports whether git tracks a file and lacks its present content.
-func hasUncommitted(path string) bool {
-	return askGit(path, "status", "--porcelain", "--untracked-files=no") != ""
+func gitTracks(path string) (bool, error) {
+	if !exists(path) {
+		return false, nil
+	}
+	out, err := askGit(path, "ls-files")
+	return out != "", err
+}
+
+// hasUncommitted reports whether git tracks a file and lacks its present content, or cannot say.
+func hasUncommitted(path string) bool { return whyUncommitted(path) != "" }
+
+// whyUncommitted words what hasUncommitted found, with the first way out. It is "" if that is false.
+func whyUncommitted(path string) string {
+	out, err := askGit(path, "status", "--porcelain", "--untracked-files=no")
+	switch {
+	case err != nil:
+		cause, _, _ := strings.Cut(err.Error(), "\n")
+		return fmt.Sprintf("%s may have changes that git has not recorded (%s); mend that", path, cause)
+	case out != "":
+		return path + " has changes that git has not recorded; commit them"
+	}
+	return ""
 }
 
 // askGit runs a subcommand on one file. The answer is empty outside a repository.
-func askGit(path string, args ...string) string {
+func askGit(path string, args ...string) (string, error) {
 	dir := safefs.Resolve(filepath.Dir(path))
 	if _, ok := git.Find(dir); !ok {
-		return ""
+		return "", nil
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 	defer cancel()
-	out, _ := git.Run(ctx, dir, append(args, "--", ":(literal)"+filepath.Base(path))...)
-	return out
+	return git.Run(ctx, dir, append(args, "--", ":(literal)"+filepath.Base(path))...)
 }

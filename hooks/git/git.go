@@ -66,6 +66,11 @@ func Pipe(ctx context.Context, dir, stdin string, args ...string) (string, error
 		"gc.auto", "0",
 		"maintenance.auto", "false",
 	}
+	safe, err := safeDirectories(ctx)
+	if err != nil {
+		return "", err
+	}
+	config = append(config, safe...)
 	if readsContent(args[0]) {
 		off, err := filtersOff(ctx, dir, config)
 		if err != nil {
@@ -73,7 +78,7 @@ func Pipe(ctx context.Context, dir, stdin string, args ...string) (string, error
 		}
 		config = append(config, off...)
 	}
-	return run(ctx, dir, stdin, config, harden(args))
+	return run(ctx, dir, stdin, environment(config), harden(args))
 }
 
 // readsContent reports whether a subcommand may pass a file through a filter.
@@ -103,7 +108,8 @@ func harden(args []string) []string {
 
 // filtersOff returns the settings that blank each filter which git knows in dir.
 func filtersOff(ctx context.Context, dir string, config []string) ([]string, error) {
-	out, err := run(ctx, dir, "", config, []string{"config", "-z", "--name-only", "--get-regexp", `^filter\.`})
+	list := []string{"config", "-z", "--name-only", "--get-regexp", `^filter\.`}
+	out, err := run(ctx, dir, "", environment(config), list)
 	if err != nil && Status(err) != 1 {
 		return nil, err
 	}
@@ -117,10 +123,10 @@ func filtersOff(ctx context.Context, dir string, config []string) ([]string, err
 	return off, nil
 }
 
-func run(ctx context.Context, dir, stdin string, config, args []string) (string, error) {
+func run(ctx context.Context, dir, stdin string, env, args []string) (string, error) {
 	var stdout, stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, "git", args...)
-	cmd.Dir, cmd.Env = dir, environment(config)
+	cmd.Dir, cmd.Env = dir, env
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	if stdin != "" {
 		cmd.Stdin = strings.NewReader(stdin)
