@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/mask"
 	"github.com/hookharness/harness/stamp"
 )
 
@@ -86,7 +87,7 @@ func (s *Status) warning(root string) string {
 			return 1
 		})
 		for _, item := range items[:min(len(items), mostShown)] {
-			causes = append(causes, item.Name()+": "+string(item.State))
+			causes = append(causes, oneLine(item.Name())+": "+string(item.State))
 		}
 		if more := len(items) - mostShown; more > 0 {
 			causes = append(causes, fmt.Sprintf("and %d more", more))
@@ -95,10 +96,32 @@ func (s *Status) warning(root string) string {
 		if s.Mend {
 			next = "Mend that, then run: "
 		}
-		lines = append(lines, fmt.Sprintf("harness: %s has drifted (%s): %s.", root, s.State, strings.Join(causes, "; ")), next+s.Remedy)
+		drift := fmt.Sprintf("harness: %s has drifted (%s): %s.", oneLine(root), s.State, strings.Join(causes, "; "))
+		lines = append(lines, drift, next+printableCommand(s.Remedy))
 	}
 	for _, f := range slices.Concat(s.Findings, s.MissingPrograms) {
 		lines = append(lines, fmt.Sprintf("harness: %s (%s). %s", f.Problem, f.Code, f.Fix))
 	}
-	return strings.Join(lines, "\n")
+	return mask.Printable(strings.Join(lines, "\n"))
+}
+
+// oneLine keeps a name from passing for a further line of the warning.
+func oneLine(name string) string { return strings.ReplaceAll(name, "\n", `\n`) }
+
+// printableCommand spells the control characters of a command line so that it
+// still works as printed. They can only be within single quotes.
+func printableCommand(command string) string {
+	var out strings.Builder
+	for _, char := range strings.Split(command, "") {
+		if mask.Printable(char) == char {
+			out.WriteString(char)
+			continue
+		}
+		out.WriteString(`'"$(printf '`)
+		for _, b := range []byte(char) {
+			fmt.Fprintf(&out, `\%03o`, b)
+		}
+		out.WriteString(`')"'`)
+	}
+	return out.String()
 }

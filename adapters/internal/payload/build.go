@@ -5,12 +5,11 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/mask"
 )
 
 // Map is a JSON object under construction.
@@ -119,14 +118,4 @@ func MCPParts(name string) (server, tool string, ok bool) {
 
 // Printable escapes what would move the cursor, restyle a terminal or reorder
 // text. Newlines stay.
-func Printable(text string) string {
-	var out strings.Builder
-	for _, r := range text {
-		if r == '\n' || r == '\t' || unicode.IsGraphic(r) {
-			out.WriteRune(r)
-		} else {
-			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		}
-	}
-	return out.String()
-}
+func Printable(text string) string { return mask.Printable(text) }
