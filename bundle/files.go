@@ -77,6 +77,7 @@ func (s *Set) Unpack(t Target, root string) error {
 	for _, p := range parts {
 		files = append(files, p.files...)
 	}
+	files = withScope(files)
 	return parallel.Try(len(files), func(i int) error {
 		if !safefs.Within(hooks.Folder, files[i].Path) {
 			return nil

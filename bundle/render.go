@@ -11,6 +11,7 @@ import (
 	"github.com/hookharness/harness/hooks/guards"
 	"github.com/hookharness/harness/settings/tomlfile"
 	"github.com/hookharness/harness/stamp"
+	"github.com/hookharness/harness/stamp/safefs"
 )
 
 // Target is the root that a set is rendered for.
@@ -67,6 +68,7 @@ func (s *Set) Render(t Target) (*Rendered, error) {
 			return nil, err
 		}
 	}
+	r.Files = withScope(r.Files)
 	r.Table.RecordsStarts = true
 	r.Notes = slices.Concat(r.Notes, leftOutNote(r.Contents), gateNotes(r.Table), matcherNotes(r.Table))
 	stored := *r.Table
@@ -81,6 +83,15 @@ func (s *Set) Render(t Target) (*Rendered, error) {
 		{Path: hooks.IgnorePath, Mode: 0o644, Data: []byte("# This folder belongs to one machine.\n*\n")},
 	}, r.Files...)
 	return r, nil
+}
+
+// withScope adds a package.json above the bundles' folders, if there are any. It names
+// no type of module, so Node reads a script the same way whatever lies above the root.
+func withScope(files []File) []File {
+	if !slices.ContainsFunc(files, func(f File) bool { return safefs.Within(hooks.Folder, f.Path) }) {
+		return files
+	}
+	return append(files, File{Path: hooks.ScopePath, Mode: 0o644, Data: []byte("{}\n")})
 }
 
 // parts renders each bundle of the set.

@@ -103,7 +103,8 @@ func (b *Bundle) checkManifest() {
 // isReservedName reports whether a bundle's folder would take the place of a file of ours.
 func isReservedName(name string) bool {
 	folder := strings.ToLower(path.Join(hooks.Folder, name))
-	return strings.EqualFold(name, "builtin") || slices.Contains([]string{path.Dir(hooks.BinaryPath), hooks.TablePath, hooks.CataloguePath}, folder)
+	ours := []string{path.Dir(hooks.BinaryPath), hooks.TablePath, hooks.CataloguePath, hooks.ScopePath}
+	return strings.EqualFold(name, "builtin") || slices.Contains(ours, folder)
 }
 
 func (b *Bundle) checkHook(key func(...any) tomlfile.Key, h hookSpec) {

@@ -22,6 +22,8 @@ const (
 	CataloguePath = Folder + "/rules.txt"
 	// IgnorePath keeps the folder out of git.
 	IgnorePath = Folder + "/.gitignore"
+	// ScopePath ends Node's search for the package.json that says what kind of module a script is.
+	ScopePath = Folder + "/package.json"
 	// PromptLogPath is the default prompt log. Older ones end in .1, .2 and so on.
 	PromptLogPath = "logs/permission-requests.jsonl"
 )

@@ -36,7 +36,8 @@ func (p *Plan) claimUnstamped() {
 		}
 	}
 	s := survey{root: p.root, folders: map[string]folder{}, follows: func(string) bool { return false }}
-	paths := append([]string{hooks.BinaryPath, hooks.TablePath, hooks.CataloguePath, hooks.IgnorePath}, facts.Adapters...)
+	paths := []string{hooks.BinaryPath, hooks.TablePath, hooks.CataloguePath, hooks.IgnorePath, hooks.ScopePath}
+	paths = append(paths, facts.Adapters...)
 	for _, f := range s.look(paths) {
 		if f.file != nil && f.file.SHA256 != "" && !p.root.tracked(f.file.Path) {
 			p.owned.files[f.file.Path] = []stamp.File{*f.file}
