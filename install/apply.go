@@ -33,6 +33,9 @@ func (m *Machine) Apply(command Command, sel Selection, options Options) ([]*Pla
 			return plans, err
 		}
 	}
+	if err := m.yieldToOtherApply(); err != nil {
+		return nil, err
+	}
 	unlock, err := st.Lock(func() {
 		if m.Waiting != nil {
 			m.Waiting()

@@ -13,29 +13,28 @@ import (
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
-// sweptFolders returns the disposable folders whose bundle this plan upgrades or
-// removes. What hooks have made in them, such as node_modules, goes with the old version.
+// sweptFolders returns the folders of the bundles that this plan upgrades or removes.
+// What hooks have made in them goes with the old version, as far as isByProduct says.
 func (p *Plan) sweptFolders() map[string]bool {
 	swept := map[string]bool{}
-	if len(p.owned.disposable) == 0 {
-		return swept
-	}
-	differs := func(rel string) {
-		if folder := bundleFolder(rel); p.owned.disposable[folder] {
-			swept[folder] = true
-		}
-	}
 	for rel, versions := range p.owned.files {
 		want := p.goal.files[rel]
 		if want == nil || slices.ContainsFunc(versions, func(f stamp.File) bool { return f.SHA256 != want.SHA256 }) {
-			differs(rel)
+			swept[bundleFolder(rel)] = true
 		}
 	}
 	for rel := range p.goal.files {
-		if p.owned.files[rel] == nil {
-			differs(rel)
+		if folder := bundleFolder(rel); p.owned.files[rel] == nil && p.owned.disposable[folder] {
+			swept[folder] = true
 		}
 	}
+	for rel := range p.shared.files {
+		if p.goal.files[rel] == nil {
+			delete(swept, bundleFolder(rel)) // another root still runs that bundle
+		}
+	}
+	delete(swept, "")
+	delete(swept, path.Dir(hooks.BinaryPath))
 	return swept
 }
 
@@ -49,20 +48,34 @@ func bundleFolder(rel string) string {
 	return rel[:len(hooks.Folder)+1+len(name)]
 }
 
-// isByProduct reports whether whatever is at a path goes with this plan, without a backup.
+// isByProduct reports whether whatever is at a path goes with this plan, without a
+// backup. In a plugin's folder that is all that we did not install, and in another, bytecode.
 func (p *Plan) isByProduct(rel string) bool {
+	if !p.isStray(rel) {
+		return false
+	}
+	isBytecode := strings.HasSuffix(rel, ".pyc") && path.Base(path.Dir(rel)) == bytecodeDir
+	return p.owned.disposable[bundleFolder(rel)] || isBytecode && p.goal.files[rel] == nil
+}
+
+// bytecodeDir is where Python keeps bytecode. It trusts that as long as the source
+// has the same size and second, so an upgrade must not leave any.
+const bytecodeDir = "__pycache__"
+
+// isStray reports whether a path lies in a swept folder, and was not installed.
+func (p *Plan) isStray(rel string) bool {
 	return p.swept[bundleFolder(rel)] && p.owned.files[rel] == nil && !p.owned.dirs[rel]
 }
 
-// byProducts lists the outermost by-products on disk. It enters no link.
-func (p *Plan) byProducts() []string {
+// byProducts lists the outermost paths in the swept folders that pass a test. It enters no link.
+func (p *Plan) byProducts(test func(rel string) bool) []string {
 	var found []string
 	var search func(dir string)
 	search = func(dir string) {
 		entries, _ := os.ReadDir(p.root.abs(dir)) // what cannot be listed stays
 		for _, entry := range entries {
 			rel := path.Join(dir, entry.Name())
-			if p.isByProduct(rel) {
+			if test(rel) {
 				found = append(found, rel)
 			} else if entry.IsDir() {
 				search(rel)
@@ -77,22 +90,53 @@ func (p *Plan) byProducts() []string {
 	return found
 }
 
+// isUnwanted returns a test for the strays that the plan does not itself put in place.
+func (p *Plan) isUnwanted() func(rel string) bool {
+	needed := p.neededDirs()
+	return func(rel string) bool { return p.isStray(rel) && p.goal.files[rel] == nil && !needed[rel] }
+}
+
 func (p *Plan) noteByProducts() {
+	p.noteFiles("also removes what hooks made at run time: ", p.byProducts(p.isByProduct))
+	p.noteLeftovers()
+}
+
+func (p *Plan) noteFiles(lead string, paths []string) {
 	const mostShown = 5
-	found := p.byProducts()
-	if len(found) == 0 {
+	if len(paths) == 0 {
 		return
 	}
-	shown := slices.Clone(found[:min(len(found), mostShown)])
-	if len(found) > mostShown {
-		shown = append(shown, plural(len(found)-mostShown, "other"))
+	shown := slices.Clone(paths[:min(len(paths), mostShown)])
+	if len(paths) > mostShown {
+		shown = append(shown, plural(len(paths)-mostShown, "other"))
 	}
-	p.Notes = append(p.Notes, "also removes what hooks made at run time: "+list(shown))
+	p.Notes = append(p.Notes, lead+list(shown))
 }
 
 // sweep removes the by-products. It is never undone, since the hooks make them again.
-func (t *transaction) sweep() error {
-	for _, rel := range t.byProducts() {
+func (t *transaction) sweep() error { return t.removeTrees(t.byProducts(t.isByProduct)) }
+
+// sweepRest follows the changes of files. It removes the by-products of the calls
+// that the apply waited for, and the leftovers of the bundles that have gone.
+func (t *transaction) sweepRest() error {
+	if len(t.swept) == 0 {
+		return nil
+	}
+	isUnwanted := t.isUnwanted()
+	late := t.byProducts(func(rel string) bool { return isUnwanted(rel) && t.isByProduct(rel) })
+	if err := t.removeTrees(late); err != nil {
+		return err
+	}
+	for _, rel := range t.byProducts(func(rel string) bool { return isUnwanted(rel) && path.Base(rel) == bytecodeDir }) {
+		if err := safefs.RemoveDir(t.split(rel)); err != nil {
+			return err
+		}
+	}
+	return t.removeLeftovers()
+}
+
+func (t *transaction) removeTrees(paths []string) error {
+	for _, rel := range paths {
 		if err := safefs.RemoveBelow(t.split(rel)); err != nil {
 			return err
 		}

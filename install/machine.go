@@ -31,6 +31,8 @@ type Machine struct {
 	Progress func(done, total int)
 	// Waiting, if not nil, is called before waiting for another harness.
 	Waiting func()
+	// WaitingForHooks, if not nil, is called when an apply has to wait for hooks that are running.
+	WaitingForHooks func()
 
 	program *program
 	stamps  stamp.Reader

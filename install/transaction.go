@@ -29,7 +29,10 @@ type transaction struct {
 	// stampFile is the stamp as it was found.
 	stampFile FileChange
 	// undo reverses the steps so far, last first.
-	undo []func() error
+	undo    []func() error
+	machine *Machine
+	// admitCalls is set while calls that run programs are held up.
+	admitCalls func()
 }
 
 func (m *Machine) transact(p *Plan, id int) error {
@@ -41,11 +44,13 @@ func (m *Machine) transact(p *Plan, id int) error {
 	if !p.changesContent() && p.past.pending == nil && !p.restamps() {
 		return m.store().SetListed(p.root.key(), p.goal.stamp != nil)
 	}
-	t := &transaction{Plan: p, store: m.store(), progress: m.Progress, record: p.newRecord(id)}
+	t := &transaction{Plan: p, machine: m, store: m.store(), progress: m.Progress, record: p.newRecord(id)}
+	defer t.letHooksRun()
 	// Files come before the entries that name them, and go after. The stamp is
 	// last, so that it never vouches for what an interrupted run did not finish.
 	for _, step := range []func() error{
-		t.begin, t.sweep, t.makeRoom, t.stage, t.putFiles, t.putSettings, t.removeFiles, t.putStamp, t.removeDirs, t.end,
+		t.begin, t.waitBeforeClearing, t.sweep, t.makeRoom, t.stage, t.waitForHooks,
+		t.putFiles, t.putSettings, t.removeFiles, t.sweepRest, t.putStamp, t.removeDirs, t.end,
 	} {
 		if err := step(); err != nil {
 			return t.abort(err)

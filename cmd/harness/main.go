@@ -87,5 +87,6 @@ func (a *app) machine() (*install.Machine, error) {
 	}
 	m.Config = a.config
 	m.Waiting = func() { a.errOut.line("Waiting for another harness to finish.") }
+	m.WaitingForHooks = func() { a.errOut.line("Waiting for running hooks to finish.") }
 	return m, nil
 }

@@ -19,8 +19,9 @@ import (
 
 // A program that may outlive the call runs under a supervisor: a second harness,
 // which is detached, and so is there to read its output and exit status. The
-// dispatcher writes a job to the supervisor's standard input. Unless the job
-// starts in the background, it then reads one report from its standard output.
+// dispatcher writes a job to the supervisor's standard input, and then reads one
+// report from its standard output. For a job that starts in the background that
+// comes at once, so the root is never left unclaimed between the two.
 
 // reportMargin is the time that a supervisor has to end a program and report,
 // before the dispatcher gives up on the hook.
@@ -70,7 +71,7 @@ func handOver(ctx context.Context, supervisor []string, j job) (report, error) {
 
 	var r report
 	err := errors.Join(json.NewEncoder(input).Encode(j), input.Close())
-	if err == nil && !j.Background {
+	if err == nil {
 		err = json.NewDecoder(output).Decode(&r)
 	}
 	if err != nil {
@@ -105,6 +106,7 @@ func Supervise(stdin io.Reader, stdout io.Writer) (*Late, error) {
 	limit := time.Until(j.Deadline)
 	if j.Background {
 		limit = j.limitInBackground()
+		_ = json.NewEncoder(stdout).Encode(report{})
 	}
 	clock := time.AfterFunc(limit, cancel)
 	defer clock.Stop()

@@ -10,6 +10,7 @@ import (
 	"github.com/hookharness/harness/hooks/script"
 	"github.com/hookharness/harness/install"
 	"github.com/hookharness/harness/install/dispatch/internal/mailbox"
+	"github.com/hookharness/harness/install/internal/inuse"
 )
 
 // SuperviseCommand is the command by which harness calls Supervise, with the frontend's name after it.
@@ -25,6 +26,10 @@ func supervisor(root install.Root, frontend string) []string {
 // of the hook is kept for a later event of its session, and in the health log.
 func Supervise(m *install.Machine, name string, stdin io.Reader, stdout io.Writer) error {
 	root, rootErr := calledRoot(m, name, install.Selection{})
+	if rootErr == nil {
+		release := inuse.ByBackground(root.Root)
+		defer release()
+	}
 	late, err := script.Supervise(stdin, stdout)
 	if err != nil || late == nil {
 		return err

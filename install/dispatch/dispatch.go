@@ -29,8 +29,12 @@ func Installed(m *install.Machine, name string, sel install.Selection, stdin io.
 	if e.Name == "" {
 		e.Name = hooks.PreToolUse
 	}
-	table, err := hooks.ReadTable(root.Root)
+	table, release, err := holdTable(root, e)
+	defer release()
 	if err != nil {
+		if wasUninstalled(m, root, err) {
+			return root.Frontend.Encode(e, hooks.Answer{}), nil
+		}
 		if e.Name == hooks.SessionStart {
 			return root.Frontend.Encode(e, hooks.Warning(m.Warning(root))), nil
 		}
@@ -43,7 +47,7 @@ func Installed(m *install.Machine, name string, sel install.Selection, stdin io.
 	}
 	recordStart(m, root, e)
 	answer, runs := run(m, root, table, e)
-	// An upgrade may have taken a script away between the table and its start.
+	// An apply that we gave up waiting for, or that of an older harness, may have taken a script away.
 	if slices.ContainsFunc(answer.Verdicts, func(v hooks.Verdict) bool { return v.Failed }) {
 		if now, err := hooks.ReadTable(root.Root); err == nil && !reflect.DeepEqual(now, table) {
 			table = now

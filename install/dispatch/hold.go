@@ -1,0 +1,33 @@
+package dispatch
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/install"
+	"github.com/hookharness/harness/install/internal/inuse"
+	"github.com/hookharness/harness/stamp/safefs"
+)
+
+// holdTable reads a root's table. If the event may run a bundle's programs, no
+// apply changes the root until release is called, which it must be beside an error too.
+func holdTable(root install.Root, e *hooks.Event) (table *hooks.Table, release func(), err error) {
+	table, err = hooks.ReadTable(root.Root)
+	needsFiles := func(h hooks.Hook) bool { return h.Run != hooks.RunBuiltin && slices.Contains(h.On, e.Name) }
+	if err == nil && !slices.ContainsFunc(table.Hooks, needsFiles) {
+		return table, func() {}, nil
+	}
+	release = inuse.ByCall(root.Root)
+	table, err = hooks.ReadTable(root.Root) // an apply may have ended since
+	return table, release, err
+}
+
+// wasUninstalled reports whether a table could not be read because an uninstall
+// has taken it since this call began, together with the copy that is running.
+func wasUninstalled(m *install.Machine, root install.Root, tableErr error) bool {
+	own, isCopy := m.OwnRootOf(root.Frontend)
+	_, binaryErr := os.Lstat(filepath.Join(root.Root, hooks.BinaryPath))
+	return isCopy && own.Root == root.Root && safefs.Absent(tableErr) && safefs.Absent(binaryErr)
+}

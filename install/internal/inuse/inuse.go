@@ -1,0 +1,100 @@
+// Package inuse keeps an apply from changing a root's files under the programs that use them.
+//
+// It locks three folders that every installed root has, so it leaves no file behind.
+// Calls share the lock on our folder, which an apply needs for itself. The lock on
+// the binary's folder is a gate: a waiting apply holds it, so that a stream of new
+// calls cannot keep it out. Hooks in the background share the lock on the root.
+// A folder that is absent, or cannot be locked, holds nobody up.
+package inuse
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"github.com/hookharness/harness/hooks"
+)
+
+const (
+	// callPatience bounds a call's wait for an apply, which may be suspended.
+	callPatience = 5 * time.Second
+	// turn is how long a waiting apply holds up new calls, before it lets them in for a pause.
+	turn  = time.Second
+	pause = 50 * time.Millisecond
+	poll  = 2 * time.Millisecond
+)
+
+func gateOf(root string) string  { return filepath.Join(root, filepath.Dir(hooks.BinaryPath)) }
+func callsOf(root string) string { return filepath.Join(root, hooks.Folder) }
+
+// ByCall marks a root as used by a call, until release is called. It first waits for an apply that is under way.
+func ByCall(root string) (release func()) {
+	deadline := time.Now().Add(callPatience)
+	openGate, _ := lock(gateOf(root), syscall.LOCK_SH, deadline)
+	defer openGate()
+	release, _ = lock(callsOf(root), syscall.LOCK_SH, deadline)
+	return release
+}
+
+// ByBackground marks a root as used by a hook that may outlive its call.
+func ByBackground(root string) (release func()) {
+	release, _ = lock(root, syscall.LOCK_SH, time.Now().Add(turn))
+	return release
+}
+
+// Patience says how long an apply waits.
+type Patience struct {
+	Calls, Background time.Duration
+	// Waiting, if not nil, is called once if the wait is long enough to notice.
+	Waiting func()
+}
+
+// Users says who still used a root when the patience ran out.
+type Users struct{ Calls, Background bool }
+
+// Claim waits until no program uses a root, and holds up new calls until release is called.
+func Claim(root string, patience Patience) (release func(), left Users) {
+	began := time.Now()
+	for {
+		endOfTurn := time.Now().Add(turn)
+		openGate, _ := lock(gateOf(root), syscall.LOCK_EX, endOfTurn)
+		admitCalls, noCalls := lock(callsOf(root), syscall.LOCK_EX, endOfTurn)
+		// This is only a look: with calls held up, nothing new goes to the background.
+		endLook, noBackground := lock(root, syscall.LOCK_EX, endOfTurn)
+		endLook()
+		release = func() {
+			admitCalls()
+			openGate()
+		}
+		waited := time.Since(began)
+		doneWithCalls := noCalls || waited >= patience.Calls
+		doneWithBackground := noBackground || waited >= patience.Background
+		if doneWithCalls && doneWithBackground {
+			return release, Users{Calls: !noCalls, Background: !noBackground}
+		}
+		release()
+		if patience.Waiting != nil {
+			patience.Waiting()
+			patience.Waiting = nil
+		}
+		time.Sleep(pause)
+	}
+}
+
+// lock reports false if others held a folder's lock until the deadline. Either way unlock may be called.
+func lock(dir string, how int, deadline time.Time) (unlock func(), ok bool) {
+	f, err := os.OpenFile(dir, os.O_RDONLY|syscall.O_DIRECTORY, 0)
+	if err != nil {
+		return func() {}, true
+	}
+	unlock = func() { f.Close() }
+	for errors.Is(syscall.Flock(int(f.Fd()), how|syscall.LOCK_NB), syscall.EWOULDBLOCK) {
+		if time.Now().After(deadline) {
+			return unlock, false
+		}
+		time.Sleep(poll)
+	}
+	return unlock, true
+}
