@@ -91,7 +91,7 @@ func withScope(files []File) []File {
 	if !slices.ContainsFunc(files, func(f File) bool { return safefs.Within(hooks.Folder, f.Path) }) {
 		return files
 	}
-	return append(files, File{Path: hooks.ScopePath, Mode: 0o644, Data: []byte("{}\n")})
+	return append([]File{{Path: hooks.ScopePath, Mode: 0o644, Data: []byte("{}\n")}}, files...)
 }
 
 // parts renders each bundle of the set.

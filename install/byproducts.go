@@ -127,7 +127,8 @@ func (t *transaction) sweepRest() error {
 	if err := t.removeTrees(late); err != nil {
 		return err
 	}
-	for _, rel := range t.byProducts(func(rel string) bool { return isUnwanted(rel) && path.Base(rel) == bytecodeDir }) {
+	isBytecodeDir := func(rel string) bool { return isUnwanted(rel) && path.Base(rel) == bytecodeDir }
+	for _, rel := range t.byProducts(isBytecodeDir) {
 		if err := safefs.RemoveDir(t.split(rel)); err != nil {
 			return err
 		}

@@ -38,10 +38,10 @@ func (p *Plan) findLeftovers() leftovers {
 	isUnwanted := p.isUnwanted()
 	for _, top := range p.byProducts(func(rel string) bool { return !stays[bundleFolder(rel)] && isUnwanted(rel) }) {
 		topPath := p.root.abs(top)
-		_ = filepath.WalkDir(topPath, func(at string, entry fs.DirEntry, err error) error {
+		_ = filepath.WalkDir(topPath, func(at string, entry fs.DirEntry, _ error) error {
 			rel := top + at[len(topPath):]
 			switch {
-			case err != nil: // what cannot be listed stays
+			case entry == nil: // it has gone meanwhile
 			case p.isByProduct(rel) && entry.IsDir():
 				return fs.SkipDir
 			case p.isByProduct(rel):

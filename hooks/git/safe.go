@@ -23,7 +23,8 @@ func safeDirectories(ctx context.Context) ([]string, error) {
 	if config, ok := knownSafe.Load(key); ok {
 		return config.([]string), nil
 	}
-	env := slices.Concat(environment(nil), inherited, []string{"GIT_DIR=" + os.DevNull}) // of two values the last counts
+	// Of two values of a variable the last counts.
+	env := slices.Concat(environment(nil), inherited, []string{"GIT_DIR=" + os.DevNull})
 	out, err := run(ctx, "/", "", env, []string{"config", "-z", "--get-all", "safe.directory"})
 	if Status(err) < 0 {
 		return nil, err

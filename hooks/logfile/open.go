@@ -28,16 +28,19 @@ func (l Log) open(ctx context.Context, flag, how int) (openFile, error) {
 			return openFile{}, err
 		}
 		f, err := tryLock(file, how)
-		if err == nil && (f.locked || ctx.Err() != nil) {
+		if err != nil {
+			file.Close()
+			return openFile{}, err
+		}
+		if f.locked || hasEnded(ctx) {
 			return f, nil
 		}
 		file.Close()
-		if err != nil {
-			return openFile{}, err
-		}
 		time.Sleep(time.Millisecond)
 	}
 }
+
+func hasEnded(ctx context.Context) bool { return ctx.Err() != nil }
 
 func tryLock(file *os.File, how int) (openFile, error) {
 	// On a file system without locks, nobody else has one either.
