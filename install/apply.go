@@ -86,6 +86,9 @@ func refusal(err error, plans ...*Plan) error {
 }
 
 func (m *Machine) carryOut(plans []*Plan) ([]*Plan, error) {
+	if err := writeClashes(plans); err != nil {
+		return nil, err
+	}
 	if !slices.ContainsFunc(plans, (*Plan).Changes) {
 		return plans, nil
 	}
@@ -105,6 +108,7 @@ func (m *Machine) carryOut(plans []*Plan) ([]*Plan, error) {
 		}
 		p.tidy()
 	}
+	removeResolved(plans)
 	return plans, nil
 }
 

@@ -64,7 +64,7 @@ const bytecodeDir = "__pycache__"
 
 // isStray reports whether a path lies in a swept folder, and was not installed.
 func (p *Plan) isStray(rel string) bool {
-	return p.swept[bundleFolder(rel)] && p.owned.files[rel] == nil && !p.owned.dirs[rel]
+	return p.swept[bundleFolder(rel)] && p.owned.files[rel] == nil && !p.owned.dirs[rel] && !p.holdsEdit[rel]
 }
 
 // byProducts lists the outermost paths in the swept folders that pass a test. It enters no link.

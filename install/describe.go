@@ -50,6 +50,8 @@ func (p *Plan) describe() {
 		p.Summary = "not installed"
 	case p.Changes():
 		p.Summary = "only the stamp or the index of roots changes"
+	case len(p.Unmerged) > 0:
+		p.Summary = "cannot merge " + plural(len(p.Unmerged), "file")
 	default:
 		p.Summary = "up to date"
 	}
@@ -173,7 +175,7 @@ func (t *tally) count(action Action, noun string) {
 
 func (t tally) String() string {
 	var clauses []string
-	for _, action := range []Action{Add, Update, Repair, Replace, Remove, Keep} {
+	for _, action := range []Action{Add, Update, Repair, Merge, Replace, Remove, Keep} {
 		var things []string
 		for _, r := range filter(t, func(r tallyRow) bool { return r.action == action }) {
 			things = append(things, plural(r.n, r.noun))

@@ -2,6 +2,7 @@ package install
 
 import (
 	"io/fs"
+	"slices"
 	"strings"
 
 	"github.com/hookharness/harness/hooks"
@@ -18,7 +19,7 @@ type Diff struct {
 	Place
 	From string `json:"from,omitempty"`
 	To   string `json:"to,omitempty"`
-	// Loosens is that of the plan, and Notes are those of a fetch.
+	// Loosens is that of the plan, and Notes are those of a fetch and of edited files.
 	Loosens []string `json:"loosens,omitempty"`
 	Notes   []string `json:"notes,omitempty"`
 	// Bundles is that of the plan.
@@ -59,14 +60,17 @@ func joinPatches(patches []filePatch) (string, []FileStat) {
 }
 
 // Diffs returns what an install would change in each selected root.
-func (m *Machine) Diffs(sel Selection) ([]Diff, error) {
-	plans, err := m.plansToShow(sel)
+func (m *Machine) Diffs(sel Selection) ([]Diff, error) { return m.DiffsWith(sel, Options{}) }
+
+// DiffsWith is Diffs for an install with options. Edits that clash show with conflict markers.
+func (m *Machine) DiffsWith(sel Selection, options Options) ([]Diff, error) {
+	plans, err := m.plansToShow(sel, options)
 	if err != nil {
 		return nil, err
 	}
 	var diffs []Diff
 	for _, p := range plans {
-		d := Diff{Place: p.Place, From: p.From, To: p.To, Loosens: p.Loosens, Notes: m.fetchNotes(p), Bundles: p.Bundles}
+		d := Diff{Place: p.Place, From: p.From, To: p.To, Loosens: p.Loosens, Notes: m.diffNotes(p), Bundles: p.Bundles}
 		d.Patch, d.Stat = joinPatches(p.patches())
 		diffs = append(diffs, d)
 	}
@@ -74,8 +78,8 @@ func (m *Machine) Diffs(sel Selection) ([]Diff, error) {
 }
 
 // plansToShow returns the plans of an install, whether or not their roots can be written.
-func (m *Machine) plansToShow(sel Selection) ([]*Plan, error) {
-	plans, err := m.draft(Install, sel, Options{})
+func (m *Machine) plansToShow(sel Selection, options Options) ([]*Plan, error) {
+	plans, err := m.draft(Install, sel, options)
 	if err != nil {
 		return nil, err
 	}
@@ -87,13 +91,18 @@ func (m *Machine) plansToShow(sel Selection) ([]*Plan, error) {
 	return plans, nil
 }
 
-func (m *Machine) fetchNotes(p *Plan) []string { return m.sets[p.goal.stamp.Sources.Config.Path].notes }
+func (m *Machine) diffNotes(p *Plan) []string {
+	return slices.Concat(m.sets[p.goal.stamp.Sources.Config.Path].notes, p.editNotes)
+}
+
+// shows reports whether a diff has the file.
+func (f FileChange) shows() bool { return f.acts() || f.clashes() }
 
 func (p *Plan) patches() (all []filePatch) {
 	name := func(abs string) string {
 		return strings.TrimPrefix(strings.TrimPrefix(abs, p.root.Home+"/"), "/")
 	}
-	for _, f := range filter(p.Files, FileChange.acts) {
+	for _, f := range filter(p.Files, FileChange.shows) {
 		all = append(all, p.patchOf(f, name(p.root.abs(f.Path))))
 	}
 	for _, s := range filter(p.settings, (*settingsChange).acts) {
@@ -110,6 +119,9 @@ func (p *Plan) patches() (all []filePatch) {
 
 // patchOf returns the patch of a file, under a name.
 func (p *Plan) patchOf(f FileChange, name string) filePatch {
+	if f.clashes() {
+		f.want = fromData(f.Path, f.found.file.Mode.Perm(), f.merge.text)
+	}
 	before, after := p.sides(f)
 	return filePatch{name, unified.Diff(name, before, after)}
 }

@@ -59,7 +59,12 @@ type piece struct {
 
 // BundleDiff returns what an install would change of the bundle with a name, in the selected roots.
 func (m *Machine) BundleDiff(sel Selection, name string) (BundleDiff, error) {
-	plans, err := m.plansToShow(sel)
+	return m.BundleDiffWith(sel, name, Options{})
+}
+
+// BundleDiffWith is BundleDiff for an install with options.
+func (m *Machine) BundleDiffWith(sel Selection, name string, options Options) (BundleDiff, error) {
+	plans, err := m.plansToShow(sel, options)
 	if err != nil {
 		return BundleDiff{}, err
 	}
@@ -82,7 +87,7 @@ func (m *Machine) BundleDiff(sel Selection, name string) (BundleDiff, error) {
 		d.Roots = append(d.Roots, root)
 		d.Loosens = appendNew(d.Loosens, change.loosens...)
 		d.Runs = appendNew(d.Runs, change.runs...)
-		d.Notes = appendNew(d.Notes, slices.Concat(m.fetchNotes(p), change.notes)...)
+		d.Notes = appendNew(d.Notes, slices.Concat(m.diffNotes(p), change.notes)...)
 	}
 	d.Parts = groupByRoots(pieces, rootsOf)
 	return d, nil

@@ -39,7 +39,7 @@ func (p *Plan) changeOf(name string) (c bundleChange) {
 		elsewhere[path] = true
 	}
 	files := filter(p.Files, func(f FileChange) bool {
-		return f.acts() && (elsewhere[f.Path] || safefs.Within(place, f.Path))
+		return f.shows() && (elsewhere[f.Path] || safefs.Within(place, f.Path))
 	})
 	for _, f := range files {
 		if patch := p.patchOf(f, f.Path); patch.text != "" {

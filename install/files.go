@@ -25,6 +25,8 @@ const (
 	// Replace overwrites the user's bytes, after a backup.
 	Replace Action = "replace"
 	Remove  Action = "remove"
+	// Merge combines the user's edit with its source's change, after a backup.
+	Merge Action = "merge"
 	// Keep leaves something of the user's as it is.
 	Keep Action = "keep"
 )
@@ -41,6 +43,8 @@ type FileChange struct {
 	found found
 	// early marks a removal that makes room for a write.
 	early bool
+	// merge is set if the file is merged, or its edits clash.
+	merge *merge
 }
 
 func (f FileChange) acts() bool { return f.Action != Keep }
@@ -53,6 +57,8 @@ func (p *Plan) planFiles(running *program) {
 	s := &survey{root: p.root, program: running, folders: map[string]folder{}, follows: func(rel string) bool {
 		return p.owned.links[rel] || p.goal.stamp != nil && !p.owned.dirs[rel]
 	}}
+	defer p.closeBases()
+	p.carryEdits()
 	p.swept = p.sweptFolders()
 	if len(p.swept) > 0 {
 		s.ignores = p.isByProduct
@@ -113,7 +119,7 @@ func (p *Plan) planFile(f FileChange) {
 	default:
 		f.Action = Update
 	}
-	if f.State == stamp.WrongMode {
+	if f.State == stamp.WrongMode && f.Detail == "" {
 		f.Detail = fmt.Sprintf("its mode is %s, not %s", f.found.file.Mode, want.Mode)
 	}
 	p.Files = append(p.Files, f)
@@ -128,10 +134,16 @@ func (p *Plan) planTheirs(f *FileChange) {
 	switch {
 	case f.State == stamp.Foreign:
 		f.Detail = safefs.Describe(f.found.info.Mode()) + " that is not ours is there"
+	case f.State == stamp.Conflict && f.want == nil && p.command == Install:
+		f.Detail = "you edited it, and its source is gone"
 	case f.State == stamp.Conflict && p.goal.stamp != nil:
 		f.Detail = "you edited it, and its source changed too"
 	default:
 		f.State = stamp.Edited
+	}
+	isMergeable := f.found.file.SHA256 != "" && f.Path != hooks.BinaryPath
+	if p.command == Install && isMergeable && p.planEdited(f) {
+		return
 	}
 	// The binary holds nobody's work, and an adapter must go with its root,
 	// since it is the registration. Both are backed up all the same.
@@ -145,8 +157,8 @@ func (p *Plan) planTheirs(f *FileChange) {
 	case always && f.Path != hooks.BinaryPath && p.options.Purge && !p.options.Force:
 		p.block("%s: %s, and --purge keeps no backup; move it away, or add --force", p.root.abs(f.Path), f.Detail)
 	case always || p.alreadyForced(*f):
-	case p.command == Install && slices.Contains(p.goal.keep, f.Path) && f.found.link == "":
-		f.State, f.Action, f.Detail = stamp.Current, Keep, "the config accepts your edit"
+	case p.undoesMerge(*f):
+		f.Action, f.Detail = Update, "back to your edit, as before the merge"
 	case p.command == Rollback || p.command == Uninstall && !p.options.Force:
 		f.Action = Keep
 	case !p.options.Force:

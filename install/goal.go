@@ -159,7 +159,7 @@ func asStamped(st *stamp.Stamp) goal {
 	}
 	g.stamp = &stamp.Stamp{
 		Root: st.Root, Home: st.Home, Sources: st.Sources, Held: st.Held, Files: slices.Clone(st.Files),
-		Disposable: st.Disposable, PluginData: st.PluginData, Shares: st.Shares,
+		Disposable: st.Disposable, PluginData: st.PluginData, Shares: st.Shares, Edits: st.Edits,
 	}
 	for _, f := range st.Files {
 		g.files[f.Path] = &content{File: f}

@@ -31,6 +31,8 @@ type Options struct {
 	OverwriteTracked bool
 	// Purge makes an uninstall remove the history and the logs too.
 	Purge bool
+	// Merge makes an install combine the user's edits with the changes of their sources.
+	Merge bool
 }
 
 // Place names a root in a report.
@@ -60,8 +62,11 @@ type Plan struct {
 	Loosens []string `json:"loosens,omitempty"`
 	// Blocked says why the plan needs the user's permission, by a flag.
 	Blocked []string `json:"blocked,omitempty"`
+	// Unmerged lists the files that Options.Merge has to leave as they are.
+	Unmerged []Unmerged `json:"unmerged,omitempty"`
 
 	root    Root
+	store   store.Store
 	command Command
 	options Options
 	past    past
@@ -76,6 +81,13 @@ type Plan struct {
 	// swept holds the folders whose by-products go.
 	swept    map[string]bool
 	settings []*settingsChange
+	// edits are the records of the next stamp, by path.
+	edits map[string]stamp.Edit
+	// holdsEdit has the paths of the recorded edits, and the folders above them.
+	holdsEdit map[string]bool
+	// editNotes are those of Notes that concern edited files.
+	editNotes []string
+	bases     *store.Bases
 	// emptied tells of settings files that are blank and should not be.
 	emptied []string
 	// lacksRoom marks a purge on a full disk, which backs up none of harness's own files.
@@ -90,7 +102,7 @@ func (r Root) place() Place { return Place{Frontend: r.Name(), Root: r.Root, Pro
 
 func (m *Machine) newPlan(r Root, command Command, options Options, before past) *Plan {
 	return &Plan{
-		Place: r.place(), Files: []FileChange{}, Entries: []EntryChange{}, Hooks: []HookChange{},
+		Place: r.place(), Files: []FileChange{}, Entries: []EntryChange{}, Hooks: []HookChange{}, store: m.store(),
 		root: r, command: command, options: options, past: before, owned: before.owned(), listed: m.store().Lists(r.key()),
 	}
 }
@@ -262,7 +274,7 @@ func (p *Plan) nextStamp() *stamp.Stamp {
 			next.Dirs = append(next.Dirs, dir)
 		}
 	}
-	next.Settings = p.settingsRecords()
+	next.Settings, next.Edits = p.settingsRecords(), p.editRecords()
 	next.Seal()
 	return &next
 }

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/install/internal/store"
 	"github.com/hookharness/harness/settings/edit"
 	"github.com/hookharness/harness/stamp"
 )
@@ -22,7 +23,10 @@ type sharing struct {
 	// All are keyed by paths relative to our own root.
 	files    map[string][]sharedFile
 	dirs     map[string]bool
+	edits    map[string][]stamp.Edit
 	settings map[string][]stamp.Settings
+	// journals has the interrupted applies of the roots that share a top folder.
+	journals map[string][]*store.Record
 }
 
 // sharedFile is a file as another root has stamped it.
@@ -37,6 +41,7 @@ func (s sharing) isEmpty() bool { return len(s.files)+len(s.settings) == 0 }
 // findSharing looks at each other installed root. It reads the stamp only of one that shares something.
 func (m *Machine) findSharing(p *Plan) sharing {
 	s := sharing{files: map[string][]sharedFile{}, dirs: map[string]bool{}, settings: map[string][]stamp.Settings{}}
+	s.edits, s.journals = map[string][]stamp.Edit{}, map[string][]*store.Record{}
 	tops, settingsFiles := p.topFolders(), p.settingsFiles()
 	for _, other := range m.withInstalled([]Root{p.root})[1:] {
 		// A project install follows no link out of its repository.
@@ -54,6 +59,9 @@ func (m *Machine) findSharing(p *Plan) sharing {
 		for _, top := range tops {
 			if sameFile(p.root.abs(top), other.abs(top)) && read() != nil {
 				s.addFolder(top, other, read())
+				if journal, _ := m.store().Pending(other.key()); journal != nil {
+					s.journals[top] = append(s.journals[top], journal)
+				}
 			}
 		}
 		for _, ours := range settingsFiles {
@@ -107,6 +115,11 @@ func (s sharing) addFolder(top string, other Root, st *stamp.Stamp) {
 	for _, f := range st.Files {
 		if strings.HasPrefix(f.Path, top+"/") {
 			s.files[f.Path] = append(s.files[f.Path], sharedFile{f, other, st.Sources})
+		}
+	}
+	for _, e := range st.Edits {
+		if strings.HasPrefix(e.Path, top+"/") {
+			s.edits[e.Path] = append(s.edits[e.Path], e)
 		}
 	}
 	for _, dir := range st.Dirs {

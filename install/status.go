@@ -195,7 +195,7 @@ func (s *Status) judgePlan(p *Plan) {
 	if s.Mend && s.State == stamp.Current {
 		s.State = stamp.Unreadable
 	}
-	s.Why = append(s.Why, p.emptied...)
+	s.Why, s.Notes = append(s.Why, p.emptied...), append(s.Notes, p.editNotes...)
 }
 
 func (s *Status) add(item Item) {

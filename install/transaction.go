@@ -23,7 +23,6 @@ import (
 // journal, from which the next plan knows that either state may be on disk.
 type transaction struct {
 	*Plan
-	store    store.Store
 	progress func(done, total int)
 	record   *store.Record
 	// stampFile is the stamp as it was found.
@@ -42,14 +41,17 @@ func (m *Machine) transact(p *Plan, id int) error {
 		}
 	}
 	if !p.changesContent() && p.past.pending == nil && !p.restamps() {
+		if err := p.keepBases(); err != nil {
+			return err
+		}
 		return m.store().SetListed(p.root.key(), p.goal.stamp != nil)
 	}
-	t := &transaction{Plan: p, machine: m, store: m.store(), progress: m.Progress, record: p.newRecord(id)}
+	t := &transaction{Plan: p, machine: m, progress: m.Progress, record: p.newRecord(id)}
 	defer t.letHooksRun()
 	// Files come before the entries that name them, and go after. The stamp is
 	// last, so that it never vouches for what an interrupted run did not finish.
 	for _, step := range []func() error{
-		t.begin, t.waitBeforeClearing, t.sweep, t.makeRoom, t.stage, t.waitForHooks,
+		t.begin, t.keepBases, t.waitBeforeClearing, t.sweep, t.makeRoom, t.stage, t.waitForHooks,
 		t.putFiles, t.putSettings, t.removeFiles, t.sweepRest, t.putStamp, t.removeDirs, t.end,
 	} {
 		if err := step(); err != nil {

@@ -43,6 +43,8 @@ type Stamp struct {
 	// stay so, being behind them is no drift.
 	Held  *Sources `json:"held,omitempty"`
 	Files []File   `json:"files"`
+	// Edits lists the files with changes of the user's that are merged, or were made on an older version.
+	Edits []Edit `json:"edits,omitempty"`
 	// Dirs lists the folders that we made in the root.
 	Dirs []string `json:"directories,omitempty"`
 	// Above counts the folders that we made from the root upwards.
@@ -148,6 +150,9 @@ func (s *Stamp) Validate() error {
 	paths := slices.Concat(s.Dirs, s.Links, s.Disposable, s.PluginData)
 	for _, f := range s.Files {
 		paths = append(paths, f.Path)
+	}
+	for _, e := range s.Edits {
+		paths = append(paths, e.Path)
 	}
 	for _, f := range s.Settings {
 		paths = append(paths, f.Path)

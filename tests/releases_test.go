@@ -33,6 +33,7 @@ func TestUpgradeFromEachRelease(t *testing.T) {
 		t.Run(commit[:7], func(t *testing.T) {
 			program := buildRelease(t, commit)
 			t.Run("install", func(t *testing.T) { testUpgradeAndBack(t, program) })
+			t.Run("merge", func(t *testing.T) { testMergeAfterRelease(t, program, commit) })
 			t.Run("lock", func(t *testing.T) { testLockIsShared(t, program) })
 		})
 	}
@@ -115,6 +116,23 @@ func testUpgradeAndBack(t *testing.T, program string) {
 	both(w, "uninstall", "--apply", "--purge")
 	w.check(os.Remove(w.path(".cache")))
 	w.wantTree("after the uninstall", original)
+}
+
+// testMergeAfterRelease shows that the first release left no base, and that the user is told.
+func testMergeAfterRelease(t *testing.T, program, commit string) {
+	if !strings.HasPrefix(commit, "20b62bc") {
+		t.Skip("later releases keep bases")
+	}
+	const file = ".claude/skills/notes/SKILL.md"
+	w := newWorld(t)
+	w.write("team/harness.toml", "name = \"team\"\n")
+	w.write("team/skills/notes/SKILL.md", page("first", "last"))
+	w.using(program).must("bundle", "add", w.path("team"))
+	w.using(program).must("install", "--apply")
+	w.write(file, page("mine", "last"))
+	w.write("team/skills/notes/SKILL.md", page("first", "new"))
+	wantCount(w, w.run("install", "--apply", "--merge").stdout, "there is no base", 1)
+	wantCount(w, w.read(file), page("mine", "last"), 1)
 }
 
 // testLockIsShared shows that teammates on different releases write, and accept, the same lock.

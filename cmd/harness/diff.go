@@ -15,6 +15,7 @@ import (
 func (a *app) diffCommand() *cobra.Command {
 	var name string
 	var stat bool
+	var options install.Options
 	cmd := &cobra.Command{
 		Use:   "diff",
 		Short: "Show what an install would change, as a unified diff",
@@ -26,18 +27,19 @@ The diff of rules.txt says in words what the guards will do differently.
 	}
 	cmd.RunE = a.withMachine(func(m *install.Machine, _ []string) error {
 		if cmd.Flags().Changed("bundle") {
-			return a.diffBundle(m, name, stat)
+			return a.diffBundle(m, name, options, stat)
 		}
-		return a.diff(m, stat)
+		return a.diff(m, options, stat)
 	})
 	cmd.Flags().BoolVar(&stat, "stat", false, "list the files and count their changed lines")
+	cmd.Flags().BoolVar(&options.Merge, "merge", false, "show your edits merged with their sources' changes")
 	cmd.Flags().StringVar(&name, "bundle", "", "show only the change of the bundle with this `name`")
 	_ = cmd.RegisterFlagCompletionFunc("bundle", oneOf(a.comparableBundleNames)) // the flag exists
 	return a.reporting(cmd)
 }
 
-func (a *app) diff(m *install.Machine, stat bool) error {
-	diffs, err := m.Diffs(a.sel)
+func (a *app) diff(m *install.Machine, options install.Options, stat bool) error {
+	diffs, err := m.DiffsWith(a.sel, options)
 	if err != nil {
 		return err
 	}
@@ -66,8 +68,8 @@ func (a *app) diff(m *install.Machine, stat bool) error {
 	return asFinding(len(changed) > 0, nil)
 }
 
-func (a *app) diffBundle(m *install.Machine, name string, stat bool) error {
-	d, err := m.BundleDiff(a.sel, name)
+func (a *app) diffBundle(m *install.Machine, name string, options install.Options, stat bool) error {
+	d, err := m.BundleDiffWith(a.sel, name, options)
 	if err != nil {
 		return err
 	}

@@ -60,7 +60,7 @@ func (a *app) runChange(m *install.Machine, c *change) error {
 		if printErr := a.out.json(report); err == nil {
 			err = printErr
 		}
-		return err
+		return asFinding(c.apply && report.hasUnmerged(), err)
 	}
 	for _, p := range plans {
 		a.printPlan(m, p)
@@ -69,7 +69,11 @@ func (a *app) runChange(m *install.Machine, c *change) error {
 	if err == nil {
 		a.printConclusion(m, c, report)
 	}
-	return err
+	return asFinding(c.apply && report.hasUnmerged(), err)
+}
+
+func (r planReport) hasUnmerged() bool {
+	return slices.ContainsFunc(r.Roots, func(p *install.Plan) bool { return len(p.Unmerged) > 0 })
 }
 
 // title names a root for people.
@@ -191,7 +195,9 @@ func (a *app) printConclusion(m *install.Machine, c *change, r planReport) {
 	switch {
 	case slices.ContainsFunc(r.Roots, func(p *install.Plan) bool { return len(p.Blocked) > 0 }):
 		a.out.line("Nothing was changed, and --apply would stop at what is blocked.")
-	case !c.apply && (changes || purges):
+	case c.apply && r.hasUnmerged():
+		a.out.line("%s", styled{yellow, "Not every file was merged; the notes say how to finish."})
+	case !c.apply && (changes || purges || r.hasUnmerged()):
 		a.out.line("Nothing was changed. Add --apply to carry this out.")
 	case changes || c.apply && c.options.Purge:
 		a.out.line("%s", styled{green, "Done."})

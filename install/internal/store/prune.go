@@ -63,7 +63,7 @@ func (s Store) Prune(limits Limits) error {
 			return err
 		}
 	}
-	return s.collect(all)
+	return errors.Join(s.collect(all), s.collectBases(all))
 }
 
 // dropRepeats takes from expired records the backups that a newer one names

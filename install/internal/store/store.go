@@ -1,5 +1,5 @@
 // Package store keeps harness's private state: the index of installed roots,
-// the journal of an apply under way, the history, and the backups.
+// the journal of an apply under way, the history, the backups, and the bases of merges.
 package store
 
 import (
@@ -107,7 +107,7 @@ func (s Store) Destroy() error {
 
 // sweep removes the temp files of a run that was killed.
 func (s Store) sweep() {
-	for _, folder := range []string{".", journalDir, historyDir, backupDir} {
+	for _, folder := range []string{".", journalDir, historyDir, backupDir, baseDir} {
 		for _, name := range s.list(folder) {
 			if safefs.IsTemp(name) {
 				_ = safefs.Remove(s.path(folder), name)
