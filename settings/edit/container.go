@@ -26,11 +26,14 @@ func (m *merger) lookup(path []string) (n *syntax.Node, err error) {
 
 // child is Node.Get, but refuses a duplicate: parsers disagree on which counts.
 func (m *merger) child(parent *syntax.Node, key string) (*syntax.Node, error) {
-	n := parent.Get(key)
-	if n != nil && slices.ContainsFunc(parent.Children, func(c *syntax.Node) bool { return c != n && c.Key == key }) {
-		return nil, m.doc.Error(n, fmt.Sprintf("the key %q appears more than once", key), "merge them into one")
+	if parent == nil || parent.Kind != syntax.Object {
+		return nil, nil
 	}
-	return n, nil
+	found := m.view().children(parent)[key]
+	if found.first != found.last {
+		return nil, m.doc.Error(found.last, fmt.Sprintf("the key %q appears more than once", key), "merge them into one")
+	}
+	return found.last, nil
 }
 
 func (m *merger) isShorthand(path []string, n *syntax.Node) bool {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/hookharness/harness/settings/internal/syntax"
@@ -18,6 +19,10 @@ type entry struct {
 	given stamp.Entry
 	// action is the fate of a wanted entry, once that is decided.
 	action Action
+	// rank is a wanted entry's position among all that are wanted.
+	rank int
+	// slot is what slotName returns, once it has been asked.
+	slot string
 }
 
 func (f File) parseEntry(e stamp.Entry) (*entry, error) {
@@ -44,53 +49,94 @@ func isLine(n *syntax.Node) bool {
 // parseWanted drops repeats, and refuses entries that cannot all hold at once.
 func (f File) parseWanted(want []stamp.Entry) ([]*entry, error) {
 	var wanted []*entry
+	bySlot, shapes := map[string]*entry{}, shapes{}
 	for _, raw := range want {
 		e, err := f.parseEntry(raw)
 		if err != nil {
 			return nil, fmt.Errorf("cannot add %s: %w", describe(raw), err)
 		}
-		if slices.ContainsFunc(wanted, e.sameValue) {
+		other := bySlot[e.slotName()]
+		if other != nil && syntax.Equal(e.value, other.value) {
 			continue
 		}
-		if i := slices.IndexFunc(wanted, e.conflicts); i >= 0 {
-			return nil, fmt.Errorf("cannot add both %s and %s: drop one of them", describe(wanted[i].Entry), describe(raw))
+		if other == nil {
+			other = shapes.claim(e)
 		}
+		if other != nil {
+			return nil, fmt.Errorf("cannot add both %s and %s: drop one of them", describe(other.Entry), describe(raw))
+		}
+		e.rank, bySlot[e.slotName()] = len(wanted), e
 		wanted = append(wanted, e)
 	}
 	return wanted, nil
+}
+
+// shapes knows what the wanted entries need the value at each path to be.
+type shapes map[string]shape
+
+type shape struct {
+	// holds is the kind of the entries in a container, and empty for a member's own value.
+	holds stamp.Kind
+	first *entry
+}
+
+// claim notes what e needs, and returns an earlier entry that needs something else, or nil.
+func (s shapes) claim(e *entry) *entry {
+	path := e.Path
+	if e.Kind == stamp.Member {
+		path = e.valuePath()
+	}
+	for depth := range len(path) + 1 {
+		needed := stamp.Member
+		if depth == len(e.Path) {
+			needed = e.Kind
+		} else if depth > len(e.Path) {
+			needed = ""
+		}
+		name := pathName(path[:depth])
+		known, taken := s[name]
+		if !taken {
+			s[name] = shape{needed, e}
+		} else if known.holds != needed {
+			return known.first
+		}
+	}
+	return nil
+}
+
+// pathName returns a text that only this path has.
+func pathName(path []string) string {
+	var name []byte
+	for _, key := range path {
+		name = append(append(strconv.AppendInt(name, int64(len(key)), 10), ':'), key...)
+	}
+	return string(name)
 }
 
 func describe(e stamp.Entry) string {
 	return fmt.Sprintf("%q at %q", e.Value, strings.Join(append(slices.Clip(e.Path), e.Key), "."))
 }
 
-// sameSlot reports whether e and o are one entry, perhaps at different times.
-func (e *entry) sameSlot(o *entry) bool {
-	if e.Kind != o.Kind || !slices.Equal(e.Path, o.Path) {
-		return false
+// slotName returns a text that an entry shares only with itself at other times.
+func (e *entry) slotName() string {
+	if e.slot != "" {
+		return e.slot
 	}
+	var name string
 	switch e.Kind {
 	case stamp.Member:
-		return e.Key == o.Key
+		name = e.Key
 	case stamp.Handler:
-		return command(e.value) == command(o.value)
+		name = command(e.value)
+	default:
+		name = e.value.Fingerprint()
 	}
-	return syntax.Equal(e.value, o.value)
+	e.slot = string(e.Kind) + pathName(e.Path) + "=" + name
+	return e.slot
 }
 
-func (e *entry) sameValue(o *entry) bool { return e.sameSlot(o) && syntax.Equal(e.value, o.value) }
-
-func (e *entry) conflicts(o *entry) bool {
-	return e.sameSlot(o) || e.covers(o) || o.covers(e) || e.Kind != o.Kind && slices.Equal(e.Path, o.Path)
-}
-
-// covers reports whether o would lie inside what e owns, or inside e's list.
-func (e *entry) covers(o *entry) bool {
-	if e.Kind == stamp.Member {
-		return hasPrefix(o.Path, e.Path) && len(o.Path) > len(e.Path) && o.Path[len(e.Path)] == e.Key
-	}
-	return hasPrefix(o.Path, e.Path) && len(o.Path) > len(e.Path)
-}
+// sameSlot reports whether e and o are one entry, perhaps at different times.
+func (e *entry) sameSlot(o *entry) bool { return e.slotName() == o.slotName() }
 
 // containerKind returns the type of the value at e.Path.
 func (e *entry) containerKind() syntax.Kind {
@@ -125,25 +171,28 @@ func Union(a, b stamp.Settings) stamp.Settings {
 	if u.Path == "" {
 		u.Path = a.Path
 	}
+	seen := map[string]bool{}
 	for _, e := range slices.Concat(a.Entries, b.Entries) {
-		if !slices.ContainsFunc(u.Entries, func(o stamp.Entry) bool { return sameRecord(e, o) }) {
-			u.Entries = append(u.Entries, e)
+		name, ok := recordName(e)
+		if !ok || !seen[name] {
+			seen[name], u.Entries = true, append(u.Entries, e)
 		}
 	}
+	clear(seen)
 	// Where the two differ, b's original is the one that the file cannot tell again.
 	for _, c := range slices.Concat(b.Containers, a.Containers) {
-		if !slices.ContainsFunc(u.Containers, func(o stamp.Container) bool { return slices.Equal(c.Path, o.Path) }) {
-			u.Containers = append(u.Containers, c)
+		if name := pathName(c.Path); !seen[name] {
+			seen[name], u.Containers = true, append(u.Containers, c)
 		}
 	}
 	return u
 }
 
-func sameRecord(a, b stamp.Entry) bool {
-	if a.Kind != b.Kind || a.Key != b.Key || a.Place != b.Place || !slices.Equal(a.Path, b.Path) {
-		return false
+// recordName returns a text that equal records share. One whose value is not JSON equals none.
+func recordName(e stamp.Entry) (string, bool) {
+	value, err := syntax.ParseValue(e.Value)
+	if err != nil {
+		return "", false
 	}
-	x, errX := syntax.ParseValue(a.Value)
-	y, errY := syntax.ParseValue(b.Value)
-	return errX == nil && errY == nil && syntax.Equal(x, y)
+	return pathName(append([]string{string(e.Kind), e.Key, string(e.Place), value.Fingerprint()}, e.Path...)), true
 }

@@ -51,7 +51,7 @@ func (m *merger) handlers(event *syntax.Node) ([]*syntax.Node, error) {
 // owns reports whether a handler of the event at path is ours.
 func (m *merger) owns(path []string, handler *syntax.Node) bool {
 	e := handlerEntry(path, handler)
-	return m.IsOurs != nil && m.IsOurs(command(handler)) || slices.ContainsFunc(m.had, e.sameSlot)
+	return m.IsOurs != nil && m.IsOurs(command(handler)) || m.isRecorded(e)
 }
 
 func handlerEntry(path []string, handler *syntax.Node) *entry {
@@ -92,7 +92,7 @@ func (m *merger) isWanted(path []string, handler *syntax.Node) bool {
 
 // settleHandler puts e in the file, where n now stands for it.
 func (m *merger) settleHandler(e *entry, n *syntax.Node) (Action, error) {
-	recorded := slices.ContainsFunc(m.had, e.sameSlot)
+	recorded := m.isRecorded(e)
 	switch {
 	case n == nil && recorded:
 		return Restore, m.add(e)

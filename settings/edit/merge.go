@@ -9,7 +9,8 @@ import (
 )
 
 // merger is one call of Merge. An edit outdates the document's nodes, so each
-// step finds the ones it needs anew.
+// step finds the ones it needs anew. Edits of items and members wait in a
+// batch, and flush must come before any edit of the document itself.
 type merger struct {
 	File
 	doc       *syntax.Document
@@ -18,16 +19,27 @@ type merger struct {
 	// that we put ours in place of.
 	containers []stamp.Container
 	dropped    []Change
+	// records lists the indexes in had of each slot.
+	records map[string][]int
+	// siblings lists the wanted entries of each container and Place, in order.
+	siblings map[laneName][]*entry
+	current  *view
 }
 
 func newMerger(f File, doc *syntax.Document, want []*entry, had stamp.Settings) *merger {
-	m := &merger{File: f, doc: doc, want: want}
+	m := &merger{File: f, doc: doc, want: want, records: map[string][]int{}, siblings: map[laneName][]*entry{}}
 	for _, raw := range had.Entries {
 		if e, err := f.parseEntry(raw); err == nil {
 			m.had = append(m.had, e)
 		}
 	}
 	m.respell(had.Containers)
+	for i, e := range m.had {
+		m.records[e.slotName()] = append(m.records[e.slotName()], i)
+	}
+	for _, e := range m.want {
+		m.siblings[e.laneName()] = append(m.siblings[e.laneName()], e)
+	}
 	for _, c := range had.Containers {
 		if f.Format != Lines && (holdsAny(c.Path, m.had) || isMemberPath(c.Path, m.had)) {
 			m.remember(c.Path, c.Original)
@@ -43,15 +55,23 @@ func (m *merger) converge() error {
 		if err := step(); err != nil {
 			return err
 		}
+		if err := m.flush(); err != nil {
+			return err
+		}
 	}
 	return nil
 }
 
 func (m *merger) dropUnwanted() error {
-	for i, e := range m.had {
-		if e.Kind == stamp.Handler || slices.ContainsFunc(m.want, e.sameSlot) || slices.ContainsFunc(m.had[:i], e.sameSlot) {
+	handled := map[string]bool{}
+	for _, e := range m.want {
+		handled[e.slotName()] = true
+	}
+	for _, e := range m.had {
+		if e.Kind == stamp.Handler || handled[e.slotName()] {
 			continue
 		}
+		handled[e.slotName()] = true
 		if err := m.drop(e); err != nil {
 			return err
 		}
@@ -65,23 +85,41 @@ func (m *merger) drop(e *entry) error {
 	if n == nil {
 		return err
 	}
+	// Other entries may lie inside such a member, or a value of the user's return in its place.
+	alone := e.Kind == stamp.Member && (len(n.Children) > 0 || m.recorded(e.valuePath()) >= 0)
+	if alone {
+		if n, err = m.findFlushed(e); n == nil {
+			return err
+		}
+	}
 	if !m.recordedAs(e, n) {
 		m.dropped = append(m.dropped, Change{e.given, Yield})
 		return nil
 	}
 	m.dropped = append(m.dropped, Change{e.given, Remove})
-	if e.Kind == stamp.Member {
-		displaced := m.forget(e.valuePath())
-		if displaced != nil && m.doc.Restore(n, *displaced, func(*syntax.Node) bool { return true }) {
-			return nil
-		}
+	if !alone {
+		return m.view().batch.Remove(n)
+	}
+	displaced := m.forget(e.valuePath())
+	if displaced != nil && m.doc.Restore(n, *displaced, func(*syntax.Node) bool { return true }) {
+		return nil
 	}
 	return m.doc.Remove(n)
 }
 
 // recordedAs reports whether n has a value that we wrote for e.
 func (m *merger) recordedAs(e *entry, n *syntax.Node) bool {
-	return slices.ContainsFunc(m.had, func(h *entry) bool { return e.sameSlot(h) && syntax.Equal(h.value, n) })
+	return slices.ContainsFunc(m.records[e.slotName()], func(i int) bool { return syntax.Equal(m.had[i].value, n) })
+}
+
+func (m *merger) isRecorded(e *entry) bool { return len(m.records[e.slotName()]) > 0 }
+
+// findFlushed is find, once the edits that wait have been made.
+func (m *merger) findFlushed(e *entry) (*syntax.Node, error) {
+	if err := m.flush(); err != nil {
+		return nil, err
+	}
+	return m.find(e)
 }
 
 // find returns the node in e's slot, whatever its value, or nil.
@@ -100,20 +138,21 @@ func (m *merger) find(e *entry) (*syntax.Node, error) {
 		return m.findHandler(container, e)
 	}
 	// Of equal items, ours is the one nearest to where we put it.
-	items := slices.Backward(container.Children)
+	equal := m.view().children(container)[e.value.Fingerprint()]
 	if e.Place == stamp.First {
-		items = slices.All(container.Children)
+		return equal.first, nil
 	}
-	for _, item := range items {
-		if syntax.Equal(item, e.value) {
-			return item, nil
-		}
-	}
-	return nil, nil
+	return equal.last, nil
 }
 
 func (m *merger) settleWanted() error {
-	for _, e := range m.want {
+	for i, e := range m.want {
+		// Where an entry goes depends on those of other Places, so they must be in the file.
+		if i > 0 && (e.Place != m.want[i-1].Place || e.Kind == stamp.Handler) {
+			if err := m.flush(); err != nil {
+				return err
+			}
+		}
 		n, err := m.find(e)
 		if err != nil {
 			return err
@@ -127,7 +166,7 @@ func (m *merger) settleWanted() error {
 
 // settle puts e in the file, where n now stands in its slot.
 func (m *merger) settle(e *entry, n *syntax.Node) (Action, error) {
-	recorded := slices.ContainsFunc(m.had, e.sameSlot)
+	recorded := m.isRecorded(e)
 	switch {
 	case e.Kind == stamp.Handler:
 		return m.settleHandler(e, n)
@@ -147,7 +186,7 @@ func (m *merger) settle(e *entry, n *syntax.Node) (Action, error) {
 	if m.isMisplaced(e, n) {
 		return Restore, m.move(e, n)
 	}
-	return Restore, m.doc.Replace(n, e.value)
+	return Restore, m.replace(e, n)
 }
 
 // update brings n, which is as we wrote it, up to date.
@@ -160,21 +199,50 @@ func (m *merger) update(e *entry, n *syntax.Node) (Action, error) {
 	case len(m.doc.Comments(n)) > 0:
 		return Update, m.move(e, n)
 	}
-	return Update, m.doc.Replace(n, e.value)
+	return Update, m.replace(e, n)
+}
+
+func (m *merger) replace(e *entry, n *syntax.Node) error {
+	if m.filledContainer(e) != nil && !m.shiftsDenies(e) {
+		return m.view().batch.Replace(n, e.value)
+	}
+	n, err := m.findFlushed(e)
+	if err != nil {
+		return err
+	}
+	return m.doc.Replace(n, e.value)
 }
 
 func (m *merger) move(e *entry, n *syntax.Node) error {
+	// A short container takes its layout from what is left in it, so there the removal comes first.
+	const short = 8
+	if container := m.filledContainer(e); container != nil && len(container.Children) > short {
+		m.lane(e, container).passed[n.Index()] = true
+		if err := m.view().batch.Remove(n); err != nil {
+			return err
+		}
+		return m.add(e)
+	}
+	n, err := m.findFlushed(e)
+	if err != nil {
+		return err
+	}
 	if err := m.doc.Remove(n); err != nil {
 		return err
 	}
 	return m.add(e)
 }
 
-func (m *merger) add(e *entry) error {
-	container, err := m.ensure(e.Path, e.containerKind())
-	if err != nil {
-		return err
+// filledContainer returns e's container, if that is in the file and not empty.
+func (m *merger) filledContainer(e *entry) *syntax.Node {
+	container, _ := m.lookup(e.Path) // find has reported any error
+	if container == nil || container.Kind != e.containerKind() || len(container.Children) == 0 {
+		return nil
 	}
+	return container
+}
+
+func (m *merger) add(e *entry) error {
 	n := e.value
 	switch e.Kind {
 	case stamp.Member:
@@ -182,7 +250,21 @@ func (m *merger) add(e *entry) error {
 	case stamp.Handler:
 		n = newGroup(n)
 	}
-	return m.insert(e.Path, container, m.position(e, container), n)
+	if container := m.filledContainer(e); container != nil && e.Kind != stamp.Handler && !m.shiftsDenies(e) {
+		// A container's first child sets its layout, and so goes in by itself.
+		if at := m.lane(e, container).position(e); at > 0 {
+			m.view().waiting[e] = at
+			return m.view().batch.Insert(container, at, n)
+		}
+	}
+	if err := m.flush(); err != nil {
+		return err
+	}
+	container, err := m.ensure(e.Path, e.containerKind())
+	if err != nil {
+		return err
+	}
+	return m.insert(e.Path, container, m.lane(e, container).position(e), n)
 }
 
 // verify checks the outcome as a whole. That nothing else changed, the

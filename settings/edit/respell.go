@@ -13,15 +13,15 @@ func (m *merger) respell(recorded []stamp.Container) {
 	if m.AsItem == nil {
 		return
 	}
-	for _, e := range slices.Concat(m.want, m.had) {
+	for i, e := range slices.Concat(m.want, m.had) {
 		item, ok := m.asItem(e)
 		if !ok {
 			continue
 		}
-		if slices.Contains(m.had, e) && m.isConverted(e, recorded) {
+		if isRecorded := i >= len(m.want); isRecorded && m.isConverted(e, recorded) {
 			m.remember(item.Path, nil) // the list goes when its last item does, as the object would have
 		}
-		e.Entry, e.value = item.Entry, item.value
+		e.Entry, e.value, e.slot = item.Entry, item.value, ""
 	}
 }
 

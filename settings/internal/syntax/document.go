@@ -11,15 +11,22 @@ type Syntax interface {
 	parse(s source) (*Node, error)
 	// insert makes n the child number i of parent.
 	insert(s source, parent *Node, i int, n *Node) source
+	// inserter serves for many insertions into a parent, each behind one of its children.
+	inserter(s source, parent *Node) inserter
 	// remove takes n out of its parent, and keeps the comments that it holds.
 	remove(s source, n *Node) source
 	// text returns the part of s that replace would replace.
 	text(s source, n *Node) string
+	// textStart returns where that part begins.
+	textStart(s source, n *Node) int
 	replace(s source, n *Node, text string) source
 	// format returns the text with which replace turns at into n.
 	format(s source, at, n *Node) string
 	comments(s source, n *Node, from, to int) []string
 }
+
+// inserter returns the patches that put nodes ahead of the child number i.
+type inserter func(i int, nodes []*Node) []patch
 
 const byteOrderMark = "\ufeff"
 
@@ -52,6 +59,7 @@ func Parse(syntax Syntax, data []byte) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
+	root.number()
 	d.Root = root
 	return d, nil
 }
@@ -112,7 +120,7 @@ func (d *Document) Remove(n *Node) error {
 	if err := d.checkUnlocked(n); err != nil {
 		return err
 	}
-	i := n.Index()
+	i := n.index
 	return d.commit(d.syntax.remove(d.src, n), n.parent, slices.Delete(slices.Clone(n.parent.Children), i, i+1))
 }
 
@@ -143,6 +151,7 @@ func (d *Document) Restore(n *Node, text string, accept func(*Node) bool) bool {
 		return false
 	}
 	if n.parent == nil {
+		root.number()
 		d.src, d.Root = src, root
 		return true
 	}
@@ -174,18 +183,32 @@ func (d *Document) checkUnlocked(n *Node) error {
 
 // commit adopts src if it reads as the present tree with children in parent.
 func (d *Document) commit(src source, parent *Node, children []*Node) error {
+	return d.commitAll(src, parent, map[*Node][]*Node{parent: children}, func(_, _ *Node) {})
+}
+
+// commitAll is commit for several parents. It shows pair each node that stays
+// together with its successor. An error points at blamed.
+func (d *Document) commitAll(src source, blamed *Node, children map[*Node][]*Node, pair func(old, now *Node)) error {
 	if len(d.bom)+len(src) > maxSize {
-		return d.Error(parent, fmt.Sprintf("the file would grow larger than %d MiB", maxSize>>20), "make it smaller")
+		return d.Error(blamed, fmt.Sprintf("the file would grow larger than %d MiB", maxSize>>20), "make it smaller")
+	}
+	// Unlike in Equal, the order of keys, duplicates and spelling count.
+	var identical func(old, now *Node) bool
+	identical = func(old, now *Node) bool {
+		pair(old, now)
+		expected, changed := children[old]
+		if !changed {
+			expected = old.Children
+		}
+		sameValue := old.Kind == now.Kind && old.Key == now.Key && old.Text == now.Text
+		return sameValue && slices.EqualFunc(expected, now.Children, identical)
 	}
 	root, err := d.syntax.parse(src)
-	old := parent.Children
-	parent.Children = children
-	same := err == nil && identical(d.Root, root)
-	parent.Children = old
-	if !same {
-		return d.Error(parent, "this part cannot be edited without changing what else the file says",
+	if err != nil || !identical(d.Root, root) {
+		return d.Error(blamed, "this part cannot be edited without changing what else the file says",
 			"write it in a plainer style and end the file with a newline")
 	}
+	root.number()
 	d.src, d.Root = src, root
 	return nil
 }

@@ -105,41 +105,60 @@ func (f flow) commaAfter(s source, n *Node) int {
 }
 
 func (f flow) insert(s source, parent *Node, i int, n *Node) source {
+	if len(parent.Children) == 0 {
+		return f.insertOnly(s, f.layoutAt(s, parent), parent, n)
+	}
+	return s.patched(f.inserter(s, parent)(i, []*Node{n}))
+}
+
+func (f flow) inserter(s source, parent *Node) inserter {
 	l := f.layoutAt(s, parent)
-	switch len(parent.Children) {
-	case 0:
-		return f.insertOnly(s, l, parent, n)
-	case i:
-		return f.insertLast(s, l, parent, n)
+	return func(i int, nodes []*Node) []patch {
+		if i == len(parent.Children) {
+			return f.insertLast(s, l, parent, nodes)
+		}
+		next := parent.Children[i]
+		separator := parent.start
+		if i > 0 {
+			separator = f.commaAfter(s, parent.Children[i-1])
+		}
+		// Going in at the end of the previous line leaves comments with the entries that they describe.
+		if at := f.comment.lineBreak(s, separator+1); at >= 0 && s.startsLine(next.head) {
+			return []patch{{at, at, l.lines(s.newline(at), s.indent(next.head), parent, nodes...) + ","}}
+		}
+		return []patch{{next.head, next.head, l.inline(parent, nodes) + "," + l.gap}}
 	}
-	next := parent.Children[i]
-	separator := parent.start
-	if i > 0 {
-		separator = f.commaAfter(s, parent.Children[i-1])
-	}
-	// Going in at the end of the previous line leaves comments with the entries that they describe.
-	if at := f.comment.lineBreak(s, separator+1); at >= 0 && s.startsLine(next.head) {
-		return s.insert(at, l.line(s.newline(at), s.indent(next.head), parent, n)+",")
-	}
-	return s.insert(next.head, string(l.entry(nil, parent, n, ""))+","+l.gap)
 }
 
-// line writes a line break and then n, spread over as many lines as it needs.
-func (l layout) line(newline, indent string, parent, n *Node) string {
+// lines writes each node after a line break, spread over as many lines as it needs.
+func (l layout) lines(newline, indent string, parent *Node, nodes ...*Node) string {
 	l.newline = newline
-	return newline + indent + string(l.entry(nil, parent, n, indent))
+	return joined(nodes, ",", func(n *Node) string { return newline + indent + string(l.entry(nil, parent, n, indent)) })
 }
 
-func (f flow) insertLast(s source, l layout, parent, n *Node) source {
+// inline writes nodes on one line.
+func (l layout) inline(parent *Node, nodes []*Node) string {
+	return joined(nodes, ","+l.gap, func(n *Node) string { return string(l.entry(nil, parent, n, "")) })
+}
+
+func joined(nodes []*Node, separator string, write func(*Node) string) string {
+	texts := make([]string, len(nodes))
+	for i, n := range nodes {
+		texts[i] = write(n)
+	}
+	return strings.Join(texts, separator)
+}
+
+func (f flow) insertLast(s source, l layout, parent *Node, nodes []*Node) []patch {
 	last := parent.Children[len(parent.Children)-1]
 	at, before, after := last.end, ",", ""
 	if comma := f.commaAfter(s, last); comma >= 0 {
 		at, before, after = comma+1, "", ","
 	}
 	if end := f.comment.lineBreak(s, at); end >= 0 && s.startsLine(last.head) {
-		return s.insert(end, l.line(s.newline(end), s.indent(last.head), parent, n)+after).insert(at, before)
+		return []patch{{at, at, before}, {end, end, l.lines(s.newline(end), s.indent(last.head), parent, nodes...) + after}}
 	}
-	return s.insert(at, before+l.gap+string(l.entry(nil, parent, n, ""))+after)
+	return []patch{{at, at, before + l.gap + l.inline(parent, nodes) + after}}
 }
 
 func (f flow) insertOnly(s source, l layout, parent, n *Node) source {
@@ -152,7 +171,7 @@ func (f flow) insertOnly(s source, l layout, parent, n *Node) source {
 		return s.splice(inside, parent.end-1, string(l.children(nil, filled, indent)))
 	}
 	if at := f.comment.lineBreak(s, inside); at >= 0 {
-		return s.insert(at, l.line(s.newline(at), indent+l.unit, parent, n))
+		return s.insert(at, l.lines(s.newline(at), indent+l.unit, parent, n))
 	}
 	return s.insert(inside, string(l.entry(nil, parent, n, "")))
 }

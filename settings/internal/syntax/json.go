@@ -178,6 +178,10 @@ func (JSON) insert(s source, parent *Node, i int, n *Node) source {
 	return jsonFlow().insert(s, parent, i, n)
 }
 
+func (JSON) inserter(s source, parent *Node) inserter { return jsonFlow().inserter(s, parent) }
+
+func (JSON) textStart(_ source, n *Node) int { return n.start }
+
 // withRoot gives a blank document an empty object.
 func withRoot(s source) source { return s.appendLine("{}") }
 
@@ -204,9 +208,10 @@ func (j JSON) replace(s source, n *Node, text string) source {
 
 func (JSON) format(s source, at, n *Node) string {
 	l := jsonFlow().layoutAt(s, at.parent)
-	if s.startsLine(at.head) {
-		l.newline = s.newline(at.head)
+	if !s.startsLine(at.head) {
+		return string(l.value(nil, n, ""))
 	}
+	l.newline = s.newline(at.head)
 	return string(l.value(nil, n, s.indent(at.head)))
 }
 

@@ -20,6 +20,23 @@ func (Lines) insert(s source, parent *Node, i int, n *Node) source {
 	return s.insert(at, n.Text+s.newline(at))
 }
 
+func (Lines) inserter(s source, parent *Node) inserter {
+	return func(i int, nodes []*Node) []patch {
+		at := len(s)
+		if i < len(parent.Children) {
+			at = parent.Children[i].start
+		}
+		newline := s.newline(at)
+		text := joined(nodes, newline, func(n *Node) string { return n.Text })
+		if s.at(at-1) != '\n' {
+			return []patch{{at, at, newline + text}} // a missing final newline stays missing
+		}
+		return []patch{{at, at, text + newline}}
+	}
+}
+
+func (Lines) textStart(_ source, n *Node) int { return n.start }
+
 func (Lines) remove(s source, n *Node) source { return s.cutLines(n.start, n.end) }
 
 func (Lines) text(s source, n *Node) string { return string(s[n.start:n.end]) }

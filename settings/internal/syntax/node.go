@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -38,6 +39,8 @@ type Node struct {
 	Children []*Node
 
 	parent *Node
+	// index is the position in parent, in the tree of a Document.
+	index int
 	// The value is src[start:end] and its key src[head:keyEnd]. An item's head
 	// is its dash in a YAML block, and else its start.
 	head, keyEnd, start, end int
@@ -68,8 +71,23 @@ func (n *Node) Get(key string) *Node {
 // Parent returns the list or object that holds a parsed node; nil for a root.
 func (n *Node) Parent() *Node { return n.parent }
 
-// Index returns the position of a parsed node in its parent.
-func (n *Node) Index() int { return slices.Index(n.parent.Children, n) }
+// Index returns the position of a Document's node in its parent.
+func (n *Node) Index() int { return n.index }
+
+// number sets the index of every node below n.
+func (n *Node) number() {
+	for i, c := range n.Children {
+		c.index = i
+		c.number()
+	}
+}
+
+func (n *Node) depth() int {
+	if n.parent == nil {
+		return 0
+	}
+	return n.parent.depth() + 1
+}
 
 // Named returns a copy of n under another key.
 func (n *Node) Named(key string) *Node {
@@ -90,7 +108,7 @@ func Equal(a, b *Node) bool {
 	}
 	switch a.Kind {
 	case Number:
-		return sameNumber(a.Text, b.Text)
+		return plainNumber(a.Text) == plainNumber(b.Text)
 	case List:
 		return slices.EqualFunc(a.Children, b.Children, Equal)
 	case Object:
@@ -104,22 +122,48 @@ func Equal(a, b *Node) bool {
 	return a.Text == b.Text
 }
 
-// sameNumber takes 10, 10.0 and 1e1 for one number. Literals with more digits
-// than a float64 tells apart are compared as text.
-func sameNumber(a, b string) bool {
+// plainNumber gives 10, 10.0 and 1e1 one spelling. A literal with more digits
+// than a float64 tells apart stays as it is.
+func plainNumber(literal string) string {
 	const exactDigits = 15
-	if a == b || len(a) > exactDigits || len(b) > exactDigits {
-		return a == b
+	x, err := strconv.ParseFloat(literal, 64)
+	switch {
+	case err != nil || len(literal) > exactDigits:
+		return literal
+	case x == 0:
+		return "0" // whatever its sign
 	}
-	x, errX := strconv.ParseFloat(a, 64)
-	y, errY := strconv.ParseFloat(b, 64)
-	return errX == nil && errY == nil && x == y
+	return strconv.FormatFloat(x, 'x', -1, 64)
 }
 
-// identical is Equal with key order, duplicates and spelling counted.
-func identical(a, b *Node) bool {
-	return a.Kind == b.Kind && a.Key == b.Key && a.Text == b.Text &&
-		slices.EqualFunc(a.Children, b.Children, identical)
+// Fingerprint returns a text that two values share just if they are Equal.
+func (n *Node) Fingerprint() string { return string(n.appendFingerprint(nil)) }
+
+func (n *Node) appendFingerprint(b []byte) []byte {
+	text, children := n.Text, n.Children
+	switch n.Kind {
+	case Number:
+		text = plainNumber(text)
+	case Object:
+		// Of duplicates the last counts, and Compact keeps the first.
+		children = slices.Clone(children)
+		slices.Reverse(children)
+		slices.SortStableFunc(children, func(x, y *Node) int { return strings.Compare(x.Key, y.Key) })
+		children = slices.CompactFunc(children, func(x, y *Node) bool { return x.Key == y.Key })
+	}
+	b = strconv.AppendInt(append(b, byte(n.Kind)), int64(len(n.Children)), 10)
+	b = appendCounted(append(b, '('), text)
+	for _, c := range children {
+		if n.Kind == Object {
+			b = appendCounted(b, c.Key)
+		}
+		b = c.appendFingerprint(b)
+	}
+	return append(b, ')')
+}
+
+func appendCounted(b []byte, text string) []byte {
+	return append(append(strconv.AppendInt(b, int64(len(text)), 10), ':'), text...)
 }
 
 // JSON returns the value as compact standard JSON, with its keys in order.

@@ -124,7 +124,7 @@ func (l blockLayout) lines(kind Kind, n *Node, column int) string {
 
 func spaces(n int) string { return strings.Repeat(" ", n) }
 
-func (YAML) insert(s source, parent *Node, i int, n *Node) source {
+func (y YAML) insert(s source, parent *Node, i int, n *Node) source {
 	l := blockLayoutAt(s, parent)
 	switch {
 	case parent.blank:
@@ -144,11 +144,23 @@ func (YAML) insert(s source, parent *Node, i int, n *Node) source {
 	text := l.lines(parent.Kind, n, column)
 	switch {
 	case i > 0:
-		return s.addLine(s.skipInnerComments(parent.Children[i-1].end, column), text)
+		return s.patched(y.inserter(s, parent)(i, []*Node{n}))
 	case parent.lead > 0 && s.startsLine(first):
 		return s.addLine(parent.lead, text)
 	}
 	return s.insert(first, text[column:]+l.newline+spaces(column))
+}
+
+func (YAML) inserter(s source, parent *Node) inserter {
+	if !parent.block {
+		return yamlFlow().inserter(s, parent)
+	}
+	l, column := blockLayoutAt(s, parent), s.column(parent.Children[0].head)
+	return func(i int, nodes []*Node) []patch {
+		above := s.skipInnerComments(parent.Children[i-1].end, column)
+		at, newline := s.lineEnd(above), s.newline(above)
+		return []patch{{at, at, newline + joined(nodes, newline, func(n *Node) string { return l.lines(parent.Kind, n, column) })}}
+	}
 }
 
 // opensToBlock reports whether n is the [] or {} of a line "key: []".
@@ -201,6 +213,8 @@ func textStart(s source, n *Node) int {
 	}
 	return n.start
 }
+
+func (YAML) textStart(s source, n *Node) int { return textStart(s, n) }
 
 func (YAML) text(s source, n *Node) string { return string(s[textStart(s, n):n.end]) }
 
