@@ -22,7 +22,6 @@ func manyEntries(format edit.Format, n, step int, value string) (entries []stamp
 		item.Path, item.Place = []string{"list"}, stamp.BeforeDenies
 		entries = append(entries, item, stamp.Entry{
 			Kind: stamp.Member, Path: []string{"map"}, Key: fmt.Sprint("k", i), Value: json.RawMessage(value),
-			Place: stamp.BeforeDenies,
 		})
 	}
 	return entries

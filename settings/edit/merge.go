@@ -146,9 +146,8 @@ func (m *merger) find(e *entry) (*syntax.Node, error) {
 }
 
 func (m *merger) settleWanted() error {
-	for i, e := range m.want {
-		// Where an entry goes depends on those of other Places, so they must be in the file.
-		if i > 0 && (e.Place != m.want[i-1].Place || e.Kind == stamp.Handler) {
+	for _, e := range m.want {
+		if e.Kind == stamp.Handler || m.view().hasOtherPlace(e) {
 			if err := m.flush(); err != nil {
 				return err
 			}
@@ -160,6 +159,7 @@ func (m *merger) settleWanted() error {
 		if e.action, err = m.settle(e, n); err != nil {
 			return err
 		}
+		m.view().notePlace(e)
 	}
 	return nil
 }
