@@ -60,26 +60,34 @@ func (p *Plan) compareProposals(c *bundleChange, had, want []stamp.Entry) {
 	for _, share := range p.goal.stamp.Shares {
 		remaining = append(remaining, share.Proposal...)
 	}
+	inHad, inWant, inRemaining := entryNames(had), entryNames(want), entryNames(remaining)
+	denied, stillDenied := deniedBy(had), deniedBy(remaining)
 	add := func(action Action, e stamp.Entry) {
 		c.pieces = append(c.pieces, piece{setting: SettingChange{Action: action, Kind: e.Noun, Name: e.Label}})
-		if action == Add || !hasEntry(remaining, e) {
-			c.loosens = append(c.loosens, p.loosening(action, e, had, remaining)...)
+		if action == Add || !inRemaining[entryName{e.Noun, e.Label}] {
+			c.loosens = append(c.loosens, p.loosening(action, e, denied, stillDenied)...)
 		}
 	}
 	for _, e := range had {
-		if !hasEntry(want, e) {
+		if !inWant[entryName{e.Noun, e.Label}] {
 			add(Remove, e)
 		}
 	}
 	for _, e := range want {
-		if !hasEntry(had, e) {
+		if !inHad[entryName{e.Noun, e.Label}] {
 			add(Add, e)
 		}
 	}
 }
 
-func hasEntry(entries []stamp.Entry, e stamp.Entry) bool {
-	return slices.ContainsFunc(entries, func(o stamp.Entry) bool { return o.Noun == e.Noun && o.Label == e.Label })
+type entryName struct{ noun, label string }
+
+func entryNames(entries []stamp.Entry) map[entryName]bool {
+	names := map[entryName]bool{}
+	for _, e := range entries {
+		names[entryName{e.Noun, e.Label}] = true
+	}
+	return names
 }
 
 // installedShare returns what the root has from a bundle. For a stamp that does
@@ -92,13 +100,17 @@ func (p *Plan) installedShare(name string) (had stamp.Share, isGuess bool) {
 		return p.past.stamp.Shares[name], false
 	}
 	// A proposal is new if the plan adds it, as it is or respelled for this frontend.
-	isNew := func(e stamp.Entry) bool {
-		return slices.ContainsFunc(p.Entries, func(c EntryChange) bool {
-			isRespelled := p.goal.proposers[c.Noun+" "+c.Label] == nil && p.replaces(name)
-			isWritten := c.Action == Add || c.Action == Update
-			return isWritten && c.Noun == e.Noun && (c.Label == e.Label || isRespelled)
-		})
+	written, respelled := map[entryName]bool{}, map[string]bool{}
+	for _, c := range p.Entries {
+		if c.Action != Add && c.Action != Update {
+			continue
+		}
+		written[entryName{c.Noun, c.Label}] = true
+		if p.goal.proposers[c.Noun+" "+c.Label] == nil && p.replaces(name) {
+			respelled[c.Noun] = true
+		}
 	}
+	isNew := func(e stamp.Entry) bool { return written[entryName{e.Noun, e.Label}] || respelled[e.Noun] }
 	had.Proposal = filter(p.goal.stamp.Shares[name].Proposal, func(e stamp.Entry) bool { return !isNew(e) })
 	if !p.replaces(name) {
 		return had, false

@@ -2,7 +2,6 @@ package install
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/hookharness/harness/bundle"
@@ -18,16 +17,17 @@ func (p *Plan) loosenings() (all []string) {
 		return nil
 	}
 	for _, s := range p.settings {
+		denied, stillDenied := deniedBy(s.had.Entries), deniedBy(s.want)
 		for _, c := range s.result.Changes {
-			all = append(all, p.loosening(entryChange(s.had.Path, c).Action, c.Entry, s.had.Entries, s.want)...)
+			all = append(all, p.loosening(entryChange(s.had.Path, c).Action, c.Entry, denied, stillDenied)...)
 		}
 	}
 	return append(all, grants(p.Bundles, p.Files)...)
 }
 
 // loosening calls out the change of one entry, if it lets the agent do more.
-// had and want are all our entries, before and after.
-func (p *Plan) loosening(action Action, e stamp.Entry, had, want []stamp.Entry) []string {
+// denied and stillDenied have the labels of our deny rules, before and after.
+func (p *Plan) loosening(action Action, e stamp.Entry, denied, stillDenied map[string]bool) []string {
 	loosens := e.Noun == "allow rule" || settings.Loosens(e)
 	restricts := e.Noun == "deny rule" || e.Noun == "ask rule" || settings.Restricts(e)
 	switch {
@@ -35,9 +35,9 @@ func (p *Plan) loosening(action Action, e stamp.Entry, had, want []stamp.Entry) 
 		return nil
 	case action != Remove && loosens:
 		return []string{fmt.Sprintf("%s %s%s", e.Noun, e.Label, p.proposer(e))}
-	case action == Remove && restricts && !stillDenied(want, e):
+	case action == Remove && restricts && !stillDenied[e.Label]:
 		return []string{fmt.Sprintf("%s %s goes", e.Noun, e.Label)}
-	case action == Update && e.Noun == "ask rule" && stillDenied(had, e):
+	case action == Update && e.Noun == "ask rule" && denied[e.Label]:
 		return []string{fmt.Sprintf("deny rule %s becomes an ask rule", e.Label)}
 	}
 	return nil
@@ -58,9 +58,15 @@ func grants(bundles []BundleContents, files []FileChange) (all []string) {
 	return all
 }
 
-// stillDenied reports whether one of the entries denies what a rule is about.
-func stillDenied(entries []stamp.Entry, rule stamp.Entry) bool {
-	return slices.ContainsFunc(entries, func(e stamp.Entry) bool { return e.Noun == "deny rule" && e.Label == rule.Label })
+// deniedBy returns the labels of the deny rules among entries.
+func deniedBy(entries []stamp.Entry) map[string]bool {
+	labels := map[string]bool{}
+	for _, e := range entries {
+		if e.Noun == "deny rule" {
+			labels[e.Label] = true
+		}
+	}
+	return labels
 }
 
 // proposer names the bundle behind an entry. An adapter may have respelled a

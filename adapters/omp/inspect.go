@@ -219,9 +219,10 @@ func ignoredBy(repo git.Repo, path string) string {
 func (in *inspection) shadowedRules() []frontend.Finding {
 	own := in.layers[0].path
 	var ours []pattern
+	unseen := map[pattern]bool{}
 	for _, e := range rules.Recorded(in.Root)[own].Entries {
 		if p, ok := readPattern(e.Value); ok && e.Kind == stamp.Item {
-			ours = append(ours, p)
+			ours, unseen[p] = append(ours, p), true
 		}
 	}
 	items, file := in.list("bash", "patterns")
@@ -230,11 +231,12 @@ func (in *inspection) shadowedRules() []frontend.Finding {
 		if p, ok := readPattern(item); ok {
 			inForce = append(inForce, rules.Rule{
 				Decision: rules.Decision(p.Approval), Subjects: []permission.Glob{permission.ParseGlob(p.Match, false)},
-				Text: p.Match, Source: file, Ours: slices.Contains(ours, p),
+				Text: p.Match, Source: file, Ours: unseen[p],
 			})
-			ours = slices.DeleteFunc(ours, func(o pattern) bool { return o == p })
+			delete(unseen, p)
 		}
 	}
+	ours = slices.DeleteFunc(ours, func(p pattern) bool { return !unseen[p] })
 	if file != "" && file != own && len(ours) > 0 {
 		return []frontend.Finding{{
 			Code:    "rule-shadowed",

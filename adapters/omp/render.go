@@ -37,8 +37,9 @@ func (Frontend) Render(req frontend.Request) (frontend.Rendering, error) {
 		why := "a new " + name + " would hide " + legacy + " (start omp once to migrate it, then install again)"
 		out.Notes = append(out.Notes, rules.AllLeftOut(proposed, why)...)
 	default:
+		made := map[string]bool{}
 		for _, rule := range proposed {
-			add(&out, rule)
+			add(&out, rule, made)
 		}
 	}
 	return out, nil
@@ -55,14 +56,14 @@ func configIn(dir string) (string, bool) {
 }
 
 // add appends a rule's entries, but for those that a stronger rule has made.
-func add(out *frontend.Rendering, rule rules.Proposed) {
+func add(out *frontend.Rendering, rule rules.Proposed, made map[string]bool) {
 	entries := translate(rule)
 	if len(entries) == 0 {
 		out.Notes = append(out.Notes, rule.LeftOut(title+" cannot express it exactly"))
 	}
 	for _, e := range entries {
-		if !slices.ContainsFunc(out.Entries, func(o stamp.Entry) bool { return o.Kind == e.Kind && o.Label == e.Label }) {
-			out.Entries = append(out.Entries, e)
+		if name := string(e.Kind) + " " + e.Label; !made[name] {
+			made[name], out.Entries = true, append(out.Entries, e)
 		}
 	}
 }

@@ -49,9 +49,10 @@ func listSource(source string) string { return source + ` (under "` + listKey + 
 // withList appends the rules of a list, each of which beats all before it.
 func (p permissions) withList(list json.RawMessage, source string, ours []stamp.Entry) permissions {
 	p = slices.Clone(p)
+	own := ownRules(ours)
 	for _, item := range listItems(list) {
 		r := newRule(nameIn1(item.Action), item.Resource, item.Effect, listSource(source))
-		r.Ours = isAmong(r, ours)
+		r.Ours = own[ruleName{r.Text, r.Decision}]
 		r.Text = item.Action + ": " + item.Resource
 		p = append(p, group{rules: []rules.Rule{r}})
 	}

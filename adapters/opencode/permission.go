@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/adapters/internal/rules"
+	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/permission"
 	"github.com/hookharness/harness/stamp"
 )
@@ -51,18 +52,25 @@ func newRule(key, pattern, action, source string) rules.Rule {
 // what we have put into that source.
 func (p permissions) merge(value json.RawMessage, source string, ours []stamp.Entry) permissions {
 	p = slices.Clone(p)
+	own, groupAt := ownRules(ours), map[string]int{}
+	for i, g := range slices.Backward(p) {
+		groupAt[g.key] = i
+	}
 	for _, m := range expand(value) {
 		g := group{key: m.Key, short: rules.Text(m.Value) != ""}
-		at := slices.IndexFunc(p, func(old group) bool { return old.key == g.key })
-		if at >= 0 && !p[at].short && !g.short {
+		if at, exists := groupAt[g.key]; exists && !p[at].short && !g.short {
 			g.rules = slices.Clone(p[at].rules)
+		}
+		ruleAt := map[string]int{}
+		for i, r := range g.rules {
+			ruleAt[r.Text] = i
 		}
 		for _, inner := range expand(m.Value) {
 			r := newRule(g.key, inner.Key, rules.Text(inner.Value), source)
-			r.Ours = isAmong(r, ours)
-			g.rules = put(g.rules, slices.IndexFunc(g.rules, func(old rules.Rule) bool { return old.Text == r.Text }), r)
+			r.Ours = own[ruleName{r.Text, r.Decision}]
+			g.rules = put(g.rules, ruleAt, r.Text, r)
 		}
-		p = put(p, at, g)
+		p = put(p, groupAt, g.key, g)
 	}
 	return p
 }
@@ -74,13 +82,14 @@ func expand(value json.RawMessage) []rules.Member {
 	return rules.Members(value)
 }
 
-// put replaces the item at an index, or appends if that is negative.
-func put[T any](list []T, at int, item T) []T {
-	if at < 0 {
-		return append(list, item)
+// put replaces the item of that name, or appends it. positions has the index of each name.
+func put[T any](list []T, positions map[string]int, name string, item T) []T {
+	if at, exists := positions[name]; exists {
+		list[at] = item
+		return list
 	}
-	list[at] = item
-	return list
+	positions[name] = len(list)
+	return append(list, item)
 }
 
 // inForce lists the rules with the winner, which is the last written, first.
@@ -107,10 +116,18 @@ func subjectOf(e stamp.Entry) (tool, pattern string) {
 	return e.Key, "*"
 }
 
-// isAmong reports whether one of our entries stands for a rule.
-func isAmong(r rules.Rule, ours []stamp.Entry) bool {
-	return slices.ContainsFunc(ours, func(e stamp.Entry) bool {
-		own := ruleOf(e)
-		return e.Noun != carried && own.Text == r.Text && own.Decision == r.Decision
-	})
+type ruleName struct {
+	text     string
+	decision hooks.Decision
+}
+
+// ownRules returns the rules that our entries stand for.
+func ownRules(ours []stamp.Entry) map[ruleName]bool {
+	own := map[ruleName]bool{}
+	for _, e := range ours {
+		if r := ruleOf(e); e.Noun != carried {
+			own[ruleName{r.Text, r.Decision}] = true
+		}
+	}
+	return own
 }

@@ -35,18 +35,24 @@ func (f Frontend) Render(req frontend.Request) (frontend.Rendering, error) {
 		return out, nil
 	}
 	user := f.readUser(req.Site, filepath.Join(req.Root, name))
+	objector, made := user.objector(), map[[2]string]bool{}
 	for _, rule := range proposed {
 		e, ok := translate(rule)
 		if !ok {
 			out.Notes = append(out.Notes, rule.LeftOut(title+" cannot express it exactly"))
-		} else if why := user.objection(e); why != "" {
+		} else if why := objector.objection(e); why != "" {
 			out.Notes = append(out.Notes, rule.LeftOut(why))
-		} else if !slices.ContainsFunc(out.Entries, func(o stamp.Entry) bool { return o.Key == e.Key && slices.Equal(o.Path, e.Path) }) {
-			out.Entries = append(out.Entries, e)
+		} else if name := [2]string{strings.Join(e.Path, "."), e.Key}; !made[name] {
+			made[name], out.Entries = true, append(out.Entries, e)
 		}
 	}
 	// The last match wins, so the strongest rules go last.
-	slices.SortStableFunc(out.Entries, func(a, b stamp.Entry) int { return int(ruleOf(a).Decision - ruleOf(b).Decision) })
+	byDecision := map[hooks.Decision][]stamp.Entry{}
+	for _, e := range out.Entries {
+		decision := rules.Decision(rules.Text(e.Value))
+		byDecision[decision] = append(byDecision[decision], e)
+	}
+	out.Entries = slices.Concat(byDecision[hooks.Allow], byDecision[hooks.Ask], byDecision[hooks.Deny])
 	out.Entries = append(user.carry(out.Entries), out.Entries...)
 	return out, nil
 }
@@ -141,25 +147,47 @@ func (f Frontend) readUser(site frontend.Site, file string) userRules {
 	return user
 }
 
+// objector holds the user's rules, indexed to judge many entries.
+type objector struct {
+	beside         string
+	inForce        []rules.Rule
+	denies, others rules.Index
+	// lastOfTool has the position in inForce of the winning rule for a tool, or -1.
+	lastOfTool map[string]int
+}
+
+func (u userRules) objector() objector {
+	inForce := u.inForce()
+	return objector{
+		beside: u.beside, inForce: inForce, lastOfTool: map[string]int{},
+		denies: rules.NewIndex(inForce, func(r rules.Rule) bool { return r.Decision == hooks.Deny }),
+		others: rules.NewIndex(inForce, func(r rules.Rule) bool { return r.Decision != hooks.Deny }),
+	}
+}
+
 // objection says why an entry would weaken the user's rules, or "".
-func (u userRules) objection(e stamp.Entry) string {
-	ours, inForce := ruleOf(e), u.inForce()
+func (o objector) objection(e stamp.Entry) string {
+	ours := ruleOf(e)
+	tool, _ := subjectOf(e)
+	last, known := o.lastOfTool[tool]
+	if !known {
+		last = slices.IndexFunc(o.inForce, func(r rules.Rule) bool { return r.Tool.Overlaps(ours.Tool) })
+		o.lastOfTool[tool] = last
+	}
 	// OpenCode withholds a tool whose last rule denies everything; a later rule of any kind brings it back.
-	last := slices.IndexFunc(inForce, func(r rules.Rule) bool { return r.Tool.Overlaps(ours.Tool) })
-	if last >= 0 && inForce[last].Decision == hooks.Deny && strings.HasSuffix(inForce[last].Text, ": *") {
-		return fmt.Sprintf("%s switches the tool off", inForce[last])
+	if last >= 0 && o.inForce[last].Decision == hooks.Deny && strings.HasSuffix(o.inForce[last].Text, ": *") {
+		return fmt.Sprintf("%s switches the tool off", o.inForce[last])
 	}
 	if ours.Decision == hooks.Deny {
 		return ""
 	}
-	for _, r := range inForce {
+	decidedAt := o.others.FirstCovering(ours)
+	for _, i := range o.denies.Overlapping(ours) {
 		// Only among its neighbours can our entry be put ahead of a deny.
-		neighbour := r.Source == u.beside && slices.Equal(r.Tool, ours.Tool)
-		if r.Decision == hooks.Deny && !neighbour && r.Overlaps(ours) {
+		r := o.inForce[i]
+		neighbour := r.Source == o.beside && slices.Equal(r.Tool, ours.Tool)
+		if i < decidedAt && !neighbour {
 			return fmt.Sprintf("it would beat %s", r)
-		}
-		if r.Decision != hooks.Deny && r.Covers(ours) {
-			break
 		}
 	}
 	return ""

@@ -22,11 +22,15 @@ func (f Frontend) shadowedRules(site frontend.Site, v major) []frontend.Finding 
 		findings = append(findings, replaced(before, merged, l.source)...)
 	}
 	findings = append(findings, rules.Shadows(merged.inForce(), "below")...)
+	reported := map[frontend.Finding]bool{}
+	for _, finding := range findings {
+		reported[finding] = true
+	}
 	for _, l := range all {
 		for _, own := range l.agentRules(v) {
 			for _, finding := range rules.Shadows(slices.Concat(merged, own).inForce(), "below") {
-				if !slices.Contains(findings, finding) {
-					findings = append(findings, finding)
+				if !reported[finding] {
+					reported[finding], findings = true, append(findings, finding)
 				}
 			}
 		}
@@ -70,9 +74,12 @@ func (l layer) agentRules(v major) []permissions {
 // replaced finds a rule of ours that a higher source has overwritten with a weaker one.
 func replaced(before, after permissions, source string) []frontend.Finding {
 	now := after.inForce()
+	atLeast := map[hooks.Decision]rules.Index{}
+	for _, decision := range []hooks.Decision{hooks.Ask, hooks.Deny} {
+		atLeast[decision] = rules.NewIndex(now, func(r rules.Rule) bool { return r.Decision >= decision })
+	}
 	for _, r := range before.inForce() {
-		holds := func(o rules.Rule) bool { return o.Decision >= r.Decision && o.Covers(r) }
-		if r.Ours && r.Decision > hooks.Allow && !slices.ContainsFunc(now, holds) {
+		if r.Ours && r.Decision > hooks.Allow && atLeast[r.Decision].FirstCovering(r) == len(now) {
 			return []frontend.Finding{{
 				Code:    "rule-shadowed",
 				Problem: fmt.Sprintf("%s replaces harness's %s rule %q", source, r.Decision, r.Text),

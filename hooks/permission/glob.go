@@ -40,6 +40,9 @@ func (g Glob) Covers(h Glob) bool {
 // align reports whether both globs can be read to their ends together. An Any
 // of g absorbs items of h and, if mutual, the other way round too.
 func align(g, h Glob, mutual bool, same func(a, b rune) bool) bool {
+	if endsDiffer(g, h) {
+		return false
+	}
 	// row[j] says whether the first i items of g align with the first j of h.
 	row, next := make([]bool, len(h)+1), make([]bool, len(h)+1)
 	row[0] = true
@@ -65,4 +68,20 @@ func align(g, h Glob, mutual bool, same func(a, b rune) bool) bool {
 		row, next = next, row
 		clear(next)
 	}
+}
+
+// endsDiffer tells most globs apart at once, by the literal text at their starts or their ends.
+func endsDiffer(g, h Glob) bool {
+	shorter := min(len(g), len(h))
+	for i := 0; i < shorter && g[i] >= 0 && h[i] >= 0; i++ {
+		if g[i] != h[i] {
+			return true
+		}
+	}
+	for i := 1; i <= shorter && g[len(g)-i] >= 0 && h[len(h)-i] >= 0; i++ {
+		if g[len(g)-i] != h[len(h)-i] {
+			return true
+		}
+	}
+	return false
 }

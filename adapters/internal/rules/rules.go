@@ -25,11 +25,12 @@ type Proposed struct {
 // other settings, which mean nothing to the frontend of that title.
 func Split(proposal []stamp.Entry, title string) (list []Proposed, notes []string) {
 	var others []string
+	named := map[string]bool{}
 	for _, e := range proposal {
 		if rule, ok := parse(e); ok {
 			list = append(list, rule)
-		} else if key := settingName(e); !slices.Contains(others, key) {
-			others = append(others, key)
+		} else if key := settingName(e); !named[key] {
+			named[key], others = true, append(others, key)
 		}
 	}
 	slices.SortStableFunc(list, func(a, b Proposed) int { return cmp.Compare(b.Decision, a.Decision) })

@@ -44,15 +44,25 @@ func (r Rule) String() string {
 // the winning side: "above" or "below".
 func Shadows(inForce []Rule, ahead string) []frontend.Finding {
 	var findings []frontend.Finding
+	all := NewIndex(inForce, func(Rule) bool { return true })
+	ours := NewIndex(inForce, func(r Rule) bool { return r.Ours })
+	theirDenies := NewIndex(inForce, func(r Rule) bool { return !r.Ours && r.Decision == hooks.Deny })
+	// A rule that an earlier one covers decides nothing.
+	coveredFrom := make([]int, len(inForce))
+	for i, r := range inForce {
+		coveredFrom[i] = all.FirstCovering(r)
+	}
 	for i, winner := range inForce {
-		for j := i + 1; j < len(inForce); j++ {
-			loser := inForce[j]
-			if winner.Ours == loser.Ours || winner.Decision >= loser.Decision || winner.Ours && loser.Decision != hooks.Deny {
-				continue
-			}
-			decided := func(r Rule) bool { return r.Covers(winner) || r.Covers(loser) }
-			if winner.Overlaps(loser) && !slices.ContainsFunc(inForce[:i], decided) {
-				findings = append(findings, shadow(winner, loser, ahead))
+		if winner.Decision >= hooks.Deny || coveredFrom[i] < i {
+			continue
+		}
+		losers := ours
+		if winner.Ours {
+			losers = theirDenies
+		}
+		for _, j := range losers.Overlapping(winner) {
+			if j > i && winner.Decision < inForce[j].Decision && coveredFrom[j] >= i {
+				findings = append(findings, shadow(winner, inForce[j], ahead))
 				break
 			}
 		}
