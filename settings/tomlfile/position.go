@@ -1,8 +1,8 @@
 package tomlfile
 
 import (
-	"bytes"
 	"fmt"
+	"slices"
 
 	"github.com/pelletier/go-toml/v2/unstable"
 )
@@ -18,8 +18,8 @@ func (f *File) Position(key Key) string {
 	}
 	for ; len(key) > 0; key = key[:len(key)-1] {
 		if at, ok := f.places[key.String()]; ok {
-			before := f.data[:at]
-			return fmt.Sprintf("%s:%d:%d", f.name, 1+bytes.Count(before, []byte("\n")), len(before)-bytes.LastIndexByte(before, '\n'))
+			line, _ := slices.BinarySearch(f.lineStarts, at+1)
+			return fmt.Sprintf("%s:%d:%d", f.name, line, 1+at-f.lineStarts[line-1])
 		}
 	}
 	return f.name + ":1:1"
@@ -27,7 +27,12 @@ func (f *File) Position(key Key) string {
 
 // index finds where each key stands. It runs only once there is a fault to place.
 func (f *File) index() {
-	f.places = map[string]place{}
+	f.places, f.lineStarts = map[string]place{}, []place{0}
+	for i, c := range f.data {
+		if c == '\n' {
+			f.lineStarts = append(f.lineStarts, place(i+1))
+		}
+	}
 	lengths := map[string]int{} // of each array of tables, so far
 	var table Key
 	var p unstable.Parser

@@ -23,10 +23,12 @@ const MaxSize = 8 << 20
 
 // File is a parsed file that collects the problems found in it.
 type File struct {
-	name     string
-	data     []byte
-	places   map[string]place
-	problems *multierror.Error
+	name   string
+	data   []byte
+	places map[string]place
+	// lineStarts has the offset of each line, once places is filled.
+	lineStarts []place
+	problems   *multierror.Error
 	// removed holds the keys whose values did not fit.
 	removed map[string]bool
 }
@@ -73,6 +75,12 @@ type checkingParser struct {
 }
 
 func (p checkingParser) Unmarshal(data []byte) (map[string]any, error) {
+	if len(data) >= largeSize {
+		if values, ok := readLarge(data); ok {
+			p.check(values)
+			return values, nil
+		}
+	}
 	values, err := p.Parser.Unmarshal(data)
 	if err == nil {
 		p.check(values)
