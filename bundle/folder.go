@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"text/template"
 
@@ -132,13 +133,37 @@ func (b *Bundle) scan() []error {
 		b.files[i] = file{File: stamp.File{Path: f.Path}, from: f.From}
 	}
 	slices.SortFunc(b.files, func(x, y file) int { return strings.Compare(x.Path, y.Path) })
-	var size atomic.Int64
+	size := &sizeLimit{isOverBySizes: sync.OnceValue(b.isOverBySizes)}
 	faults := make([]error, len(b.files))
-	parallel.For(len(b.files), func(i int) { faults[i] = b.hash(&b.files[i], &size) })
-	if size.Load() > maxBytes {
+	parallel.For(len(b.files), func(i int) { faults[i] = b.hash(&b.files[i], size) })
+	if size.isPassed(0) {
 		return []error{fmt.Errorf("%s: %w", b.where, errTooLarge)}
 	}
 	return append(problems, slices.DeleteFunc(faults, func(err error) bool { return err == nil })...)
+}
+
+// sizeLimit keeps a scan within maxBytes. Asking for the size of every file would
+// slow each ordinary bundle, so that waits until a bundle has proved to be a large one.
+type sizeLimit struct {
+	read          atomic.Int64
+	isOverBySizes func() bool
+}
+
+// isPassed counts n more bytes as read, and reports whether the bundle is too large.
+func (l *sizeLimit) isPassed(n int) bool {
+	const ordinary = 8 << 20
+	read := l.read.Add(int64(n))
+	return read > maxBytes || read > ordinary && l.isOverBySizes()
+}
+
+func (b *Bundle) isOverBySizes() bool {
+	var total int64
+	for _, f := range b.files {
+		if info, err := os.Stat(b.abs(f)); err == nil {
+			total += min(info.Size(), maxBytes+1)
+		}
+	}
+	return total > maxBytes
 }
 
 // list finds the bundle's files in a folder of a tree, and what cannot be part of it.
@@ -190,10 +215,13 @@ func withoutPath(err error) error {
 }
 
 // hash fills in a file's mode and sum, and adds its size to the total.
-func (b *Bundle) hash(f *file, total *atomic.Int64) error {
+func (b *Bundle) hash(f *file, size *sizeLimit) error {
+	if size.isPassed(0) {
+		return errTooLarge
+	}
 	h, first := sha256.New(), true
 	mode, err := safefs.Stream(b.abs(*f), func(piece []byte) error {
-		if total.Add(int64(len(piece))) > maxBytes {
+		if size.isPassed(len(piece)) {
 			return errTooLarge
 		}
 		if first {

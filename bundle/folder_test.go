@@ -140,7 +140,7 @@ func TestTemplates(t *testing.T) {
 		{"a", `{{index .vars "no-pe"}}`, "a.tmpl:1:2: a variable is not set"},
 		{"a", `{{index .vars "no-pe" | shell}}`, "is not set"},
 		{"a", "{{.org}}", ".org is not set; a template has .vars.NAME"},
-		{"a", "{{range 9999999}}0123456789{{end}}", "more than 8 MiB"},
+		{"a", "{{range 9999999}}0123456789{{printf `%100d` 0}}{{end}}", "more than 8 MiB"},
 		{"a.json", "{ {{.home}} }", "once rendered it is not JSON"},
 	} {
 		r, err := renderFolders(vars, teamFolder(t, "hooks/"+c[0]+".tmpl", c[1]))

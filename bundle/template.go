@@ -11,6 +11,7 @@ import (
 	"strings"
 	"text/template"
 	"text/template/parse"
+	"unicode"
 
 	"github.com/tailscale/hujson"
 
@@ -66,6 +67,7 @@ func parseTemplate(name, text string) (*template.Template, error) {
 	}
 	for _, part := range t.Templates() {
 		routeActions(part.Root)
+		meterTemplate(part.Root)
 	}
 	return t, nil
 }
@@ -80,8 +82,7 @@ func routeActions(list *parse.ListNode) {
 		switch n := node.(type) {
 		case *parse.ActionNode:
 			if len(n.Pipe.Decl) == 0 {
-				call := parse.NewIdentifier(emitFunc).SetPos(n.Pos)
-				n.Pipe.Cmds = append(n.Pipe.Cmds, &parse.CommandNode{NodeType: parse.NodeCommand, Pos: n.Pos, Args: []parse.Node{call}})
+				n.Pipe.Cmds = append(n.Pipe.Cmds, command(n.Pos, emitFunc))
 			}
 		case *parse.IfNode:
 			branch = n.BranchNode
@@ -100,7 +101,7 @@ func (b *Bundle) expand(f file, values map[string]any) ([]byte, error) {
 	out := &output{isJSON: slices.Contains([]string{".json", ".jsonc", ".jsonl"}, path.Ext(f.name()))}
 	t, err := f.template.Clone()
 	if err == nil {
-		err = t.Funcs(template.FuncMap{emitFunc: out.emit}).Execute(out, values)
+		err = t.Funcs(new(budget).funcs()).Funcs(template.FuncMap{emitFunc: out.emit}).Execute(out, values)
 	}
 	if err != nil {
 		return nil, b.explain(f, err)
@@ -119,9 +120,13 @@ func (b *Bundle) explain(f file, err error) error {
 	place, rest, placed := strings.Cut(b.templateFault(err), ": executing ")
 	_, rest, _ = strings.Cut(rest, " at <")
 	action, cause, _ := strings.Cut(rest, ">: ")
+	action = unmetered(action)
 	switch missing := strings.HasPrefix(cause, "map has no entry"); {
 	case !placed:
 		return fmt.Errorf("%s: %w; mend the template", b.at(f.Path), err)
+	case errors.Is(err, errTooMuchWork):
+		_, limit, _ := strings.Cut(cause, errTooMuchWork.Error())
+		return fmt.Errorf("%s: %w%s; simplify the template", place, errTooMuchWork, limit)
 	case missing && strings.Contains(action, ".vars."), errors.Is(err, errNoValue):
 		return fmt.Errorf("%s: %s is not set; add it under [vars] in the config", place, strings.Replace(action, emitFunc, "a variable", 1))
 	case missing:
@@ -146,7 +151,20 @@ func toJSON(v any) (string, error) {
 	}
 	var text bytes.Buffer
 	err = json.Compact(&text, indented)
-	return text.String(), err
+	return escapeForYAML(text.String()), err
+}
+
+// escapeForYAML escapes the characters that JSON allows in a string, and YAML forbids or folds.
+func escapeForYAML(text string) string {
+	var escaped strings.Builder
+	for _, r := range text {
+		if unicode.IsControl(r) || r == '\ufeff' || r == '\ufffe' || r == '\uffff' {
+			fmt.Fprintf(&escaped, `\u%04x`, r)
+		} else {
+			escaped.WriteRune(r)
+		}
+	}
+	return escaped.String()
 }
 
 func toText(v any) (string, error) {
