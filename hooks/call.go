@@ -19,6 +19,9 @@ type Builtin struct {
 	// OnFailure is the answer to an error, a panic, a timeout or an unreadable
 	// event: Pass fails open, Ask to a prompt, Deny closed.
 	OnFailure Decision
+	// FailureWarning, if set, words a failure for the user and the model, for a
+	// hook whose silence would pass for good news.
+	FailureWarning func(cause error) string
 	// Blind hooks do not depend on the event, and run even if it is unreadable.
 	Blind bool
 	// Judged hooks may consult the config's judge, and get its time on top of their own.

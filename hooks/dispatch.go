@@ -203,6 +203,11 @@ func (b Builtin) fail(answer Answer, err error) Answer {
 			answer.Message = joinLines(answer.Message, b.Name+": "+reason)
 		}
 	}
+	if b.FailureWarning != nil {
+		warning := Warning(b.FailureWarning(err))
+		answer.Message = joinLines(answer.Message, warning.Message)
+		answer.Context = joinLines(answer.Context, warning.Context)
+	}
 	answer.Add(Verdict{Decision: b.OnFailure, Failed: true, Reason: reason})
 	return answer
 }

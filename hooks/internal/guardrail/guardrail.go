@@ -15,8 +15,10 @@ import (
 	"time"
 
 	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/internal/guardrail/internal/secret"
 	"github.com/hookharness/harness/hooks/internal/place"
 	"github.com/hookharness/harness/hooks/judge"
+	"github.com/hookharness/harness/hooks/shell"
 )
 
 const (
@@ -52,6 +54,9 @@ type review struct {
 	look    context.Context
 	where   *places
 	earlier earlier
+	// fetched and secrets keep what is known of pipelines, so that each is walked once.
+	fetched map[*shell.Invocation]bool
+	secrets secret.Trails
 	// scripts names the script files that are being read, outermost first.
 	scripts []string
 	// scriptsRead counts all that were read, and codeDepth the programs that run one another.
@@ -61,7 +66,7 @@ type review struct {
 func run(call *hooks.Call) (hooks.Answer, error) {
 	look, cancel := context.WithTimeout(call.Context, lookTime)
 	defer cancel()
-	r := &review{call: call, look: look}
+	r := &review{call: call, look: look, fetched: map[*shell.Invocation]bool{}, secrets: secret.Trails{}}
 	if call.Command != "" {
 		r.script(call.Shell())
 	}

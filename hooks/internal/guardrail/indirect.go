@@ -28,7 +28,7 @@ const (
 // indirect follows the code that a command runs, where the analysis could not.
 func (r *review) indirect(c command) {
 	if code, ok := c.Code(); ok {
-		if slices.ContainsFunc(c.Args, func(w shell.Word) bool { return fetches(w.From) }) && !code.Text.Known && code.Text.Prefix() == "" {
+		if slices.ContainsFunc(c.Args, func(w shell.Word) bool { return r.fetches(w.From) }) && !code.Text.Known && code.Text.Prefix() == "" {
 			r.doubtCode(c)
 		}
 		r.code(c, code.Language, code.Text.Text)
@@ -43,7 +43,7 @@ func (r *review) indirect(c command) {
 	case language != "" && !operands.Has("-m"):
 		if len(operands.Operands) > 0 && !operands.Operands[0].Is("-") {
 			r.scriptFile(c, operands.Operands[0], language)
-		} else if fetches(c.PipedFrom) {
+		} else if r.fetches(c.PipedFrom) {
 			r.doubtCode(c)
 		}
 	case list.Has("awk gawk mawk", c.Program):
@@ -52,7 +52,7 @@ func (r *review) indirect(c command) {
 		}
 	case isScript:
 		r.scriptFile(c, file, "")
-	case c.Program == "" && !c.Bare() && (isComputedLine(c) || slices.ContainsFunc(c.Args, func(w shell.Word) bool { return w.Is("-rf", "-fr", "-Rf") })):
+	case c.Program == "" && !c.Bare() && (r.isComputedLine(c) || slices.ContainsFunc(c.Args, func(w shell.Word) bool { return w.Is("-rf", "-fr", "-Rf") })):
 		r.doubtCode(c)
 	case c.InBackground && slices.Contains(c.Via, c.Program): // a function that forks itself
 		r.doubtCode(c)
@@ -60,8 +60,8 @@ func (r *review) indirect(c command) {
 }
 
 // isComputedLine tells `eval "$x"` from `$EDITOR file` and from `eval "$(ssh-agent)"`.
-func isComputedLine(c command) bool {
-	return fetches(c.Name.From) || c.Parent != nil && c.Parent.Opaque && c.Name.From == nil && len(c.Args) == 0 && len(c.Name.Vars) > 0
+func (r *review) isComputedLine(c command) bool {
+	return r.fetches(c.Name.From) || c.Parent != nil && c.Parent.Opaque && c.Name.From == nil && len(c.Args) == 0 && len(c.Name.Vars) > 0
 }
 
 // opaque judges a shell whose commands the line does not show.
@@ -70,9 +70,9 @@ func (r *review) opaque(c command) {
 	switch {
 	case from != nil && from.Program == "cat" && len(from.Args) == 1 && from.PipedFrom == nil:
 		r.scriptFile(c, from.Args[0], "")
-	case from != nil && c.Stdin == nil && len(shell.Syntax{}.Parse(c.Args).Operands) == 0, fetches(from),
-		slices.ContainsFunc(c.Args, func(w shell.Word) bool { return w.Prefix() == "" && fetches(w.From) }),
-		slices.ContainsFunc(c.Redirects, func(r shell.Redirect) bool { return fetches(r.Target.From) }):
+	case from != nil && c.Stdin == nil && len(shell.Syntax{}.Parse(c.Args).Operands) == 0, r.fetches(from),
+		slices.ContainsFunc(c.Args, func(w shell.Word) bool { return w.Prefix() == "" && r.fetches(w.From) }),
+		slices.ContainsFunc(c.Redirects, func(to shell.Redirect) bool { return r.fetches(to.Target.From) }):
 		r.doubtCode(c)
 	}
 }
@@ -84,14 +84,18 @@ func (r *review) doubtCode(c command) {
 	r.doubt(unseenCode, "`%.200s` would run code that the line does not show. Save it to a file first, and run that in a call of its own.", c.Source)
 }
 
-// fetches reports whether a fetcher feeds a command's output.
-func fetches(inv *shell.Invocation) bool {
-	for ; inv != nil; inv = inv.PipedFrom {
-		if list.Has(fetchers, inv.Program) {
-			return true
-		}
+// fetches reports whether a fetcher feeds a command's output. Each stage of a
+// pipeline may ask, so the answers are kept.
+func (r *review) fetches(inv *shell.Invocation) bool {
+	if inv == nil {
+		return false
 	}
-	return false
+	fed, known := r.fetched[inv]
+	if !known {
+		fed = list.Has(fetchers, inv.Program) || r.fetches(inv.PipedFrom)
+		r.fetched[inv] = fed
+	}
+	return fed
 }
 
 // scriptFile judges a script by its text. Its language is "" for a shell, or

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/hookharness/harness/hooks/internal/guardrail/internal/remote"
-	"github.com/hookharness/harness/hooks/internal/guardrail/internal/secret"
 	"github.com/hookharness/harness/hooks/internal/list"
 	"github.com/hookharness/harness/hooks/shell"
 )
@@ -34,7 +33,7 @@ func (r *review) invocation(script *shell.Script, inv *shell.Invocation) {
 	if r.call.Context.Err() != nil {
 		return
 	}
-	r.add(secret.Judge(inv, r.call.Host.Home, func(w shell.Word) []string { return r.spelled(inv, w) })...)
+	r.add(r.secrets.Judge(inv, r.call.Host.Home, func(w shell.Word) []string { return r.spelled(inv, w) })...)
 	if !readOnly(inv) {
 		r.command(command{inv, r.Dirs(script, inv)})
 	}

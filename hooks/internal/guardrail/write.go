@@ -95,7 +95,7 @@ func (r *review) remember(c command, effect shell.Effect, from, to string) {
 		before, _ := r.read(to)
 		r.earlier.wrote(write{path: to, content: new(shell.Literal(before + effect.Content.Text))})
 	default:
-		r.earlier.wrote(write{path: to, content: effect.Content, fetched: fetches(c.Invocation)})
+		r.earlier.wrote(write{path: to, content: effect.Content, fetched: r.fetches(c.Invocation)})
 	}
 }
 

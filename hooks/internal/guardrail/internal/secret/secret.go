@@ -24,8 +24,8 @@ func Rules() []hooks.Rule { return []hooks.Rule{printRule, keyRule, sendRule, co
 
 // Judge returns what is wrong with the way inv handles secrets. It calls paths,
 // which expands a word, only for a glob that may match one.
-func Judge(inv *shell.Invocation, home string, paths func(shell.Word) []string) []hooks.Verdict {
-	t := tracer{home: home, paths: paths}
+func (trails Trails) Judge(inv *shell.Invocation, home string, paths func(shell.Word) []string) []hooks.Verdict {
+	t := tracer{home: home, paths: paths, trails: trails}
 	t.checkSend(inv, leak{})
 	t.checkCopy(inv)
 	t.follow(inv, t.origin(inv))

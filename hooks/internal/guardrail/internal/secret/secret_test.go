@@ -24,7 +24,7 @@ func judge(line string) string {
 			}
 			return found
 		}
-		answer.Verdicts = append(answer.Verdicts, Judge(inv, testHome, expand)...)
+		answer.Verdicts = append(answer.Verdicts, Trails{}.Judge(inv, testHome, expand)...)
 	}
 	for _, v := range answer.Winning() {
 		return strings.TrimPrefix(v.Rule, "secret.")

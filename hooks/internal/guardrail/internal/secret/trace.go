@@ -19,7 +19,29 @@ type tracer struct {
 	home   string
 	paths  func(shell.Word) []string
 	traced map[*shell.Invocation]leak
+	trails Trails
 	answer hooks.Answer
+}
+
+// Trails names the secrets that have been followed into each stage of a line's pipelines.
+type Trails map[trail][]string
+
+type trail struct {
+	stage    *shell.Invocation
+	shape    shape
+	personal bool
+}
+
+// enter reports whether following l into a stage can show anything new. Secrets
+// of one form fare alike, so after a few of them only the names would differ.
+func (trails Trails) enter(stage *shell.Invocation, l leak) bool {
+	const mostNames = 4
+	at := trail{stage, l.shape, l.personal}
+	if len(trails[at]) == mostNames || slices.Contains(trails[at], l.what) {
+		return false
+	}
+	trails[at] = append(trails[at], l.what)
+	return true
 }
 
 // follow carries what inv prints down its pipeline, and judges where it ends.
@@ -29,7 +51,8 @@ func (t *tracer) follow(inv *shell.Invocation, l leak) {
 		if shown(inv) {
 			t.answer.Add(l.printed())
 		}
-		if inv = inv.PipedTo; inv == nil {
+		inv = inv.PipedTo
+		if inv == nil || !t.trails.enter(inv, l) {
 			return
 		}
 		t.checkSend(inv, l)
