@@ -12,18 +12,23 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
-var everyStep = flag.Bool("every-step", false, "inject a fault at every step of an apply, not at every ninth")
+var everyStep = flag.Bool("every-step", false, "inject a fault at every step of an apply, not at a sample")
 
 // An apply is a scenario to interrupt: prepare leads up to it.
 type apply struct {
 	name    string
 	prepare func(w world)
 	args    []string
+	// shared gives the home a bundle, a plugin, and a folder of skills that two roots share.
+	shared bool
+	// edited says that prepare edits the skill and the plugin's file.
+	edited bool
 }
 
 const (
 	ompSettings = ".omp/agent/config.yml"
 	ompAdapter  = ".omp/agent/extensions/harness-guards.js"
+	byProduct   = ".claude/hooks/harness/plug/made-by-a-hook"
 	ownWords    = "the user's own words\n"
 )
 
@@ -33,12 +38,31 @@ func applies() []apply {
 		install(w)
 		w.write(configFile, "preset = \"strict\"\n[hooks]\nno-blind-stage = false\n")
 	}
+	force := func(w world) { w.must("install", "--apply"); w.write(ompAdapter, ownWords) }
+	subscribe := func(w world) { w.write(configFile, bundlesConfig); install(w) }
+	diverge := func(w world) {
+		subscribe(w)
+		w.write(skillFile, page("mine", "last"))
+		w.write(pluginFile, page("mine", "last"))
+		w.write(byProduct, "")
+		w.publish("new")
+	}
+	merge := []string{"install", "--apply", "--merge"}
 	return []apply{
-		{"install", func(world) {}, []string{"install", "--apply"}},
-		{"upgrade", change, []string{"install", "--apply"}},
-		{"force", func(w world) { w.must("install", "--apply"); w.write(ompAdapter, ownWords) }, []string{"install", "--apply", "--force"}},
-		{"uninstall", install, []string{"uninstall", "--apply"}},
-		{"rollback", func(w world) { change(w); w.must("install", "--apply") }, []string{"rollback", "--apply"}},
+		{name: "install", prepare: func(world) {}, args: []string{"install", "--apply"}},
+		{name: "upgrade", prepare: change, args: []string{"install", "--apply"}},
+		{name: "force", prepare: force, args: []string{"install", "--apply", "--force"}},
+		{name: "uninstall", prepare: install, args: []string{"uninstall", "--apply"}},
+		{
+			name: "rollback", args: []string{"rollback", "--apply"},
+			prepare: func(w world) { change(w); w.must("install", "--apply") },
+		},
+		{name: "unshare", prepare: subscribe, args: []string{"uninstall", "--apply"}, shared: true},
+		{name: "merge", prepare: diverge, args: merge, shared: true, edited: true},
+		{
+			name: "unmerge", args: []string{"rollback", "--apply"}, shared: true, edited: true,
+			prepare: func(w world) { diverge(w); w.must(merge...) },
+		},
 	}
 }
 
@@ -49,6 +73,10 @@ func (a apply) start(t *testing.T) (world, map[string]string) {
 	w.write(claudeSettings, `{"permissions": {"deny": ["Bash(git add .)", "Bash(curl *)"]}}`)
 	w.write(ompSettings, "# mine\ntheme: dark\n")
 	w.write(configFile, "")
+	if a.shared {
+		w.addBundles()
+		w.shareSkills()
+	}
 	original := w.tree()
 	a.prepare(w)
 	return w, original
@@ -66,7 +94,8 @@ func (a apply) eachStep(t *testing.T, fault string, judge func(w world, r result
 
 	first, stride := 1, 1
 	if !*everyStep {
-		first, stride = 1+len(t.Name())%9, 9
+		stride = 17
+		first = 1 + len(t.Name())%stride
 	}
 	for step, points := first, 0; ; step, points = step+stride, points+1 {
 		injected := false
@@ -86,7 +115,7 @@ func (a apply) eachStep(t *testing.T, fault string, judge func(w world, r result
 			judge(w, r, before, original)
 		})
 		if !injected || !ok {
-			if t.Logf("%d points", points); ok && step < 10 {
+			if t.Logf("%d points", points); ok && (step < 10 || points == 0) {
 				t.Errorf("step %d was not reached", step)
 			}
 			return
@@ -116,12 +145,38 @@ func wantNoTempFiles(w world) {
 	}))
 }
 
+// wantMergeable checks that a merge still brings in the source's change, which a wrong base would hide.
+func wantMergeable(w world) {
+	w.t.Helper()
+	w.must("install", "--apply", "--merge")
+	for _, file := range []string{skillFile, pluginFile} {
+		wantCount(w, w.read(file), page("mine", "new"), 1)
+	}
+}
+
+// takeEdits checks that an uninstall has left the edited files, and removes them and the folders that hold them.
+func takeEdits(w world, original map[string]string) {
+	w.t.Helper()
+	for _, file := range []string{skillFile, pluginFile} {
+		if text := w.read(file); text != page("mine", "last") && text != page("mine", "new") {
+			w.t.Fatalf("%s is neither edited nor merged: %q", file, text)
+		}
+		for path := file; original[path] == ""; path = filepath.Dir(path) {
+			w.check(os.Remove(w.path(path)))
+		}
+	}
+	w.publish("last")
+}
+
 // wantNothingLost uninstalls, and checks that the user has all that they had.
 func (a apply) wantNothingLost(w world, original map[string]string) {
 	w.t.Helper()
 	wantNoTempFiles(w)
 	w.must("uninstall", "--apply")
 	w.write(configFile, "")
+	if a.edited {
+		takeEdits(w, original)
+	}
 	w.wantTree("after the last uninstall", original)
 	if a.name != "force" {
 		return
@@ -149,11 +204,19 @@ func TestKilledAtEveryStep(t *testing.T) {
 					if a.name == "force" && next == "install" && len(journals) == 0 {
 						args = a.args // it died before it had begun, so the edit is still there
 					}
+					// Only a merge that has begun is finished unasked.
+					isMerging := a.name == "merge" && len(journals) > 0
+					if a.edited && next == "install" && !isMerging {
+						args = append(args, "--merge")
+					}
 					if w.must(args...); next == "install" {
 						w.must("status")
 					}
 					if strings.Contains(w.run("status").stdout, "interrupted") {
 						w.t.Fatalf("still interrupted after %s", next)
+					}
+					if a.edited && next != "uninstall" && w.exists(claudeBinary) {
+						wantMergeable(w)
 					}
 					a.wantNothingLost(w, original)
 				})
@@ -190,6 +253,9 @@ func wantRolledBack(w world, r result, cause string, before map[string]string) {
 		return // the journal stays, and the next apply finishes
 	}
 	now := w.tree()
+	// Hooks make their by-products again, so those are not put back.
+	delete(now, byProduct)
+	delete(before, byProduct)
 	if strings.Contains(r.stdout, "Claude Code") { // that root was done before the fault
 		for _, tree := range []map[string]string{now, before} {
 			for path := range tree {

@@ -28,7 +28,9 @@ type life struct {
 	// replaced is the words that an apply has had in its hands.
 	replaced []string
 	edits    int
-	counts   map[string]int
+	// last is the last line of the bundles' files, as published.
+	last   string
+	counts map[string]int
 }
 
 // TestAnyLifeKeepsTheUsersValues draws sequences of what users, frontends and
@@ -53,6 +55,7 @@ func TestAnyLifeKeepsTheUsersValues(t *testing.T) {
 		for name, action := range map[string]func(*rapid.T){
 			"install": l.install, "upgrade": l.upgrade, "edit": l.edit, "rewrite": l.rewrite,
 			"damage": l.damage, "remedy": l.remedy, "rollback": l.rollback, "uninstall": l.uninstall,
+			"publish": l.publishChange, "merge": l.merge,
 		} {
 			actions[name] = func(t *rapid.T) { action(t); counts[name]++ }
 		}
@@ -64,6 +67,11 @@ func TestAnyLifeKeepsTheUsersValues(t *testing.T) {
 
 func (l *life) begin(t *rapid.T) {
 	l.configure("")
+	l.addBundles()
+	l.last = "last"
+	if rapid.Bool().Draw(t, "shared skills") {
+		l.shareSkills()
+	}
 	for _, f := range userFiles() {
 		if l.mine[f.path()] = rapid.SampledFrom(f.starts).Draw(t, f.name); l.mine[f.path()] != "" {
 			l.write(f.path(), l.mine[f.path()])
@@ -73,7 +81,7 @@ func (l *life) begin(t *rapid.T) {
 }
 
 func (l *life) configure(text string) {
-	l.write(configFile, "frontends = [\"claude\", \"omp\", \"opencode\"]\n"+text)
+	l.write(configFile, "frontends = [\"claude\", \"omp\", \"opencode\"]\n"+text+"\n"+bundlesConfig)
 }
 
 func drawFile(t *rapid.T) userFile {
@@ -116,6 +124,34 @@ func (l *life) upgrade(t *rapid.T) {
 	l.configure(rapid.SampledFrom([]string{"", `preset = "strict"`, "[hooks]\nno-blind-stage = false", `on_failure = "block"`}).Draw(t, "config"))
 	if rapid.IntRange(0, 3).Draw(t, "put off") < 3 {
 		l.install(t)
+	}
+}
+
+// publishChange changes the bundle and the plugin, for a later step to install.
+func (l *life) publishChange(*rapid.T) {
+	l.edits++
+	l.last = fmt.Sprint("release ", l.edits)
+	l.publish(l.last)
+}
+
+// merge edits a file whose source then changes, and merges the two. It may take that back.
+func (l *life) merge(t *rapid.T) {
+	file := rapid.SampledFrom([]string{skillFile, pluginFile}).Draw(t, "file")
+	l.apply("install", "--apply", "--merge")
+	wantCount(l.world, l.read(file), "\n"+l.last+"\n", 1)
+	l.edits++
+	mine := fmt.Sprint("mine ", l.edits)
+	edited := page(mine, l.last)
+	l.write(file, edited)
+	l.publishChange(t)
+	l.must("install", "--apply", "--merge")
+	l.words[file], l.replaced = page(mine, l.last), append(l.replaced, edited)
+	wantCount(l.world, l.read(file), l.words[file], 1)
+	l.must("status")
+	if rapid.Bool().Draw(t, "undo") {
+		l.must("rollback", "--apply")
+		wantCount(l.world, l.read(file), edited, 1)
+		l.words[file] = edited
 	}
 }
 
@@ -178,6 +214,7 @@ func (l *life) damage(t *rapid.T) {
 		l.check(os.RemoveAll(l.path(folder)))
 		delete(l.words, ours[0])
 		delete(l.words, ours[1])
+		delete(l.words, f.root+"/hooks/harness/plug/notes.txt")
 	}
 }
 
