@@ -15,18 +15,7 @@ import (
 // editOf returns what is known of the changes in a file that holds the user's bytes.
 // Its Base is "" if harness never installed the file.
 func (p *Plan) editOf(f FileChange) stamp.Edit {
-	// After an interruption there are several stamps, the oldest first.
-	var known []stamp.Edit
-	for _, st := range p.past.stamps() {
-		e, recorded := st.EditOf(f.Path)
-		i := slices.IndexFunc(st.Files, func(file stamp.File) bool { return file.Path == f.Path })
-		switch {
-		case recorded:
-			known = append(known, e)
-		case i >= 0:
-			known = append(known, stamp.Edit{Path: f.Path, Base: st.Files[i].SHA256})
-		}
-	}
+	known := editsIn(p.past.stamps(), f.Path) // after an interruption there are several
 	others := p.othersEdits(f.Path)
 	for _, e := range slices.Concat(others, known) {
 		if isMerged(f, e) {
@@ -46,6 +35,21 @@ func (p *Plan) editOf(f FileChange) stamp.Edit {
 	return stamp.Edit{Path: f.Path}
 }
 
+// editsIn returns what each stamp knows of a file's base. With no record, that is the version which it lists.
+func editsIn(stamps []*stamp.Stamp, rel string) (edits []stamp.Edit) {
+	for _, st := range stamps {
+		e, recorded := st.EditOf(rel)
+		i := slices.IndexFunc(st.Files, func(file stamp.File) bool { return file.Path == rel })
+		switch {
+		case recorded:
+			edits = append(edits, e)
+		case i >= 0:
+			edits = append(edits, stamp.Edit{Path: rel, Base: st.Files[i].SHA256})
+		}
+	}
+	return edits
+}
+
 // othersEdits returns what the roots that share a file know of its base.
 func (p *Plan) othersEdits(rel string) []stamp.Edit {
 	edits := slices.Clone(p.shared.edits[rel])
@@ -53,11 +57,7 @@ func (p *Plan) othersEdits(rel string) []stamp.Edit {
 		edits = append(edits, stamp.Edit{Path: rel, Base: owners[0].SHA256})
 	}
 	for _, journal := range p.journalsOf(rel) {
-		for _, st := range journal.Stamps() {
-			if e, recorded := st.EditOf(rel); recorded {
-				edits = append(edits, e)
-			}
-		}
+		edits = append(edits, editsIn(journal.Stamps(), rel)...)
 	}
 	return edits
 }
