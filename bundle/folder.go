@@ -135,7 +135,13 @@ func (b *Bundle) scan() []error {
 	slices.SortFunc(b.files, func(x, y file) int { return strings.Compare(x.Path, y.Path) })
 	size := &sizeLimit{isOverBySizes: sync.OnceValue(b.isOverBySizes)}
 	faults := make([]error, len(b.files))
-	parallel.For(len(b.files), func(i int) { faults[i] = b.hash(&b.files[i], size) })
+	parallel.Runs(len(b.files), func(from, to int) {
+		var files safefs.Streamer
+		defer files.Close()
+		for i := from; i < to; i++ {
+			faults[i] = b.hash(&files, &b.files[i], size)
+		}
+	})
 	if size.isPassed(0) {
 		return []error{fmt.Errorf("%s: %w", b.where, errTooLarge)}
 	}
@@ -215,12 +221,12 @@ func withoutPath(err error) error {
 }
 
 // hash fills in a file's mode and sum, and adds its size to the total.
-func (b *Bundle) hash(f *file, size *sizeLimit) error {
+func (b *Bundle) hash(files *safefs.Streamer, f *file, size *sizeLimit) error {
 	if size.isPassed(0) {
 		return errTooLarge
 	}
 	h, first := sha256.New(), true
-	mode, err := safefs.Stream(b.abs(*f), func(piece []byte) error {
+	info, err := files.Stream(b.abs(*f), func(piece []byte) error {
 		if size.isPassed(len(piece)) {
 			return errTooLarge
 		}
@@ -233,7 +239,7 @@ func (b *Bundle) hash(f *file, size *sizeLimit) error {
 	if err != nil {
 		return b.unreadable(f.Path, err)
 	}
-	f.Mode, f.SHA256 = stamp.ModeOf(plainMode(mode&0o100 != 0)), hex.EncodeToString(h.Sum(nil))
+	f.Mode, f.SHA256 = stamp.ModeOf(plainMode(info.Mode()&0o100 != 0)), hex.EncodeToString(h.Sum(nil))
 	return nil
 }
 

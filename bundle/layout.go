@@ -47,7 +47,7 @@ func (b *Bundle) destination(f file, t Target) string {
 
 // checkPaths finds the files that cannot be installed where they would go.
 func (b *Bundle) checkPaths() (problems []error) {
-	var l layout
+	l := layout{taken: make(map[spot]occupant, len(b.files))}
 	for _, f := range b.files {
 		err := b.checkPath(f)
 		if err == nil {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 
@@ -251,12 +252,21 @@ func (p *Plan) restamps() bool {
 	if next == nil || p.past.onDisk == nil {
 		return next != nil || p.past.onDisk != nil || p.past.stampErr != nil
 	}
+	// The shares may list 50,000 files, which are quicker to compare than to encode.
+	sameShares := maps.EqualFunc(p.past.onDisk.Shares, next.Shares, func(a, b stamp.Share) bool {
+		return slices.Equal(a.Files, b.Files)
+	})
 	encode := func(st stamp.Stamp) []byte {
+		st.Shares = maps.Clone(st.Shares)
+		for name, share := range st.Shares {
+			share.Files = nil
+			st.Shares[name] = share
+		}
 		st.Files = nil // the digest stands for them
 		data, _ := st.Encode()
 		return data
 	}
-	return !bytes.Equal(encode(*p.past.onDisk), encode(*next))
+	return !sameShares || !bytes.Equal(encode(*p.past.onDisk), encode(*next))
 }
 
 // nextStamp returns the stamp that the plan leaves, or nil.

@@ -1,10 +1,13 @@
 package install
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"io/fs"
 	"os"
 	"path"
 	"strings"
+	"syscall"
 
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/stamp"
@@ -92,8 +95,31 @@ func (s *survey) look(paths []string) []found {
 		}
 	}
 	all := make([]found, len(paths))
-	parallel.For(len(reachable), func(n int) { all[reachable[n]] = s.lookAt(paths[reachable[n]]) })
+	parallel.Runs(len(reachable), func(from, to int) {
+		var files safefs.Streamer
+		defer files.Close()
+		for _, i := range reachable[from:to] {
+			all[i] = s.lookForFile(&files, paths[i])
+		}
+	})
 	return all
+}
+
+// lookForFile is lookAt with fewer system calls, where a regular file is likely.
+func (s *survey) lookForFile(files *safefs.Streamer, rel string) found {
+	if rel == hooks.BinaryPath || s.isIgnored(rel) {
+		return s.lookAt(rel)
+	}
+	h := sha256.New()
+	info, err := files.Stream(s.root.abs(rel), func(piece []byte) error {
+		_, err := h.Write(piece)
+		return err
+	})
+	if err != nil {
+		return s.lookAt(rel)
+	}
+	file := &stamp.File{Path: rel, Mode: stamp.ModeOf(info.Mode()), SHA256: hex.EncodeToString(h.Sum(nil))}
+	return found{file: file, info: info}
 }
 
 func (s *survey) lookAt(rel string) found {
@@ -126,5 +152,8 @@ func (f found) unchanged(abs string) bool {
 	if f.info == nil || err != nil {
 		return f.info == nil && safefs.Absent(err)
 	}
-	return os.SameFile(f.info, now) && f.info.Size() == now.Size() && f.info.ModTime().Equal(now.ModTime())
+	// os.SameFile knows only the descriptions that its own package made.
+	was, is := f.info.Sys().(*syscall.Stat_t), now.Sys().(*syscall.Stat_t)
+	isSameFile := was.Dev == is.Dev && was.Ino == is.Ino
+	return isSameFile && f.info.Size() == now.Size() && f.info.ModTime().Equal(now.ModTime())
 }

@@ -59,18 +59,25 @@ func (m *Mode) UnmarshalText(text []byte) error {
 // Digest is the SHA-256 of "<mode> <sha256> <path>\0" for each file, in byte
 // order of path.
 func Digest(files []File) string {
-	files = slices.Clone(files)
-	sortFiles(files)
+	if !slices.IsSortedFunc(files, byPath) {
+		files = slices.Clone(files)
+		sortFiles(files)
+	}
 	h := sha256.New()
+	var line []byte
 	for _, f := range files {
-		h.Write([]byte(f.Mode.String() + " " + f.SHA256 + " " + f.Path + "\x00"))
+		line = line[:0]
+		for _, part := range [...]string{f.Mode.String(), " ", f.SHA256, " ", f.Path, "\x00"} {
+			line = append(line, part...)
+		}
+		h.Write(line)
 	}
 	return hex.EncodeToString(h.Sum(nil))
 }
 
-func sortFiles(files []File) {
-	slices.SortFunc(files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
-}
+func sortFiles(files []File) { slices.SortFunc(files, byPath) }
+
+func byPath(a, b File) int { return strings.Compare(a.Path, b.Path) }
 
 // Sum returns the SHA-256 of data, in hex.
 func Sum(data []byte) string {

@@ -21,6 +21,14 @@ func For(n int, work func(i int)) {
 	wg.Wait()
 }
 
+// Runs is For in runs of neighbouring numbers, from up to but not including to,
+// for work that neighbours can share. A few numbers are still spread over all cores.
+func Runs(n int, work func(from, to int)) {
+	const longest, runsPerCore = 64, 16
+	length := min(1+n/(runsPerCore*runtime.GOMAXPROCS(0)), longest)
+	For((n+length-1)/length, func(run int) { work(run*length, min((run+1)*length, n)) })
+}
+
 // Try is For with work that may fail. It returns the error of the lowest number.
 func Try(n int, work func(i int) error) error {
 	errs := make([]error, n)

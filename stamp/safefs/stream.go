@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"sync"
 	"syscall"
+
+	"golang.org/x/sys/unix"
 )
 
 var buffers = sync.Pool{New: func() any { return new([64 << 10]byte) }}
@@ -21,26 +23,34 @@ func Stream(path string, take func(piece []byte) error) (fs.FileMode, error) {
 	if err != nil {
 		return 0, &fs.PathError{Op: "open", Path: path, Err: err}
 	}
+	var stat unix.Stat_t
+	if err := drain(fd, path, &stat, take); err != nil {
+		return 0, err
+	}
+	return fs.FileMode(stat.Mode).Perm(), nil
+}
+
+// drain fills in stat, hands the content of an open regular file to take, and closes it.
+func drain(fd int, path string, stat *unix.Stat_t, take func(piece []byte) error) error {
 	defer func() { _ = syscall.Close(fd) }()
-	var stat syscall.Stat_t
-	if err := syscall.Fstat(fd, &stat); err != nil {
-		return 0, &fs.PathError{Op: "stat", Path: path, Err: err}
+	if err := unix.Fstat(fd, stat); err != nil {
+		return &fs.PathError{Op: "stat", Path: path, Err: err}
 	}
 	if stat.Mode&syscall.S_IFMT != syscall.S_IFREG {
-		return 0, notRegular(path)
+		return notRegular(path)
 	}
 	buf := buffers.Get().(*[64 << 10]byte)
 	defer buffers.Put(buf)
 	for total := int64(0); ; {
 		n, err := retry(func() (int, error) { return syscall.Read(fd, buf[:]) })
 		if err != nil {
-			return 0, &fs.PathError{Op: "read", Path: path, Err: err}
+			return &fs.PathError{Op: "read", Path: path, Err: err}
 		}
 		if err := take(buf[:n]); err != nil {
-			return 0, err
+			return err
 		}
 		if total += int64(n); n == 0 || n < len(buf) && total == stat.Size {
-			return fs.FileMode(stat.Mode).Perm(), nil
+			return nil
 		}
 	}
 }
