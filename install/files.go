@@ -53,12 +53,13 @@ func (f FileChange) writes() bool { return f.acts() && f.Action != Remove }
 
 // planFiles decides about each path that is wanted or stamped, and about
 // whatever stands in the way to one.
-func (p *Plan) planFiles(running *program) {
+func (p *Plan) planFiles(running *program, seen map[string]found) {
 	s := &survey{root: p.root, program: running, folders: map[string]folder{}, follows: func(rel string) bool {
 		return p.owned.links[rel] || p.goal.stamp != nil && !p.owned.dirs[rel]
 	}}
 	defer p.closeBases()
 	p.carryEdits()
+	s.seen = seen
 	p.swept = p.sweptFolders()
 	if len(p.swept) > 0 {
 		s.ignores = p.isByProduct

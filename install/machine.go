@@ -34,9 +34,10 @@ type Machine struct {
 	// WaitingForHooks, if not nil, is called when an apply has to wait for hooks that are running.
 	WaitingForHooks func()
 
-	program *program
-	stamps  stamp.Reader
-	sets    map[string]openedSet
+	program   *program
+	stamps    stamp.Reader
+	sets      map[string]openedSet
+	headStart *headStart
 }
 
 type openedSet struct {

@@ -208,7 +208,7 @@ func (m *Machine) lead(p *Plan, g goal) {
 	p.followRenames()
 	p.shared = m.findSharing(p)
 	m.adoptRules(p)
-	p.planFiles(m.program)
+	p.planFiles(m.program, m.headStart.take(p.Root))
 	if g.cannotWrite != nil && slices.ContainsFunc(p.Files, FileChange.writes) {
 		p.problems, p.Blocked = append(p.problems, g.cannotWrite), nil
 	}

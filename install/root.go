@@ -123,6 +123,9 @@ func (m *Machine) Roots(sel Selection) ([]Root, error) {
 // Known is Roots and, if the user chose nothing, every other installed root.
 func (m *Machine) Known(sel Selection) ([]Root, error) {
 	go func() { _, _ = m.program.sum() }() // every status needs it, and reading the stamps leaves a core idle
+	if sel.IsDefault() {
+		m.startHashing()
+	}
 	roots, err := m.Roots(sel)
 	if err != nil || !sel.IsDefault() {
 		return roots, err

@@ -49,6 +49,8 @@ type survey struct {
 	// ignores, if set, reports whether a path counts as empty, since the plan clears it first.
 	ignores func(rel string) bool
 	folders map[string]folder
+	// seen has what this command has found at some paths already.
+	seen map[string]found
 }
 
 func (s *survey) isIgnored(rel string) bool { return s.ignores != nil && s.ignores(rel) }
@@ -109,6 +111,9 @@ func (s *survey) look(paths []string) []found {
 func (s *survey) lookForFile(files *safefs.Streamer, rel string) found {
 	if rel == hooks.BinaryPath || s.isIgnored(rel) {
 		return s.lookAt(rel)
+	}
+	if f, ok := s.seen[rel]; ok {
+		return f
 	}
 	h := sha256.New()
 	info, err := files.Stream(s.root.abs(rel), func(piece []byte) error {

@@ -1,0 +1,54 @@
+package install
+
+import (
+	"path"
+	"sync/atomic"
+
+	"github.com/hookharness/harness/adapters"
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/stamp/safefs"
+)
+
+// headStart hashes a root's stamped files on one core while the sources are
+// read and rendered, much of which leaves that core idle.
+type headStart struct {
+	root  string
+	stop  atomic.Bool
+	done  chan struct{}
+	files map[string]found
+}
+
+// startHashing gives a head start to the first root that has a stamp.
+func (m *Machine) startHashing() {
+	for _, f := range adapters.All() {
+		root := f.Root(m.Env)
+		st, _ := m.stamps.Read(root)
+		if st == nil {
+			continue
+		}
+		h := &headStart{root: root, done: make(chan struct{}), files: make(map[string]found, len(st.Files))}
+		m.headStart = h
+		s := &survey{root: m.RootAt(f, root, false), folders: map[string]folder{}, follows: func(string) bool { return false }}
+		go func() {
+			defer close(h.done)
+			var files safefs.Streamer
+			defer files.Close()
+			for i := 0; i < len(st.Files) && !h.stop.Load(); i++ {
+				if rel := st.Files[i].Path; rel != hooks.BinaryPath && s.folder(path.Dir(rel)) == folderReal {
+					h.files[rel] = s.lookForFile(&files, rel)
+				}
+			}
+		}()
+		return
+	}
+}
+
+// take ends the head start of a root, and returns what it found. Only the first
+// caller gets anything, since the disk may change.
+func (h *headStart) take(root string) map[string]found {
+	if h == nil || h.root != root || h.stop.Swap(true) {
+		return nil
+	}
+	<-h.done
+	return h.files
+}
