@@ -153,7 +153,8 @@ func (p *Plan) editRecords() []stamp.Edit {
 
 func (p *Plan) noteNewSource(f FileChange, e stamp.Edit) {
 	if !p.openBases().Has(e.Base) {
-		p.noteEdit("the source of %s has changed, but --merge cannot bring that in: %v; %s", f.Path, errNoBase, startAfresh)
+		p.noteEdit("the source of %s has changed, but --merge cannot bring that in: %v; %s",
+			f.Path, errNoBase, startAfresh)
 		return
 	}
 	p.noteEdit("the source of %s has changed since you edited it; harness diff --merge shows both changes together, "+
