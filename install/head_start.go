@@ -28,7 +28,8 @@ func (m *Machine) startHashing() {
 		}
 		h := &headStart{root: root, done: make(chan struct{}), files: make(map[string]found, len(st.Files))}
 		m.headStart = h
-		s := &survey{root: m.RootAt(f, root, false), folders: map[string]folder{}, follows: func(string) bool { return false }}
+		never := func(string) bool { return false }
+		s := &survey{root: m.RootAt(f, root, false), folders: map[string]folder{}, follows: never}
 		go func() {
 			defer close(h.done)
 			var files safefs.Streamer

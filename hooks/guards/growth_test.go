@@ -22,7 +22,8 @@ func TestADriftCheckThatDoesNotFinishSaysSo(t *testing.T) {
 		"internal error":     {t.Context(), func() string { panic("broken") }},
 	} {
 		d := hooks.Dispatcher{Table: &hooks.Table{}, Host: &hooks.Host{Drift: c.drift}, Builtin: Find}
-		answer := d.Run(c.ctx, &hooks.Event{Name: hooks.SessionStart}, hooks.Hook{Name: "install-drift", Run: hooks.RunBuiltin})
+		hook := hooks.Hook{Name: "install-drift", Run: hooks.RunBuiltin}
+		answer := d.Run(c.ctx, &hooks.Event{Name: hooks.SessionStart}, hook)
 		for _, text := range []string{answer.Message, answer.Context} {
 			if !strings.Contains(text, cause) || !strings.Contains(text, "run: harness status") {
 				t.Errorf("after %q, the warning is %q", cause, text)
@@ -33,7 +34,9 @@ func TestADriftCheckThatDoesNotFinishSaysSo(t *testing.T) {
 
 func TestTheGuardrailsWorkGrowsInLineWithACommand(t *testing.T) {
 	home := t.TempDir()
-	host := &hooks.Host{Home: home, Getenv: func(string) string { return "" }, IsControl: func(string) bool { return false }}
+	host := &hooks.Host{
+		Home: home, Getenv: func(string) string { return "" }, IsControl: func(string) bool { return false },
+	}
 	d := hooks.Dispatcher{Table: &hooks.Table{}, Host: host, Builtin: Find}
 	for _, step := range []string{" | tee b%d", " | cat .env.%d", "; v%d=1"} {
 		allocations := func(n int) float64 {
@@ -42,7 +45,8 @@ func TestTheGuardrailsWorkGrowsInLineWithACommand(t *testing.T) {
 				fmt.Fprintf(&line, step, i)
 			}
 			e := &hooks.Event{Name: hooks.PreToolUse, Cwd: home, Tool: "Bash", Command: "cat a" + line.String()}
-			return testing.AllocsPerRun(1, func() { d.Run(t.Context(), e, hooks.Hook{Name: "guardrail", Run: hooks.RunBuiltin}) })
+			hook := hooks.Hook{Name: "guardrail", Run: hooks.RunBuiltin}
+			return testing.AllocsPerRun(1, func() { d.Run(t.Context(), e, hook) })
 		}
 		if few, many := allocations(100), allocations(1000); many > 13*few || many < 3*few {
 			t.Errorf("%q: 100 steps make %v allocations, and 1,000 make %v", step, few, many)

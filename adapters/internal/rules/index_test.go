@@ -12,7 +12,8 @@ import (
 )
 
 func TestTheIndexFindsWhatASearchWould(t *testing.T) {
-	glob := rapid.Map(rapid.StringMatching(`[ab*?]{0,3}`), func(s string) permission.Glob { return permission.ParseGlob(s, true) })
+	parse := func(s string) permission.Glob { return permission.ParseGlob(s, true) }
+	glob := rapid.Map(rapid.StringMatching(`[ab*?]{0,3}`), parse)
 	rule := rapid.Custom(func(t *rapid.T) Rule {
 		return Rule{Tool: glob.Draw(t, "tool"), Subjects: rapid.SliceOfN(glob, 1, 2).Draw(t, "subjects")}
 	})

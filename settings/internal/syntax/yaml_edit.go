@@ -159,7 +159,8 @@ func (YAML) inserter(s source, parent *Node) inserter {
 	return func(i int, nodes []*Node) []patch {
 		above := s.skipInnerComments(parent.Children[i-1].end, column)
 		at, newline := s.lineEnd(above), s.newline(above)
-		return []patch{{at, at, newline + joined(nodes, newline, func(n *Node) string { return l.lines(parent.Kind, n, column) })}}
+		text := joined(nodes, newline, func(n *Node) string { return l.lines(parent.Kind, n, column) })
+		return []patch{{at, at, newline + text}}
 	}
 }
 
