@@ -49,9 +49,7 @@ func TestTheEmbeddedManifestNamesWhatExists(t *testing.T) {
 	}
 	for _, spec := range b.manifest.Settings {
 		s, _ := open(t, "")
-		for _, name := range spec.Entries {
-			s.checkSkip(nil, name)
-		}
+		s.checkSkips(spec.Entries)
 		if spec.Rule != "" {
 			s.Config.Rules = map[string]string{spec.Rule: "deny"}
 			s.checkOverride(spec.Rule)

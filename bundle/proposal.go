@@ -31,10 +31,15 @@ func (s *Set) propose(r *Rendered, t Target, parts []part) error {
 		label  string
 	}
 	var problems []error
-	claims := map[string]claim{}
+	claims, skipped := map[string]claim{}, map[string]bool{}
+	for _, name := range s.Config.Settings.Skip {
+		skipped[name] = true
+	}
 	for i, b := range s.Bundles {
+		barred := s.barred(b, t)
+		isLeftOut := func(name string) bool { return skipped[name] || barred[name] }
 		for _, e := range parts[i].proposal {
-			if !s.accepts(b, e, t) {
+			if slices.ContainsFunc(settings.NamesOf(e), isLeftOut) {
 				continue
 			}
 			parts[i].contents.Proposal = append(parts[i].contents.Proposal, e)
@@ -58,10 +63,18 @@ func (s *Set) propose(r *Rendered, t Target, parts []part) error {
 	return tomlfile.Join(problems...)
 }
 
-func (s *Set) accepts(b *Bundle, e stamp.Entry, t Target) bool {
-	named := func(name string) bool { return settings.Names(name, e) }
-	barred := func(spec settingSpec) bool { return slices.ContainsFunc(spec.Entries, named) && !s.holds(spec, t) }
-	return !slices.ContainsFunc(s.Config.Settings.Skip, named) && !slices.ContainsFunc(b.manifest.Settings, barred)
+// barred returns the names of the entries whose conditions in a manifest do not hold.
+func (s *Set) barred(b *Bundle, t Target) map[string]bool {
+	names := map[string]bool{}
+	for _, spec := range b.manifest.Settings {
+		if s.holds(spec, t) {
+			continue
+		}
+		for _, name := range spec.Entries {
+			names[name] = true
+		}
+	}
+	return names
 }
 
 func (s *Set) holds(spec settingSpec, t Target) bool {
@@ -70,8 +83,10 @@ func (s *Set) holds(spec settingSpec, t Target) bool {
 		(spec.Hook == "" || s.Enabled(spec.Hook)) && (!overridden || override == hooks.Deny.String())
 }
 
-func (s *Set) checkSkip(key tomlfile.Key, name string) {
+// checkSkips reports each name under skip that means no proposed entry.
+func (s *Set) checkSkips(skips []string) {
 	var labels []string
+	known := map[string]bool{}
 	for _, b := range s.Bundles {
 		for _, frontend := range s.env.Frontends {
 			proposed, err := s.proposed(b, frontend)
@@ -79,12 +94,18 @@ func (s *Set) checkSkip(key tomlfile.Key, name string) {
 				return // Render reports it
 			}
 			for _, e := range proposed {
-				if settings.Names(name, e) {
-					return
-				}
 				labels = append(labels, e.Label)
+				for _, name := range settings.NamesOf(e) {
+					known[name] = true
+				}
 			}
 		}
 	}
-	s.Config.Choice(key, "proposed entry", name, slices.Compact(slices.Sorted(slices.Values(labels)))...)
+	slices.Sort(labels)
+	labels = slices.Compact(labels)
+	for i, name := range skips {
+		if !known[name] {
+			s.Config.Choice(tomlfile.Key{"settings", "skip", i}, "proposed entry", name, labels...)
+		}
+	}
 }

@@ -98,10 +98,8 @@ func (s *Set) checkConfig() {
 	for _, id := range slices.Sorted(maps.Keys(c.Rules)) {
 		s.checkOverride(id)
 	}
-	for i, name := range c.Settings.Skip {
-		if s.Complete() {
-			s.checkSkip(tomlfile.Key{"settings", "skip", i}, name)
-		}
+	if len(c.Settings.Skip) > 0 && s.Complete() {
+		s.checkSkips(c.Settings.Skip)
 	}
 }
 

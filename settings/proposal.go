@@ -97,9 +97,18 @@ func isRuleList(path []string) bool {
 	return len(path) == 2 && path[0] == "permissions" && slices.Contains([]string{"deny", "ask", "allow"}, path[1])
 }
 
-// Names reports whether a user or a manifest means an entry by name: its
-// label, or the dotted key of the entry or of something that holds it.
-func Names(name string, e stamp.Entry) bool {
+// Names reports whether a user or a manifest means an entry by name.
+func Names(name string, e stamp.Entry) bool { return slices.Contains(NamesOf(e), name) }
+
+// NamesOf lists the names of an entry: its label, and the dotted key of the
+// entry and of each thing that holds it.
+func NamesOf(e stamp.Entry) []string {
 	key := strings.Join(append(slices.Clip(e.Path), e.Key), ".")
-	return name == e.Label || strings.HasPrefix(key+".", name+".")
+	names := []string{e.Label, key}
+	for i, c := range key {
+		if c == '.' {
+			names = append(names, key[:i])
+		}
+	}
+	return names
 }
