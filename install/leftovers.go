@@ -12,7 +12,7 @@ import (
 // leftovers is what we did not install in the folder of a bundle that goes, and
 // is no by-product. Its hooks may have made it, or the user. Paths are relative to the root.
 type leftovers struct {
-	// caches are folders that a tool fills, and would fill again.
+	// caches need no backup: a tool or a hook has made them, and would again.
 	caches []string
 	// files may be the user's, and so need a backup. Links count as files.
 	files []string
@@ -45,6 +45,11 @@ func (p *Plan) findLeftovers() leftovers {
 			case p.isByProduct(rel) && entry.IsDir():
 				return fs.SkipDir
 			case p.isByProduct(rel):
+			case p.options.Purge && p.madeByHooks[rel]: // an uninstall without a purge has a backup for it
+				found.caches = append(found.caches, rel)
+				if entry.IsDir() {
+					return fs.SkipDir
+				}
 			case !entry.IsDir():
 				found.files = append(found.files, rel)
 			case isToolCache(path.Base(rel)):
@@ -64,7 +69,7 @@ func (p *Plan) keepsLeftovers() bool { return p.options.Purge && !p.options.Forc
 
 func (p *Plan) noteLeftovers() {
 	found := p.findLeftovers()
-	p.noteFiles("also removes the caches that hooks made: ", found.caches)
+	p.noteFiles("also removes what hooks made: ", found.caches)
 	switch {
 	case p.keepsLeftovers():
 		p.noteFiles("--purge keeps no backup, so without --force it leaves what hooks or you made: ", found.files)

@@ -93,7 +93,7 @@ func (m *Machine) store() store.Store { return store.Store{Dir: m.StateDir()} }
 
 // Evidence returns what is recorded while a root's hooks run.
 func (m *Machine) Evidence(r Root) evidence.Records {
-	return evidence.Records{Store: m.store(), Root: r.key()}
+	return evidence.Records{Store: m.store(), Root: r.key(), Prepare: m.CreateStateDir}
 }
 
 // Abbreviate spells a path for people, with ~ for the home.

@@ -91,6 +91,8 @@ type Plan struct {
 	bases     *store.Bases
 	// emptied tells of settings files that are blank and should not be.
 	emptied []string
+	// madeByHooks has the paths that hooks were seen to make. Only a purge needs them.
+	madeByHooks map[string]bool
 	// lacksRoom marks a purge on a full disk, which backs up none of harness's own files.
 	lacksRoom bool
 	// listed says whether the index has the root.

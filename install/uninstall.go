@@ -14,6 +14,9 @@ func (m *Machine) planUninstall(p *Plan) {
 	if p.past.stamp == nil && p.past.pending == nil {
 		p.claimUnstamped()
 	}
+	if p.options.Purge {
+		p.madeByHooks = m.Evidence(p.root).Made()
+	}
 	m.lead(p, goal{})
 	for _, log := range m.configuredLogs(p.root) {
 		for _, file := range filter(logFiles(log), func(file string) bool { return !holdsOnlyPrompts(file) }) {

@@ -46,7 +46,9 @@ func Installed(m *install.Machine, name string, sel install.Selection, stdin io.
 		return root.Frontend.Encode(e, hooks.Answer{}), nil
 	}
 	recordStart(m, root, e)
+	recordMade := m.Evidence(root).WatchFolders(table, e)
 	answer, runs := run(m, root, table, e)
+	recordMade()
 	// An apply that we gave up waiting for, or that of an older harness, may have taken a script away.
 	if slices.ContainsFunc(answer.Verdicts, func(v hooks.Verdict) bool { return v.Failed }) {
 		if now, err := hooks.ReadTable(root.Root); err == nil && !reflect.DeepEqual(now, table) {

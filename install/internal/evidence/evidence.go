@@ -17,6 +17,8 @@ import (
 type Records struct {
 	Store store.Store
 	Root  store.Root
+	// Prepare makes the state folder, or says why nothing may be written there.
+	Prepare func() error
 }
 
 // path names a file in the root's own folder of the state.
@@ -26,7 +28,7 @@ func (r Records) path(names ...string) string {
 
 func (r Records) add(log logfile.Log, entry any) {
 	line, err := json.Marshal(entry)
-	if err != nil || store.Create(r.Store.Dir) != nil {
+	if err != nil || r.Prepare() != nil {
 		return
 	}
 	_ = log.Append(context.Background(), line)

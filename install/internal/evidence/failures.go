@@ -106,7 +106,7 @@ func marker(hook string) string { return stamp.Sum([]byte(hook))[:16] + ".json" 
 
 func (r Records) markFailing(entry Failure) {
 	data, err := json.Marshal(entry)
-	if err == nil && os.MkdirAll(r.path(failingDir), 0o700) == nil {
+	if err == nil && r.Prepare() == nil && os.MkdirAll(r.path(failingDir), 0o700) == nil {
 		_ = safefs.WriteFile(r.path(failingDir, marker(entry.Hook)), data, 0o600)
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 func TestStartsAreBoundedAndKeepTheNewest(t *testing.T) {
 	records := Records{Store: store.Store{Dir: t.TempDir()}, Root: store.Root{Frontend: "claude", Path: "/r"}}
+	records.Prepare = func() error { return nil }
 	records.AddStart(strings.Repeat("9", 1<<20), strings.Repeat("x", 1<<20))
 	if starts, _ := records.Starts(); len(starts) != 1 || len(starts[0].Session) != maxName {
 		t.Fatalf("a huge start was kept as %.500v", starts)
