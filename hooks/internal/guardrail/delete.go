@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/hooks/git"
-	"github.com/hookharness/harness/hooks/internal/guardrail/internal/loss"
 	"github.com/hookharness/harness/hooks/internal/list"
+	"github.com/hookharness/harness/hooks/internal/loss"
 	"github.com/hookharness/harness/stamp/safefs"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookharness/harness/hooks/internal/guardrail/internal/loss"
+	"github.com/hookharness/harness/hooks/internal/loss"
 	"github.com/hookharness/harness/hooks/shell"
 	"github.com/hookharness/harness/stamp/safefs"
 )

@@ -15,8 +15,8 @@ import (
 	"time"
 
 	"github.com/hookharness/harness/hooks"
-	"github.com/hookharness/harness/hooks/internal/guardrail/internal/secret"
 	"github.com/hookharness/harness/hooks/internal/place"
+	"github.com/hookharness/harness/hooks/internal/secret"
 	"github.com/hookharness/harness/hooks/judge"
 	"github.com/hookharness/harness/hooks/shell"
 )

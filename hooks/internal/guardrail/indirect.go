@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookharness/harness/hooks/internal/guardrail/internal/source"
+	"github.com/hookharness/harness/hooks/internal/code"
 	"github.com/hookharness/harness/hooks/internal/list"
 	"github.com/hookharness/harness/hooks/shell"
 	"github.com/hookharness/harness/stamp/safefs"
@@ -48,7 +48,7 @@ func (r *review) indirect(c command) {
 		}
 	case list.Has("awk gawk mawk", c.Program):
 		if words := (shell.Syntax{Short: "f:F:v:"}).Parse(c.Args).Operands; len(words) > 0 {
-			r.code(c, source.Awk, words[0].Text)
+			r.code(c, code.Awk, words[0].Text)
 		}
 	case isScript:
 		r.scriptFile(c, file, "")

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/hookharness/harness/hooks"
-	"github.com/hookharness/harness/hooks/internal/guardrail/internal/remote"
-	"github.com/hookharness/harness/hooks/internal/guardrail/internal/secret"
+	"github.com/hookharness/harness/hooks/internal/remote"
+	"github.com/hookharness/harness/hooks/internal/secret"
 )
 
 // The catastrophic set, which no dialog, config or look at the disk can lift.

@@ -5,8 +5,8 @@ import (
 	"path"
 	"slices"
 
-	"github.com/hookharness/harness/hooks/internal/guardrail/internal/remote"
 	"github.com/hookharness/harness/hooks/internal/list"
+	"github.com/hookharness/harness/hooks/internal/remote"
 	"github.com/hookharness/harness/hooks/shell"
 )
 

@@ -3,7 +3,7 @@ package guardrail
 import (
 	"slices"
 
-	"github.com/hookharness/harness/hooks/internal/guardrail/internal/loss"
+	"github.com/hookharness/harness/hooks/internal/loss"
 	"github.com/hookharness/harness/hooks/shell"
 )
 

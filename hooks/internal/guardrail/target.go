@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/hooks/git"
-	"github.com/hookharness/harness/hooks/internal/guardrail/internal/secret"
 	"github.com/hookharness/harness/hooks/internal/list"
 	"github.com/hookharness/harness/hooks/internal/place"
+	"github.com/hookharness/harness/hooks/internal/secret"
 	"github.com/hookharness/harness/stamp/safefs"
 )
 

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/hooks"
-	"github.com/hookharness/harness/hooks/internal/guardrail/internal/remote"
-	"github.com/hookharness/harness/hooks/internal/guardrail/internal/secret"
 	"github.com/hookharness/harness/hooks/internal/list"
+	"github.com/hookharness/harness/hooks/internal/remote"
+	"github.com/hookharness/harness/hooks/internal/secret"
 	"github.com/hookharness/harness/hooks/shell"
 )
 

@@ -1,10 +1,10 @@
-// Package source tells what a short program in Python, JavaScript, Perl, Ruby
+// Package code tells what a short program in Python, JavaScript, Perl, Ruby
 // or awk would run, delete, write and read, without running it.
 //
 // One tolerant reader serves all five. It takes each token once and knows only
 // strings, names, brackets, calls and assignments, so a comment or a string
 // that mentions a call is never taken for one.
-package source
+package code
 
 import "github.com/hookharness/harness/hooks/shell"
 
