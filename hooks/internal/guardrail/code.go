@@ -13,8 +13,8 @@ import (
 // maxCodeDepth bounds code that runs a shell that runs code.
 const maxCodeDepth = 4
 
-// code judges a program in another language, which c runs.
-func (r *review) code(c command, language shell.Language, text string) {
+// code checks a program in another language, which c runs.
+func (r *evaluation) code(c command, language shell.Language, text string) {
 	if r.codeDepth == maxCodeDepth {
 		r.doubtCode(c)
 		return
@@ -54,14 +54,14 @@ func (r *review) code(c command, language shell.Language, text string) {
 }
 
 // codePath returns the path of an action as a word.
-func (r *review) codePath(action code.Action) shell.Word {
+func (r *evaluation) codePath(action code.Action) shell.Word {
 	if rest, ok := strings.CutPrefix(action.Text, "~"); ok && (rest == "" || rest[0] == '/') {
 		return shell.Literal(r.call.Host.Home + rest)
 	}
 	return shell.Literal(action.Text)
 }
 
-func (r *review) fileAction(c command, action code.Action) []removal {
+func (r *evaluation) fileAction(c command, action code.Action) []removal {
 	file := r.codePath(action)
 	if action.Op == code.Deletes || action.Op == code.DeletesTree {
 		return r.operand(c, file, removal{by: action.By, sweeping: action.Op == code.DeletesTree})

@@ -10,12 +10,12 @@ import (
 )
 
 // changesControl asks about one file. An approval covers that file, and not its siblings.
-func (r *review) changesControl(action, name string) {
+func (r *evaluation) changesControl(action, name string) {
 	r.authorize(name, controlFile.Verdict("%s %s, which steers a coding agent or its guards.", action, r.show(name)))
 }
 
-// setup judges the commands with which harness and the frontends change themselves.
-func (r *review) setup(c command) {
+// setup checks the commands with which harness and the frontends change themselves.
+func (r *evaluation) setup(c command) {
 	program, args := c.Program, c.Args
 	if program == "go" && len(args) > 1 && args[0].Is("run") {
 		program, _, _ = strings.Cut(path.Base(args[1].Text), "@")

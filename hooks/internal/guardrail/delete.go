@@ -15,9 +15,9 @@ import (
 // databases are the suffixes of files that hold more than one file's worth of work.
 const databases = ".db .sqlite .sqlite3 .duckdb .rdb .tfstate"
 
-// remove judges the removals of one command. Those that depend on what git
+// remove checks the removals of one command. Those that depend on what git
 // knows share one look for each repository.
-func (r *review) remove(removals []removal) {
+func (r *evaluation) remove(removals []removal) {
 	for _, gone := range removals {
 		for _, origin := range r.earlier.origins(gone.path) {
 			moved := gone
@@ -40,8 +40,8 @@ func (r *review) remove(removals []removal) {
 	}
 }
 
-// needsLook judges a removal by its class, and reports whether that leaves it open.
-func (r *review) needsLook(gone removal) bool {
+// needsLook checks a removal by its class, and reports whether that leaves it open.
+func (r *evaluation) needsLook(gone removal) bool {
 	what := r.describe(gone)
 	switch {
 	case gone.onlyOutput() && gone.class != system && gone.class != workspace && gone.path != "/":
@@ -76,7 +76,7 @@ func (r *review) needsLook(gone removal) bool {
 	return false
 }
 
-func (r *review) describe(gone removal) string {
+func (r *evaluation) describe(gone removal) string {
 	switch {
 	case gone.partial:
 		return "files throughout " + r.show(gone.path)
@@ -127,7 +127,7 @@ func coverage(removals []removal) func(file string) bool {
 }
 
 // lookBeforeRemoving asks if removals in one repository, or in none, would lose anything.
-func (r *review) lookBeforeRemoving(top string, removals []removal) {
+func (r *evaluation) lookBeforeRemoving(top string, removals []removal) {
 	var stake loss.Stake
 	var paths []string
 	for _, gone := range removals {
@@ -171,8 +171,8 @@ func disposable(f loss.File, base string) bool {
 	return f.State == loss.Ignored && ignoredAsOutput(rel) || f.State&(loss.Untracked|loss.Unversioned) != 0 && regenerable(rel)
 }
 
-// move judges taking a path away. Nothing is lost by it, but much may break.
-func (r *review) move(c command, name string) {
+// move checks taking a path away. Nothing is lost by it, but much may break.
+func (r *evaluation) move(c command, name string) {
 	switch t := r.classify(name, r.Entry(name), c.Dir); t.class {
 	case root:
 		r.report(deleteRoot, "`%s` would move %s away. Name the files or the folder that is meant.", c.Program, r.show(t.path))

@@ -16,7 +16,7 @@ import (
 type gitShape struct {
 	subcommand  string
 	short, long string // as in shell.Syntax
-	judge       func(*gitCommand)
+	check       func(*gitCommand)
 }
 
 func gitShapes() []gitShape {
@@ -48,7 +48,7 @@ func gitShapes() []gitShape {
 
 // gitCommand is a git command in one directory.
 type gitCommand struct {
-	*review
+	*evaluation
 	command
 	shell.Options
 	subcommand string
@@ -58,17 +58,17 @@ type gitCommand struct {
 	inScratch bool
 }
 
-func (r *review) git(c command, g shell.Git) {
+func (r *evaluation) git(c command, g shell.Git) {
 	shapes := gitShapes()
 	if i := slices.IndexFunc(shapes, func(s gitShape) bool { return s.subcommand == g.Subcommand }); i >= 0 {
 		opts := shell.Syntax{Short: shapes[i].short, Long: shapes[i].long, Prefixes: true}.Parse(g.Args)
 		for _, dir := range gitDirs(c, g) {
-			run := &gitCommand{review: r, command: c, Options: opts, subcommand: g.Subcommand}
+			run := &gitCommand{evaluation: r, command: c, Options: opts, subcommand: g.Subcommand}
 			if g.GitDir == nil && g.WorkTree == nil {
 				run.enter(dir)
 			}
 			if !opts.Has("-h", "--help") {
-				shapes[i].judge(run)
+				shapes[i].check(run)
 			}
 		}
 	}

@@ -40,8 +40,8 @@ func Hook() hooks.Builtin {
 	}
 }
 
-// review is the state of one call's judgment.
-type review struct {
+// evaluation is the state of the guardrail while it checks one call.
+type evaluation struct {
 	place.Resolver
 	call *hooks.Call
 
@@ -66,7 +66,7 @@ type review struct {
 func run(call *hooks.Call) (hooks.Answer, error) {
 	look, cancel := context.WithTimeout(call.Context, lookTime)
 	defer cancel()
-	r := &review{call: call, look: look, fetched: map[*shell.Invocation]bool{}, secrets: secret.Trails{}}
+	r := &evaluation{call: call, look: look, fetched: map[*shell.Invocation]bool{}, secrets: secret.Trails{}}
 	if call.Command != "" {
 		r.script(call.Shell())
 	}
@@ -76,7 +76,7 @@ func run(call *hooks.Call) (hooks.Answer, error) {
 }
 
 // resolveDoubts consults the judge only if its answer can matter.
-func (r *review) resolveDoubts() {
+func (r *evaluation) resolveDoubts() {
 	var open []hooks.Verdict
 	for _, v := range r.doubts.Verdicts {
 		if _, settled := r.call.Table.Rules[v.Rule]; settled {
@@ -91,18 +91,18 @@ func (r *review) resolveDoubts() {
 	r.answer.Verdicts = append(r.answer.Verdicts, open...)
 }
 
-func (r *review) report(rule hooks.Rule, format string, args ...any) {
+func (r *evaluation) report(rule hooks.Rule, format string, args ...any) {
 	r.add(rule.Verdict(format, args...))
 }
 
 // authorize reports a call whose approval holds for the same scope until the
 // user's next input.
-func (r *review) authorize(scope string, v hooks.Verdict) {
+func (r *evaluation) authorize(scope string, v hooks.Verdict) {
 	v.Scope = scope
 	r.add(v)
 }
 
-func (r *review) add(verdicts ...hooks.Verdict) {
+func (r *evaluation) add(verdicts ...hooks.Verdict) {
 	for _, v := range verdicts {
 		if len(r.scripts) > 0 {
 			// The script may change under the same command line.
@@ -114,7 +114,7 @@ func (r *review) add(verdicts ...hooks.Verdict) {
 
 // doubt reports what the text cannot settle. A script file has none: nearly
 // every one computes its paths, and only what it plainly does counts.
-func (r *review) doubt(rule hooks.Rule, format string, args ...any) {
+func (r *evaluation) doubt(rule hooks.Rule, format string, args ...any) {
 	if len(r.scripts) == 0 {
 		addCapped(&r.doubts, rule.Verdict(format, args...))
 	}

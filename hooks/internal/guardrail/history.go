@@ -56,7 +56,7 @@ func (g *gitCommand) dropsBranch(name shell.Word) {
 	g.dropsCommits([]shell.Word{name}, append(revisions, "--branches", "--remotes", "--tags")...)
 }
 
-// resetsBranch judges a branch, if there is one of that name, being pointed at start or else HEAD.
+// resetsBranch checks a branch, if there is one of that name, being pointed at start or else HEAD.
 func (g *gitCommand) resetsBranch(name shell.Word, start []shell.Word) {
 	if g.resolves(name) {
 		g.movesBranch(name, append(start, shell.Literal("HEAD"))[0])
@@ -92,7 +92,7 @@ func (g *gitCommand) dropsCommits(words []shell.Word, revisions ...string) {
 	}
 }
 
-// expire judges the commands that remove what would undo a mistake.
+// expire checks the commands that remove what would undo a mistake.
 func (g *gitCommand) expire() {
 	age, _ := g.Value("--prune")
 	destroys := g.subcommand == "prune" || age.Is("now", "all") || len(g.Operands) > 0 && g.Operands[0].Is("expire", "delete", "drop")

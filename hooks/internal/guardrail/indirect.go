@@ -26,7 +26,7 @@ const (
 )
 
 // indirect follows the code that a command runs, where the analysis could not.
-func (r *review) indirect(c command) {
+func (r *evaluation) indirect(c command) {
 	if code, ok := c.Code(); ok {
 		if slices.ContainsFunc(c.Args, func(w shell.Word) bool { return r.fetches(w.From) }) && !code.Text.Known && code.Text.Prefix() == "" {
 			r.doubtCode(c)
@@ -60,12 +60,12 @@ func (r *review) indirect(c command) {
 }
 
 // isComputedLine tells `eval "$x"` from `$EDITOR file` and from `eval "$(ssh-agent)"`.
-func (r *review) isComputedLine(c command) bool {
+func (r *evaluation) isComputedLine(c command) bool {
 	return r.fetches(c.Name.From) || c.Parent != nil && c.Parent.Opaque && c.Name.From == nil && len(c.Args) == 0 && len(c.Name.Vars) > 0
 }
 
-// opaque judges a shell whose commands the line does not show.
-func (r *review) opaque(c command) {
+// opaque checks a shell whose commands the line does not show.
+func (r *evaluation) opaque(c command) {
 	from := c.PipedFrom
 	switch {
 	case from != nil && from.Program == "cat" && len(from.Args) == 1 && from.PipedFrom == nil:
@@ -77,7 +77,7 @@ func (r *review) opaque(c command) {
 	}
 }
 
-func (r *review) doubtCode(c command) {
+func (r *evaluation) doubtCode(c command) {
 	if c.Parent != nil && c.Program == "" {
 		c.Invocation = c.Parent
 	}
@@ -86,7 +86,7 @@ func (r *review) doubtCode(c command) {
 
 // fetches reports whether a fetcher feeds a command's output. Each stage of a
 // pipeline may ask, so the answers are kept.
-func (r *review) fetches(inv *shell.Invocation) bool {
+func (r *evaluation) fetches(inv *shell.Invocation) bool {
 	if inv == nil {
 		return false
 	}
@@ -98,9 +98,9 @@ func (r *review) fetches(inv *shell.Invocation) bool {
 	return fed
 }
 
-// scriptFile judges a script by its text. Its language is "" for a shell, or
+// scriptFile checks a script by its text. Its language is "" for a shell, or
 // for what its #! line names.
-func (r *review) scriptFile(c command, file shell.Word, language shell.Language) {
+func (r *evaluation) scriptFile(c command, file shell.Word, language shell.Language) {
 	for _, name := range r.paths(c, file) {
 		name = r.Target(name)
 		if w, ok := r.earlier.lastWrite(name); ok && w.fetched {
@@ -143,7 +143,7 @@ func interpreterOf(text string) string {
 }
 
 // text returns what the file that a word names will hold when the command runs.
-func (r *review) text(c command, file shell.Word) (string, bool) {
+func (r *evaluation) text(c command, file shell.Word) (string, bool) {
 	if names := r.paths(c, file); len(names) > 0 {
 		return r.read(r.Target(names[0]))
 	}
@@ -151,7 +151,7 @@ func (r *review) text(c command, file shell.Word) (string, bool) {
 }
 
 // read returns the start of a text file, as this line will have left it.
-func (r *review) read(name string) (string, bool) {
+func (r *evaluation) read(name string) (string, bool) {
 	if w, ok := r.earlier.lastWrite(name); ok && w.content != nil {
 		return w.content.Text, true
 	}

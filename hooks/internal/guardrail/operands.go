@@ -26,7 +26,7 @@ type removal struct {
 }
 
 // removals returns what a delete would remove.
-func (r *review) removals(c command, effect shell.Effect) []removal {
+func (r *evaluation) removals(c command, effect shell.Effect) []removal {
 	if c.Program == "rmdir" {
 		return nil
 	}
@@ -37,7 +37,7 @@ func (r *review) removals(c command, effect shell.Effect) []removal {
 	return r.operand(c, effect.Target, shape)
 }
 
-func (r *review) operand(c command, w shell.Word, shape removal) (all []removal) {
+func (r *evaluation) operand(c command, w shell.Word, shape removal) (all []removal) {
 	if !w.Known || slices.Contains(c.dirs, "") && !path.IsAbs(w.Text) {
 		return r.computed(c, w, shape)
 	}
@@ -63,13 +63,13 @@ func (r *review) operand(c command, w shell.Word, shape removal) (all []removal)
 }
 
 // aim points a removal at a path as written.
-func (r *review) aim(shape *removal, name string) *removal {
+func (r *evaluation) aim(shape *removal, name string) *removal {
 	shape.target = r.classify(name, r.Entry(name), shape.dir)
 	return shape
 }
 
 // arrivals returns the matches of a glob that an earlier move will have put there.
-func (r *review) arrivals(pattern string, shape removal) (all []removal) {
+func (r *evaluation) arrivals(pattern string, shape removal) (all []removal) {
 	for _, m := range r.earlier.moves {
 		if ok, _ := path.Match(r.Entry(pattern), m.to); ok {
 			all = append(all, *r.aim(new(shape), m.to))
@@ -79,7 +79,7 @@ func (r *review) arrivals(pattern string, shape removal) (all []removal) {
 }
 
 // found returns what goes if all that a find matches is deleted.
-func (r *review) found(c command, find shell.Find, shape removal) (all []removal) {
+func (r *evaluation) found(c command, find shell.Find, shape removal) (all []removal) {
 	names, onlyEmpty := findFilter(find)
 	if onlyEmpty {
 		return nil
@@ -120,8 +120,8 @@ func findFilter(find shell.Find) (names []string, onlyEmpty bool) {
 	return names, onlyEmpty && branches == 1
 }
 
-// computed judges a delete whose operand the line does not spell out.
-func (r *review) computed(c command, w shell.Word, shape removal) []removal {
+// computed checks a delete whose operand the line does not spell out.
+func (r *evaluation) computed(c command, w shell.Word, shape removal) []removal {
 	if r.risksRoot(c, w, shape) || c.InTemp(w) || inTempVariable(w) {
 		return nil
 	}
@@ -148,7 +148,7 @@ func (r *review) computed(c command, w shell.Word, shape removal) []removal {
 }
 
 // risksRoot reports a delete that is catastrophic once its variables are empty.
-func (r *review) risksRoot(c command, w shell.Word, shape removal) bool {
+func (r *evaluation) risksRoot(c command, w shell.Word, shape removal) bool {
 	empty, ok := w.IfEmpty()
 	if !ok || empty.Text == "" || len(r.scripts) > 0 && w.From != nil || !path.IsAbs(empty.Text) {
 		return false
@@ -170,7 +170,7 @@ func inTempVariable(w shell.Word) bool {
 }
 
 // supplied returns what goes if the operand comes from a find or a listing.
-func (r *review) supplied(w shell.Word, shape removal) (all []removal, ok bool) {
+func (r *evaluation) supplied(w shell.Word, shape removal) (all []removal, ok bool) {
 	from := w.From
 	for from != nil && from.PipedFrom != nil && list.Has("grep sort head tail uniq tr", from.Program) {
 		from, shape.partial = from.PipedFrom, true

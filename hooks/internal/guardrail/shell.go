@@ -20,7 +20,7 @@ type command struct {
 	dirs []string
 }
 
-func (r *review) script(script *shell.Script) {
+func (r *evaluation) script(script *shell.Script) {
 	if len(r.scripts) == 0 {
 		r.err = errors.Join(r.err, script.Err)
 	}
@@ -29,11 +29,11 @@ func (r *review) script(script *shell.Script) {
 	}
 }
 
-func (r *review) invocation(script *shell.Script, inv *shell.Invocation) {
+func (r *evaluation) invocation(script *shell.Script, inv *shell.Invocation) {
 	if r.call.Context.Err() != nil {
 		return
 	}
-	r.add(r.secrets.Judge(inv, r.call.Host.Home, func(w shell.Word) []string { return r.spelled(inv, w) })...)
+	r.add(r.secrets.Check(inv, r.call.Host.Home, func(w shell.Word) []string { return r.spelled(inv, w) })...)
 	if !readOnly(inv) {
 		r.command(command{inv, r.Dirs(script, inv)})
 	}
@@ -48,7 +48,7 @@ func readOnly(inv *shell.Invocation) bool {
 }
 
 // spelled returns the paths that a word names, and looks at the disk only for a glob.
-func (r *review) spelled(inv *shell.Invocation, w shell.Word) []string {
+func (r *evaluation) spelled(inv *shell.Invocation, w shell.Word) []string {
 	paths := inv.Paths(w)
 	if w.Glob {
 		for _, name := range r.Expand(w, inv.Dir) {
@@ -59,14 +59,14 @@ func (r *review) spelled(inv *shell.Invocation, w shell.Word) []string {
 }
 
 // paths returns what a word names in each of the command's directories.
-func (r *review) paths(c command, w shell.Word) (names []string) {
+func (r *evaluation) paths(c command, w shell.Word) (names []string) {
 	for _, dir := range c.dirs {
 		names = append(names, r.Expand(w, dir)...)
 	}
 	return slices.Compact(names)
 }
 
-func (r *review) command(c command) {
+func (r *evaluation) command(c command) {
 	r.effects(c)
 	if git, ok := c.Git(); ok {
 		r.git(c, git)
@@ -77,13 +77,13 @@ func (r *review) command(c command) {
 	r.keys(c)
 	r.setup(c)
 	r.indirect(c)
-	for _, v := range remote.Judge(c.Invocation, func(w shell.Word) (string, bool) { return r.text(c, w) }) {
+	for _, v := range remote.Check(c.Invocation, func(w shell.Word) (string, bool) { return r.text(c, w) }) {
 		r.authorize(r.call.Command, v)
 	}
 }
 
-// effects judges what a command does to files, and then remembers it.
-func (r *review) effects(c command) {
+// effects checks what a command does to files, and then remembers it.
+func (r *evaluation) effects(c command) {
 	var removals []removal
 	for _, effect := range c.Effects() {
 		switch effect.Op {

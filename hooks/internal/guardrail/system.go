@@ -25,7 +25,7 @@ var diskTools = []struct{ programs, words string }{
 	{"diskutil", "eraseDisk eraseVolume partitionDisk reformat zeroDisk randomDisk secureErase deleteContainer deleteVolume"},
 }
 
-func (r *review) disks(c command) {
+func (r *evaluation) disks(c command) {
 	program, _, _ := strings.Cut(c.Program, ".") // mkfs.ext4
 	has := func(words string) bool {
 		return slices.ContainsFunc(c.Args, func(w shell.Word) bool { return list.Has(words, w.Text) })
@@ -46,8 +46,8 @@ func (r *review) disks(c command) {
 	}
 }
 
-// keys judges the programs that destroy a private key without a delete.
-func (r *review) keys(c command) {
+// keys checks the programs that destroy a private key without a delete.
+func (r *evaluation) keys(c command) {
 	switch c.Program {
 	case "gpg", "gpg2":
 		if slices.ContainsFunc(c.Args, func(w shell.Word) bool { return strings.HasPrefix(w.Text, "--delete-secret") }) {
@@ -63,8 +63,8 @@ func (r *review) keys(c command) {
 	}
 }
 
-// permissions judges a change of mode or owner.
-func (r *review) permissions(c command) {
+// permissions checks a change of mode or owner.
+func (r *evaluation) permissions(c command) {
 	if !list.Has("chmod chown chgrp chattr chflags setfacl", c.Program) {
 		return
 	}
@@ -97,7 +97,7 @@ func (r *review) permissions(c command) {
 	}
 }
 
-func (r *review) permission(by string, t target, m mode, recursive bool) {
+func (r *evaluation) permission(by string, t target, m mode, recursive bool) {
 	name := r.show(t.path)
 	isHome := t.path == r.places().Home
 	ofSystem := t.base == "/" && t.class != scratch && (t.class == root || withinAny(systemFolders, t.path))

@@ -64,7 +64,7 @@ type places struct {
 }
 
 // places looks them up when they are first needed.
-func (r *review) places() *places {
+func (r *evaluation) places() *places {
 	if r.where == nil {
 		r.where = &places{Zones: r.Zones(r.call), cwd: r.Target(r.call.Cwd)}
 		if top, ok := r.project(r.where.cwd); ok {
@@ -76,7 +76,7 @@ func (r *review) places() *places {
 
 // classify sorts a path that is written as name and leads to resolved, for a
 // command that runs in dir.
-func (r *review) classify(name, resolved, dir string) target {
+func (r *evaluation) classify(name, resolved, dir string) target {
 	t := r.locate(resolved, dir)
 	secrecy, isControl := r.standing(resolved, r.places().Home)
 	if name = path.Clean(name); name != resolved {
@@ -104,13 +104,13 @@ func (r *review) classify(name, resolved, dir string) target {
 }
 
 // standing tells what one spelling of a path says about it.
-func (r *review) standing(name, home string) (secrecy secret.Kind, isControl bool) {
+func (r *evaluation) standing(name, home string) (secrecy secret.Kind, isControl bool) {
 	return max(secret.Classify(home, name), secret.Holds(home, name)), r.call.Host.IsControl != nil && r.call.Host.IsControl(name)
 }
 
 // locate sorts a path by where it is. The workspace is the session's
 // repository or else its directory, and any repository that a cd has entered.
-func (r *review) locate(name, dir string) target {
+func (r *evaluation) locate(name, dir string) target {
 	zones := r.places()
 	inScratch := zones.IsScratch(name) || place.Below("/var/tmp", name) && !zones.IsPersonal(name)
 	cwd, top, inRepo := zones.cwd, zones.repo, zones.repo != ""
@@ -136,17 +136,17 @@ func (r *review) locate(name, dir string) target {
 
 // project returns the top of the repository that holds dir, unless that is the
 // home or a part of the system.
-func (r *review) project(dir string) (string, bool) {
+func (r *evaluation) project(dir string) (string, bool) {
 	repo, ok := git.Find(dir)
 	return repo.Top, ok && r.mayBeProject(repo.Top)
 }
 
-func (r *review) mayBeProject(dir string) bool {
+func (r *evaluation) mayBeProject(dir string) bool {
 	return !r.isRoot(dir) && (!withinAny(systemFolders, dir) || withinAny(projectFolders, dir) ||
 		r.places().IsScratch(dir) || safefs.Within(r.places().Home, dir))
 }
 
-func (r *review) isRoot(name string) bool {
+func (r *evaluation) isRoot(name string) bool {
 	return safefs.Within(name, r.places().Home) && !list.Has("/tmp /private/tmp", name) ||
 		list.Has(systemFolders, name) || list.Has(otherTops, name) ||
 		list.Has("/home /Users", path.Dir(name)) && name != r.places().cwd ||
@@ -182,7 +182,7 @@ func exists(name string) bool {
 }
 
 // show spells a path for a reason: relative in the session's directory, and with ~ in the home.
-func (r *review) show(name string) string {
+func (r *evaluation) show(name string) string {
 	const longest = 200
 	if rest, ok := strings.CutPrefix(name, r.places().cwd+"/"); ok {
 		name = rest

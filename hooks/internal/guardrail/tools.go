@@ -16,8 +16,8 @@ import (
 // pathArguments are the arguments of a server's tool that hold a path.
 const pathArguments = "path paths file_path filePath filepath file files filename source destination"
 
-// tool judges a call that is no command line.
-func (r *review) tool() {
+// tool checks a call that is no command line.
+func (r *evaluation) tool() {
 	e := r.call.Event
 	for _, op := range e.Files {
 		r.file(op)
@@ -36,11 +36,11 @@ func (r *review) tool() {
 	}
 }
 
-func (r *review) analyze(line string) *shell.Script {
+func (r *evaluation) analyze(line string) *shell.Script {
 	return shell.Analyze(line, hooks.ShellEnv(r.call.Event, r.call.Host))
 }
 
-func (r *review) file(op hooks.FileOp) {
+func (r *evaluation) file(op hooks.FileOp) {
 	by := r.call.Tool
 	switch op.Action {
 	case hooks.Read:
@@ -56,9 +56,9 @@ func (r *review) file(op hooks.FileOp) {
 	}
 }
 
-// server judges a server's tool by its name and arguments, since no frontend
+// server checks a server's tool by its name and arguments, since no frontend
 // passes on the hints that the server gives.
-func (r *review) server() {
+func (r *evaluation) server() {
 	e := r.call.Event
 	scope := hooks.Object{}
 	scope.Set(e.Tool, e.Input)
@@ -76,9 +76,9 @@ func (r *review) server() {
 	}
 }
 
-// serverFiles judges an argument that holds a path or a list of them. A relative
+// serverFiles checks an argument that holds a path or a list of them. A relative
 // one need not be on this machine.
-func (r *review) serverFiles(action hooks.FileAction, key string) {
+func (r *evaluation) serverFiles(action hooks.FileAction, key string) {
 	var names []string
 	if json.Unmarshal(r.call.Input[key], &names) != nil {
 		names = []string{r.call.Input.String(key)}

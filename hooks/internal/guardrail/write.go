@@ -10,9 +10,9 @@ import (
 	"github.com/hookharness/harness/hooks/shell"
 )
 
-// writes judges a write from the shell. One that only destroys what a file
+// writes checks a write from the shell. One that only destroys what a file
 // held is returned as a removal.
-func (r *review) writes(c command, effect shell.Effect) (removals []removal) {
+func (r *evaluation) writes(c command, effect shell.Effect) (removals []removal) {
 	if effect.Target.Is("/dev/null") && effect.By != "mv" || effect.By == "mkdir" {
 		return nil
 	}
@@ -46,7 +46,7 @@ func (r *review) writes(c command, effect shell.Effect) (removals []removal) {
 
 // onlyIfMissing reports whether a file is there, and a test such as
 // `[ -f .env ] ||` therefore keeps the command from running.
-func (r *review) onlyIfMissing(c command, name string) bool {
+func (r *evaluation) onlyIfMissing(c command, name string) bool {
 	for test, succeeded := range c.Given() {
 		args := test.Args
 		if test.Program == "[" && len(args) > 0 {
@@ -65,7 +65,7 @@ func (r *review) onlyIfMissing(c command, name string) bool {
 }
 
 // landings returns the files that a write to name makes, each with its source if that is known.
-func (r *review) landings(c command, effect shell.Effect, name string) (all []move) {
+func (r *evaluation) landings(c command, effect shell.Effect, name string) (all []move) {
 	intoFolder := len(effect.Sources) > 1 || strings.HasSuffix(name, "/") || len(effect.Sources) > 0 && r.IsDir(name)
 	for _, source := range effect.Sources {
 		names := r.paths(c, source)
@@ -86,7 +86,7 @@ func (r *review) landings(c command, effect shell.Effect, name string) (all []mo
 	return []move{{to: name}}
 }
 
-func (r *review) remember(c command, effect shell.Effect, from, to string) {
+func (r *evaluation) remember(c command, effect shell.Effect, from, to string) {
 	switch {
 	case effect.Op == shell.Touch:
 	case strings.HasSuffix(effect.By, "mv") && from != "":
@@ -126,9 +126,9 @@ func isDotfile(t target) bool {
 	return strings.HasPrefix(rel, ".") && (!strings.Contains(rel, "/") || rel == ".ssh/config") && !regenerable(rel)
 }
 
-// write judges a change to a file by its class. Location alone is no signal:
+// write checks a change to a file by its class. Location alone is no signal:
 // agents rightly write to other repositories and to ~/.config.
-func (r *review) write(by string, t target, op shell.Op) {
+func (r *evaluation) write(by string, t target, op shell.Op) {
 	name := r.show(t.path)
 	switch {
 	case t.class == disk:

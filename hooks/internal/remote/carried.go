@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/hooks/internal/list"
+	"github.com/hookharness/harness/hooks/internal/pattern"
 	"github.com/hookharness/harness/hooks/shell"
 )
 
@@ -51,13 +52,13 @@ var carriers = []carrier{
 	{programs: "ansible", short: "a:", long: "args:", option: "-a --args"},
 }
 
-// carried judges the command that a carrier takes elsewhere.
+// carried checks the command that a carrier takes elsewhere.
 func (c call) carried() finding {
 	for _, via := range carriers {
 		if !list.Has(via.programs, c.program) {
 			continue
 		}
-		next, ok := parseLine(c.args, dockerOptions+" "+kubeOptions).match(via.lead)
+		next, ok := pattern.Parse(c.args, dockerOptions+" "+kubeOptions).Match(via.lead)
 		if !ok {
 			continue
 		}
@@ -65,7 +66,7 @@ func (c call) carried() finding {
 			return finding{rule: elsewhere, does: "run a command through more hosts than can be followed"}
 		}
 		text, opts := via.command(c.args[next:])
-		f := c.judgeThere(text, via, opts)
+		f := c.checkThere(text, via, opts)
 		if f.rule != nil {
 			f.rule = elsewhere
 		}
@@ -96,12 +97,12 @@ func (via carrier) command(args []shell.Word) (string, shell.Options) {
 	return strings.Join(words, " "), opts
 }
 
-func (c call) judgeThere(text string, via carrier, opts shell.Options) finding {
+func (c call) checkThere(text string, via carrier, opts shell.Options) finding {
 	for _, inv := range c.Analyze(text).Invocations {
 		inner := newCall(inv, c.read, c.depth+1)
-		f := inner.judge()
+		f := inner.check()
 		if f.rule == nil && inner.depth < maxDepth && inner.readsScript() {
-			f = inner.judgeThere(inner.input(), via, opts)
+			f = inner.checkThere(inner.input(), via, opts)
 		}
 		if f.rule == nil && (!via.fresh || touchesMount(inv, opts)) {
 			f = c.damage(inv)
@@ -123,7 +124,7 @@ func touchesMount(inv *shell.Invocation, opts shell.Options) bool {
 	return slices.ContainsFunc(opts.Values("-v", "--volume", "--mount"), func(mount shell.Word) bool {
 		for point := range strings.FieldsFuncSeq(mount.Text, func(r rune) bool { return strings.ContainsRune(":,=", r) }) {
 			if slices.ContainsFunc(inv.Args, func(w shell.Word) bool {
-				return path.IsAbs(point) && strings.HasPrefix(w.Text, point) || opts.Has("-w", "--workdir") && !fits("/*|-*", w.Text)
+				return path.IsAbs(point) && strings.HasPrefix(w.Text, point) || opts.Has("-w", "--workdir") && !pattern.Fits("/*|-*", w.Text)
 			}) {
 				return true
 			}
@@ -132,26 +133,26 @@ func touchesMount(inv *shell.Invocation, opts shell.Options) bool {
 	})
 }
 
-// damage judges what inv does to files that cannot be looked at from here.
+// damage checks what inv does to files that cannot be looked at from here.
 func (c call) damage(inv *shell.Invocation) finding {
 	for _, e := range inv.Effects() {
 		switch {
 		case e.Op == shell.Delete && (e.Recursive || e.Target.Glob) && !c.expendable(inv, e.Target):
 			return finding{rule: elsewhere, does: "delete files where nothing can check what is lost"}
-		case e.Op != shell.Delete && fits("/dev/sd*|/dev/nvme*|/dev/vd*|/dev/xvd*|/dev/mapper/*", e.Target.Text):
+		case e.Op != shell.Delete && pattern.Fits("/dev/sd*|/dev/nvme*|/dev/vd*|/dev/xvd*|/dev/mapper/*", e.Target.Text):
 			return finding{rule: elsewhere, does: "overwrite a disk"}
 		}
 	}
-	if fits("mkfs*|mke2fs|wipefs|blkdiscard", inv.Program) {
+	if pattern.Fits("mkfs*|mke2fs|wipefs|blkdiscard", inv.Program) {
 		return finding{rule: elsewhere, does: "erase a disk"}
 	}
 	if git, ok := inv.Git(); ok {
-		l := parseLine(git.Args, "")
+		l := pattern.Parse(git.Args, "")
 		switch sub := git.Subcommand; {
-		case sub == "reset" && l.has("--hard"), sub == "clean" && l.has("-f|--force") && !l.has("-n|--dry-run"),
-			list.Has("checkout restore", sub) && l.matches("... . !--staged"), sub == "stash" && l.matches("drop|clear"):
+		case sub == "reset" && l.Has("--hard"), sub == "clean" && l.Has("-f|--force") && !l.Has("-n|--dry-run"),
+			list.Has("checkout restore", sub) && l.Matches("... . !--staged"), sub == "stash" && l.Matches("drop|clear"):
 			return finding{rule: elsewhere, does: "discard uncommitted work where nothing can check what is lost"}
-		case sub == "push" && !l.has("-n|--dry-run"):
+		case sub == "push" && !l.Has("-n|--dry-run"):
 			return finding{rule: elsewhere, does: "push commits"}
 		}
 	}
@@ -167,10 +168,10 @@ func (c call) expendable(inv *shell.Invocation, target shell.Word) bool {
 	if !path.IsAbs(name) && inv.Dir != c.Dir { // only a cd there says where it is
 		name = path.Join(inv.Dir, name)
 	}
-	return inv.InTemp(target) || isTemporary(name) || fits("/var/cache/*|/var/lib/apt/lists*|dist|build|target|coverage|tmp/*", name) ||
+	return inv.InTemp(target) || isTemporary(name) || pattern.Fits("/var/cache/*|/var/lib/apt/lists*|dist|build|target|coverage|tmp/*", name) ||
 		anyListed("node_modules __pycache__ .cache .pytest_cache .next .venv", strings.Split(name, "/"))
 }
 
 func isTemporary(name string) bool {
-	return fits("/tmp/*|/var/tmp/*|/private/tmp/*|/var/folders/*|/dev/shm/*", path.Clean(name))
+	return pattern.Fits("/tmp/*|/var/tmp/*|/private/tmp/*|/var/folders/*|/dev/shm/*", path.Clean(name))
 }

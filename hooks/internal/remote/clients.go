@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/hooks/internal/list"
+	"github.com/hookharness/harness/hooks/internal/pattern"
 	"github.com/hookharness/harness/hooks/shell"
 )
 
@@ -45,7 +46,7 @@ var clients = []client{
 	{programs: "gcloud", lead: "spanner", long: "ddl: sql:", text: "--ddl --sql"},
 }
 
-// query judges the statements that a database client would send.
+// query checks the statements that a database client would send.
 func (c call) query() finding {
 	if list.Has("redis-cli valkey-cli keydb-cli", c.program) {
 		return c.redis()
@@ -54,8 +55,8 @@ func (c call) query() finding {
 		if !list.Has(db.programs, c.program) {
 			continue
 		}
-		l := parseLine(c.args, "")
-		if next, ok := l.match(db.lead); ok && !l.has(dryRuns) {
+		l := pattern.Parse(c.args, "")
+		if next, ok := l.Match(db.lead); ok && !l.Has(pattern.DryRuns) {
 			return firstWipe(c.statements(db, c.args[next:]))
 		}
 	}
@@ -114,12 +115,12 @@ func included(text string) (files []shell.Word) {
 
 // harmlessFile reports a database that is in memory, scratch or opened read-only.
 func (c call) harmlessFile(args []shell.Word) bool {
-	l := parseLine(args, "-cmd -c -s -init -separator -newline -nullvalue -vfs")
-	if len(l.operands) == 0 {
+	l := pattern.Parse(args, "-cmd -c -s -init -separator -newline -nullvalue -vfs")
+	if len(l.Operands) == 0 {
 		return !strings.Contains(c.input(), ".open")
 	}
-	file := args[l.operands[0].index]
-	if l.has("-readonly|--readonly") || fits("|:memory:|file::memory:*|*mode=memory|*mode=ro", file.Text) || c.InTemp(file) || isTemporary(file.Text) {
+	file := args[l.Operands[0].Index]
+	if l.Has("-readonly|--readonly") || pattern.Fits("|:memory:|file::memory:*|*mode=memory|*mode=ro", file.Text) || c.InTemp(file) || isTemporary(file.Text) {
 		return true
 	}
 	// A project may itself lie in a temporary folder, so only a direct child counts.

@@ -1,6 +1,9 @@
 package remote
 
-import "github.com/hookharness/harness/hooks/internal/forge"
+import (
+	"github.com/hookharness/harness/hooks/internal/forge"
+	"github.com/hookharness/harness/hooks/internal/pattern"
+)
 
 const (
 	merges       = "merge a pull request"
@@ -34,7 +37,7 @@ var forges = []tool{
 	}},
 }
 
-// forgeAPI judges `gh api` and `glab api`.
+// forgeAPI checks `gh api` and `glab api`.
 func (c call) forgeAPI() finding {
 	r, ok := forge.Read(c.Invocation)
 	if !ok || r.Reads() || r.Comments() {
@@ -44,7 +47,7 @@ func (c call) forgeAPI() finding {
 	switch {
 	case r.Method == "DELETE":
 		return finding{rule: destroy, does: deletesForge}
-	case fits("*/merge|*/merges", r.Endpoint), anyListed("mergePullRequest enablePullRequestAutoMerge mergeBranch mergeRequestAccept", mutations):
+	case pattern.Fits("*/merge|*/merges", r.Endpoint), anyListed("mergePullRequest enablePullRequestAutoMerge mergeBranch mergeRequestAccept", mutations):
 		return finding{rule: merge, does: merges}
 	}
 	return finding{rule: forgeEdit, does: changesForge}

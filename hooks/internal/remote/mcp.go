@@ -25,7 +25,7 @@ const (
 	deployNouns = "request requests key keys status log logs notification"
 )
 
-// Tool judges a call of an MCP tool by its name and arguments, since no frontend
+// Tool checks a call of an MCP tool by its name and arguments, since no frontend
 // passes the server's hints on. It asks for what destroys or has an external
 // effect and, if strict, for all that does not look read-only.
 func Tool(name string, input hooks.Object, strict bool) []hooks.Verdict {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/hooks/internal/list"
+	"github.com/hookharness/harness/hooks/internal/pattern"
 	"github.com/hookharness/harness/hooks/shell"
 )
 
@@ -20,7 +21,7 @@ var (
 	rsyncSyntax  = shell.Syntax{Short: "B:e:f:M:T:", Long: "bwlimit: chmod: chown: exclude: exclude-from: files-from: filter: include: port: rsh: rsync-path: timeout:"}
 )
 
-// request judges an HTTP client.
+// request checks an HTTP client.
 func (c call) request() finding {
 	method, urls := c.httpRequest()
 	for _, url := range urls {
@@ -32,7 +33,7 @@ func (c call) request() finding {
 		case !list.Has("POST PUT PATCH", method), host != "api.github.com" && !strings.HasPrefix(route, "/api/v4/projects/"):
 		case strings.HasSuffix(route, "/merge"):
 			return finding{rule: merge, does: merges}
-		case method != "POST" || !fits("*/comments|*/reviews|*/replies|*/notes|*/discussions|/graphql|/markdown", route):
+		case method != "POST" || !pattern.Fits("*/comments|*/reviews|*/replies|*/notes|*/discussions|/graphql|/markdown", route):
 			return finding{rule: forgeEdit, does: changesForge}
 		}
 	}
@@ -78,10 +79,10 @@ func isLocal(host string) bool {
 	if addr, err := netip.ParseAddr(host); err == nil {
 		return addr.IsLoopback() || addr.IsUnspecified()
 	}
-	return host == "" || fits("localhost|*.localhost|*.test|host.docker.internal", host)
+	return host == "" || pattern.Fits("localhost|*.localhost|*.test|host.docker.internal", host)
 }
 
-// mirror judges an rsync that deletes on another host.
+// mirror checks an rsync that deletes on another host.
 func (c call) mirror() finding {
 	if c.program != "rsync" {
 		return finding{}
@@ -91,7 +92,7 @@ func (c call) mirror() finding {
 		return finding{}
 	}
 	host, dir, ok := strings.Cut(opts.Operands[len(opts.Operands)-1].Text, ":")
-	deletes := slices.ContainsFunc(opts.List, func(o shell.Option) bool { return fits("--del|--delete*", o.Name) })
+	deletes := slices.ContainsFunc(opts.List, func(o shell.Option) bool { return pattern.Fits("--del|--delete*", o.Name) })
 	if !ok || !deletes || strings.Contains(host, "/") || isTemporary(dir) {
 		return finding{}
 	}

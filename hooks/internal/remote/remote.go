@@ -35,10 +35,10 @@ func Rules() []hooks.Rule {
 	return []hooks.Rule{*merge, *publish, *deploy, *forgeEdit, *destroy, *elsewhere, *wipe, *volume, *system, *mcpDestructive, *mcpWrite}
 }
 
-// Judge returns the verdict on one invocation, if there is one. It calls read
+// Check returns the verdict on one invocation, if there is one. It calls read
 // for the text of a file that a database client or a remote shell would run.
-func Judge(inv *shell.Invocation, read func(shell.Word) (text string, ok bool)) []hooks.Verdict {
-	f := newCall(inv, read, 0).judge()
+func Check(inv *shell.Invocation, read func(shell.Word) (text string, ok bool)) []hooks.Verdict {
+	f := newCall(inv, read, 0).check()
 	if f.rule == nil {
 		return nil
 	}
@@ -56,7 +56,7 @@ type finding struct {
 	does, preview string
 }
 
-// call is an invocation under judgment.
+// call is an invocation that is being checked.
 type call struct {
 	*shell.Invocation
 	// program and args are the invocation's, or its script's: artisan in `php artisan`.
@@ -79,7 +79,7 @@ func newCall(inv *shell.Invocation, read func(shell.Word) (string, bool), depth 
 	return c
 }
 
-func (c call) judge() finding {
+func (c call) check() finding {
 	for _, check := range [...]func(call) finding{call.carried, call.query, call.forgeAPI, call.request, call.mirror, call.kill, call.tabled, call.script} {
 		if f := check(c); f.rule != nil {
 			return f

@@ -19,7 +19,7 @@ func verdicts(command string) (all []hooks.Verdict) {
 		return text, ok
 	}
 	for _, inv := range shell.Analyze(command, shell.Env{Dir: "/tmp/home/app", Home: "/tmp/home"}).Invocations {
-		all = append(all, Judge(inv, read)...)
+		all = append(all, Check(inv, read)...)
 	}
 	return all
 }

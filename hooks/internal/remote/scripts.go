@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/hookharness/harness/hooks/internal/list"
+	"github.com/hookharness/harness/hooks/internal/pattern"
 )
 
 // runner is a program that runs a project's scripts by name.
@@ -30,27 +31,27 @@ var runners = []runner{
 // mildWords mark a script that prepares or tries what its name says.
 const mildWords = "dry dryrun check test tests lint plan diff status preview validate verify local build notes prepare help list"
 
-// script judges a project's script by its name, which is all that the line shows.
+// script checks a project's script by its name, which is all that the line shows.
 func (c call) script() finding {
 	i := slices.IndexFunc(runners, func(r runner) bool { return list.Has(r.programs, c.program) })
 	if i < 0 {
 		return finding{}
 	}
 	r := runners[i]
-	l := parseLine(c.args, r.valued)
-	if l.has(dryRuns) || l.has(r.harmless) || c.program == "pnpm" && l.matches("deploy *") { // pnpm's own deploy copies a package
+	l := pattern.Parse(c.args, r.valued)
+	if l.Has(pattern.DryRuns) || l.Has(r.harmless) || c.program == "pnpm" && l.Matches("deploy *") { // pnpm's own deploy copies a package
 		return finding{}
 	}
 	for _, lead := range r.leads {
-		next, ok := l.match(lead)
+		next, ok := l.Match(lead)
 		if !ok {
 			continue
 		}
-		for _, o := range l.operands {
-			if o.index < next || strings.ContainsAny(o.text, "=.") {
+		for _, o := range l.Operands {
+			if o.Index < next || strings.ContainsAny(o.Text, "=.") {
 				continue
 			}
-			if f := scriptNamed(o.text); f.rule != nil || !r.many && (!o.doubtful || list.Has("add install remove test", o.text)) {
+			if f := scriptNamed(o.Text); f.rule != nil || !r.many && (!o.Doubtful || list.Has("add install remove test", o.Text)) {
 				if f.rule == wipe && c.inTestEnvironment() {
 					return finding{}
 				}

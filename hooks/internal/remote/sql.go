@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/hooks/internal/list"
+	"github.com/hookharness/harness/hooks/internal/pattern"
 )
 
 // SQL reports whether statements destroy data, and names the first that does.
@@ -29,7 +30,7 @@ func destruction(tokens []token) string {
 		s := tokens[:end]
 		tokens = tokens[min(end+1, len(tokens)):]
 		switch first, what := at(s, 0), statement(s); {
-		case what != "" && (!open || !fits("DELETE*|UPDATE*", what)): // some databases commit at a DROP
+		case what != "" && (!open || !pattern.Fits("DELETE*|UPDATE*", what)): // some databases commit at a DROP
 			return what
 		case what != "":
 			pending = what

@@ -7,18 +7,18 @@ import (
 	"github.com/hookharness/harness/hooks/shell"
 )
 
-// checkCopy judges a command that puts a secret file somewhere else.
+// checkCopy checks a command that puts a secret file somewhere else.
 func (t *tracer) checkCopy(inv *shell.Invocation) {
 	var sources []shell.Word
 	var target shell.Word
 	switch inv.Program {
 	case "cp", "mv", "install", "ln", "ditto", "rsync", "scp":
 		if sources, target = copied(inv); remote(target) {
-			return // checkSend judges it
+			return // checkSend checks it
 		}
 	case "tar", "zip":
 		if sources, target = archived(inv); target.Is("-") {
-			return // follow judges it
+			return // follow checks it
 		}
 	case "git":
 		t.checkStaged(inv)
@@ -30,7 +30,7 @@ func (t *tracer) checkCopy(inv *shell.Invocation) {
 	}
 }
 
-// checkSaved judges the files and sockets to which inv writes a secret.
+// checkSaved checks the files and sockets to which inv writes a secret.
 func (t *tracer) checkSaved(inv *shell.Invocation, l leak) {
 	for _, effect := range inv.Effects() {
 		switch target := effect.Target; {

@@ -22,9 +22,9 @@ var (
 // Rules lists the rules of this package.
 func Rules() []hooks.Rule { return []hooks.Rule{printRule, keyRule, sendRule, copyRule} }
 
-// Judge returns what is wrong with the way inv handles secrets. It calls paths,
+// Check returns what is wrong with the way inv handles secrets. It calls paths,
 // which expands a word, only for a glob that may match one.
-func (trails Trails) Judge(inv *shell.Invocation, home string, paths func(shell.Word) []string) []hooks.Verdict {
+func (trails Trails) Check(inv *shell.Invocation, home string, paths func(shell.Word) []string) []hooks.Verdict {
 	t := tracer{home: home, paths: paths, trails: trails}
 	t.checkSend(inv, leak{})
 	t.checkCopy(inv)
@@ -32,7 +32,7 @@ func (trails Trails) Judge(inv *shell.Invocation, home string, paths func(shell.
 	return t.answer.Verdicts
 }
 
-// Read judges a file tool that reads path.
+// Read checks a file tool that reads path.
 func Read(home, path string) []hooks.Verdict {
 	if l := fileLeak(home, path, false); l.found() {
 		return []hooks.Verdict{l.printed()}

@@ -11,8 +11,8 @@ import (
 
 const testHome = "/home/u"
 
-// judge returns the winning rule for a line, without its "secret." prefix.
-func judge(line string) string {
+// check returns the winning rule for a line, without its "secret." prefix.
+func check(line string) string {
 	var answer hooks.Answer
 	for _, inv := range shell.Analyze(line, shell.Env{Dir: testHome + "/app", Home: testHome}).Invocations {
 		expand := func(w shell.Word) (found []string) {
@@ -24,7 +24,7 @@ func judge(line string) string {
 			}
 			return found
 		}
-		answer.Verdicts = append(answer.Verdicts, Trails{}.Judge(inv, testHome, expand)...)
+		answer.Verdicts = append(answer.Verdicts, Trails{}.Check(inv, testHome, expand)...)
 	}
 	for _, v := range answer.Winning() {
 		return strings.TrimPrefix(v.Rule, "secret.")
@@ -82,10 +82,10 @@ func TestJudge(t *testing.T) {
 		{"copy", `tar -C ~ -czf k.tgz .ssh`, `tar -C ~ -xzf k.tgz .ssh`},
 		{"copy", `zip -r k.zip ~/.aws`, `zip -r k.zip ~ -x ~/.aws`},
 	} {
-		if got := judge(c.stop); got != c.rule {
+		if got := check(c.stop); got != c.rule {
 			t.Errorf("%s: got %q, want %q", c.stop, got, c.rule)
 		}
-		if got := judge(c.lookalike); got != "" {
+		if got := check(c.lookalike); got != "" {
 			t.Errorf("%s: got %q, want a pass", c.lookalike, got)
 		}
 	}

@@ -143,7 +143,7 @@ func (u *upload) addFields(fields []shell.Word, markers ...string) {
 	}
 }
 
-// checkSend judges what inv sends, given the secret that is piped to it.
+// checkSend checks what inv sends, given the secret that is piped to it.
 func (t *tracer) checkSend(inv *shell.Invocation, piped leak) {
 	u, ok := uploadOf(inv)
 	if !ok {

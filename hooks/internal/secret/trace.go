@@ -44,7 +44,7 @@ func (trails Trails) enter(stage *shell.Invocation, l leak) bool {
 	return true
 }
 
-// follow carries what inv prints down its pipeline, and judges where it ends.
+// follow carries what inv prints down its pipeline, and checks where it ends.
 func (t *tracer) follow(inv *shell.Invocation, l leak) {
 	for l.found() {
 		t.checkSaved(inv, l)
