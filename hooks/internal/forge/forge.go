@@ -61,7 +61,7 @@ func Read(inv *shell.Invocation) (Request, bool) {
 		if r.stdin != nil {
 			r.QuerySize = max(r.QuerySize, len(r.stdin.Text))
 		}
-		r.mutations, r.seen = mutations(document)
+		r.mutations, r.seen = MutationFields(document)
 	}
 	return r, true
 }

@@ -1,169 +1,86 @@
 package forge
 
-// maxNesting bounds the recursion of the parser.
-const maxNesting = 100
+import (
+	"regexp"
 
-// selection is the top level of an operation or a fragment. What an inline
-// fragment holds is on the level of that fragment.
-type selection struct {
-	fields, spreads []string
-}
+	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/parser"
+)
 
-// parser reads an executable GraphQL document. After a fault it sees only the
-// end of the text.
-type parser struct {
-	lexer
-	token  string
-	failed bool
+// maxTokens bounds the memory that a document takes. The parser has its own
+// bound on nesting, [parser.MaxNestingDepth].
+const maxTokens = 50_000
 
-	operations int
-	mutated    selection
-	fragments  map[string]*selection
-}
-
-// mutations returns the real names of the top-level fields of every mutation
-// in a document, also those behind aliases and fragments. It reports false if
-// the text is not a document with an operation.
-func mutations(document string) (names []string, ok bool) {
-	p := parser{lexer: lexer{document}, fragments: map[string]*selection{}}
-	for p.advance(); p.token != endToken; {
-		p.definition()
+// MutationFields returns the real names of the top-level fields of every
+// mutation in a GraphQL document, also those behind aliases and fragments. It
+// reports false if the text is not a document with an operation, or is too
+// large or too deep.
+//
+// The text may come from a command line: a part that the shell fills in is
+// taken for a value, and where no value can stand it makes the text unreadable.
+func MutationFields(text string) (names []string, ok bool) {
+	document, err := parse(text)
+	if err != nil {
+		document, err = parse(withPlainValues(text))
 	}
-	if p.failed || p.operations == 0 {
+	if err != nil || len(document.Operations) == 0 {
 		return nil, false
 	}
-	names, pending := p.mutated.fields, p.mutated.spreads
-	for i := 0; i < len(pending); i++ {
-		fragment, defined := p.fragments[pending[i]]
-		if !defined {
-			return nil, false
+
+	fragments := map[string]ast.SelectionSet{}
+	for _, fragment := range document.Fragments {
+		fragments[fragment.Name] = append(fragments[fragment.Name], fragment.SelectionSet...)
+	}
+	var pending ast.SelectionSet
+	for _, operation := range document.Operations {
+		if operation.Operation == ast.Mutation {
+			pending = append(pending, operation.SelectionSet...)
 		}
-		names, pending = append(names, fragment.fields...), append(pending, fragment.spreads...)
-		*fragment = selection{} // so that a cycle ends
+	}
+	for i := 0; i < len(pending); i++ {
+		switch selection := pending[i].(type) {
+		case *ast.Field:
+			if selection.Name != "__typename" {
+				names = append(names, selection.Name)
+			}
+		case *ast.InlineFragment:
+			pending = append(pending, selection.SelectionSet...)
+		case *ast.FragmentSpread:
+			fields, defined := fragments[selection.Name]
+			if !defined {
+				return nil, false
+			}
+			pending = append(pending, fields...)
+			fragments[selection.Name] = nil // so that a cycle ends
+		}
 	}
 	return names, true
 }
 
-func (p *parser) advance() {
-	if p.token = p.next(); p.token == invalidToken {
-		p.fail()
-	}
+func parse(text string) (*ast.QueryDocument, error) {
+	return parser.ParseQueryWithTokenLimit(&ast.Source{Input: text}, maxTokens)
 }
 
-func (p *parser) fail() { p.failed, p.token, p.rest = true, endToken, "" }
-
-func (p *parser) accept(token string) bool {
-	if p.token != token {
-		return false
-	}
-	p.advance()
-	return true
-}
-
-func (p *parser) expect(token string) {
-	if !p.accept(token) {
-		p.fail()
-	}
-}
-
-func (p *parser) name() string {
-	name := p.token
-	if !isName(name) {
-		p.fail()
-	}
-	p.advance()
-	return name
-}
-
-func (p *parser) definition() {
-	var into *selection
-	switch {
-	case p.accept("fragment"):
-		name := p.name()
-		if p.fragments[name] == nil {
-			p.fragments[name] = &selection{}
+// withPlainValues replaces the values that the parser refuses though a server
+// may not. A part that the shell fills in becomes a number. A string is
+// emptied, since it may hold such a part, or a line break.
+func withPlainValues(text string) string {
+	const (
+		comment      = `#[^\n\r]*`
+		blockString  = `"""(?:\\"""|.)*?"""`
+		plainString  = `"(?:\\.|[^"\\])*"`
+		substitution = `\$\((?:[^()]|\([^()]*\))*\)|` + "`[^`]*`"
+		parameter    = `\$\{[^}]*\}|\$[0-9]`
+	)
+	parts := regexp.MustCompile("(?s)" + comment + "|" + blockString + "|" + plainString + "|" +
+		substitution + "|" + parameter)
+	return parts.ReplaceAllStringFunc(text, func(part string) string {
+		switch part[0] {
+		case '#':
+			return ""
+		case '"':
+			return ` "" `
 		}
-		into = p.fragments[name]
-		p.expect("on")
-	case p.accept("mutation"):
-		into = &p.mutated
-		p.operations++
-	case p.token == "{", p.accept("query"), p.accept("subscription"):
-		p.operations++
-	default:
-		p.fail()
-	}
-	if isName(p.token) {
-		p.advance()
-	}
-	p.skipArguments()
-	p.selectionSet(into, 0)
-}
-
-// selectionSet reads { ... }, and notes its top level in into, if that is not nil.
-func (p *parser) selectionSet(into *selection, depth int) {
-	if depth > maxNesting {
-		p.fail()
-	}
-	p.expect("{")
-	for !p.failed {
-		if p.accept("...") {
-			p.fragment(into, depth)
-		} else {
-			p.field(into, depth)
-		}
-		if p.accept("}") {
-			return
-		}
-	}
-}
-
-func (p *parser) field(into *selection, depth int) {
-	name := p.name()
-	if p.accept(":") {
-		name = p.name()
-	}
-	if into != nil && name != "__typename" {
-		into.fields = append(into.fields, name)
-	}
-	p.skipArguments()
-	if p.token == "{" {
-		p.selectionSet(nil, depth+1)
-	}
-}
-
-// fragment reads what follows "...": a fragment's name, or an inline fragment.
-func (p *parser) fragment(into *selection, depth int) {
-	if p.accept("on") {
-		p.name()
-	} else if isName(p.token) {
-		if name := p.name(); into != nil {
-			into.spreads = append(into.spreads, name)
-		}
-		p.skipArguments()
-		return
-	}
-	p.skipArguments()
-	p.selectionSet(into, depth+1)
-}
-
-// skipArguments steps over any arguments, variable definitions and directives.
-func (p *parser) skipArguments() {
-	for open := 0; ; {
-		switch {
-		case p.accept("("):
-			open++
-		case open == 0 && p.accept("@"):
-			p.name()
-		case open == 0:
-			return
-		case p.accept(")"):
-			open--
-		case p.token == endToken:
-			p.fail()
-			return
-		default:
-			p.advance()
-		}
-	}
+		return " 0 "
+	})
 }

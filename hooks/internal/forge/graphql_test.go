@@ -6,33 +6,6 @@ import (
 	"testing"
 )
 
-func TestTokens(t *testing.T) {
-	for text, want := range map[string]string{
-		"":                       ``,
-		"\uFEFF a,\tb\r\n":       `a b`,
-		"{a:b(c:$d)@e}":          `{ a : b ( c : $ d ) @ e }`,
-		"...on T ...F":           `... on T ... F`,
-		"a # b \"\nc #d\re #f":   `a c e`,
-		`a "b # } \" \\" c`:      `a " c`,
-		`"" a`:                   `" a`,
-		`"""a " "" \""" b""" c`:  `" c`,
-		`"""a\\""" b""" c`:       `" c`,
-		`a "b`:                   `a <invalid>`,
-		`a "b\`:                  `a <invalid>`,
-		`a """b""`:               `a <invalid>`,
-		`-1.5e3 mutation_2 _a..`: `- 1 . 5e3 mutation_2 _a . .`,
-	} {
-		var tokens []string
-		l := lexer{text}
-		for token := l.next(); token != endToken; token = l.next() {
-			tokens = append(tokens, token)
-		}
-		if got := strings.Join(tokens, " "); got != want {
-			t.Errorf("%q: got %s, want %s", text, got, want)
-		}
-	}
-}
-
 const unreadable = "(unreadable)"
 
 var documents = []struct{ text, want string }{
@@ -54,6 +27,11 @@ var documents = []struct{ text, want string }{
 	{`mutation { a { ...F } } fragment F on Payload { b }`, "a"},
 	{`mutation { ...F } fragment F on Mutation { a ...F }`, "a"},
 	{`mutation { ...F } fragment F on Mutation { a } fragment F on Mutation { b }`, "a b"},
+	{"mutation { a(n: ${PR}, m: $(gh pr view -q \"$(cat q)\"), o: `cat n`, p: $1) }", "a"},
+	{"mutation { a(body: \"two\nlines, $(date) and \\d\") # \"\n b }", "a b"},
+	{`mutation { a(n: ${N}, body: "$(") b(body: ")") }`, "a b"},
+	{`mutation { a ${MORE} }`, unreadable},
+	{`mutation { a$(cat suffix) }`, unreadable},
 	{``, unreadable},
 	{`{}`, unreadable},
 	{`$QUERY`, unreadable},
@@ -65,13 +43,25 @@ var documents = []struct{ text, want string }{
 	{`mutation { a(b: 1 }`, unreadable},
 	{`mutation { a(b: "c) }`, unreadable},
 	{`{ a } }`, unreadable},
-	{strings.Repeat("{a", 200) + strings.Repeat("}", 200), unreadable},
+}
+
+func TestDepthAndSizeAreBounded(t *testing.T) {
+	const levels = 2000
+	for name, text := range map[string]string{
+		"deep fields": strings.Repeat("{a", levels) + strings.Repeat("}", levels),
+		"deep values": "{a(b: " + strings.Repeat("[", levels) + strings.Repeat("]", levels) + ")}",
+		"many fields": "{" + strings.Repeat("a ", maxTokens) + "}",
+	} {
+		if _, ok := MutationFields(text); ok {
+			t.Errorf("a document with %s was read", name)
+		}
+	}
 }
 
 func TestMutations(t *testing.T) {
 	for _, d := range documents {
 		got := unreadable
-		if names, ok := mutations(d.text); ok {
+		if names, ok := MutationFields(d.text); ok {
 			got = strings.Join(names, " ")
 		}
 		if got != d.want {
@@ -87,13 +77,13 @@ func FuzzMutations(f *testing.F) {
 		f.Add(d.text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if _, ok := mutations(text); ok {
-			if names, _ := mutations(text + "\nmutation { last }"); !slices.Contains(names, "last") {
+		if _, ok := MutationFields(text); ok {
+			if names, _ := MutationFields(text + "\nmutation { last }"); !slices.Contains(names, "last") {
 				t.Errorf("%q hides the mutation after it", text)
 			}
 		}
 		quoted := strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(text)
-		if names, _ := mutations(`mutation { only(body: "` + quoted + `") }`); !slices.Equal(names, []string{"only"}) {
+		if names, _ := MutationFields(`mutation { only(body: "` + quoted + `") }`); !slices.Equal(names, []string{"only"}) {
 			t.Errorf("the string %q gives the mutations %q", text, names)
 		}
 	})
