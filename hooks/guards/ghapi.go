@@ -6,6 +6,7 @@ import (
 
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/internal/forge"
+	"github.com/hookharness/harness/hooks/internal/report"
 	"github.com/hookharness/harness/hooks/shell"
 )
 
@@ -48,17 +49,17 @@ func ghAPIWrites() hooks.Builtin {
 
 func judgeAPICalls(call *hooks.Call) (answer hooks.Answer, err error) {
 	script := call.Shell()
-	cited, input := map[string]int{}, 0
+	input := 0
 	for _, inv := range script.Invocations {
 		request, ok := forge.Read(inv)
 		if !ok {
 			continue
 		}
-		if v := judgeAPIRequest(request); v.Decision != hooks.Pass && cited[v.Rule] < maxAPIVerdicts {
-			cited[v.Rule]++
-			answer.Add(v)
+		if v := judgeAPIRequest(request); v.Decision != hooks.Pass {
+			report.Add(&answer, v, maxAPIVerdicts)
 		}
-		if input += request.QuerySize; input > maxAPIInput {
+		input += request.QuerySize
+		if input > maxAPIInput {
 			return answer, shell.ErrLimit
 		}
 	}

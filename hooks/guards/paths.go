@@ -6,6 +6,7 @@ import (
 
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/internal/place"
+	"github.com/hookharness/harness/hooks/internal/report"
 	"github.com/hookharness/harness/hooks/shell"
 )
 
@@ -29,15 +30,7 @@ func (j *pathJudge) Zones() *place.Zones {
 }
 
 func (j *pathJudge) report(rule hooks.Rule, format string, args ...any) {
-	cited := 0
-	for _, v := range j.answer.Verdicts {
-		if v.Rule == rule.ID {
-			cited++
-		}
-	}
-	if cited < pathsPerRule {
-		j.answer.Add(rule.Verdict(format, args...))
-	}
+	report.Add(&j.answer, rule.Verdict(format, args...), pathsPerRule)
 }
 
 // written returns the files that a write to name changes. An editor's in-place

@@ -2,6 +2,7 @@ package guards
 
 import (
 	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/internal/report"
 	"github.com/hookharness/harness/hooks/internal/sandbox"
 	"github.com/hookharness/harness/hooks/shell"
 )
@@ -60,13 +61,9 @@ func sandboxFaults(command string, script *shell.Script) (answer hooks.Answer) {
 	if cause == "" {
 		return answer
 	}
-	cited := map[string]bool{}
 	for _, inv := range script.Invocations {
 		if name, needs := sandbox.NeedsOutside(inv); needs {
-			if v := judgeConfined(inv, name, cause); !cited[v.Rule] {
-				cited[v.Rule] = true
-				answer.Add(v)
-			}
+			report.Add(&answer, judgeConfined(inv, name, cause), 1)
 		}
 	}
 	if script.UsesStatus {

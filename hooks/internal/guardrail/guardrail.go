@@ -16,6 +16,7 @@ import (
 
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/internal/place"
+	"github.com/hookharness/harness/hooks/internal/report"
 	"github.com/hookharness/harness/hooks/internal/secret"
 	"github.com/hookharness/harness/hooks/judge"
 	"github.com/hookharness/harness/hooks/shell"
@@ -108,7 +109,7 @@ func (r *evaluation) add(verdicts ...hooks.Verdict) {
 			// The script may change under the same command line.
 			v.Reason, v.Scope = "In "+r.scripts[len(r.scripts)-1]+": "+v.Reason, ""
 		}
-		addCapped(&r.answer, v)
+		report.Add(&r.answer, v, verdictsPerRule)
 	}
 }
 
@@ -116,20 +117,6 @@ func (r *evaluation) add(verdicts ...hooks.Verdict) {
 // every one computes its paths, and only what it plainly does counts.
 func (r *evaluation) doubt(rule hooks.Rule, format string, args ...any) {
 	if len(r.scripts) == 0 {
-		addCapped(&r.doubts, rule.Verdict(format, args...))
-	}
-}
-
-func addCapped(answer *hooks.Answer, v hooks.Verdict) {
-	cited, last := 0, 0
-	for i, other := range answer.Verdicts {
-		if other.Rule == v.Rule {
-			cited, last = cited+1, i
-		}
-	}
-	if cited < verdictsPerRule {
-		answer.Add(v)
-	} else {
-		answer.Verdicts[last].Scope = "" // a grant must not cover what was never shown
+		report.Add(&r.doubts, rule.Verdict(format, args...), verdictsPerRule)
 	}
 }
