@@ -49,12 +49,22 @@ func (o Object) Bool(key string) bool {
 
 // Set stores value under key. It must be a value that JSON can hold.
 func (o Object) Set(key string, value any) {
+	if encoded := Marshal(value); encoded != nil {
+		o[key] = encoded
+	}
+}
+
+// Marshal returns value as JSON on one line, with no line break after it. It
+// leaves "&", "<" and ">" as they are, so that people and grep can read a
+// command. It returns nil for a value that JSON cannot hold.
+func Marshal(value any) []byte {
 	var buf bytes.Buffer
 	enc := json.NewEncoder(&buf)
 	enc.SetEscapeHTML(false)
-	if enc.Encode(value) == nil {
-		o[key] = bytes.TrimSuffix(buf.Bytes(), []byte("\n"))
+	if enc.Encode(value) != nil {
+		return nil
 	}
+	return bytes.TrimSuffix(buf.Bytes(), []byte("\n"))
 }
 
 // Event is something that a frontend is about to do, or has done.
@@ -168,7 +178,5 @@ func (e *Event) JSON() []byte {
 		all.Set("tool_name", e.Tool)
 		all.Set("tool_input", input)
 	}
-	holder := Object{}
-	holder.Set("event", all)
-	return append(holder["event"], '\n')
+	return append(Marshal(all), '\n')
 }

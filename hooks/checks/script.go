@@ -36,9 +36,7 @@ type payload struct {
 
 // encode writes a line of JSON in which grep finds "<" and "&" as they are.
 func encode(value any) []byte {
-	holder := hooks.Object{}
-	holder.Set("value", value)
-	return append(holder["value"], '\n')
+	return append(hooks.Marshal(value), '\n')
 }
 
 // sessionID gives events that name no session one to share.

@@ -79,8 +79,7 @@ func promptLine(e *hooks.Event) ([]byte, error) {
 	if input == nil {
 		input = hooks.Object{}
 	}
-	holder := hooks.Object{}
-	holder.Set("line", struct {
+	line := hooks.Marshal(struct {
 		Time    string       `json:"time"`
 		Session string       `json:"session_id"`
 		Cwd     string       `json:"cwd"`
@@ -88,5 +87,5 @@ func promptLine(e *hooks.Event) ([]byte, error) {
 		Tool    string       `json:"tool_name"`
 		Input   hooks.Object `json:"tool_input"`
 	}{time.Now().UTC().Format(time.RFC3339), e.Session, e.Cwd, e.Fields.String("permission_mode"), e.Tool, input})
-	return mask.JSON(holder["line"], maxLoggedString)
+	return mask.JSON(line, maxLoggedString)
 }

@@ -72,9 +72,7 @@ func describe(e *hooks.Event) string {
 }
 
 func maskedJSON(value any) string {
-	holder := hooks.Object{}
-	holder.Set("value", value)
-	masked, _ := mask.JSON(holder["value"], 0) // Set writes valid JSON
+	masked, _ := mask.JSON(hooks.Marshal(value), 0) // Marshal writes valid JSON
 	return string(masked)
 }
 

@@ -75,14 +75,8 @@ func subject(e *hooks.Event) string {
 		}
 		return strings.Join(paths, ", ")
 	}
-	input, _ := mask.JSON(compact(e.Input), maxText) // it was read as JSON
+	input, _ := mask.JSON(hooks.Marshal(e.Input), maxText) // it was read as JSON
 	return string(input)
-}
-
-func compact(value any) []byte {
-	holder := hooks.Object{}
-	holder.Set("value", value)
-	return holder["value"]
 }
 
 func decisionLog(m *install.Machine) logfile.Log {
@@ -97,5 +91,5 @@ func record(m *install.Machine, frontend string, e *hooks.Event, answer hooks.An
 		return
 	}
 	entry.Time = time.Now().UTC().Truncate(time.Millisecond)
-	_ = decisionLog(m).Append(context.Background(), compact(entry))
+	_ = decisionLog(m).Append(context.Background(), hooks.Marshal(entry))
 }

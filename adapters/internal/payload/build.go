@@ -15,13 +15,8 @@ import (
 // Map is a JSON object under construction.
 type Map = map[string]any
 
-// Marshal gives one line of JSON, with "&&" and "<" left readable. The value
-// must be one that JSON can hold.
-func Marshal(value any) []byte {
-	holder := hooks.Object{}
-	holder.Set("", value)
-	return holder[""]
-}
+// Marshal is [hooks.Marshal], for the adapters that build a [Map].
+func Marshal(value any) []byte { return hooks.Marshal(value) }
 
 // Clone returns a copy that may be written to, even of nil.
 func Clone(o hooks.Object) hooks.Object {
