@@ -48,7 +48,7 @@ var migrators = []tool{
 		{wipe, "db:drop|schema:drop|schema:fresh|migration:fresh", wipes},
 		{wipe, "migrate:rollback|migrate:down|db:migrate:undo*|db:seed:undo*|migration:revert|migration:down", rollsBack},
 	}},
-	{programs: "mix", shapes: []shape{{nil, "help", ""}, {wipe, "... ecto.drop|ecto.reset|ash.reset", wipes}, {wipe, "... ecto.rollback", rollsBack}}},
+	{programs: "mix", shapes: []shape{{wipe, "... ecto.drop|ecto.reset|ash.reset", wipes}, {wipe, "... ecto.rollback", rollsBack}}},
 	{programs: "flyway liquibase", harmless: "-h", shapes: []shape{
 		{nil, "... *-sql|*SQL", ""},
 		{wipe, "... clean|dropAll|drop-all", wipes},

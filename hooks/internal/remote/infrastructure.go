@@ -78,9 +78,7 @@ var clouds = []tool{
 		harmless: "--generate-cli-skeleton|--endpoint-url=http://localhost:*|--endpoint-url=http://127.0.0.1:*",
 		shapes: []shape{
 			{nil, "* * help", ""},
-			{nil, "configure", ""},
 			{destroy, "s3 rm|rb", deletesObjects},
-			{destroy, "s3 sync * s3://* --delete", mirrors},
 			{destroy, "s3 sync --delete", mirrors},
 			{deploy, "s3 sync|mv * s3://*", "overwrite files in a bucket"},
 			{destroy, "* delete*|batch-delete*|admin-delete*|terminate-*|purge-*|deregister-*|remove-*|schedule-key-deletion|close-account", deletesResource},
@@ -114,7 +112,6 @@ var clouds = []tool{
 
 var platforms = []tool{
 	{programs: "fly flyctl", valued: "-a --app -c --config", harmless: "-h|--build-only", shapes: []shape{
-		{nil, "ssh|logs|status", ""},
 		{destroy, "destroy", destroysLive},
 		{destroy, "* destroy|delete|remove|rm", destroysLive},
 		{deploy, "deploy|launch", deploys},

@@ -26,9 +26,14 @@ type shape struct {
 	pattern, does string
 }
 
+// toolTables lists the tables in the order in which they are searched. Each
+// shape in them needs a case in testdata.
+func toolTables() [][]tool {
+	return [][]tool{forges, registries, infrastructure, clouds, platforms, migrators, stores, volumes, systems}
+}
+
 func (c call) tabled() finding {
-	tables := [...][]tool{forges, registries, infrastructure, clouds, platforms, migrators, stores, volumes, systems}
-	for _, table := range tables {
+	for _, table := range toolTables() {
 		for i := range table {
 			if f := table[i].check(c); f.rule != nil {
 				return f
