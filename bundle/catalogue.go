@@ -21,13 +21,16 @@ func catalogue(table *hooks.Table) []byte {
 		}
 		fmt.Fprintf(&text, "\n%s: %s\n", b.Name, b.Summary)
 		for _, r := range b.Rules {
-			decision, remark := r.Decision, ""
-			if override, ok := table.Rules[r.ID]; r.Fixed {
+			choice, remark := table.Choose(r), ""
+			switch {
+			case r.Fixed:
 				remark = " (fixed)"
-			} else if ok {
-				decision, remark = override, " (set in the config)"
+			case choice.Configured:
+				remark = " (set in the config)"
+			case choice.Preset != "":
+				remark = " (set by the " + choice.Preset + " preset)"
 			}
-			fmt.Fprintf(&text, "  %-24s %-4s  %s%s\n", r.ID, decision, r.Summary, remark)
+			fmt.Fprintf(&text, "  %-24s %-4s  %s%s\n", r.ID, choice.Decision, r.Summary, remark)
 		}
 	}
 	return text.Bytes()

@@ -52,7 +52,7 @@ func failurePolicy(name string) (hooks.Decision, bool) {
 // settingSpec makes entries of the proposal conditional.
 type settingSpec struct {
 	Entries []string `koanf:"entries"`
-	// Hook must be on, and Rule must not be overridden.
+	// Hook must be on, and neither the config nor the preset may have lifted Rule.
 	Hook      string `koanf:"hook"`
 	Rule      string `koanf:"rule"`
 	Frontends scope  `koanf:"frontends"`

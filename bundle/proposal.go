@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/guards"
 	"github.com/hookharness/harness/settings"
 	"github.com/hookharness/harness/settings/tomlfile"
 	"github.com/hookharness/harness/stamp"
@@ -36,7 +37,7 @@ func (s *Set) propose(r *Rendered, t Target, parts []part) error {
 		skipped[name] = true
 	}
 	for i, b := range s.Bundles {
-		barred := s.barred(b, t)
+		barred := s.barred(b, t, r.Table)
 		isLeftOut := func(name string) bool { return skipped[name] || barred[name] }
 		for _, e := range parts[i].proposal {
 			if slices.ContainsFunc(settings.NamesOf(e), isLeftOut) {
@@ -64,10 +65,10 @@ func (s *Set) propose(r *Rendered, t Target, parts []part) error {
 }
 
 // barred returns the names of the entries whose conditions in a manifest do not hold.
-func (s *Set) barred(b *Bundle, t Target) map[string]bool {
+func (s *Set) barred(b *Bundle, t Target, table *hooks.Table) map[string]bool {
 	names := map[string]bool{}
 	for _, spec := range b.manifest.Settings {
-		if s.holds(spec, t) {
+		if s.holds(spec, t) && !isLifted(spec.Rule, table) {
 			continue
 		}
 		for _, name := range spec.Entries {
@@ -78,9 +79,21 @@ func (s *Set) barred(b *Bundle, t Target) map[string]bool {
 }
 
 func (s *Set) holds(spec settingSpec, t Target) bool {
-	override, overridden := s.Config.Rules[spec.Rule]
-	return spec.Frontends.covers(t.Frontend) && spec.Presets.covers(s.Config.Preset) &&
-		(spec.Hook == "" || s.Enabled(spec.Hook)) && (!overridden || override == hooks.Deny.String())
+	hookIsOn := spec.Hook == "" || s.Enabled(spec.Hook)
+	return hookIsOn && spec.Frontends.covers(t.Frontend) && s.inPreset(spec.Presets)
+}
+
+// isLifted reports whether the config or the preset sets a rule to less than deny.
+func isLifted(id string, table *hooks.Table) bool {
+	for _, b := range guards.All() {
+		for _, rule := range b.Rules {
+			if rule.ID == id {
+				choice := table.Choose(rule)
+				return choice.Decision != hooks.Deny && (choice.Configured || choice.Preset != "")
+			}
+		}
+	}
+	return false
 }
 
 // checkSkips reports each name under skip that means no proposed entry.

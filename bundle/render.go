@@ -113,7 +113,8 @@ func (s *Set) parts(t Target) ([]part, error) {
 func (s *Set) Table(t Target, chosen func(name string) bool) *hooks.Table {
 	c := s.Config
 	table := &hooks.Table{
-		Format: hooks.TableFormat, Frontend: t.Frontend, Project: t.Project, Strict: c.Preset == "strict",
+		Format: hooks.TableFormat, Frontend: t.Frontend, Project: t.Project,
+		Strict: c.Preset == "strict", Quiet: c.Preset == "quiet",
 		Workspace: c.WorkspaceIn(s.env.Home), Block: c.OnFailure == "block", NeverAsk: c.Ask == "deny",
 		Rules: map[string]hooks.Decision{}, Judge: c.Judge, Hooks: []hooks.Hook{},
 	}

@@ -66,9 +66,16 @@ func (s *Set) Enabled(name string) bool {
 		return on
 	}
 	if spec, ok := s.find(name); ok {
-		return spec.Presets.covers(s.Config.Preset)
+		return s.inPreset(spec.Presets)
 	}
 	return slices.ContainsFunc(s.Bundles, func(b *Bundle) bool { return slices.Contains(b.HookNames(), name) })
+}
+
+// inPreset reports whether a manifest's list of presets takes in the config's.
+// The quiet preset is standard with some built-in rules passed, so choosing it
+// never turns off a hook or a setting that a bundle meant for standard.
+func (s *Set) inPreset(presets scope) bool {
+	return presets.covers(s.Config.Preset) || s.Config.Preset == "quiet" && presets.covers("standard")
 }
 
 func (s *Set) find(name string) (hookSpec, bool) {

@@ -54,6 +54,9 @@ type Host struct {
 	// IsControl reports whether an absolute path steers a frontend or harness:
 	// settings, instructions, extensions, installed hooks.
 	IsControl func(path string) bool
+	// IsUsersOwn reports whether a resolved path is part of the user's own setup
+	// of a frontend, also where a dotfiles repository holds it.
+	IsUsersOwn func(path string) bool
 	// Frontends names the programs of all frontends.
 	Frontends []string
 	// LastRequest finds the user's last request in a transcript.

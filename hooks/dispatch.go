@@ -214,8 +214,8 @@ func (b Builtin) fail(answer Answer, err error) Answer {
 
 // settle applies the user's choices to a verdict.
 func (d *Dispatcher) settle(e *Event, v Verdict) Verdict {
-	if decision, ok := d.Table.Rules[v.Rule]; ok && !v.Fixed && decision != v.Decision {
-		v.Decision, v.Overridden = decision, true
+	if choice := d.Table.Choose(v.rule()); choice.Decision != v.Decision {
+		v.Decision, v.Overridden, v.Preset = choice.Decision, choice.Configured, choice.Preset
 	}
 	switch {
 	case !v.Fixed && slices.Contains(e.Muted, v.Hook):

@@ -50,6 +50,8 @@ type Table struct {
 	Block bool `json:"block,omitempty"`
 	// Strict is set under the strict preset.
 	Strict bool `json:"strict,omitempty"`
+	// Quiet is set under the quiet preset, which passes the routine rules.
+	Quiet bool `json:"quiet,omitempty"`
 	// NeverAsk turns each ask into a refusal.
 	NeverAsk bool `json:"never_ask,omitempty"`
 	// Rules overrides decisions by rule id.
@@ -61,6 +63,32 @@ type Table struct {
 	// RecordsStarts says that the harness beside this table records each
 	// session start, so that a missing record means something.
 	RecordsStarts bool `json:"records_starts,omitempty"`
+}
+
+// Choice is a rule's decision under a table, and where that comes from.
+type Choice struct {
+	Decision Decision
+	// Configured is set if the config's [rules] decides.
+	Configured bool
+	// Preset names the preset, if that decides.
+	Preset string
+}
+
+// Choose returns what a rule decides. The user's override of the rule comes
+// first, then that of the rule it was split from, and then the preset.
+func (t *Table) Choose(r Rule) Choice {
+	if r.Fixed {
+		return Choice{Decision: r.Decision}
+	}
+	for _, id := range [...]string{r.ID, r.SplitFrom} {
+		if decision, ok := t.Rules[id]; ok {
+			return Choice{Decision: decision, Configured: true}
+		}
+	}
+	if t.Quiet && r.Routine {
+		return Choice{Decision: Pass, Preset: "quiet"}
+	}
+	return Choice{Decision: r.Decision}
 }
 
 // Bundle is what a table says of a bundle besides its rows.

@@ -45,12 +45,20 @@ type Rule struct {
 	Summary string `json:"summary"`
 	// Fixed marks a catastrophic rule, which nothing overrides.
 	Fixed bool `json:"fixed,omitempty"`
+	// Routine marks everyday work that can be undone, which the quiet preset passes.
+	Routine bool `json:"routine,omitempty"`
+	// SplitFrom is the rule that this one used to be part of. An override of
+	// that rule covers this one too, unless it has its own.
+	SplitFrom string `json:"split_from,omitempty"`
 }
 
 // Verdict returns the rule's verdict, with a reason worded for the model and
 // the user: what is wrong with the call, and a form that works.
 func (r Rule) Verdict(format string, args ...any) Verdict {
-	return Verdict{Decision: r.Decision, Rule: r.ID, Reason: fmt.Sprintf(format, args...), Fixed: r.Fixed}
+	return Verdict{
+		Decision: r.Decision, Rule: r.ID, Reason: fmt.Sprintf(format, args...), Fixed: r.Fixed,
+		Routine: r.Routine, SplitFrom: r.SplitFrom,
+	}
 }
 
 // Verdict is one finding of one hook.
@@ -63,6 +71,8 @@ type Verdict struct {
 	Fixed    bool     `json:"fixed,omitempty"`
 	// Overridden is set if the config changed the rule's decision.
 	Overridden bool `json:"overridden,omitempty"`
+	// Preset names the preset that changed the rule's decision, if one did.
+	Preset string `json:"preset,omitempty"`
 	// Failed is set if this is the hook's failure policy, not its judgment.
 	Failed bool `json:"failed,omitempty"`
 	// Scope names what an approval covers until the user's next input. With
@@ -74,6 +84,14 @@ type Verdict struct {
 	Signals map[string]float64 `json:"signals,omitempty"`
 	// Signed puts the hook's name after the reason, as that of a bundle's rule.
 	Signed bool `json:"-"`
+	// Routine and SplitFrom are those of the rule.
+	Routine   bool   `json:"-"`
+	SplitFrom string `json:"-"`
+}
+
+// rule returns what a table needs to know of the verdict's rule.
+func (v Verdict) rule() Rule {
+	return Rule{ID: v.Rule, Decision: v.Decision, Fixed: v.Fixed, Routine: v.Routine, SplitFrom: v.SplitFrom}
 }
 
 // String gives the reason with the names of the hook and the rule.

@@ -17,7 +17,7 @@ import (
 )
 
 // Presets lists the presets, the default first.
-func Presets() []string { return []string{"standard", "strict"} }
+func Presets() []string { return []string{"standard", "quiet", "strict"} }
 
 // Signals lists the scores that a judge returns.
 func Signals() []string {

@@ -110,6 +110,8 @@ func (a *app) printGuard(g dispatch.Guard) {
 			a.out.line("    This rule is catastrophic, and cannot be overridden.")
 		case v.Overridden:
 			a.out.line("    The config's [rules] makes this %s.", v.Decision)
+		case v.Preset != "":
+			a.out.line("    The %s preset makes this %s.", v.Preset, v.Decision)
 		case v.Override != "" && g.Enabled:
 			a.out.advice("    To override, add under [rules] in the config:", v.Override)
 		}

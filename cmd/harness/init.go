@@ -12,10 +12,13 @@ import (
 func (a *app) initCommand() *cobra.Command {
 	var preset string
 	cmd := &cobra.Command{
-		Use:     "init",
-		Short:   "Write a commented config",
-		Long:    "Write a config that explains each key. An existing one is never overwritten.",
-		Example: "  harness init --preset strict",
+		Use:   "init",
+		Short: "Write a commented config",
+		Long: `Write a config that explains each key. An existing one is never overwritten.
+The quiet preset stops only what cannot be undone. The standard one also stops
+git add -A, and asks before every push and pull request. The strict one also
+keeps the agent inside the workspace.`,
+		Example: "  harness init --preset quiet\n  harness init --preset strict",
 		Args:    takes(),
 		RunE: a.writing(func(m *install.Machine, _ []string) error {
 			path := m.ConfigPath()
@@ -26,7 +29,8 @@ func (a *app) initCommand() *cobra.Command {
 			return nil
 		}),
 	}
-	cmd.Flags().StringVar(&preset, "preset", settings.Presets()[0], "the `name`: "+strings.Join(settings.Presets(), " or "))
+	presets := settings.Presets()
+	cmd.Flags().StringVar(&preset, "preset", presets[0], "the `name`: "+strings.Join(presets, ", "))
 	_ = cmd.RegisterFlagCompletionFunc("preset", oneOf(settings.Presets))
 	return cmd
 }

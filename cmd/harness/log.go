@@ -49,6 +49,7 @@ out, gave a faulty answer or took over a second, with its stderr.`,
 		if err := errors.Join(err, a.checkLogged(m, filter)); err != nil {
 			return err
 		}
+		filter.Rules = withSplitRules(filter.Rules)
 		filter.Frontends = a.sel.Frontends
 		if failures {
 			return a.logFailures(m, filter)

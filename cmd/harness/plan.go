@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"slices"
 	"strings"
 
@@ -67,9 +68,18 @@ func (a *app) runChange(m *install.Machine, c *change) error {
 	}
 	a.printRuns(plans)
 	if err == nil {
+		if c.command == install.Install && isFirstInstall(m, plans) {
+			a.out.prose("The preset is standard; harness init --preset quiet asks less, strict more.")
+		}
 		a.printConclusion(m, c, report)
 	}
 	return asFinding(c.apply && report.hasUnmerged(), err)
+}
+
+// isFirstInstall reports whether the user has neither an install nor a config yet.
+func isFirstInstall(m *install.Machine, plans []*install.Plan) bool {
+	_, err := os.Lstat(m.ConfigPath())
+	return err != nil && !slices.ContainsFunc(plans, func(p *install.Plan) bool { return p.From != "" })
 }
 
 func (r planReport) hasUnmerged() bool {

@@ -1,6 +1,8 @@
 package guards
 
 import (
+	"cmp"
+	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -11,12 +13,16 @@ import (
 
 var (
 	stageAll = hooks.Rule{
-		ID: "stage.all", Decision: hooks.Deny,
+		ID: "stage.all", Decision: hooks.Deny, Routine: true,
 		Summary: "git add with -A, -u, --all, --update or --no-ignore-removal",
 	}
 	stageEverything = hooks.Rule{
-		ID: "stage.everything", Decision: hooks.Deny,
+		ID: "stage.everything", Decision: hooks.Deny, Routine: true,
 		Summary: "git add of ., :/, * or another name for the whole directory or repository",
+	}
+	stageSecret = hooks.Rule{
+		ID: "stage.secret", Decision: hooks.Ask,
+		Summary: "a git add that the preset passes, but that would stage an untracked file of credentials",
 	}
 )
 
@@ -35,7 +41,7 @@ func noBlindStage() hooks.Builtin {
 	return hooks.Builtin{
 		Name:      "no-blind-stage",
 		Summary:   "Refuses a git add that stages more than the paths it names",
-		Rules:     []hooks.Rule{stageAll, stageEverything},
+		Rules:     []hooks.Rule{stageAll, stageEverything, stageSecret},
 		OnFailure: hooks.Pass,
 		Run:       judgeStaging,
 	}
@@ -43,23 +49,41 @@ func noBlindStage() hooks.Builtin {
 
 func judgeStaging(call *hooks.Call) (answer hooks.Answer, err error) {
 	script := call.Shell()
-	for _, inv := range script.Invocations {
+	for i, inv := range script.Invocations {
 		git, ok := inv.Git()
 		if !ok || git.Subcommand != "add" && git.Subcommand != "stage" {
 			continue
 		}
 		opts := gitAdd.Parse(git.Args)
+		needsLook := false
 		for _, flag := range []string{"-A", "--all", "--no-ignore-removal", "-u", "--update"} {
 			if opts.Has(flag) {
 				answer.Add(stageAll.Verdict("`git %s %s` stages changes that it does not name. %s", git.Subcommand, flag, stageByName))
+				needsLook = needsLook || leavesSecretsOpen(call.Table, stageAll)
 			}
 		}
 		if pathspec, ok := blindPathspec(opts.Operands, git.Dir); ok {
 			answer.Add(stageEverything.Verdict("The pathspec %.80q makes `git %s` stage changes that it does not name. %s",
 				pathspec.Text, git.Subcommand, stageByName))
+			needsLook = needsLook || leavesSecretsOpen(call.Table, stageEverything)
 		}
+		if !needsLook {
+			continue
+		}
+		name, lookErr := newStaging(call, git.Dir, opts, script.Invocations[:i]).firstSecret()
+		if name != "" {
+			answer.Add(stageSecret.Verdict("`git %s` would stage %.200s, which holds credentials. "+
+				"List it in .gitignore first, or stage the other paths by name.", git.Subcommand, name))
+		}
+		err = cmp.Or(err, lookErr)
 	}
-	return answer, script.Err
+	return answer, errors.Join(script.Err, err)
+}
+
+// leavesSecretsOpen reports whether stage.secret has a say on what a rule matches.
+// The user's override of that rule covers secrets too, unless they have one of their own.
+func leavesSecretsOpen(table *hooks.Table, rule hooks.Rule) bool {
+	return table.Choose(rule).Preset != "" || table.Choose(stageSecret).Configured
 }
 
 // blindPathspec returns a pathspec that takes in all of dir. With nothing but

@@ -23,6 +23,14 @@ var (
 		ID: "api.mutation", Decision: hooks.Ask,
 		Summary: "a GraphQL mutation through gh api that is not a review or comment operation",
 	}
+	apiRoutineWrite = hooks.Rule{
+		ID: "api.write-routine", Decision: hooks.Ask, Routine: true, SplitFrom: "api.write",
+		Summary: "a gh api write that opens or edits a pull request or an issue, or reruns CI",
+	}
+	apiRoutineMutation = hooks.Rule{
+		ID: "api.mutation-routine", Decision: hooks.Ask, Routine: true, SplitFrom: "api.mutation",
+		Summary: "a GraphQL mutation through gh api that opens or edits a pull request or an issue, or reruns CI",
+	}
 	apiUnseen = hooks.Rule{
 		ID: "api.unseen", Decision: hooks.Ask,
 		Summary: "an API call whose method or GraphQL query the command line does not show",
@@ -41,7 +49,7 @@ func ghAPIWrites() hooks.Builtin {
 	return hooks.Builtin{
 		Name:      "gh-api-writes",
 		Summary:   "Asks before a gh api write that is not a review or a comment, and refuses a remote delete",
-		Rules:     []hooks.Rule{apiDelete, apiWrite, apiMutation, apiUnseen},
+		Rules:     []hooks.Rule{apiDelete, apiWrite, apiRoutineWrite, apiMutation, apiRoutineMutation, apiUnseen},
 		OnFailure: hooks.Pass,
 		Run:       judgeAPICalls,
 	}
@@ -82,7 +90,11 @@ func judgeAPIRequest(r forge.Request) hooks.Verdict {
 	case r.IsGraphQL() && r.Method == "POST":
 		return judgeAPIMutations(r)
 	}
-	return apiWrite.Verdict("`gh api` would send %.20q to %.200q, which is not a new review or comment. "+
+	rule := apiWrite
+	if r.IsRoutine() {
+		rule = apiRoutineWrite
+	}
+	return rule.Verdict("`gh api` would send %.20q to %.200q, which is not a new review or comment. "+
 		"If it is meant to read, add `-X GET`: a field alone makes it a POST.", r.Method, r.Endpoint)
 }
 
@@ -94,6 +106,10 @@ func judgeAPIMutations(r forge.Request) hooks.Verdict {
 	}
 	names = slices.DeleteFunc(names, forge.IsCommentMutation)
 	slices.Sort(names)
-	return apiMutation.Verdict("`gh api graphql` would run the mutation %.200s, which is not a new review or comment. "+
+	rule := apiMutation
+	if r.IsRoutine() {
+		rule = apiRoutineMutation
+	}
+	return rule.Verdict("`gh api graphql` would run the mutation %.200s, which is not a new review or comment. "+
 		"A query, addComment and addPullRequestReview need no approval.", strings.Join(slices.Compact(names), ", "))
 }

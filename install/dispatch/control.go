@@ -35,6 +35,21 @@ func controlTest(m *install.Machine, root install.Root) func(path string) bool {
 	}
 }
 
+// usersOwnTest returns a test of whether a resolved path lies in a frontend's
+// root, or is where a link in a root, or the instructions in the home, lead.
+func usersOwnTest(m *install.Machine) func(path string) bool {
+	return func(path string) bool {
+		own := []string{filepath.Join(m.Home, "CLAUDE.md"), filepath.Join(m.Home, "AGENTS.md")}
+		for _, f := range adapters.All() {
+			own = append(own, f.Root(m.Env))
+		}
+		for _, l := range linksOf(own) {
+			own = append(own, l.target)
+		}
+		return slices.ContainsFunc(own, func(name string) bool { return safefs.Within(safefs.Resolve(name), path) })
+	}
+}
+
 type link struct{ name, target string }
 
 // linksOf returns those of the folders, and of their entries, that lead elsewhere.

@@ -26,6 +26,7 @@ func New(m *install.Machine, root install.Root, table *hooks.Table) *hooks.Dispa
 		},
 		LastRequest: func(path string) string { return transcript.LastRequest(path, m.Env) },
 		IsControl:   controlTest(m, root),
+		IsUsersOwn:  usersOwnTest(m),
 	}
 	for _, f := range adapters.All() {
 		host.Frontends = append(host.Frontends, f.Facts().Program)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookharness/harness/hooks/git"
 	"github.com/hookharness/harness/hooks/internal/list"
 	"github.com/hookharness/harness/hooks/shell"
 )
@@ -52,4 +53,31 @@ func changesFrontend(args []shell.Word) bool {
 			verb, _, _ := strings.Cut(w.Text, "-")
 			return list.Has("set reset add remove rm create install uninstall link enable disable update", verb)
 		})
+}
+
+// editsControl is changesControl for a write, after which git may still have the old text.
+func (r *evaluation) editsControl(action, name string) {
+	if !r.isProjectInstructions(name) {
+		r.changesControl(action, name)
+		return
+	}
+	r.authorize(name, controlInstructions.Verdict("%s %s, which steers a coding agent.", action, r.show(name)))
+}
+
+// isProjectInstructions reports whether a resolved path is a CLAUDE.md or an
+// AGENTS.md that a project tracks.
+func (r *evaluation) isProjectInstructions(name string) bool {
+	dir, base := path.Dir(name), path.Base(name)
+	host := r.call.Host
+	if !list.Has("claude.md agents.md", strings.ToLower(base)) || host.IsUsersOwn == nil || host.IsUsersOwn(name) {
+		return false
+	}
+	if host.IsControl(path.Join(dir, "any.md")) {
+		return false // in a folder of skills or commands, it is one of those
+	}
+	if _, inProject := r.project(dir); !inProject {
+		return false
+	}
+	_, err := git.Run(r.look, dir, "ls-files", "--error-unmatch", "--", base)
+	return err == nil
 }

@@ -20,6 +20,10 @@ type earlier struct {
 	dropped []string
 	// lastGit is the newest git command.
 	lastGit *shell.Invocation
+	// lastSwitch is the newest one that may have changed the branch.
+	lastSwitch *shell.Invocation
+	// tags holds the words given to git tag, among them the names of new tags.
+	tags []string
 	// patched is set once files may have changed that cannot be named.
 	patched bool
 	// committed, switched and stashed are set once HEAD may be on another

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -72,7 +73,7 @@ func (r *evaluation) git(c command, g shell.Git) {
 			}
 		}
 	}
-	r.earlier.ranGit(g)
+	r.earlier.ranGit(c.Invocation, g)
 	r.earlier.lastGit = c.Invocation
 }
 
@@ -97,7 +98,7 @@ func (g *gitCommand) enter(dir string) {
 }
 
 // ranGit notes the git commands after which a look at today's state misleads.
-func (e *earlier) ranGit(g shell.Git) {
+func (e *earlier) ranGit(inv *shell.Invocation, g shell.Git) {
 	has := func(words ...string) bool {
 		return slices.ContainsFunc(g.Args, func(w shell.Word) bool { return w.Is(words...) })
 	}
@@ -112,8 +113,24 @@ func (e *earlier) ranGit(g shell.Git) {
 	case "commit", "merge", "cherry-pick", "revert", "rebase", "am":
 		e.committed = true
 	case "switch", "checkout":
-		e.switched = e.switched || !has("--", ".")
+		if !has("--", ".") && !restoresFile(g) {
+			e.switched, e.lastSwitch = true, inv
+		}
+	case "tag":
+		for _, w := range g.Args {
+			e.tags = append(e.tags, w.Text)
+		}
 	}
+}
+
+// restoresFile reports whether a checkout names only a file, and so keeps the branch.
+// A name without an extension is as likely to be a branch.
+func restoresFile(g shell.Git) bool {
+	if g.Subcommand != "checkout" || len(g.Args) != 1 {
+		return false
+	}
+	name, known := g.Args[0].In(g.Dir)
+	return known && path.Ext(name) != "" && hasContent(name)
 }
 
 // looksLikeCommit tells HEAD~1, origin/main or a hash from HEAD and from most paths.

@@ -1,6 +1,7 @@
 package guardrail
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hookharness/harness/hooks"
@@ -32,13 +33,19 @@ func (g *gitCommand) push() {
 	}
 	for _, refspec := range refspecs {
 		name := g.destination(refspec)
+		isForced := g.Has("-f", "--force") || strings.HasPrefix(refspec.Text, "+")
+		hasLease := g.Has("--force-with-lease")
+		pushesMany := g.Has("--mirror", "--prune", "--all", "--branches", "--tags")
+		isSideBranch := func() bool { return !pushesMany && refspec.Known && !g.isShared(name) }
 		switch {
 		case g.Has("-d", "--delete") || strings.HasPrefix(strings.TrimPrefix(refspec.Text, "+"), ":"):
 			say(pushDelete, "`git push` would delete %.100s on the remote.", name)
-		case g.Has("-f", "--force", "--force-with-lease") || strings.HasPrefix(refspec.Text, "+"):
+		case hasLease && !isForced && isSideBranch():
+			say(pushLease, "`git push` would overwrite the history of %.100s on the remote.", name)
+		case hasLease || isForced:
 			say(pushForce, "`git push` would overwrite the history of %.100s on the remote.", name)
-		case g.Has("--mirror", "--prune", "--all", "--branches", "--tags"):
-		case !refspec.Known || g.isShared(name):
+		case pushesMany: // reported above
+		case !isSideBranch():
 			say(pushShared, "`git push` would publish to %.100s, which others may build on.", name)
 		default:
 			say(pushSide, "`git push` would publish the branch %.100s.", name)
@@ -55,8 +62,14 @@ func (g *gitCommand) destination(refspec shell.Word) string {
 	if !list.Has("@{push} HEAD @", name) {
 		return strings.TrimPrefix(name, "refs/heads/")
 	}
-	if g.earlier.switched {
+	if name == "@{push}" && g.pushDefault() == "matching" {
 		return someBranch
+	}
+	if g.earlier.switched {
+		if name == "@{push}" && list.Has("upstream tracking", g.pushDefault()) {
+			return someBranch // a new branch may track the one that it started from
+		}
+		return g.newBranch()
 	}
 	if out, err := g.ask("rev-parse", "--abbrev-ref", name); err == nil && name == "@{push}" {
 		_, branch, _ := strings.Cut(strings.TrimSpace(out), "/")
@@ -68,7 +81,33 @@ func (g *gitCommand) destination(refspec shell.Word) string {
 	return someBranch
 }
 
+// pushDefault returns the setting that says what a bare git push sends, or "".
+func (g *gitCommand) pushDefault() string {
+	out, _ := g.ask("config", "--get", "push.default")
+	return strings.TrimSpace(out)
+}
+
+// newBranch returns the branch that the line has made and switched to, if the
+// push runs only when that has worked.
+func (g *gitCommand) newBranch() string {
+	last, _ := g.earlier.lastSwitch.Git()
+	opts := shell.Syntax{Short: "b:B:c:C:", Long: "create:"}.Parse(last.Args)
+	name, creates := opts.Value("-b", "-B", "-c", "-C", "--create")
+	if !creates || !name.Known || g.Target(last.Dir) != g.dir {
+		return someBranch
+	}
+	for inv, succeeded := range g.Given() {
+		if inv == g.earlier.lastSwitch && succeeded {
+			return name.Text
+		}
+	}
+	return someBranch
+}
+
 func (g *gitCommand) isShared(name string) bool {
+	if slices.Contains(g.earlier.tags, name) {
+		return true
+	}
 	first, _, _ := strings.Cut(name, "/")
 	isVersion := strings.Contains(name, ".") && strings.IndexAny(strings.TrimPrefix(name, "v"), "0123456789") == 0
 	if name == someBranch || isVersion || list.Has("refs tag", first) || strings.Contains(name, "*") ||

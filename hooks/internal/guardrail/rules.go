@@ -82,7 +82,7 @@ var (
 		Summary: "moving .git, or changing its hooks, config or other state by hand",
 	}
 	pushSide = hooks.Rule{
-		ID: "remote.push", Decision: hooks.Ask,
+		ID: "remote.push", Decision: hooks.Ask, Routine: true,
 		Summary: "a plain push of a side branch",
 	}
 	pushShared = hooks.Rule{
@@ -93,6 +93,10 @@ var (
 		ID: "remote.push-force", Decision: hooks.Ask,
 		Summary: "a forced or mirroring push",
 	}
+	pushLease = hooks.Rule{
+		ID: "remote.push-lease", Decision: hooks.Ask, Routine: true, SplitFrom: "remote.push-force",
+		Summary: "a push of a side branch with --force-with-lease",
+	}
 	pushDelete = hooks.Rule{
 		ID: "remote.push-delete", Decision: hooks.Ask,
 		Summary: "a push that deletes a remote branch or tag",
@@ -100,6 +104,10 @@ var (
 	controlFile = hooks.Rule{
 		ID: "control.file", Decision: hooks.Ask,
 		Summary: "a change to the settings, instructions, hooks or extensions of a frontend or of harness",
+	}
+	controlInstructions = hooks.Rule{
+		ID: "control.instructions", Decision: hooks.Ask, Routine: true, SplitFrom: "control.file",
+		Summary: "an edit of a CLAUDE.md or AGENTS.md that a project tracks in git",
 	}
 	controlCommand = hooks.Rule{
 		ID: "control.command", Decision: hooks.Ask,
@@ -130,7 +138,7 @@ func rules() []hooks.Rule {
 		deleteRoot, destroyGit, destroyKey, destroyDisk, permissionSystem,
 		deleteWorkspace, deleteHome, deleteSystem, deleteSecret, deleteUnset,
 		overwriteHome, overwriteSystem, overwriteSecret, permissionChange,
-		gitDiscard, gitHistory, gitInternals, pushSide, pushShared, pushForce, pushDelete,
-		controlFile, controlCommand, unseenTarget, unseenCode, unseenEdit,
+		gitDiscard, gitHistory, gitInternals, pushSide, pushShared, pushForce, pushLease, pushDelete,
+		controlFile, controlInstructions, controlCommand, unseenTarget, unseenCode, unseenEdit,
 	}, secret.Rules(), remote.Rules())
 }

@@ -33,6 +33,8 @@ func (r *evaluation) writes(c command, effect shell.Effect) (removals []removal)
 			case t.class < root && t.class != system && blanks(c, effect) && hasContent(t.path):
 				removals = append(removals, removal{target: t, by: effect.By, dir: c.Dir, sweeping: true})
 				continue
+			case t.class == control && blanks(c, effect):
+				r.changesControl("`"+effect.By+"` would change", t.path)
 			case t.class == home && effect.Op == shell.Write && isDotfile(t) && hasContent(t.path):
 				r.report(overwriteHome, "`%s` would replace all of %s. To add to it, use `>>`.", effect.By, r.show(t.path))
 			case effect.Op != shell.Touch || t.class == control || t.class == system:
@@ -140,7 +142,7 @@ func (r *evaluation) write(by string, t target, op shell.Op) {
 	case t.class == gitState:
 		r.authorize(t.path, gitInternals.Verdict("%s would change %s, which decides what git runs. For a setting, use `git config`.", by, name))
 	case t.class == control:
-		r.changesControl(by+" would change", t.path)
+		r.editsControl(by+" would change", t.path)
 	case t.class == secrets && op != shell.Append && hasContent(t.path):
 		r.authorize(t.path, overwriteSecret.Verdict("%s would change %s, which holds credentials. Appending a line with `>>` needs no approval.", by, name))
 	case strings.HasSuffix(path.Dir(t.path), "/.ssh") && strings.HasPrefix(path.Base(t.path), "authorized_keys"):

@@ -8,6 +8,7 @@ import (
 const (
 	merges       = "merge a pull request"
 	changesForge = "make a change on the forge that others see"
+	opensOrEdits = "open or change a pull request or an issue"
 	deletesForge = "delete something hosted on the forge, for good"
 )
 
@@ -15,14 +16,20 @@ var forges = []tool{
 	{programs: "gh glab", valued: "-R --repo --hostname -b --body -t --title -m --message", harmless: "-h", shapes: []shape{
 		{nil, "api|search|alias|config|extension|auth|browse|completion|status", ""},
 		{nil, "pr|mr|issue create|new -w|--web", ""},
-		{forgeEdit, "pr|issue comment --delete-last|--edit-last", "change or delete an existing comment"},
+		{forgeEdit, "pr|issue comment --delete-last", "delete a comment"},
+		{forgeRoutine, "pr|issue comment --edit-last", "change an existing comment"},
 		{nil, "* comment|review|note|approve|list|ls|view|status|diff|checks|checkout|clone|download|watch|get|trace", ""},
-		{forgeEdit, "pr merge --disable-auto", changesForge},
+		{forgeRoutine, "pr merge --disable-auto", opensOrEdits},
 		{merge, "pr|mr merge|accept", merges},
 		{destroy, "repo|project|release|issue|mr|gist|snippet|codespace|cs delete|del|delete-asset", deletesForge},
 		{publish, "release create|new|upload|edit", "publish a release"},
 		{publish, "gist|snippet create|new|edit", "publish files as a snippet"},
 		{nil, "repo sync $", ""},
+		{forgeEdit, "pr close -d|--delete-branch", "close a pull request and delete its branch"},
+		{forgeEdit, "mr create|new --auto-merge", "open a merge request that merges by itself"},
+		{forgeRoutine, "pr|mr|issue create|new|edit|update|close|reopen|ready|revert", opensOrEdits},
+		{forgeRoutine, "pr|mr|issue lock|unlock|pin|unpin|develop|update-branch !--rebase", opensOrEdits},
+		{forgeRoutine, "run|ci|pipeline|job rerun|retry", "run a CI job again"},
 		{forgeEdit, "* create|new|edit|update|close|reopen|ready|revert|rebase|lock|unlock|pin|unpin|transfer|develop|update-branch|revoke", changesForge},
 		{forgeEdit, "* delete|remove|rm|set|add|archive|unarchive|rename|fork|sync|mirror|copy|link|unlink|item-add|item-archive|item-create|item-edit|*-delete|field-create", changesForge},
 		{forgeEdit, "workflow|run|ci|pipeline|job|schedule run|rerun|retry|cancel|enable|disable|trigger", "start or stop work in the forge's CI"},
@@ -33,7 +40,8 @@ var forges = []tool{
 		{destroy, "delete", deletesForge},
 		{destroy, "repo|repos|release|releases delete|rm", deletesForge},
 		{publish, "release|releases create", "publish a release"},
-		{forgeEdit, "pull-request|create|fork", changesForge},
+		{forgeRoutine, "pull-request", opensOrEdits},
+		{forgeEdit, "create|fork", changesForge},
 	}},
 }
 
@@ -49,6 +57,8 @@ func (c call) forgeAPI() finding {
 		return finding{rule: destroy, does: deletesForge}
 	case pattern.Fits("*/merge|*/merges", r.Endpoint), anyListed("mergePullRequest enablePullRequestAutoMerge mergeBranch mergeRequestAccept", mutations):
 		return finding{rule: merge, does: merges}
+	case r.IsRoutine():
+		return finding{rule: forgeRoutine, does: opensOrEdits + ", or run a CI job again"}
 	}
 	return finding{rule: forgeEdit, does: changesForge}
 }

@@ -19,12 +19,20 @@ var (
 	merge     = &hooks.Rule{ID: "remote.merge", Decision: hooks.Ask, Summary: "Merging a pull or merge request"}
 	publish   = &hooks.Rule{ID: "remote.publish", Decision: hooks.Ask, Summary: "Publishing or withdrawing a package, an image or a release"}
 	deploy    = &hooks.Rule{ID: "remote.deploy", Decision: hooks.Ask, Summary: "Deploying, or changing live infrastructure"}
-	forgeEdit = &hooks.Rule{ID: "remote.forge", Decision: hooks.Ask, Summary: "A change on GitHub or GitLab, other than a review or a comment"}
 	destroy   = &hooks.Rule{ID: "remote.destroy", Decision: hooks.Ask, Summary: "Deleting infrastructure, cluster objects, buckets, hosted repositories or remote files"}
 	elsewhere = &hooks.Rule{ID: "remote.command", Decision: hooks.Ask, Summary: "A destructive command on another host or in a container"}
 	wipe      = &hooks.Rule{ID: "data.wipe", Decision: hooks.Ask, Summary: "Dropping, emptying or resetting a database"}
 	volume    = &hooks.Rule{ID: "data.volume", Decision: hooks.Ask, Summary: "Deleting volumes, snapshots or backups"}
 	system    = &hooks.Rule{ID: "system.change", Decision: hooks.Ask, Summary: "Shutting down, or changing accounts, cron jobs, system services or the firewall"}
+
+	forgeEdit = &hooks.Rule{
+		ID: "remote.forge", Decision: hooks.Ask,
+		Summary: "A change on GitHub or GitLab, other than a review, a comment or a routine one",
+	}
+	forgeRoutine = &hooks.Rule{
+		ID: "remote.forge-routine", Decision: hooks.Ask, Routine: true, SplitFrom: "remote.forge",
+		Summary: "Opening, editing or closing a pull request or an issue, or rerunning CI",
+	}
 
 	mcpDestructive = &hooks.Rule{ID: "mcp.destructive", Decision: hooks.Ask, Summary: "An MCP tool whose name or arguments destroy, merge, push or deploy"}
 	mcpWrite       = &hooks.Rule{ID: "mcp.write", Decision: hooks.Ask, Summary: "In strict mode, an MCP tool that does not look read-only"}
@@ -32,7 +40,10 @@ var (
 
 // Rules lists the rules of this package.
 func Rules() []hooks.Rule {
-	return []hooks.Rule{*merge, *publish, *deploy, *forgeEdit, *destroy, *elsewhere, *wipe, *volume, *system, *mcpDestructive, *mcpWrite}
+	return []hooks.Rule{
+		*merge, *publish, *deploy, *forgeEdit, *forgeRoutine, *destroy, *elsewhere,
+		*wipe, *volume, *system, *mcpDestructive, *mcpWrite,
+	}
 }
 
 // Check returns the verdict on one invocation, if there is one. It calls read
