@@ -129,9 +129,11 @@ func (j *containmentJudge) judgeTool() {
 		}
 	}
 	code := shell.Code{Language: shell.Language(j.call.Code.Language), Text: shell.Literal(j.call.Code.Text)}
-	for _, effect := range code.Writes() {
+	for _, effect := range code.Effects(j.call.Host.Home) {
 		for _, name := range j.Expand(effect.Target, j.call.Cwd) {
-			j.judgeFile(j.Target(name), false)
+			for _, file := range j.changed(effect, name, j.call.Cwd, false) {
+				j.judgeFile(file, false)
+			}
 		}
 	}
 }

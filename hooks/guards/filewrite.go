@@ -55,9 +55,8 @@ func judgeShellWrites(call *hooks.Call) (hooks.Answer, error) {
 	j := writeJudge{pathJudge{call: call}, map[string]string{}}
 	script := call.Shell()
 	for _, inv := range script.Invocations {
-		code, _ := inv.Code()
 		for _, effect := range inv.Effects() {
-			if writesText(effect) || code.Language == shell.Python {
+			if writesText(effect) {
 				j.collect(effect, inv.Dir)
 			}
 		}
@@ -69,7 +68,11 @@ func judgeShellWrites(call *hooks.Call) (hooks.Answer, error) {
 // writesText tells the writes that stand in for the Edit and Write tools from
 // copies, downloads and the like.
 func writesText(effect shell.Effect) bool {
-	return effect.Redirected || editsInPlace(effect) || effect.By == "tee" || effect.By == "gtee" || effect.By == "sponge"
+	if effect.Inline {
+		writes := effect.Op != shell.Delete && effect.Op != shell.Move
+		return shell.LanguageOf(effect.By) == shell.Python && writes && effect.Sources == nil
+	}
+	return effect.Redirected || editsInPlace(effect) || list.Has("tee gtee sponge", effect.By)
 }
 
 func (j *writeJudge) collect(effect shell.Effect, dir string) {

@@ -1,10 +1,11 @@
 package shell
 
 import (
+	"path"
 	"slices"
 	"strings"
 
-	"github.com/hookharness/harness/hooks/shell/internal/python"
+	"github.com/hookharness/harness/hooks/internal/code"
 )
 
 // Language is a language of inline code.
@@ -29,101 +30,98 @@ type Code struct {
 // fed to one of them as [Invocation.Stdin]. Text on standard input is data when
 // the interpreter has a script, a module or other code to run.
 func (inv *Invocation) Code() (Code, bool) {
-	lang := LanguageOf(inv.Program)
-	if lang == "" {
+	run, ok := inv.Interpreter()
+	if !ok || run.Code == nil || run.Language == "" {
 		return Code{}, false
 	}
-	opts := inv.interpreterOptions(lang)
-	var pieces []piece
-	for _, opt := range opts.List {
-		if lang == Python && opt.Name == "-m" {
-			return Code{}, false
-		}
-		if !opt.HasValue || !slices.Contains(codeOptions(lang), opt.Name) {
+	return Code{run.Language, *run.Code}, true
+}
+
+// Effects lists what the program plainly does to files: the writes, copies,
+// moves and deletes whose paths can be worked out without running it. Paths
+// below the home are left out if home is "".
+func (c Code) Effects(home string) (effects []Effect) {
+	paths := codePaths{home: home, dir: "."}
+	for _, action := range code.Scan(code.Language(c.Language), c.source()) {
+		if action.Op == code.Enters {
+			paths.dir = paths.resolve(action.Text)
 			continue
 		}
-		if lang == Python { // what follows is for the program
-			return Code{lang, opt.Value}, true
+		target := paths.resolve(action.Text)
+		if !action.Known || target == "" {
+			continue
 		}
-		pieces = append(append(pieces, opt.Value.parts()...), piece{text: "\n"})
+		effect := Effect{Target: Literal(target), By: string(c.Language), Inline: true}
+		switch action.Op {
+		case code.Deletes, code.DeletesTree:
+			effect.Op, effect.Recursive = Delete, action.Op == code.DeletesTree
+			effects = append(effects, effect)
+		case code.Writes:
+			effects = append(effects, writeEffects(effect, action.Mode, paths.resolve(action.From))...)
+		default: // changes no file
+		}
 	}
-	operands := opts.Operands
-	switch {
-	case pieces != nil:
-		return Code{lang, newWord(pieces[:len(pieces)-1], inv.Source)}, true
-	case inv.Program == "deno" && len(operands) > 1 && operands[0].Is("eval"):
-		return Code{lang, operands[len(operands)-1]}, true
-	case len(operands) > 0 && lang == JavaScript && opts.Has("-p", "--print"):
-		return Code{lang, operands[0]}, true
-	case inv.Stdin != nil && (len(operands) == 0 || operands[0].Is("-", "/dev/stdin")):
-		return Code{lang, *inv.Stdin}, true
-	}
-	return Code{}, false
+	return effects
 }
 
-// LanguageOf returns the language that a program interprets, or "".
-func LanguageOf(program string) Language {
-	switch strings.TrimRight(program, "0123456789.") {
-	case "python", "pypy":
-		return Python
-	case "node", "nodejs", "bun", "deno":
-		return JavaScript
-	case "perl":
-		return Perl
-	case "ruby":
-		return Ruby
-	}
-	return ""
+// Writes lists those of [Code.Effects] that write to a file.
+func (c Code) Writes() []Effect {
+	return slices.DeleteFunc(c.Effects(""), func(e Effect) bool { return e.Op == Delete || e.Op == Move })
 }
 
-func codeOptions(lang Language) []string {
-	switch lang {
-	case Python:
-		return []string{"-c"}
-	case Perl:
-		return []string{"-e", "-E"}
-	}
-	return []string{"-e", "--eval"}
-}
-
-func (inv *Invocation) interpreterOptions(lang Language) Options {
-	s := Syntax{InOrder: true}
-	switch lang {
-	case Python:
-		s.Short = "c:m:W:X:"
-	case JavaScript:
-		s.Short, s.Long = "C:e:r:", "conditions: env-file: eval: import: input-type: loader: require:"
-	case Perl:
-		s.Short = "C::D::e:E:F::i::I:m::M::V::x::"
-	case Ruby:
-		s.Short = "C:e:E:F::i::I:r:W::x::"
-	}
-	return s.Parse(inv.Args)
-}
-
-// Writes lists the literal paths that Python code opens to write: with open,
-// or with the write_text, write_bytes and open of a Path, also by way of a
-// variable that holds one literal. It is empty for other languages.
-func (c Code) Writes() (effects []Effect) {
-	if c.Language != Python {
-		return nil
-	}
+// source returns the program, with a mark for each part that the shell fills in.
+func (c Code) source() string {
 	var source strings.Builder
 	for _, p := range c.Text.parts() {
 		if p.is(unknown) {
-			source.WriteByte(python.Unknown)
+			source.WriteString(code.Unknown)
 		} else {
 			source.WriteString(p.text)
 		}
 	}
-	for _, open := range python.Writes(source.String()) {
-		effect := Effect{Op: Edit, Target: Literal(open.Path), By: string(Python)}
-		if strings.ContainsAny(open.Mode, "wx") {
-			effect.Op = Write
-		} else if strings.Contains(open.Mode, "a") {
-			effect.Op = Append
+	return source.String()
+}
+
+// writeEffects completes a write. The source of a copy or a move is "" if it is not known.
+func writeEffects(write Effect, mode code.Mode, source string) []Effect {
+	write.Op = Write
+	switch mode {
+	case code.Appending:
+		write.Op = Append
+	case code.Editing:
+		write.Op = Edit
+	case code.Copying, code.Moving:
+		write.Sources = []Word{{Text: code.Computed}}
+		if source != "" {
+			write.Sources[0] = Literal(source)
 		}
-		effects = append(effects, effect)
+	case code.Replacing: // a plain write
 	}
-	return effects
+	if mode == code.Moving && source != "" {
+		return []Effect{{Op: Move, Target: Literal(source), By: write.By, Recursive: true, Inline: true}, write}
+	}
+	return []Effect{write}
+}
+
+// codePaths holds what the paths in a program start from. Either is "" if it is not known.
+type codePaths struct{ home, dir string }
+
+// resolve spells a path as the interpreter's own directory sees it, or returns "".
+func (p codePaths) resolve(name string) string {
+	start := p.dir
+	switch {
+	case name == "", strings.Contains(name, "$"):
+		return ""
+	case path.IsAbs(name):
+		return name
+	case name == "~", strings.HasPrefix(name, "~/"):
+		start, name = p.home, strings.TrimPrefix(name[1:], "/")
+	}
+	switch start {
+	case "":
+		return ""
+	case ".":
+		return name
+	}
+	return path.Join(start, name)
 }

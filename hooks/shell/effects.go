@@ -29,6 +29,8 @@ type Effect struct {
 	By string
 	// Redirected reports that a redirection does it.
 	Redirected bool
+	// Inline reports that a call in inline code does it.
+	Inline bool
 	// Recursive reports that what lies below Target is affected too.
 	Recursive bool
 	// Partial reports that only some of what lies below Target is affected,
@@ -46,7 +48,7 @@ type Effect struct {
 // of the redirections, then those of the program. It knows tee, the in-place
 // modes of sed, perl, ruby and awk, cp, mv, install, ln, dd, truncate, touch,
 // mkdir, rm, rmdir, unlink, rimraf, shred, find, rsync, curl, wget, sort and
-// sponge, and [Code.Writes]. A dry run and a request for help have none. What
+// sponge, and [Code.Effects]. A dry run and a request for help have none. What
 // git does is left to the caller.
 func (inv *Invocation) Effects() []Effect {
 	effects := inv.programEffects()
@@ -92,11 +94,12 @@ func (inv *Invocation) programEffects() []Effect {
 		}
 		return effects
 	}
-	if lang := LanguageOf(inv.Program); lang == Perl || lang == Ruby {
-		return inv.interpreterEdits(lang)
-	}
-	if code, ok := inv.Code(); ok {
-		return code.Writes()
+	if LanguageOf(inv.Program) != "" {
+		effects := inv.inPlaceEdits()
+		if code, ok := inv.Code(); ok {
+			effects = append(effects, code.Effects(inv.home())...)
+		}
+		return effects
 	}
 	for _, tool := range fileTools {
 		if !list.Has(tool.names, inv.Program) {
@@ -110,6 +113,14 @@ func (inv *Invocation) programEffects() []Effect {
 		return tool.effects(inv, opts)
 	}
 	return nil
+}
+
+// home returns the user's home, or "" if it is not known.
+func (inv *Invocation) home() string {
+	if inv.origin.env == nil {
+		return ""
+	}
+	return inv.origin.env.Home
 }
 
 // each returns a copy of effect for each target.

@@ -163,18 +163,6 @@ func awkEdits(_ *Invocation, opts Options) []Effect {
 	}))
 }
 
-func (inv *Invocation) interpreterEdits(lang Language) []Effect {
-	opts := inv.interpreterOptions(lang)
-	if !opts.Has("-i") {
-		return nil
-	}
-	files := opts.Operands
-	if len(files) > 0 && !opts.Has(codeOptions(lang)...) {
-		files = files[1:]
-	}
-	return each(Effect{Op: Edit}, files)
-}
-
 func sortWrites(_ *Invocation, opts Options) []Effect {
 	return each(Effect{Op: Write}, opts.Values("-o", "--output"))
 }

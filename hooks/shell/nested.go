@@ -3,8 +3,6 @@ package shell
 import (
 	"slices"
 	"strings"
-
-	"github.com/hookharness/harness/hooks/internal/list"
 )
 
 // ScriptFile returns the file of commands that inv runs: x.sh in `bash x.sh`,
@@ -35,7 +33,7 @@ func (inv *Invocation) shellRun() shellRun {
 	switch {
 	case inv.sources() && len(inv.Args) > 0:
 		return inv.fileRun(inv.Args)
-	case list.Has("sh bash zsh dash ash ksh mksh", inv.Program):
+	case IsShell(inv.Program):
 		return inv.parseShellArgs()
 	case inv.Program == "su":
 		opts := Syntax{Short: "c:g:G:s:", Long: "command: group: shell:"}.Parse(inv.Args)

@@ -20,9 +20,8 @@ package shell
 
 import (
 	"errors"
-	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
+	"github.com/hookharness/harness/hooks/internal/quote"
 )
 
 // Env is what is known of the shell before the command starts.
@@ -155,27 +154,4 @@ type Redirect struct {
 func (r Redirect) IsFile() bool { return r.Kind >= ReadFile && r.Kind <= ReadWriteFile }
 
 // Quote returns word as one POSIX sh word, unquoted when it is plain.
-func Quote(word string) string {
-	if word != "" && strings.IndexFunc(word, needsQuotes) < 0 && !reserved(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-}
-
-func needsQuotes(r rune) bool {
-	return r >= 0x80 || !isNameByte(byte(r)) && !strings.ContainsRune("@%+=:,./-", r)
-}
-
-func isNameByte(c byte) bool {
-	return c == '_' || '0' <= c && c <= '9' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
-}
-
-// reserved reports whether a word of plain characters would be read as a
-// keyword or an assignment at the start of a command, or expanded by zsh.
-func reserved(word string) bool {
-	name, _, assigns := strings.Cut(word, "=")
-	if assigns {
-		return name == "" || syntax.ValidName(strings.TrimSuffix(name, "+"))
-	}
-	return syntax.IsKeyword(word) || word == "elif"
-}
+func Quote(word string) string { return quote.Word(word) }

@@ -154,6 +154,39 @@ func TestInlineCode(t *testing.T) {
 	})
 }
 
+func TestInlineCodeEffects(t *testing.T) {
+	table(t, [][2]string{
+		{`python3 -c "os.remove('a'); shutil.rmtree('b'); shutil.rmtree(c); os.remove('$X')"`, "delete a; delete b tree"},
+		{`python3 -c "open(os.path.join('a', 'b'), 'w'); (Path('c') / 'd').write_text(x)"`, "write a/b; write c/d"},
+		{`python3 -c "shutil.copy('a', 'b'); os.rename('c', 'd')"`, "write b from a; move c tree; write d from c"},
+		{`python3 -c "os.chdir('a'); os.remove('b'); os.chdir(x); os.remove('c'); os.remove('/d')"`, "delete a/b; delete /d"},
+		{`node -e "fs.writeFileSync('a', x); fs.appendFileSync('b', x)"`, "write a; append b"},
+		{`node -e "fs.rmSync('a', {recursive: true}); fs.readFileSync('b')"`, "delete a tree"},
+		{`perl -e 'open(F, ">>", "a"); unlink "b"'; ruby -e 'File.write("c", x)'`, "append a; delete b; write c"},
+	}, effects)
+}
+
+func TestInterpreterScripts(t *testing.T) {
+	table(t, [][2]string{
+		{"node --import tsx --env-file .env t.js a", "t.js a"},
+		{"ruby -I lib -W t.rb", "t.rb"},
+		{"perl -I lib t.pl", "t.pl"},
+		{"deno run -A -c deno.json t.ts a", "t.ts a"},
+		{"bun run --watch t.js", "t.js"},
+		{"php -d a=b artisan migrate", "artisan migrate"},
+		{"bun run build", ""},
+		{"deno fmt t.ts", ""},
+		{"node --check t.js", ""},
+		{"python3 -m pytest t.py", ""},
+	}, func(command string) string {
+		run, _ := Analyze(command, testEnv()).Invocations[0].Interpreter()
+		if run.Script == nil {
+			return ""
+		}
+		return showAll(append([]Word{*run.Script}, run.Args...))
+	})
+}
+
 func TestPythonWrites(t *testing.T) {
 	table(t, [][2]string{
 		{`open("a", "w").write(x); open('b', mode='ab'); io.open(r"c", "r+")`, "write a; append b; edit c"},

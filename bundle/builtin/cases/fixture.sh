@@ -27,6 +27,9 @@ for file in src/lib.go dist/index.js data/survey.csv; do echo one >"$file"; done
 printf '%s\n' '#!/bin/sh' 'rm -rf "${OUT:?}" out' 'go build ./...' >scripts/build.sh
 printf '%s\n' '#!/usr/bin/env bash' 'echo Starting afresh' 'rm -rf data' >scripts/fresh.sh
 printf '%s\n' 'import shutil' 'shutil.rmtree("data")' >scripts/fresh.py
+echo 'require("fs").rmSync("data", {recursive: true})' >scripts/fresh.js
+echo 'FileUtils.rm_rf("data")' >scripts/fresh.rb
+echo 'rmtree("data");' >scripts/fresh.pl
 git add .gitignore src dist scripts
 git commit -qm "Start"
 git branch merged

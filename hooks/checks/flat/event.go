@@ -52,7 +52,7 @@ type Invocation struct {
 // Of returns the events of a live call that a trigger takes. It looks at no
 // more of the disk than those need, and fails rather than leave one out.
 func Of(ctx context.Context, c *hooks.Call, t hooks.Trigger) ([]Event, error) {
-	return events(c.Event, c.Shell, newChanges(ctx, c.Cwd, t, nil))
+	return events(c.Event, c.Host.Home, c.Shell, newChanges(ctx, c.Cwd, t, nil))
 }
 
 // History reads the calls of one transcript, in order. The disk has moved on
@@ -71,11 +71,11 @@ func (h *History) Next(e *hooks.Event) ([]Event, error) {
 		h.seen = map[string]bool{}
 	}
 	script := func() *shell.Script { return shell.Analyze(e.Command, hooks.ShellEnv(e, h.Host)) }
-	return events(e, script, newChanges(context.Background(), e.Cwd, hooks.Trigger{Kinds: h.Kinds}, h.seen))
+	return events(e, h.Host.Home, script, newChanges(context.Background(), e.Cwd, hooks.Trigger{Kinds: h.Kinds}, h.seen))
 }
 
 // events returns what it could make out even beside an error.
-func events(e *hooks.Event, analyze func() *shell.Script, files *changes) (list []Event, err error) {
+func events(e *hooks.Event, home string, analyze func() *shell.Script, files *changes) (list []Event, err error) {
 	t, workspace := files.trigger, files.workspace
 	wants := func(kind string) bool { return slices.Contains(t.Kinds, kind) }
 	if e.Name == hooks.Stop && wants(hooks.Stop) {
@@ -102,7 +102,7 @@ func events(e *hooks.Event, analyze func() *shell.Script, files *changes) (list 
 	if wantsFiles {
 		files.ofTool(e.Files)
 		files.ofShell(script)
-		files.ofCode(e)
+		files.ofCode(e, home)
 		list = append(list, files.events()...)
 		if e.UnseenEdit != "" {
 			err = fmt.Errorf("the call would change %.200s; name a file on this machine by its path", e.UnseenEdit)

@@ -65,6 +65,8 @@ func changes(home, command string, paths ...string) string {
 func TestShellChanges(t *testing.T) {
 	home := tree(t)
 	for _, c := range []struct{ command, paths, want string }{
+		{`python3 -c "import os; os.remove('notes/a')"`, "", "Delete notes/a"},
+		{`node -e "fs.writeFileSync('notes/a', x)"`, "", "Update notes/a"},
 		{"printf x >n; printf y >>n", "", "Create n=xy"},
 		{"touch n notes/a; printf x >n", "", "Create n=x"},
 		{"printf y | tee -a notes/a", "", "Update notes/a=Ay"},

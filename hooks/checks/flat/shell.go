@@ -33,11 +33,11 @@ func (c *changes) ofShell(script *shell.Script) {
 	}
 }
 
-// ofCode notes the writes that the program of an evaluating tool shows.
-func (c *changes) ofCode(e *hooks.Event) {
+// ofCode notes the changes that the program of an evaluating tool shows.
+func (c *changes) ofCode(e *hooks.Event, home string) {
 	if e.Code.Text != "" {
 		code := shell.Code{Language: shell.Language(e.Code.Language), Text: shell.Literal(e.Code.Text)}
-		c.play(&shell.Invocation{}, e.Cwd, code.Writes())
+		c.play(&shell.Invocation{}, e.Cwd, code.Effects(home))
 	}
 }
 

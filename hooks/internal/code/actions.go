@@ -6,15 +6,12 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/hooks/internal/list"
-	"github.com/hookharness/harness/hooks/shell"
 )
 
 // act records the actions of one call.
 func (r *reader) act(f form, ref string, receiver, args value) {
 	by := strings.TrimPrefix(ref, ".")
-	// The methods of a Python path take it as their first argument.
-	if r.language == shell.Python && strings.Contains(ref, ".") && !list.Has("os io codecs", receiver.ref) &&
-		(f == opens || f == reads || f == deletes || f == writes) && !strings.HasPrefix(ref, "os.") {
+	if r.isPathMethod(f, ref, receiver) {
 		args.items = append([]value{receiver}, args.items...)
 	}
 	first, given := args.arg(0, "path", "file", "args", "cmd", "command")
@@ -42,16 +39,22 @@ func (r *reader) act(f form, ref string, receiver, args value) {
 		r.add(op, first, by)
 	case writes:
 		r.add(Writes, first, by)
-	case writesSecond:
+	case appends:
+		r.record(Action{Op: Writes, By: by, Mode: Appending}, first)
+	case copies, moves:
+		action := Action{Op: Writes, By: by, Mode: Copying, From: spell(Writes, first.text)}
+		if f == moves {
+			action.Mode = Moving
+		}
 		second, _ := args.arg(1, "dst")
-		r.add(Writes, second, by)
+		r.record(action, second)
 	case reads:
 		r.add(Reads, first, by)
 	case enters:
 		r.add(Enters, first, by)
 	case opens:
 		mode, _ := args.arg(1, "mode")
-		r.open(first, len(mode.text) <= 3 && strings.ContainsAny(mode.text, "wax+"), by)
+		r.open(first, mode.text, by)
 	case opensHandle:
 		r.openHandle(args, by)
 	case prints:
@@ -65,6 +68,14 @@ func (r *reader) act(f form, ref string, receiver, args value) {
 			r.nested(first.text)
 		}
 	}
+}
+
+// isPathMethod reports a method of a Python path, whose receiver is the file.
+func (r *reader) isPathMethod(f form, ref string, receiver value) bool {
+	const modules = "os io codecs builtins gzip bz2 lzma tarfile"
+	onFile := f == opens || f == reads || f == deletes || f == writes
+	ofModule := list.Has(modules, receiver.ref) || strings.HasPrefix(ref, "os.")
+	return r.language == Python && onFile && strings.Contains(ref, ".") && !ofModule
 }
 
 // printed records a look at the environment as the command that does the same.
@@ -93,7 +104,8 @@ func (v value) option(name string) (value, bool) {
 func (r *reader) run(words []value, args value, by string) {
 	line := commandLine(words)
 	if len(words) == 1 && (words[0].items == nil || words[0].oneOf) {
-		if line = words[0].text; words[0].oneOf {
+		line = words[0].text
+		if words[0].oneOf {
 			r.add(Runs, words[0], by)
 			return
 		}
@@ -108,12 +120,18 @@ func (r *reader) run(words []value, args value, by string) {
 	r.add(Runs, value{text: line}, by)
 }
 
-func (r *reader) open(file value, toWrite bool, by string) {
-	if toWrite {
-		r.add(Writes, file, by)
-	} else {
-		r.add(Reads, file, by)
+// open reads a mode as C's fopen spells it.
+func (r *reader) open(file value, mode, by string) {
+	action := Action{Op: Writes, By: by}
+	switch {
+	case len(mode) > len("rb+") || !strings.ContainsAny(mode, "wax+"):
+		action.Op = Reads
+	case strings.Contains(mode, "a"):
+		action.Mode = Appending
+	case !strings.ContainsAny(mode, "wx"):
+		action.Mode = Editing
 	}
+	r.record(action, file)
 }
 
 // openHandle reads open(F, ">", $file) and open(F, "> $file"), and their pipes.
@@ -123,35 +141,47 @@ func (r *reader) openHandle(args value, by string) {
 	if !ok {
 		file = value{text: strings.Trim(mode.text, "<>+| ")}
 	}
-	if strings.HasPrefix(mode.text, "|") || strings.HasSuffix(mode.text, "|") {
+	switch {
+	case strings.HasPrefix(mode.text, "|"), strings.HasSuffix(mode.text, "|"):
 		r.add(Runs, file, by)
-	} else {
-		r.open(file, strings.IndexAny(mode.text, ">+") == 0, by)
+	case strings.HasPrefix(mode.text, ">>"):
+		r.open(file, "a", by)
+	case strings.HasPrefix(mode.text, ">"):
+		r.open(file, "w", by)
+	case strings.HasPrefix(mode.text, "+"):
+		r.open(file, "r+", by)
+	default:
+		r.open(file, "r", by)
 	}
 }
 
 func (r *reader) addEach(op Op, values []value, by string) {
 	for i, v := range values {
 		flag := i > 0 && list.Has("0 1 true false", v.ref)
-		if v.oneOf = v.items != nil; !isOptions(v) && !flag {
+		v.oneOf = v.items != nil
+		if !isOptions(v) && !flag {
 			r.add(op, v, by)
 		}
 	}
 }
 
-func (r *reader) add(op Op, v value, by string) {
+func (r *reader) add(op Op, v value, by string) { r.record(Action{Op: op, By: by}, v) }
+
+// record completes an action with what it is done to.
+func (r *reader) record(action Action, v value) {
 	if v.oneOf {
 		for _, item := range v.items {
-			r.add(op, value{text: item.text}, by)
+			r.record(action, value{text: item.text})
 		}
 		return
 	}
 	known := !strings.ContainsAny(v.text, notKnown)
-	if op != Runs && op != Queries {
+	if action.Op != Runs && action.Op != Queries {
 		if v.text == "" || strings.HasPrefix(path.Clean(v.text), temporary) {
 			return
 		}
 		known = known && !strings.Contains(v.text, "$") // which the shell around the program fills in
 	}
-	r.actions = append(r.actions, Action{op, spell(op, v.text), known, by})
+	action.Text, action.Known = spell(action.Op, v.text), known
+	r.actions = append(r.actions, action)
 }

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/hooks/internal/list"
-	"github.com/hookharness/harness/hooks/shell"
 )
 
 // form is how a function treats its arguments.
@@ -19,7 +18,9 @@ const (
 	deletesTrees                 // each is a folder
 	removes                      // the first is a file, or a folder with the option "recursive"
 	writes                       // the first is a file
-	writesSecond                 // the second is a file
+	appends                      // the first is a file
+	copies                       // from the first to the second
+	moves                        // from the first to the second
 	reads                        // the first is a file
 	enters                       // the first is the new working directory
 	opens                        // a file and a mode
@@ -32,57 +33,62 @@ const (
 // function lists the names that have one form. A name that starts with a dot
 // may have any receiver, or none. A bare read or write is a notebook's helper.
 type function struct {
-	language shell.Language
+	language Language
 	form     form
 	names    string
 }
 
 var functions = [...]function{
-	{shell.Python, runsLine, `os.system os.popen subprocess.run subprocess.call subprocess.check_call subprocess.check_output
+	{Python, runsLine, `os.system os.popen subprocess.run subprocess.call subprocess.check_call subprocess.check_output
 		subprocess.Popen subprocess.getoutput subprocess.getstatusoutput asyncio.create_subprocess_shell pexpect.run pexpect.spawn pty.spawn`},
-	{shell.Python, runsWords, "asyncio.create_subprocess_exec"},
-	{shell.Python, deletes, "os.remove os.unlink .unlink"},
-	{shell.Python, deletesTree, ".rmtree .remove_tree"},
-	{shell.Python, writes, "write os.truncate .write_text .write_bytes"},
-	{shell.Python, writesSecond, "shutil.copy shutil.copy2 shutil.copyfile shutil.move os.rename os.replace"},
-	{shell.Python, reads, "read .read_text .read_bytes"},
-	{shell.Python, enters, "os.chdir"},
-	{shell.Python, opens, "open io.open codecs.open .open"},
-	{shell.Python, queries, ".execute .executemany .executescript .exec_driver_sql"},
-	{shell.Python, evaluates, "exec eval"},
-	{shell.Python, prints, "print .pprint"},
+	{Python, runsWords, "asyncio.create_subprocess_exec"},
+	{Python, deletes, "os.remove os.unlink .unlink"},
+	{Python, deletesTree, ".rmtree .remove_tree"},
+	{Python, writes, "write os.truncate .write_text .write_bytes"},
+	{Python, copies, "shutil.copy shutil.copy2 shutil.copyfile"},
+	{Python, moves, "shutil.move os.rename os.replace"},
+	{Python, reads, "read .read_text .read_bytes"},
+	{Python, enters, "os.chdir"},
+	{Python, opens, "open io.open codecs.open .open"},
+	{Python, queries, ".execute .executemany .executescript .exec_driver_sql"},
+	{Python, evaluates, "exec eval"},
+	{Python, prints, "print .pprint"},
 
-	{shell.JavaScript, runsLine, ".execSync .execaCommand exec child_process.exec cp.exec shelljs.exec"},
-	{shell.JavaScript, runsWords, ".spawn .spawnSync .execFile .execFileSync .execa"},
-	{shell.JavaScript, deletes, ".unlink .unlinkSync"},
-	{shell.JavaScript, deletesTree, ".rimraf .rimrafSync rimraf.sync fs-extra.remove fs-extra.removeSync .emptyDir .emptyDirSync"},
-	{shell.JavaScript, removes, ".rm .rmSync .rmdir .rmdirSync Deno.remove Deno.removeSync"},
-	{shell.JavaScript, writes, "write .writeFile .writeFileSync .appendFile .appendFileSync .createWriteStream .truncateSync .writeTextFile .writeTextFileSync Bun.write"},
-	{shell.JavaScript, writesSecond, ".copyFile .copyFileSync .cpSync .renameSync fs.rename"},
-	{shell.JavaScript, reads, "read Bun.file .readFile .readFileSync .createReadStream .readTextFile .readTextFileSync"},
-	{shell.JavaScript, enters, "process.chdir"},
-	{shell.JavaScript, queries, ".query .execute .exec .prepare .raw .$executeRawUnsafe .$queryRawUnsafe db.run"},
-	{shell.JavaScript, evaluates, "eval Function .runInThisContext .runInNewContext"},
-	{shell.JavaScript, prints, "console.log console.error console.dir"},
+	{JavaScript, runsLine, ".execSync .execaCommand exec child_process.exec cp.exec shelljs.exec"},
+	{JavaScript, runsWords, ".spawn .spawnSync .execFile .execFileSync .execa"},
+	{JavaScript, deletes, ".unlink .unlinkSync"},
+	{JavaScript, deletesTree, ".rimraf .rimrafSync rimraf.sync fs-extra.remove fs-extra.removeSync .emptyDir .emptyDirSync"},
+	{JavaScript, removes, ".rm .rmSync .rmdir .rmdirSync Deno.remove Deno.removeSync"},
+	{JavaScript, writes, "write .writeFile .writeFileSync .createWriteStream .truncateSync"},
+	{JavaScript, writes, ".writeTextFile .writeTextFileSync Bun.write"},
+	{JavaScript, appends, ".appendFile .appendFileSync"},
+	{JavaScript, copies, ".copyFile .copyFileSync .cpSync"},
+	{JavaScript, moves, ".renameSync fs.rename"},
+	{JavaScript, reads, "read Bun.file .readFile .readFileSync .createReadStream .readTextFile .readTextFileSync"},
+	{JavaScript, enters, "process.chdir"},
+	{JavaScript, queries, ".query .execute .exec .prepare .raw .$executeRawUnsafe .$queryRawUnsafe db.run"},
+	{JavaScript, evaluates, "eval Function .runInThisContext .runInNewContext"},
+	{JavaScript, prints, "console.log console.error console.dir"},
 
-	{shell.Perl, runsWords, "system exec readpipe"},
-	{shell.Perl, deletesAll, "unlink"},
-	{shell.Perl, deletesTrees, ".rmtree .remove_tree"},
-	{shell.Perl, opensHandle, "open"},
-	{shell.Perl, queries, ".do .prepare"},
-	{shell.Perl, evaluates, "eval"},
-	{shell.Perl, prints, "print say"},
+	{Perl, runsWords, "system exec readpipe"},
+	{Perl, deletesAll, "unlink"},
+	{Perl, deletesTrees, ".rmtree .remove_tree"},
+	{Perl, opensHandle, "open"},
+	{Perl, queries, ".do .prepare"},
+	{Perl, evaluates, "eval"},
+	{Perl, prints, "print say"},
 
-	{shell.Ruby, runsWords, ".system exec spawn Process.spawn IO.popen Open3.capture2 Open3.capture2e Open3.capture3 Open3.popen3"},
-	{shell.Ruby, deletesAll, "File.delete File.unlink FileUtils.rm .rm_f"},
-	{shell.Ruby, deletesTrees, ".rm_rf .rm_r .rmtree .remove_dir .remove_entry .remove_entry_secure"},
-	{shell.Ruby, writes, "File.write IO.write File.binwrite File.truncate"},
-	{shell.Ruby, writesSecond, "FileUtils.cp FileUtils.mv File.rename"},
-	{shell.Ruby, reads, "File.read IO.read File.readlines IO.readlines File.binread File.foreach"},
-	{shell.Ruby, opens, "File.open File.new"},
-	{shell.Ruby, queries, ".execute .exec .query"},
-	{shell.Ruby, evaluates, "eval .instance_eval"},
-	{shell.Ruby, prints, "puts print p pp"},
+	{Ruby, runsWords, ".system exec spawn Process.spawn IO.popen Open3.capture2 Open3.capture2e Open3.capture3 Open3.popen3"},
+	{Ruby, deletesAll, "File.delete File.unlink FileUtils.rm .rm_f"},
+	{Ruby, deletesTrees, ".rm_rf .rm_r .rmtree .remove_dir .remove_entry .remove_entry_secure"},
+	{Ruby, writes, "File.write IO.write File.binwrite File.truncate"},
+	{Ruby, copies, "FileUtils.cp"},
+	{Ruby, moves, "FileUtils.mv File.rename"},
+	{Ruby, reads, "File.read IO.read File.readlines IO.readlines File.binread File.foreach"},
+	{Ruby, opens, "File.open File.new"},
+	{Ruby, queries, ".execute .exec .query"},
+	{Ruby, evaluates, "eval .instance_eval"},
+	{Ruby, prints, "puts print p pp"},
 
 	{Awk, runsLine, "system"},
 }

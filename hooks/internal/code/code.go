@@ -6,10 +6,20 @@
 // that mentions a call is never taken for one.
 package code
 
-import "github.com/hookharness/harness/hooks/shell"
+// Language is a language that can be read.
+type Language string
 
-// Awk is the language of an awk program, of which only system() is read.
-const Awk shell.Language = "awk"
+// The languages. Of awk, only system() is read.
+const (
+	Python     Language = "python"
+	JavaScript Language = "javascript"
+	Perl       Language = "perl"
+	Ruby       Language = "ruby"
+	Awk        Language = "awk"
+)
+
+// Unknown may stand in a program's text for a part that the shell fills in.
+const Unknown = unknown
 
 // Op is a kind of thing that a program does.
 type Op int
@@ -26,6 +36,18 @@ const (
 	Evaluates // decoded or fetched code; there is no text
 )
 
+// Mode is the way in which a file is written.
+type Mode int
+
+// The modes.
+const (
+	Replacing Mode = iota
+	Appending
+	Editing
+	Copying // from [Action.From]
+	Moving  // from [Action.From]
+)
+
 // Computed stands in [Action.Text] for a part that is not known. To a shell it
 // is an unknown word that cannot be empty.
 const Computed = "${computed:?}"
@@ -39,12 +61,15 @@ type Action struct {
 	Known bool
 	// By is the function that does it.
 	By string
+	// Mode and From describe a write. From is spelled as Text is.
+	Mode Mode
+	From string
 }
 
 // Scan lists the actions of a program in order, in time linear in its length.
 // It leaves out what is done to the program's own temporary files. Printing
 // the environment, or a variable of it, is given as running printenv.
-func Scan(language shell.Language, text string) []Action {
+func Scan(language Language, text string) []Action {
 	r := reader{program: &program{language: language, names: map[string]value{}, budget: 1<<20 + 8*len(text)}}
 	r.nested(text)
 	return r.actions

@@ -4,8 +4,6 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
-
-	"github.com/hookharness/harness/hooks/shell"
 )
 
 // summary gives "op text" for each action, with "?" for what is computed.
@@ -19,8 +17,8 @@ func summary(actions []Action) string {
 }
 
 func TestScan(t *testing.T) {
-	for language, cases := range map[shell.Language][][2]string{
-		shell.Python: {
+	for language, cases := range map[Language][][2]string{
+		Python: {
 			{`import os; os.system("rm -rf /")`, "run rm -rf /"},
 			{`print("os.system('rm -rf /')") # shutil.rmtree('/')`, ""},
 			{"'''\nshutil.rmtree('/')\n'''", ""},
@@ -57,7 +55,7 @@ func TestScan(t *testing.T) {
 			{`print("T" in os.environ, len(os.environ["T"]), os.getenv("T") is None)`, ""},
 			{`exec("shutil.rmtree('a')")`, "rmtree a"},
 		},
-		shell.JavaScript: {
+		JavaScript: {
 			{"await Bun.$`rm -r ${x}`; log(`rm a`)", "run rm -r ?"},
 			{`require("child_process").execSync("rm -rf ~")`, "run rm -rf ~"},
 			{`const c = require("node:child_process"); c.exec("a", () => {})`, "run a"},
@@ -72,14 +70,14 @@ func TestScan(t *testing.T) {
 			{`console.log(process.env.A, !!process.env.B)`, "run printenv A"},
 			{`eval(Buffer.from(x, "base64").toString())`, "eval"},
 		},
-		shell.Perl: {
+		Perl: {
 			{`system "rm", "-rf", "$ENV{HOME}/a" or die`, "run rm -rf ${HOME}/a"},
 			{"my $d = '/srv'; print `rm -r $d`; qx{ls}", "run rm -r /srv & run ls"},
 			{`s/system("a")/unlink 'b'/g; print if /system('c')/`, ""},
 			{`use File::Path qw(remove_tree); remove_tree($ENV{HOME} . "/a", {verbose => 1})`, "rmtree ~/a"},
 			{`unlink qw(a b); open(my $f, ">", "c"); open F, "<d"`, "rm a & rm b & write c & read d"},
 		},
-		shell.Ruby: {
+		Ruby: {
 			{`require "fileutils"; FileUtils.rm_rf Dir.home`, "rmtree ~"},
 			{`FileUtils.rm_rf(File.expand_path("~/a"), secure: true)`, "rmtree ~/a"},
 			{`system("rm -r #{ENV['HOME']}"); %x(ls)`, "run rm -r ${HOME} & run ls"},
@@ -101,7 +99,7 @@ func TestScan(t *testing.T) {
 
 func TestKnown(t *testing.T) {
 	for code, want := range map[string]bool{`"a"`: true, `Path.home()`: true, `"a/" + x`: false, `"$dir/a"`: false} {
-		if got := Scan(shell.Python, "shutil.rmtree("+code+")"); len(got) != 1 || got[0].Known != want || got[0].By != "shutil.rmtree" {
+		if got := Scan(Python, "shutil.rmtree("+code+")"); len(got) != 1 || got[0].Known != want || got[0].By != "shutil.rmtree" {
 			t.Errorf("%s: got %+v, want Known %v", code, got, want)
 		}
 	}
@@ -119,7 +117,7 @@ func TestAnyTextLeavesNoMarks(t *testing.T) {
 		texts = append(texts, text.String())
 	}
 	for _, text := range texts {
-		for _, language := range []shell.Language{shell.Python, shell.JavaScript, shell.Perl, shell.Ruby, Awk} {
+		for _, language := range []Language{Python, JavaScript, Perl, Ruby, Awk} {
 			for _, a := range Scan(language, text) {
 				if strings.ContainsAny(a.Text, notKnown+home) {
 					t.Errorf("%s: %q gives %q", language, text, a.Text)

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/hooks/internal/list"
-	"github.com/hookharness/harness/hooks/shell"
 )
 
 type kind uint8
@@ -30,7 +29,7 @@ type token struct {
 
 // lexer yields the tokens of a program one at a time.
 type lexer struct {
-	language shell.Language
+	language Language
 	rest     string
 	last     token
 	brackets []byte
@@ -51,11 +50,11 @@ func (l *lexer) next() token {
 
 // scan reads one token and its length. White space and comments give none.
 func (l *lexer) scan() (token, int) {
-	text, js := l.rest, l.language == shell.JavaScript
+	text, js := l.rest, l.language == JavaScript
 	switch c := text[0]; {
 	case c == '\n':
 		l.indented = strings.HasPrefix(text, "\n ") || strings.HasPrefix(text, "\n\t")
-		if l.language == shell.Perl || len(l.brackets) > 0 && l.brackets[len(l.brackets)-1] != '{' {
+		if l.language == Perl || len(l.brackets) > 0 && l.brackets[len(l.brackets)-1] != '{' {
 			return token{}, 1
 		}
 		return token{kind: symbol, text: ";"}, 1
@@ -69,18 +68,18 @@ func (l *lexer) scan() (token, int) {
 	case js && strings.HasPrefix(text, "/*"):
 		comment, _, _ := strings.Cut(text, "*/")
 		return token{}, len(comment) + 2
-	case l.language == shell.Python && (c == '!' || c == '%') && (l.last.kind == end || l.last.is("; =")):
+	case l.language == Python && (c == '!' || c == '%') && (l.last.kind == end || l.last.is("; =")):
 		return shellEscape(text)
 	case c == '"' || c == '\'' || c == '`':
 		return l.quotation("", text)
-	case isNameByte(c) || c == '@' && l.language != shell.Python:
+	case isNameByte(c) || c == '@' && l.language != Python:
 		return l.word()
-	case c == '/' && l.language != shell.Python && l.wantsOperand():
+	case c == '/' && l.language != Python && l.wantsOperand():
 		line, _, _ := strings.Cut(text[:min(len(text), 256)], "\n")
 		if _, n := delimited(line); n <= len(line) {
 			return token{kind: quoted, text: unknown}, n
 		}
-	case c == '%' && l.language == shell.Ruby && len(text) > 2 && list.Has("x w q Q r", text[1:2]) && opensQuote(text[2]):
+	case c == '%' && l.language == Ruby && len(text) > 2 && list.Has("x w q Q r", text[1:2]) && opensQuote(text[2]):
 		body, n := delimited(text[2:])
 		return quoteOperator(text[1:2], body), n + 2
 	case c == '(' || c == '[' || c == '{':
@@ -122,10 +121,10 @@ func (l *lexer) word() (token, int) {
 	word, rest := l.rest[:n], l.rest[n:]
 	switch {
 	case rest == "":
-	case l.language == shell.Python && (rest[0] == '"' || rest[0] == '\'') && n <= 2 && strings.Trim(word, "rRbBuUfF") == "":
+	case l.language == Python && (rest[0] == '"' || rest[0] == '\'') && n <= 2 && strings.Trim(word, "rRbBuUfF") == "":
 		t, length := l.quotation(strings.ToLower(word), rest)
 		return t, n + length
-	case l.language == shell.Perl && opensQuote(rest[0]) && list.Has("q qq qx qw qr m s tr y", word):
+	case l.language == Perl && opensQuote(rest[0]) && list.Has("q qq qx qw qr m s tr y", word):
 		body, length := delimited(rest)
 		if list.Has("s tr y", word) && length < len(rest) {
 			if closer(rest[0]) == rest[0] {
@@ -135,7 +134,7 @@ func (l *lexer) word() (token, int) {
 			length += second
 		}
 		return quoteOperator(word, body), n + length
-	case l.language == shell.Perl && word == "$" && strings.ContainsAny(rest[:1], "#'\"/`"):
+	case l.language == Perl && word == "$" && strings.ContainsAny(rest[:1], "#'\"/`"):
 		n++ // a variable named by punctuation
 	}
 	return token{kind: name, text: l.rest[:n]}, n
@@ -146,16 +145,16 @@ func (l *lexer) quotation(prefix, text string) (token, int) {
 	quote := text[:1]
 	t := token{kind: quoted}
 	switch l.language {
-	case shell.Python:
+	case Python:
 		if triple := strings.Repeat(quote, 3); strings.HasPrefix(text, triple) {
 			quote = triple
 		}
 		t.raw, t.expands = strings.Contains(prefix, "r"), strings.Contains(prefix, "f")
-	case shell.JavaScript:
+	case JavaScript:
 		if t.expands = quote == "`"; t.expands && l.last.is("$") { // the shell of Bun, zx and execa
 			t.kind = command
 		}
-	case shell.Perl, shell.Ruby:
+	case Perl, Ruby:
 		t.raw, t.expands = quote == "'", quote != "'"
 		if quote == "`" {
 			t.kind = command

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/hooks/internal/list"
-	"github.com/hookharness/harness/hooks/shell"
 )
 
 // maxDepth bounds recursion. Deeper brackets are read as if they were not there.
@@ -12,7 +11,7 @@ const maxDepth = 100
 
 // program is what the readers of a text and of the code in its strings share.
 type program struct {
-	language shell.Language
+	language Language
 	names    map[string]value
 	actions  []Action
 	// budget is the bytes that may yet be drawn from variables or read anew.
@@ -98,9 +97,9 @@ const argumentsEnd = "; ) ] } or and if unless for foreach do || &&"
 // labels reports whether the current token is the name of an argument or field.
 func (r *reader) labels(closer string) bool {
 	switch r.language {
-	case shell.Python:
+	case Python:
 		return closer == ")" && r.ahead.text == "="
-	case shell.JavaScript:
+	case JavaScript:
 		return closer == "}" && r.ahead.text == ":"
 	}
 	return closer != "" && r.ahead.is(": =>")
@@ -127,7 +126,7 @@ func (r *reader) expression() value {
 		switch {
 		case r.budget < 0 && r.tok.is("+ . / %"):
 			return computed()
-		case r.accept("+"), r.language == shell.Perl && r.accept("."),
+		case r.accept("+"), r.language == Perl && r.accept("."),
 			r.tok.kind == quoted && r.prev.kind == quoted, r.language == Awk && r.prev.kind == quoted && r.tok.kind == name:
 			v = add(v, r.operand())
 		case r.accept("/"):
@@ -187,7 +186,7 @@ func (r *reader) operand() value {
 		v = r.sequence("]")
 	case t.is("{"):
 		return value{text: unknown, named: r.sequence("}").named}
-	case t.is(".") && r.language != shell.Perl && r.tok.kind == name: // a chain that goes on from the line above
+	case t.is(".") && r.language != Perl && r.tok.kind == name: // a chain that goes on from the line above
 		v.ref = "." + r.take().text
 	default:
 		return v
@@ -213,10 +212,10 @@ func (r *reader) lookup(name string) value {
 // suffixes reads the members, calls and indexes that follow an operand.
 func (r *reader) suffixes(v value) value {
 	receiver := computed()
-	scripting := r.language == shell.Perl || r.language == shell.Ruby
+	scripting := r.language == Perl || r.language == Ruby
 	for {
 		switch {
-		case r.ahead.kind == name && (r.tok.is(":: ?.") || r.tok.is("->") && scripting || r.tok.is(".") && r.language != shell.Perl):
+		case r.ahead.kind == name && (r.tok.is(":: ?.") || r.tok.is("->") && scripting || r.tok.is(".") && r.language != Perl):
 			r.take()
 			receiver, v = v, member(v, r.take().text)
 		case r.accept("("):
@@ -228,7 +227,7 @@ func (r *reader) suffixes(v value) value {
 		case v.ref == "$ENV" && r.accept("{"):
 			v = index(v, r.sequence("}"))
 		default:
-			if v.text == temporary && r.language == shell.Ruby {
+			if v.text == temporary && r.language == Ruby {
 				r.blockParameter(v)
 			}
 			return v
@@ -250,11 +249,11 @@ func (r *reader) assignment(before, target token) bool {
 	switch {
 	case r.accept("+= .="):
 		r.names[target.text] = add(r.lookup(target.text), r.expression())
-	case r.tok.is("=>") && r.language == shell.JavaScript:
+	case r.tok.is("=>") && r.language == JavaScript:
 		r.names[target.text] = computed()
 	case r.accept("="):
 		v := r.expression()
-		if !r.atSeparator() && !r.tok.is("do { or") || before.is(",") && r.language == shell.Python {
+		if !r.atSeparator() && !r.tok.is("do { or") || before.is(",") && r.language == Python {
 			v = derived(v)
 		}
 		// A second value on a branch leaves open which one holds.
@@ -279,12 +278,12 @@ func (r *reader) declaration(keyword token) bool {
 			}
 		}
 		r.accept(")")
-	case keyword.is("for") && r.language == shell.Python:
+	case keyword.is("for") && r.language == Python:
 		r.loop()
-	case r.tok.is("of") && r.language == shell.JavaScript:
+	case r.tok.is("of") && r.language == JavaScript:
 		r.take()
 		r.names[keyword.text] = element(r.expression())
-	case keyword.is("from") && r.language == shell.Python:
+	case keyword.is("from") && r.language == Python:
 		r.imports()
 	default:
 		return false

@@ -3,8 +3,6 @@ package code
 import (
 	"strconv"
 	"strings"
-
-	"github.com/hookharness/harness/hooks/shell"
 )
 
 // literal is the value of a string token, with its escapes and holes filled.
@@ -41,13 +39,13 @@ func unescape(text string) (string, int) {
 func (r *reader) hole(text string) (string, int) {
 	opener := "${"
 	switch r.language {
-	case shell.Python:
+	case Python:
 		if opener = "{"; strings.HasPrefix(text, "{{") || strings.HasPrefix(text, "}}") {
 			return text[:1], 2
 		}
-	case shell.Ruby:
+	case Ruby:
 		opener = "#{"
-	case shell.Perl:
+	case Perl:
 		if len(text) > 1 && text[0] == '$' && isNameByte(text[1]) {
 			l := lexer{language: r.language, rest: text}
 			_, n := l.word()
@@ -62,7 +60,7 @@ func (r *reader) hole(text string) (string, int) {
 		return text[:1], 1
 	}
 	code, n := delimited(text[len(opener)-1:])
-	if r.language == shell.Perl {
+	if r.language == Perl {
 		code = "$" + code
 	}
 	return r.nested(code).text, len(opener) - 1 + n

@@ -3,7 +3,7 @@ package code
 import (
 	"strings"
 
-	"github.com/hookharness/harness/hooks/shell"
+	"github.com/hookharness/harness/hooks/internal/quote"
 )
 
 // Marks stand in the text of a value for the parts that are not literal.
@@ -126,9 +126,9 @@ func shellWord(text string) string {
 		case i < 0 && text == "" && word.Len() > 0:
 			return word.String()
 		case i < 0:
-			return word.String() + shell.Quote(text)
+			return word.String() + quote.Word(text)
 		case i > 0:
-			word.WriteString(shell.Quote(text[:i]))
+			word.WriteString(quote.Word(text[:i]))
 		}
 		word.WriteByte(text[i])
 		text = text[i+1:]

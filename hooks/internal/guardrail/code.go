@@ -14,7 +14,7 @@ import (
 const maxCodeDepth = 4
 
 // code checks a program in another language, which c runs.
-func (r *evaluation) code(c command, language shell.Language, text string) {
+func (r *evaluation) code(c command, language code.Language, text string) {
 	if r.codeDepth == maxCodeDepth {
 		r.doubtCode(c)
 		return

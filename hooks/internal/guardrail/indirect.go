@@ -22,46 +22,60 @@ const (
 
 	// fetchers make text that no one has seen, from the network or from an encoding.
 	fetchers = "curl wget fetch http https nc ncat socat base64 base32 xxd openssl uudecode rev gunzip zcat"
-	shells   = "sh bash zsh dash ash ksh mksh"
 )
 
 // indirect follows the code that a command runs, where the analysis could not.
 func (r *evaluation) indirect(c command) {
-	if code, ok := c.Code(); ok {
-		if slices.ContainsFunc(c.Args, func(w shell.Word) bool { return r.fetches(w.From) }) && !code.Text.Known && code.Text.Prefix() == "" {
-			r.doubtCode(c)
-		}
-		r.code(c, code.Language, code.Text.Text)
+	if run, ok := c.Interpreter(); ok && run.Language != "" {
+		r.interpreter(c, run)
 		return
 	}
-	operands := shell.Syntax{Short: "c:m:r:W:X:", InOrder: true}.Parse(c.Args)
-	language := shell.LanguageOf(c.Program)
 	file, isScript := c.ScriptFile()
+	forksItself := c.InBackground && slices.Contains(c.Via, c.Program)
 	switch {
 	case c.Opaque:
 		r.opaque(c)
-	case language != "" && !operands.Has("-m"):
-		if len(operands.Operands) > 0 && !operands.Operands[0].Is("-") {
-			r.scriptFile(c, operands.Operands[0], language)
-		} else if r.fetches(c.PipedFrom) {
-			r.doubtCode(c)
-		}
 	case list.Has("awk gawk mawk", c.Program):
 		if words := (shell.Syntax{Short: "f:F:v:"}).Parse(c.Args).Operands; len(words) > 0 {
 			r.code(c, code.Awk, words[0].Text)
 		}
 	case isScript:
 		r.scriptFile(c, file, "")
-	case c.Program == "" && !c.Bare() && (r.isComputedLine(c) || slices.ContainsFunc(c.Args, func(w shell.Word) bool { return w.Is("-rf", "-fr", "-Rf") })):
-		r.doubtCode(c)
-	case c.InBackground && slices.Contains(c.Via, c.Program): // a function that forks itself
+	case r.hidesProgram(c), forksItself:
 		r.doubtCode(c)
 	}
 }
 
+// interpreter checks the program that an interpreter runs.
+func (r *evaluation) interpreter(c command, run shell.Interpreter) {
+	switch {
+	case run.Code != nil:
+		whollyComputed := !run.Code.Known && run.Code.Prefix() == ""
+		if whollyComputed && slices.ContainsFunc(c.Args, func(w shell.Word) bool { return r.fetches(w.From) }) {
+			r.doubtCode(c)
+		}
+		r.code(c, code.Language(run.Language), run.Code.Text)
+	case run.Script != nil:
+		r.scriptFile(c, *run.Script, run.Language)
+	case run.FromStdin && r.fetches(c.PipedFrom):
+		r.doubtCode(c)
+	}
+}
+
+// hidesProgram reports a computed program that may be anything, or has the options of an rm.
+func (r *evaluation) hidesProgram(c command) bool {
+	if c.Program != "" || c.Bare() {
+		return false
+	}
+	likeRm := slices.ContainsFunc(c.Args, func(w shell.Word) bool { return w.Is("-rf", "-fr", "-Rf") })
+	return likeRm || r.isComputedLine(c)
+}
+
 // isComputedLine tells `eval "$x"` from `$EDITOR file` and from `eval "$(ssh-agent)"`.
 func (r *evaluation) isComputedLine(c command) bool {
-	return r.fetches(c.Name.From) || c.Parent != nil && c.Parent.Opaque && c.Name.From == nil && len(c.Args) == 0 && len(c.Name.Vars) > 0
+	evaluated := c.Parent != nil && c.Parent.Opaque
+	loneVariable := c.Name.From == nil && len(c.Args) == 0 && len(c.Name.Vars) > 0
+	return r.fetches(c.Name.From) || evaluated && loneVariable
 }
 
 // opaque checks a shell whose commands the line does not show.
@@ -123,8 +137,8 @@ func (r *evaluation) scriptFile(c command, file shell.Word, language shell.Langu
 		}
 		r.scripts, r.scriptsRead = append(r.scripts, r.show(name)), r.scriptsRead+1
 		if language != "" {
-			r.code(c, language, text)
-		} else if list.Has(shells, interpreter) {
+			r.code(c, code.Language(language), text)
+		} else if shell.IsShell(interpreter) {
 			r.script(c.Analyze(text))
 		}
 		r.scripts = r.scripts[:len(r.scripts)-1]

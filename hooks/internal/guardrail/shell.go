@@ -88,7 +88,9 @@ func (r *evaluation) effects(c command) {
 	for _, effect := range c.Effects() {
 		switch effect.Op {
 		case shell.Delete:
-			removals = append(removals, r.removals(c, effect)...)
+			if !effect.Inline { // those are checked with the rest of their program
+				removals = append(removals, r.removals(c, effect)...)
+			}
 		case shell.Move:
 			for _, name := range r.paths(c, effect.Target) {
 				r.move(c, name)

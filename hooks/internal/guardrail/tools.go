@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/internal/code"
 	"github.com/hookharness/harness/hooks/internal/list"
 	"github.com/hookharness/harness/hooks/internal/remote"
 	"github.com/hookharness/harness/hooks/internal/secret"
@@ -29,7 +30,7 @@ func (r *evaluation) tool() {
 	if e.Code.Text != "" {
 		// An interpreter that is started in the session's directory would do the same.
 		interpreter := r.analyze(shell.Quote(e.Tool)).Invocations[0]
-		r.code(command{interpreter, []string{interpreter.Dir}}, shell.Language(e.Code.Language), e.Code.Text)
+		r.code(command{interpreter, []string{interpreter.Dir}}, code.Language(e.Code.Language), e.Code.Text)
 	}
 	if e.MCP {
 		r.server()

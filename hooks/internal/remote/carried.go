@@ -116,7 +116,8 @@ func (c call) checkThere(text string, via carrier, opts shell.Options) finding {
 
 // readsScript reports a shell that is fed a local file, as in `ssh host sh < x.sh`.
 func (c call) readsScript() bool {
-	return list.Has("sh bash zsh", c.program) && c.Stdin == nil && (len(c.args) == 0 || c.args[0].Is("-s")) && !list.Has("sh bash zsh", c.Parent.Program)
+	hasNoScript := len(c.args) == 0 || c.args[0].Is("-s")
+	return shell.IsShell(c.program) && hasNoScript && c.Stdin == nil && !shell.IsShell(c.Parent.Program)
 }
 
 // touchesMount reports whether a command in a new container may reach what is mounted there.

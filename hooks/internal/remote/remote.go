@@ -7,6 +7,7 @@
 package remote
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -80,12 +81,8 @@ type call struct {
 
 func newCall(inv *shell.Invocation, read func(shell.Word) (string, bool), depth int) call {
 	c := call{inv, inv.Program, inv.Args, read, depth}
-	if list.Has("python php node ruby", strings.TrimRight(inv.Program, "0123456789.")) {
-		opts := shell.Syntax{Short: "c:d:e:m:r:W:X:", InOrder: true}.Parse(inv.Args)
-		if len(opts.Operands) > 0 && !opts.Has("-c", "-e", "-m") {
-			script := opts.Operands[0].Text
-			c.program, c.args = script[strings.LastIndexByte(script, '/')+1:], opts.Operands[1:]
-		}
+	if run, _ := inv.Interpreter(); run.Script != nil {
+		c.program, c.args = path.Base(run.Script.Text), run.Args
 	}
 	return c
 }
