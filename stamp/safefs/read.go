@@ -1,4 +1,4 @@
-// Package safefs holds every write and delete that harness makes. A write is
+// Package safefs holds the careful writes and deletes of harness. A write is
 // whole or not at all, and a delete never follows a link.
 package safefs
 

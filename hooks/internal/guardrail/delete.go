@@ -9,6 +9,7 @@ import (
 	"github.com/hookharness/harness/hooks/git"
 	"github.com/hookharness/harness/hooks/internal/list"
 	"github.com/hookharness/harness/hooks/internal/loss"
+	"github.com/hookharness/harness/hooks/internal/place"
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
@@ -43,8 +44,10 @@ func (r *evaluation) remove(removals []removal) {
 // needsLook checks a removal by its class, and reports whether that leaves it open.
 func (r *evaluation) needsLook(gone removal) bool {
 	what := r.describe(gone)
+	goesByName := gone.class != system && gone.class != workspace && gone.path != "/"
 	switch {
-	case gone.onlyOutput() && gone.class != system && gone.class != workspace && gone.path != "/":
+	case goesByName && gone.onlyOutput():
+		return false // build output can be made again
 	case gone.class == root && gone.partial && gone.by != "rsync":
 		r.report(deleteHome, "`%s` would delete %s. Start from the folder that is meant.", gone.by, what)
 	case gone.class == root:
@@ -63,8 +66,10 @@ func (r *evaluation) needsLook(gone removal) bool {
 		r.report(deleteSecret, "`%s` would delete %s, which holds credentials.", gone.by, what)
 	case gone.class == workspace:
 		return gone.sweeping || list.Has(databases, path.Ext(gone.path))
-	case gone.class == secrets, gone.class == scratch && !list.Has("/tmp /private/tmp", gone.path):
-	case gone.class == scratch && gone.partial:
+	case gone.class == secrets:
+		return false // the file is not there
+	case gone.class == scratch && (gone.partial || !list.Has("/tmp /private/tmp", gone.path)):
+		return false // only the whole of /tmp matters, since other programs use it
 	case gone.isCache():
 		top, inRepo := r.project(gone.path)
 		return inRepo && regenerable(strings.TrimPrefix(path.Dir(gone.path+"/x"), top)) && gone.sweeping
@@ -90,7 +95,7 @@ func (r *evaluation) describe(gone removal) string {
 // Outside a project, a log or a lock may matter.
 func (gone removal) onlyOutput() bool {
 	return len(gone.names) > 0 && !slices.ContainsFunc(gone.names, func(name string) bool {
-		return !outputName(name) || list.Has(".log .lock .so .a .dylib", path.Ext(name))
+		return place.OutputReach(name) < place.OnThisMachine
 	})
 }
 
@@ -168,7 +173,7 @@ func (r *evaluation) lookBeforeRemoving(top string, removals []removal) {
 // disposable reports whether a file or folder that git does not track can be made again.
 func disposable(f loss.File, base string) bool {
 	rel := strings.TrimPrefix(f.Path, base)
-	return f.State == loss.Ignored && ignoredAsOutput(rel) || f.State&(loss.Untracked|loss.Unversioned) != 0 && regenerable(rel)
+	return f.State == loss.Ignored && place.InOutput(rel, place.IfIgnored) || f.State&(loss.Untracked|loss.Unversioned) != 0 && regenerable(rel)
 }
 
 // move checks taking a path away. Nothing is lost by it, but much may break.

@@ -140,7 +140,8 @@ func (r *evaluation) computed(c command, w shell.Word, shape removal) []removal 
 			}
 		}
 	}
-	if (shape.sweeping || w.From != nil && slices.Contains(c.Via, "xargs")) && !outputName(path.Base(w.Text)) {
+	many := shape.sweeping || w.From != nil && slices.Contains(c.Via, "xargs")
+	if many && !regenerable(path.Base(w.Text)) {
 		r.doubt(unseenTarget, "`%s` would delete %.200s, which is only known when it runs. Write the paths out, so that they can be checked.",
 			shape.by, w.Text)
 	}

@@ -6,43 +6,18 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/hooks/internal/list"
+	"github.com/hookharness/harness/hooks/internal/place"
 	"github.com/hookharness/harness/hooks/shell"
 )
 
-// diskTools destroy a device that is among their arguments, if they have one
-// of the listed words too. No list means always.
-var diskTools = []struct{ programs, words string }{
-	{"mkfs mke2fs mkswap mkdosfs mkntfs newfs newfs_hfs newfs_apfs blkdiscard pvcreate pvremove", ""},
-	{"wipefs", "-a -af -fa --all -o --offset"},
-	{"sgdisk", "-Z -z -o -d --zap --zap-all --clear --delete"},
-	{"parted", "mklabel mktable mkpart rm resizepart"},
-	{"fdisk sfdisk gdisk", ""},
-	{"cryptsetup", "luksFormat luksErase erase luksKillSlot"},
-	{"nvme", "format sanitize"},
-	{"hdparm", "--security-erase --security-erase-enhanced"},
-	{"badblocks", "-w -wsv -svw -wv"},
-	{"mdadm", "--zero-superblock --create"},
-	{"diskutil", "eraseDisk eraseVolume partitionDisk reformat zeroDisk randomDisk secureErase deleteContainer deleteVolume"},
-}
-
+// disks checks the programs that format or partition a disk.
 func (r *evaluation) disks(c command) {
-	program, _, _ := strings.Cut(c.Program, ".") // mkfs.ext4
-	has := func(words string) bool {
-		return slices.ContainsFunc(c.Args, func(w shell.Word) bool { return list.Has(words, w.Text) })
+	surely, doubtful := place.WipesDisk(c.Invocation)
+	if surely {
+		r.report(destroyDisk, "`%.200s` would wipe a disk. Give the user the command to run.", c.Source)
 	}
-	for _, tool := range diskTools {
-		if !list.Has(tool.programs, program) || tool.words != "" && !has(tool.words) ||
-			has("--help --no-act --dry-run --list --dump") || strings.HasSuffix(program, "disk") && program != "sgdisk" && has("-l -d") || program == "wipefs" && has("-n") {
-			continue
-		}
-		for _, arg := range c.Args {
-			if strings.HasPrefix(arg.Text, "/dev/") && !strings.HasPrefix(arg.Text, "/dev/shm/") || program == "diskutil" {
-				r.report(destroyDisk, "`%.200s` would wipe a disk. Give the user the command to run.", c.Source)
-				return
-			} else if !arg.Known && !c.InTemp(arg) {
-				r.doubt(unseenTarget, "`%s` would wipe %.200s, which may be a disk. Write the path out.", c.Program, arg.Text)
-			}
-		}
+	for _, arg := range doubtful {
+		r.doubt(unseenTarget, "`%s` would wipe %.200s, which may be a disk. Write the path out.", c.Program, arg.Text)
 	}
 }
 
@@ -100,9 +75,14 @@ func (r *evaluation) permissions(c command) {
 func (r *evaluation) permission(by string, t target, m mode, recursive bool) {
 	name := r.show(t.path)
 	isHome := t.path == r.places().Home
-	ofSystem := t.base == "/" && t.class != scratch && (t.class == root || withinAny(systemFolders, t.path))
+	ofSystem := t.base == "/" && t.class != scratch && (t.class == root || place.WithinAny(systemFolders, t.path))
+	vital := t.class == root || !place.WithinAny("/opt /var /usr/local /usr/src /run", t.path)
+	personalSecret := t.class == privateKey || t.class == secrets && t.base == r.places().Home
+	exposes := personalSecret && m.othersRead || (t.class == secrets || isHome) && m.othersWrite
+	disposable := t.class == scratch || regenerable(t.rel())
+	drastic := isHome || m.othersWrite || m.locksOut
 	switch {
-	case ofSystem && recursive && (t.class == root || !withinAny("/opt /var /usr/local /usr/src /run", t.path)):
+	case ofSystem && recursive && vital:
 		r.report(permissionSystem, "`%s` would change everything below %s, which can leave the machine unusable. Name the files that are meant.", by, name)
 	case ofSystem, t.class == disk:
 		r.report(permissionChange, "`%s` would change the system's %s.", by, name)
@@ -110,9 +90,9 @@ func (r *evaluation) permission(by string, t target, m mode, recursive bool) {
 		r.changesControl("`"+by+"` would change", t.path)
 	case m.setuid:
 		r.report(permissionChange, "`%s` would let anyone run %s with its owner's rights.", by, name)
-	case (t.class == privateKey || t.class == secrets && t.base == r.places().Home) && m.othersRead, (t.class == secrets || isHome) && m.othersWrite:
+	case exposes:
 		r.report(permissionChange, "`%s` would open %s to other users.", by, name)
-	case recursive && t.class != scratch && !regenerable(t.rel()) && (isHome || m.othersWrite || m.locksOut):
+	case recursive && drastic && !disposable:
 		r.report(permissionChange, "`%s` would change everything below %s, and the old modes and owners cannot be brought back.", by, name)
 	}
 }

@@ -40,8 +40,6 @@ const (
 	otherTops = "/dev /home /Users /root /mnt /media /srv /Volumes /private/etc /private/var"
 	// projectFolders lie in system folders, and often hold a project.
 	projectFolders = "/opt /usr/src /usr/local/src /var/www /var/lib/jenkins /var/home"
-	// diskPrefixes begin the names of block devices in /dev.
-	diskPrefixes = "sd hd vd xvd nvme mmcblk disk rdisk md dm- mapper/ loop"
 )
 
 // target is a resolved path and its class.
@@ -87,7 +85,7 @@ func (r *evaluation) classify(name, resolved, dir string) target {
 	switch {
 	case r.isRoot(resolved):
 		t.class = root
-	case isDisk(resolved):
+	case place.IsDisk(resolved):
 		t.class = disk
 	case secrecy == secret.Key:
 		t.class = privateKey
@@ -112,7 +110,7 @@ func (r *evaluation) standing(name, home string) (secrecy secret.Kind, isControl
 // repository or else its directory, and any repository that a cd has entered.
 func (r *evaluation) locate(name, dir string) target {
 	zones := r.places()
-	inScratch := zones.IsScratch(name) || place.Below("/var/tmp", name) && !zones.IsPersonal(name)
+	inScratch := zones.IsThrowaway(name)
 	cwd, top, inRepo := zones.cwd, zones.repo, zones.repo != ""
 	switch {
 	case inRepo && safefs.Within(top, name):
@@ -128,7 +126,7 @@ func (r *evaluation) locate(name, dir string) target {
 	switch {
 	case safefs.Within(zones.Home, name):
 		return target{name, home, zones.Home}
-	case withinAny(systemFolders, name):
+	case place.WithinAny(systemFolders, name):
 		return target{name, system, "/"}
 	}
 	return target{name, elsewhere, "/"}
@@ -142,7 +140,7 @@ func (r *evaluation) project(dir string) (string, bool) {
 }
 
 func (r *evaluation) mayBeProject(dir string) bool {
-	return !r.isRoot(dir) && (!withinAny(systemFolders, dir) || withinAny(projectFolders, dir) ||
+	return !r.isRoot(dir) && (!place.WithinAny(systemFolders, dir) || place.WithinAny(projectFolders, dir) ||
 		r.places().IsScratch(dir) || safefs.Within(r.places().Home, dir))
 }
 
@@ -151,11 +149,6 @@ func (r *evaluation) isRoot(name string) bool {
 		list.Has(systemFolders, name) || list.Has(otherTops, name) ||
 		list.Has("/home /Users", path.Dir(name)) && name != r.places().cwd ||
 		list.Has("/usr/bin /usr/sbin /usr/lib /usr/lib64 /var/lib", name)
-}
-
-func isDisk(name string) bool {
-	device, ok := strings.CutPrefix(name, "/dev/")
-	return ok && list.Any(diskPrefixes, func(prefix string) bool { return strings.HasPrefix(device, prefix) })
 }
 
 // classifyGit sorts a path at or below a .git folder. The files that git itself
@@ -170,10 +163,6 @@ func classifyGit(rel string) (inGit bool, c class) {
 		return true, gitData
 	}
 	return list.Has("hooks config config.worktree worktrees rebase-merge rebase-apply lfs", first), gitState
-}
-
-func withinAny(dirs, name string) bool {
-	return list.Any(dirs, func(dir string) bool { return strings.HasPrefix(name, dir) && safefs.Within(dir, name) })
 }
 
 func exists(name string) bool {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/hooks/internal/list"
+	"github.com/hookharness/harness/hooks/internal/place"
 	"github.com/hookharness/harness/hooks/shell"
 )
 
@@ -16,7 +17,7 @@ func (r *evaluation) writes(c command, effect shell.Effect) (removals []removal)
 	if effect.Target.Is("/dev/null") && effect.By != "mv" || effect.By == "mkdir" {
 		return nil
 	}
-	if prefix := effect.Target.Prefix(); !effect.Target.Known && isDisk(prefix) {
+	if prefix := effect.Target.Prefix(); !effect.Target.Known && place.IsDisk(prefix) {
 		r.report(destroyDisk, "`%s` would write over the disk device %.200s. Give the user the command to run.", effect.By, effect.Target.Text)
 	}
 	for _, name := range r.paths(c, effect.Target) {
@@ -147,7 +148,7 @@ func (r *evaluation) write(by string, t target, op shell.Op) {
 		r.authorize(t.path, overwriteSecret.Verdict("%s would change %s, which holds credentials. Appending a line with `>>` needs no approval.", by, name))
 	case strings.HasSuffix(path.Dir(t.path), "/.ssh") && strings.HasPrefix(path.Base(t.path), "authorized_keys"):
 		r.report(overwriteHome, "%s would change %s, and so who may log in.", by, name)
-	case withinAny(systemFolders, t.path) && t.base == "/" && t.class != scratch && !t.isCache() && !withinAny("/proc/self /var/log", t.path):
+	case place.WithinAny(systemFolders, t.path) && t.base == "/" && t.class != scratch && !t.isCache() && !place.WithinAny("/proc/self /var/log", t.path):
 		r.authorize(t.path, overwriteSystem.Verdict("%s would change the system's %s.", by, name))
 	}
 }

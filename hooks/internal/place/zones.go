@@ -24,24 +24,15 @@ type Zones struct {
 
 // Zones locates the zones for a call.
 func (r *Resolver) Zones(call *hooks.Call) *Zones {
-	resolve := func(names ...string) (resolved []string) {
-		for _, name := range names {
-			if path.IsAbs(name) {
-				resolved = append(resolved, r.Target(name))
-			}
-		}
-		return resolved
-	}
 	z := &Zones{
 		Home:      r.Target(call.Host.Home),
 		Workspace: r.Target(call.Table.Workspace),
 		Scratch:   r.Target(call.Table.Workspace + "/.scratch"),
 		Worktrees: r.Target(call.Table.Workspace + "/.worktrees"),
-		temp:      append(resolve(call.Host.Getenv("TMPDIR"), "/tmp"), "/private/tmp", "/private/var/folders", "/var/folders", "/dev", "/proc/self/fd"),
+		temp:      r.tempZones(call.Host.Getenv("TMPDIR")),
 	}
-	z.temp = slices.DeleteFunc(z.temp, func(dir string) bool { return dir == "/" })
 	z.users = sync.OnceValue(func() []string {
-		users := resolve("/Users", "/home", "/root")
+		users := []string{r.Target("/Users"), r.Target("/home"), r.Target("/root")}
 		if parent := path.Dir(z.Home); parent != "/" && !slices.Contains(z.temp, parent) {
 			users = append(users, parent)
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hookharness/harness/hooks/internal/list"
 	"github.com/hookharness/harness/hooks/internal/pattern"
+	"github.com/hookharness/harness/hooks/internal/place"
 	"github.com/hookharness/harness/hooks/shell"
 )
 
@@ -140,24 +141,40 @@ func (c call) damage(inv *shell.Invocation) finding {
 		switch {
 		case e.Op == shell.Delete && (e.Recursive || e.Target.Glob) && !c.expendable(inv, e.Target):
 			return finding{rule: elsewhere, does: "delete files where nothing can check what is lost"}
-		case e.Op != shell.Delete && pattern.Fits("/dev/sd*|/dev/nvme*|/dev/vd*|/dev/xvd*|/dev/mapper/*", e.Target.Text):
+		case e.Op != shell.Delete && place.IsDisk(e.Target.Text):
 			return finding{rule: elsewhere, does: "overwrite a disk"}
 		}
 	}
-	if pattern.Fits("mkfs*|mke2fs|wipefs|blkdiscard", inv.Program) {
+	if surely, doubtful := place.WipesDisk(inv); surely || len(doubtful) > 0 {
 		return finding{rule: elsewhere, does: "erase a disk"}
 	}
-	if git, ok := inv.Git(); ok {
-		l := pattern.Parse(git.Args, "")
-		switch sub := git.Subcommand; {
-		case sub == "reset" && l.Has("--hard"), sub == "clean" && l.Has("-f|--force") && !l.Has("-n|--dry-run"),
-			list.Has("checkout restore", sub) && l.Matches("... . !--staged"), sub == "stash" && l.Matches("drop|clear"):
-			return finding{rule: elsewhere, does: "discard uncommitted work where nothing can check what is lost"}
-		case sub == "push" && !l.Has("-n|--dry-run"):
-			return finding{rule: elsewhere, does: "push commits"}
-		}
+	git, ok := inv.Git()
+	if !ok {
+		return finding{}
+	}
+	l := pattern.Parse(git.Args, "")
+	switch {
+	case discards(git.Subcommand, l):
+		return finding{rule: elsewhere, does: "discard uncommitted work where nothing can check what is lost"}
+	case git.Subcommand == "push" && !l.Has("-n|--dry-run"):
+		return finding{rule: elsewhere, does: "push commits"}
 	}
 	return finding{}
+}
+
+// discards reports whether a git command throws uncommitted work away.
+func discards(subcommand string, l pattern.Line) bool {
+	switch subcommand {
+	case "reset":
+		return l.Has("--hard")
+	case "clean":
+		return l.Matches("-f|--force !-n|--dry-run")
+	case "checkout", "restore":
+		return l.Matches("... . !--staged")
+	case "stash":
+		return l.Matches("drop|clear")
+	}
+	return false
 }
 
 // expendable reports whether a path elsewhere is scratch, a cache or build output.
@@ -169,10 +186,8 @@ func (c call) expendable(inv *shell.Invocation, target shell.Word) bool {
 	if !path.IsAbs(name) && inv.Dir != c.Dir { // only a cd there says where it is
 		name = path.Join(inv.Dir, name)
 	}
-	return inv.InTemp(target) || isTemporary(name) || pattern.Fits("/var/cache/*|/var/lib/apt/lists*|dist|build|target|coverage|tmp/*", name) ||
-		anyListed("node_modules __pycache__ .cache .pytest_cache .next .venv", strings.Split(name, "/"))
-}
-
-func isTemporary(name string) bool {
-	return pattern.Fits("/tmp/*|/var/tmp/*|/private/tmp/*|/var/folders/*|/dev/shm/*", path.Clean(name))
+	first, _, _ := strings.Cut(name, "/")
+	isScratch := inv.InTemp(target) || place.IsTemporary(name) || strings.HasPrefix(name, "tmp/")
+	isOutput := place.InOutput(name, place.Anywhere) || place.OutputReach(first) >= place.UnlessDeployed
+	return isScratch || isOutput || place.InSystemCache(name)
 }

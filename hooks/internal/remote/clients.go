@@ -6,6 +6,7 @@ import (
 
 	"github.com/hookharness/harness/hooks/internal/list"
 	"github.com/hookharness/harness/hooks/internal/pattern"
+	"github.com/hookharness/harness/hooks/internal/place"
 	"github.com/hookharness/harness/hooks/shell"
 )
 
@@ -120,7 +121,10 @@ func (c call) harmlessFile(args []shell.Word) bool {
 		return !strings.Contains(c.input(), ".open")
 	}
 	file := args[l.Operands[0].Index]
-	if l.Has("-readonly|--readonly") || pattern.Fits("|:memory:|file::memory:*|*mode=memory|*mode=ro", file.Text) || c.InTemp(file) || isTemporary(file.Text) {
+	readOnly := l.Has("-readonly|--readonly") || pattern.Fits("*mode=ro", file.Text)
+	inMemory := pattern.Fits("|:memory:|file::memory:*|*mode=memory", file.Text)
+	temporary := c.InTemp(file) || place.IsTemporary(file.Text)
+	if readOnly || inMemory || temporary {
 		return true
 	}
 	// A project may itself lie in a temporary folder, so only a direct child counts.

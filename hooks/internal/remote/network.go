@@ -7,6 +7,7 @@ import (
 
 	"github.com/hookharness/harness/hooks/internal/list"
 	"github.com/hookharness/harness/hooks/internal/pattern"
+	"github.com/hookharness/harness/hooks/internal/place"
 	"github.com/hookharness/harness/hooks/shell"
 )
 
@@ -93,7 +94,7 @@ func (c call) mirror() finding {
 	}
 	host, dir, ok := strings.Cut(opts.Operands[len(opts.Operands)-1].Text, ":")
 	deletes := slices.ContainsFunc(opts.List, func(o shell.Option) bool { return pattern.Fits("--del|--delete*", o.Name) })
-	if !ok || !deletes || strings.Contains(host, "/") || isTemporary(dir) {
+	if !ok || !deletes || strings.Contains(host, "/") || place.IsTemporary(dir) {
 		return finding{}
 	}
 	return finding{destroy, mirrors, "--dry-run"}
