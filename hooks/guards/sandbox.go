@@ -26,7 +26,7 @@ var (
 	}
 )
 
-const sandboxFails = "In the sandbox gh and glab have no network and git cannot write .git, " +
+const sandboxFails = "In the sandbox gh and glab have no network and git cannot write all of .git, " +
 	"and the failure looks like an empty result or a certificate fault."
 
 func sandboxSemantics() hooks.Builtin {
@@ -44,7 +44,7 @@ func judgeSandboxing(call *hooks.Call) (hooks.Answer, error) {
 		return hooks.Answer{}, nil // the rules are those of the Bash tool's sandbox
 	}
 	script := call.Shell()
-	answer := sandboxFaults(call.Command, script)
+	answer := sandboxFaults(sandbox.Read(call.Command, call.Cwd, script), script)
 	if len(answer.Verdicts) == 0 || call.Host.Direct {
 		return answer, script.Err
 	}
@@ -56,13 +56,15 @@ func judgeSandboxing(call *hooks.Call) (hooks.Answer, error) {
 }
 
 // sandboxFaults gives the first finding of each rule.
-func sandboxFaults(command string, script *shell.Script) (answer hooks.Answer) {
-	cause := sandbox.Confines(command, script)
+func sandboxFaults(line sandbox.Line, script *shell.Script) (answer hooks.Answer) {
+	cause := line.Confines()
 	if cause == "" {
 		return answer
 	}
+	worksInside := line.OnlyCommits()
 	for _, inv := range script.Invocations {
-		if name, needs := sandbox.NeedsOutside(inv); needs {
+		name, needs := sandbox.NeedsOutside(inv)
+		if needs && !worksInside {
 			report.Add(&answer, judgeConfined(inv, name, cause), 1)
 		}
 	}
@@ -81,7 +83,7 @@ func judgeConfined(inv *shell.Invocation, name, cause string) hooks.Verdict {
 	}
 	git, _ := inv.Git()
 	if path, far := sandbox.FarPath(git); far {
-		return sandboxPath.Verdict("The path %.80q keeps `%s` in the sandbox, where git cannot write .git. "+
+		return sandboxPath.Verdict("The path %.80q keeps `%s` in the sandbox, where git cannot write all of .git. "+
 			"Change directory in a separate Bash call, then give a relative path without `..`, as in `git init new`. "+
 			"For a worktree, use the EnterWorktree tool.", path, name)
 	}

@@ -17,6 +17,10 @@ func TestSandboxIsAskedAboutOnlyAfterAFinding(t *testing.T) {
 		{command: "cd x && gh pr list", on: true, want: hooks.Deny, questions: 1},
 		{command: "cd x && gh pr list", want: hooks.Pass, questions: 1},
 		{command: "cd x && gh pr list", direct: true, want: hooks.Deny},
+		{command: "cd /app && gh pr list", on: true, want: hooks.Pass},
+		{command: "cd /app/ && gh pr list", on: true, want: hooks.Deny, questions: 1},
+		{command: "cd /app && gh pr list | head", on: true, want: hooks.Deny, questions: 1},
+		{command: "cd /app && git commit -m 'Fix `x`'", on: true, want: hooks.Pass},
 		{command: "cd x && ls", on: true, want: hooks.Pass},
 	} {
 		questions := 0
@@ -25,7 +29,7 @@ func TestSandboxIsAskedAboutOnlyAfterAFinding(t *testing.T) {
 			Getenv:    func(string) string { return "" },
 			SandboxOn: func(string) bool { questions++; return c.on },
 		}}
-		event := &hooks.Event{Name: hooks.PreToolUse, Tool: "Bash", Cwd: "/", Command: c.command}
+		event := &hooks.Event{Name: hooks.PreToolUse, Tool: "Bash", Cwd: "/app", Command: c.command}
 		got := d.Run(t.Context(), event, hooks.Hook{Name: "sandbox-semantics", Run: hooks.RunBuiltin}).Decision()
 		if got != c.want || questions != c.questions {
 			t.Errorf("%+v: got %s after %d questions", c, got, questions)
