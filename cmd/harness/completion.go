@@ -112,19 +112,6 @@ func ruleIDs() (ids []string) {
 	return ids
 }
 
-// withSplitRules adds to rule ids those of the rules that were split from them.
-func withSplitRules(ids []string) []string {
-	all := slices.Clone(ids)
-	for _, b := range guards.All() {
-		for _, rule := range b.Rules {
-			if rule.SplitFrom != "" && slices.Contains(ids, rule.SplitFrom) {
-				all = append(all, rule.ID)
-			}
-		}
-	}
-	return all
-}
-
 func (a *app) bundleNames() (names []string) {
 	if m, err := a.machine(); err == nil {
 		listings, _ := m.Subscriptions().List()

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hookharness/harness/hooks/guards"
 	"github.com/hookharness/harness/install"
 	"github.com/hookharness/harness/install/dispatch"
 	"github.com/hookharness/harness/settings"
@@ -49,7 +50,7 @@ out, gave a faulty answer or took over a second, with its stderr.`,
 		if err := errors.Join(err, a.checkLogged(m, filter)); err != nil {
 			return err
 		}
-		filter.Rules = withSplitRules(filter.Rules)
+		filter.Rules = guards.WithSplitRules(filter.Rules)
 		filter.Frontends = a.sel.Frontends
 		if failures {
 			return a.logFailures(m, filter)

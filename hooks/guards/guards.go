@@ -2,6 +2,7 @@
 package guards
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/hookharness/harness/hooks"
@@ -36,4 +37,17 @@ func Find(name string) (hooks.Builtin, bool) {
 		}
 	}
 	return hooks.Builtin{}, false
+}
+
+// WithSplitRules adds to rule ids those of the rules that were split from them.
+func WithSplitRules(ids []string) []string {
+	all := slices.Clone(ids)
+	for _, b := range All() {
+		for _, rule := range b.Rules {
+			if rule.SplitFrom != "" && slices.Contains(ids, rule.SplitFrom) {
+				all = append(all, rule.ID)
+			}
+		}
+	}
+	return all
 }

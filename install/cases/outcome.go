@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/hooks/guards"
 )
 
 // Result is how one case went.
@@ -74,10 +76,17 @@ func (o outcome) fault(c testCase) string {
 	switch {
 	case o.kind != c.Expect && (c.Expect != anyStop || o.kind != "ask" && o.kind != "deny"):
 		return cmp.Or(text, "the hook said nothing")
-	case c.Rule != "" && !strings.Contains(text, "["+c.Rule+"]"):
+	case c.Rule != "" && !cites(text, c.Rule):
 		return fmt.Sprintf("the rule is not %s: %s", c.Rule, text)
 	case !strings.Contains(text, c.Says):
 		return fmt.Sprintf("the answer lacks %q: %s", c.Says, text)
 	}
 	return ""
+}
+
+// cites reports whether an answer names a rule, or one that was split from it.
+func cites(text, rule string) bool {
+	return slices.ContainsFunc(guards.WithSplitRules([]string{rule}), func(id string) bool {
+		return strings.Contains(text, "["+id+"]")
+	})
 }
