@@ -159,7 +159,8 @@ func (w *walker) run(text string) outcome {
 	inner := *w
 	inner.text = sanitize(text)
 	inner.spend(len(inner.text) + 8*pieceCost)
-	stmts, err := w.parser.Statements(inner.text)
+	source, stmts, err := w.parser.Statements(inner.text)
+	inner.text = source
 	result := inner.list(stmts)
 	if limit, ok := errors.AsType[parse.LimitError](err); ok {
 		panic(abort(limit))

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"os"
 	"slices"
 	"strings"
 
@@ -59,7 +60,7 @@ func (w *walker) execute(inv *Invocation, argv []Word) outcome {
 // programName also knows "$dir"/bin/rm and $(which rm).
 func programName(name Word) string {
 	if name.Known && !name.Glob {
-		return name.Text[strings.LastIndexByte(name.Text, '/')+1:]
+		return foldCase(name.Text[strings.LastIndexByte(name.Text, '/')+1:])
 	}
 	pieces := name.parts()
 	last := pieces[len(pieces)-1]
@@ -72,6 +73,24 @@ func programName(name Word) string {
 		}
 	}
 	return ""
+}
+
+// foldCase reads RM as rm, which it is on a disk that ignores case. A name keeps
+// its capitals unless it is a wrapper's, or the system has that program in lower case.
+func foldCase(program string) string {
+	lower := strings.ToLower(program)
+	if lower == program || len(program) == 1 { // r is another program than R
+		return program
+	}
+	if findWrapper(lower) != nil {
+		return lower
+	}
+	for _, dir := range []string{"/usr/bin/", "/bin/", "/usr/sbin/", "/usr/local/bin/", "/opt/homebrew/bin/"} {
+		if _, err := os.Stat(dir + lower); err == nil {
+			return lower
+		}
+	}
+	return program
 }
 
 func (w *walker) define(decl *syntax.FuncDecl) outcome {

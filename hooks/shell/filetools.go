@@ -23,6 +23,7 @@ var fileTools = []fileTool{
 	{"cp gcp", "S:t:", copyLong, copies},
 	{"mv gmv", "S:t:", copyLong, moves},
 	{"ln gln", "S:t:", copyLong, links},
+	{"ditto", "", "arch: bom:", copies},
 	{"install ginstall", "g:m:o:S:t:", copyLong + " directory group: mode: owner: strip-program:", installs},
 	{"touch gtouch", "A:d:r:t:", "date: reference: time:", touches},
 	{"mkdir", "m:", "mode:", touches},

@@ -23,6 +23,7 @@ type wrapper struct {
 var wrappers = []wrapper{
 	{names: "command", inert: []string{"-v", "-V"}, sameShell: true},
 	{names: "builtin noglob nocorrect", sameShell: true},
+	{names: "repeat", skip: 1, sameShell: true},
 	{names: "exec", short: "a:"},
 	{
 		names: "env genv", short: "a:u:C:P:S:", long: "argv0: unset: chdir: split-string: ignore-environment",
@@ -99,6 +100,9 @@ func (w *walker) keepRedirects(inv *Invocation) {
 // wrapped returns the command among a wrapper's operands.
 func (w *walker) wrapped(wrap *wrapper, opts Options) (rest []Word, assigns []Assign) {
 	rest = opts.Operands[min(wrap.skip, len(opts.Operands)):]
+	if len(rest) > 0 && rest[0].Is("{") { // zsh's "repeat 2 { cmd }", as bash reads it
+		rest = rest[1:]
+	}
 	if !wrap.assigns {
 		return rest, nil
 	}
@@ -119,8 +123,9 @@ func (w *walker) wrapped(wrap *wrapper, opts Options) (rest []Word, assigns []As
 // splitString reads the value of env -S, which is quoted as in a shell.
 func (w *walker) splitString(text Word) []Word {
 	inner := w.forked()
-	inner.text = sanitize("env " + w.withHoles(text))
-	if stmts, err := w.parser.Statements(inner.text); err == nil && len(stmts) == 1 {
+	source, stmts, err := w.parser.Statements(sanitize("env " + w.withHoles(text)))
+	inner.text = source
+	if err == nil && len(stmts) == 1 {
 		if call, ok := stmts[0].Cmd.(*syntax.CallExpr); ok {
 			return inner.words(call.Args[1:])
 		}

@@ -8,7 +8,6 @@ import (
 	"path"
 	"strings"
 
-	"github.com/hookharness/harness/hooks/shell"
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
@@ -25,8 +24,17 @@ const (
 // Resolver resolves the paths of one call, which need not exist. The zero
 // value is ready to use, by one goroutine.
 type Resolver struct {
-	links map[string]string
-	spent int
+	entries  map[string]entry
+	listings map[string][]string
+	spent    int
+}
+
+// entry is what one step along a path finds.
+type entry struct {
+	// name is the path as the disk spells it.
+	name string
+	// link is the text of a link, and "" for any other file.
+	link string
 }
 
 // Err reports that the call names too much to look at. Since then, links and
@@ -56,16 +64,15 @@ func (r *Resolver) Target(name string) string {
 		}
 		var step string
 		step, rest, _ = strings.Cut(rest, "/")
-		next := path.Join(at, step)
-		link := r.link(next)
-		if link == "" || hops == maxLinks {
-			at = next
+		next := r.lookUp(path.Join(at, step))
+		if next.link == "" || hops == maxLinks {
+			at = next.name
 			continue
 		}
-		if hops++; path.IsAbs(link) {
+		if hops++; path.IsAbs(next.link) {
 			at = "/"
 		}
-		rest = link + "/" + rest
+		rest = next.link + "/" + rest
 	}
 	return at
 }
@@ -74,22 +81,28 @@ func (r *Resolver) Target(name string) string {
 // link, the link itself, unless a final slash or dot leads through it.
 func (r *Resolver) Entry(name string) string {
 	dir, base := path.Split(name)
-	return path.Join(r.Target(dir), base)
+	return r.lookUp(path.Join(r.Target(dir), base)).name
 }
 
-// link returns the text of a link, or "" for any other file.
-func (r *Resolver) link(name string) string {
-	text, seen := r.links[name]
-	if seen || name == "/" || isStream(name) {
-		return text
+func (r *Resolver) lookUp(name string) entry {
+	found, seen := r.entries[name]
+	if seen {
+		return found
 	}
-	if r.links == nil {
-		r.links = map[string]string{}
+	if name == "/" || isStream(name) || r.Err() != nil {
+		return entry{name: name}
+	}
+	if r.entries == nil {
+		r.entries = map[string]entry{}
 	}
 	r.spent += diskCost
-	text, _ = os.Readlink(name)
-	r.links[name] = text
-	return text
+	link, err := os.Readlink(name)
+	found = entry{name: name, link: link}
+	if !safefs.Absent(err) {
+		found.name = r.spelling(name)
+	}
+	r.entries[name] = found
+	return found
 }
 
 // isStream recognises the links to a process's own files, which here would
@@ -105,72 +118,4 @@ func (r *Resolver) IsDir(name string) bool {
 	}
 	info, err := os.Stat(name)
 	return err == nil && info.IsDir()
-}
-
-// Expand returns the absolute paths that a word names in dir, ready for
-// [Resolver.Target] or [Resolver.Entry], and none if the word is unknown. As in
-// the shell, a glob that matches nothing stands for itself.
-func (r *Resolver) Expand(w shell.Word, dir string) []string {
-	written, ok := w.In(dir)
-	if !ok {
-		return nil
-	}
-	if w.Glob && len(written) <= MaxPath {
-		pattern, _ := w.Pattern(dir)
-		if matches := r.glob(pattern); len(matches) > 0 {
-			return matches
-		}
-	}
-	return []string{written}
-}
-
-// glob differs from filepath.Glob in keeping ".." and a final slash, and in
-// passing over hidden files.
-func (r *Resolver) glob(pattern string) []string {
-	found := []string{""}
-	for step := range strings.SplitSeq(pattern[1:], "/") {
-		name, plain := unescape(step)
-		var next []string
-		for _, dir := range found {
-			switch {
-			case !r.IsDir(dir + "/"):
-			case plain:
-				next = append(next, dir+"/"+name)
-			default:
-				next = append(next, r.matches(dir+"/", step)...)
-			}
-		}
-		found = next
-	}
-	return found
-}
-
-func (r *Resolver) matches(dir, pattern string) (found []string) {
-	if strings.Contains(pattern, "[:") { // path.Match has no classes, so match more
-		pattern = pattern[:strings.IndexByte(pattern, '[')] + "*"
-	}
-	entries, _ := os.ReadDir(dir) // the shell sees no more of an unreadable directory
-	r.spent += diskCost + 2*len(entries)
-	for _, entry := range entries {
-		hidden := entry.Name()[0] == '.' && pattern[0] != '.'
-		if ok, _ := path.Match(pattern, entry.Name()); ok && !hidden {
-			found = append(found, dir+entry.Name())
-		}
-	}
-	return found
-}
-
-// unescape returns the one name that a pattern matches, if it has no wildcard.
-func unescape(pattern string) (name string, plain bool) {
-	var b strings.Builder
-	for i := 0; i < len(pattern); i++ {
-		if strings.IndexByte("*?[", pattern[i]) >= 0 {
-			return "", false
-		}
-		if pattern[i] == '\\' && i+1 < len(pattern) {
-			i++
-		}
-		b.WriteByte(pattern[i])
-	}
-	return b.String(), true
 }

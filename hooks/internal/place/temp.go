@@ -23,6 +23,7 @@ var tempFolders = [...]tempFolder{
 	{path: "/private/var/folders"},
 	{path: "/dev/shm"},
 	{path: "/var/tmp", lasting: true},
+	{path: "/private/var/tmp", lasting: true},
 	{path: "/dev", devices: true},
 	{path: "/proc/self/fd", devices: true},
 }

@@ -34,6 +34,7 @@ var systems = []tool{
 	{programs: "pfctl", shapes: []shape{{system, "-d|-F", opensFirewall}}},
 	{programs: "setenforce csrutil", shapes: []shape{{system, "0|permissive|Permissive|disable", lowersDefences}}},
 	{programs: "spctl", shapes: []shape{{system, "--master-disable|--global-disable", lowersDefences}}},
+	{programs: "security", harmless: "-h", shapes: []shape{{system, "delete-*", "delete a keychain, or what it holds"}}},
 	{programs: "killall5", shapes: []shape{{system, "", killsAll}}},
 }
 

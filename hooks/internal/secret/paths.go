@@ -54,7 +54,7 @@ const (
 func Classify(home, file string) Kind {
 	if rest, ok := inHome(home, file); ok {
 		switch {
-		case strings.HasPrefix(rest, ".ssh/"):
+		case strings.HasPrefix(strings.ToLower(rest), ".ssh/"):
 			if matches(sshPublic, path.Base(rest)) || strings.HasPrefix(rest, ".ssh/config.d/") {
 				return None
 			}
@@ -123,7 +123,9 @@ func inHome(home, file string) (string, bool) {
 }
 
 func matches(table, name string) bool {
+	name = strings.ToLower(name) // a Mac ignores case
 	return name != "" && list.Any(table, func(pattern string) bool {
+		pattern = strings.ToLower(pattern)
 		if pattern[0] != '*' && pattern[0] != name[0] {
 			return false
 		}

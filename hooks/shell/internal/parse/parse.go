@@ -38,8 +38,26 @@ type Parser struct {
 }
 
 // Statements parses text as bash, or else as zsh. On an error it returns the
-// statements before the error too.
-func (p *Parser) Statements(text string) ([]*syntax.Stmt, error) {
+// statements before the error too. Their positions are those in source, which
+// is text with the forms that only zsh has rewritten.
+func (p *Parser) Statements(text string) (source string, stmts []*syntax.Stmt, err error) {
+	stmts, err = p.eitherShell(text)
+	if _, limit := errors.AsType[LimitError](err); err != nil && !limit && len(text) <= maxShortForms {
+		if long := p.longForms(text); long != text {
+			if longStmts, longErr := p.eitherShell(long); longErr == nil {
+				text, stmts, err = long, longStmts, nil
+			}
+		}
+	}
+	if plain := withoutClobberMarks(text, stmts); plain != text {
+		if plainStmts, plainErr := p.eitherShell(plain); plainErr == nil {
+			return plain, plainStmts, nil
+		}
+	}
+	return text, stmts, err
+}
+
+func (p *Parser) eitherShell(text string) ([]*syntax.Stmt, error) {
 	stmts, err := p.parse(text, syntax.LangBash)
 	// A shell lets the end of the input close a heredoc; the parser does not.
 	for range maxRepairs {
