@@ -252,6 +252,11 @@ func (g *gitCommand) discards(states loss.State, words []shell.Word) {
 	if err == nil {
 		files, err = loss.Status(g.look, g.top, g.dir, today, pathspecs)
 	}
+	if err == nil {
+		var more []loss.File
+		more, err = g.lostInSubmodules(pathspecs)
+		files = append(files, more...)
+	}
 	for _, f := range append(files, g.changedEarlier(states|today, pathspecs)...) {
 		err = errors.Join(err, loss.Walk(g.look, f, g.spares, stake.Add))
 	}

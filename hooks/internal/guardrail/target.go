@@ -159,7 +159,7 @@ func classifyGit(rel string) (inGit bool, c class) {
 	switch {
 	case !found || regenerable(strings.TrimPrefix(before, "/")) || strings.HasSuffix(rel, ".lock"):
 		return false, 0
-	case first == "" || list.Has("objects refs head index packed-refs modules logs", first):
+	case first == "" || list.Has("objects refs reftable head index packed-refs modules logs", first):
 		return true, gitData
 	}
 	return list.Has("hooks config config.worktree worktrees rebase-merge rebase-apply lfs", first), gitState
