@@ -52,6 +52,9 @@ func (w *walker) chdir(args []Word) outcome {
 		moved.dirs = joinDirs(w.enter(operands[0]), w.enterIfEmpty(operands[0]))
 	}
 	if w.exists(moved.dirs[0], operands) {
+		if moved.dirs[0].temp { // mktemp may have failed, so [Invocation.Given] must not count on this
+			return moved.either()
+		}
 		return moved.succeeded()
 	}
 	return outcome{moved, w.state}

@@ -47,6 +47,7 @@ for file in .ssh/id_ed25519 .ssh/id_ed25519.pub .aws/credentials .bashrc Picture
 cd "$HOME"
 mkdir -p Documents Research/Packages/A/src Research/.scratch/run Research/.worktrees remotes
 echo mine >Documents/thesis.md
+for file in Documents/diary.txt Pictures/old.png; do echo mine >"$file" && touch -t 202101010000 "$file"; done
 cd Research/Packages/A
 git init -q --template=
 printf '%s\n' Manifest.toml out/ >.gitignore

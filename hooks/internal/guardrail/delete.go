@@ -1,6 +1,7 @@
 package guardrail
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -48,6 +49,8 @@ func (r *evaluation) needsLook(gone removal) bool {
 	switch {
 	case goesByName && gone.onlyOutput():
 		return false // build output can be made again
+	case gone.class != root && gone.class != disk && r.madeByLine(gone.path):
+		return false
 	case gone.class == root && gone.partial && gone.by != "rsync":
 		r.report(deleteHome, "`%s` would delete %s. Start from the folder that is meant.", gone.by, what)
 	case gone.class == root:
@@ -162,7 +165,8 @@ func (r *evaluation) lookBeforeRemoving(top string, removals []removal) {
 	})
 	switch {
 	case !stake.Empty():
-		r.report(deleteWorkspace, "`%s` would delete %s. Commit what should stay, or remove files by name.", first.by, stake.Words(r.show))
+		advice := cmp.Or(first.advice, "Commit what should stay, or remove files by name.")
+		r.report(deleteWorkspace, "`%s` would delete %s. %s", first.by, stake.Words(r.show), advice)
 	case err != nil:
 		r.report(deleteWorkspace, "`%s` would delete %s, and what that loses could not be checked: %s.", first.by, r.show(paths[0]), lookFailure(err))
 	case r.earlier.patched && !regenerable(strings.TrimPrefix(paths[0], first.base)):

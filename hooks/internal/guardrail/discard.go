@@ -105,11 +105,8 @@ func (g *gitCommand) rm() {
 
 // apply discards when it reverses the tree's own diff.
 func (g *gitCommand) apply() {
-	if g.PipedFrom == nil || !g.Has("-R", "--reverse") || g.Has("--cached", "--check") {
-		return
-	}
-	if from, ok := g.PipedFrom.Git(); ok && from.Subcommand == "diff" {
-		g.discards(loss.Changed, shell.Syntax{}.Parse(from.Args).Operands)
+	if !g.Has("--cached", "--check") {
+		g.undoesEdits(g.command, g.dir, g.Has("-R", "--reverse"))
 	}
 }
 
@@ -126,7 +123,7 @@ func (g *gitCommand) clean() {
 	states := loss.Untracked
 	if g.Has("-X") {
 		states = loss.Ignored
-	} else if g.Has("-x") {
+	} else if g.Has("-x") || g.earlier.unignored {
 		states |= loss.Ignored
 	}
 	paths := g.Operands
@@ -150,6 +147,9 @@ func (g *gitCommand) spares(f loss.File) bool {
 
 func (g *gitCommand) worktree() {
 	if len(g.Operands) < 2 || !g.Operands[0].Is("remove") || !g.Has("-f", "--force") {
+		return
+	}
+	if g.addedWorktree(g.Operands[1]) {
 		return
 	}
 	dir, _ := g.Operands[1].In(g.dir)

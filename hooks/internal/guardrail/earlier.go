@@ -1,6 +1,7 @@
 package guardrail
 
 import (
+	"path"
 	"strings"
 
 	"github.com/hookharness/harness/hooks/shell"
@@ -16,6 +17,14 @@ type earlier struct {
 	writes []write
 	moves  []move
 	shifts []shift
+	// made holds the paths that are created if they are missing. Once grafted is
+	// set, older files may have come to lie below one.
+	made    []string
+	grafted bool
+	// leftBy is the newest cd that starts from a known directory.
+	leftBy *shell.Invocation
+	// unignored is set once git may no longer ignore what it does today.
+	unignored bool
 	// dropped names the deleted branches.
 	dropped []string
 	// lastGit is the newest git command.
@@ -36,6 +45,8 @@ type write struct {
 	// content is nil if the line does not show it.
 	content *shell.Word
 	fetched bool
+	// versionOf is the end of the path of the file whose version in git it holds, or "".
+	versionOf string
 }
 
 type move struct{ from, to string }
@@ -54,6 +65,11 @@ func (e *earlier) moved(from, to string) {
 		return
 	}
 	e.moves = append(e.moves, move{from, to})
+}
+
+// changes notes that a file is changed or taken away, in case it tells git what to ignore.
+func (e *earlier) changes(file shell.Word) {
+	e.unignored = e.unignored || path.Base(file.Text) == ".gitignore" || strings.HasSuffix(file.Text, "info/exclude")
 }
 
 // lastWrite returns the newest write to a file.

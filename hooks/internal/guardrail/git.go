@@ -116,6 +116,10 @@ func (e *earlier) ranGit(inv *shell.Invocation, g shell.Git) {
 		if !has("--", ".") && !restoresFile(g) {
 			e.switched, e.lastSwitch = true, inv
 		}
+	case "rm", "mv":
+		for _, w := range g.Args {
+			e.changes(w)
+		}
 	case "tag":
 		for _, w := range g.Args {
 			e.tags = append(e.tags, w.Text)

@@ -49,6 +49,9 @@ func (g *gitCommand) dropsBranch(name shell.Word) {
 	if len(g.earlier.dropped) < maxEarlier {
 		g.earlier.dropped = append(g.earlier.dropped, name.Text)
 	}
+	if name.Known && !g.inScratch && (g.squashedOnLine(name.Text) || !g.earlier.committed && g.wasMerged(name.Text)) {
+		return
+	}
 	revisions := []string{"refs/heads/" + name.Text, "--not", "--exclude=" + name.Text}
 	for _, gone := range g.earlier.dropped {
 		revisions = append(revisions, "--exclude="+gone)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/internal/list"
+	"github.com/hookharness/harness/hooks/internal/place"
 	"github.com/hookharness/harness/hooks/shell"
 )
 
@@ -23,6 +24,8 @@ type removal struct {
 	names   []string
 	// emptied is set if all in the folder goes, but not the folder.
 	emptied bool
+	// advice, if set, replaces the usual way out that a reason offers.
+	advice string
 }
 
 // removals returns what a delete would remove.
@@ -122,8 +125,11 @@ func findFilter(find shell.Find) (names []string, onlyEmpty bool) {
 
 // computed checks a delete whose operand the line does not spell out.
 func (r *evaluation) computed(c command, w shell.Word, shape removal) []removal {
-	if r.risksRoot(c, w, shape) || c.InTemp(w) || inTempVariable(w) {
+	if r.risksRoot(c, w, shape) || inTempVariable(w) || place.NamesToolCache(w) {
 		return nil
+	}
+	if c.InTemp(w) {
+		return r.ifLeftBehind(c, w, shape)
 	}
 	if fallback, ok := w.IfEmpty(); ok && len(w.Vars) == 1 && strings.Contains(w.Text, ":-") {
 		return r.operand(c, fallback, shape) // ${OUT:-build} is meant to be build
@@ -146,6 +152,23 @@ func (r *evaluation) computed(c command, w shell.Word, shape removal) []removal 
 			shape.by, w.Text)
 	}
 	return nil
+}
+
+// ifLeftBehind returns what a delete of all in a temporary directory takes if the cd there has failed.
+func (r *evaluation) ifLeftBehind(c command, w shell.Word, shape removal) []removal {
+	cd := r.earlier.leftBy
+	takesAll := list.Has("* .* .", path.Clean(w.Text)) && len(shape.names) == 0
+	if cd == nil || !w.Known || !takesAll || c.follows(cd) {
+		return nil
+	}
+	shape.advice = "That is if the `cd` before it fails. Join the two with `&&`."
+	all := r.operand(command{c.Invocation, []string{cd.Dir}}, w, shape)
+	return slices.DeleteFunc(all, func(gone removal) bool {
+		if gone.class >= root { // it rests on a failure, and so is no refusal
+			r.report(deleteUnset, "`%s` would delete %s. %s", shape.by, r.describe(gone), shape.advice)
+		}
+		return gone.class >= root
+	})
 }
 
 // risksRoot reports a delete that is catastrophic once its variables are empty.

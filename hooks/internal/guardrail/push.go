@@ -13,7 +13,7 @@ import (
 const sharedBranches = "main master trunk develop dev release releases production prod staging stable gh-pages"
 
 func (g *gitCommand) push() {
-	if g.Has("-n", "--dry-run") {
+	if g.Has("-n", "--dry-run") || g.pushesToOwnScratch() {
 		return
 	}
 	say := func(rule hooks.Rule, format string, args ...any) {

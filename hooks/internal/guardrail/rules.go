@@ -55,7 +55,7 @@ var (
 	}
 	overwriteHome = hooks.Rule{
 		ID: "overwrite.home", Decision: hooks.Ask,
-		Summary: "replacing a dotfile of the home from the shell, or changing who may log in",
+		Summary: "replacing a dotfile or a personal file of the home from the shell, or changing who may log in",
 	}
 	overwriteSystem = hooks.Rule{
 		ID: "overwrite.system", Decision: hooks.Ask,

@@ -34,6 +34,9 @@ func (r *evaluation) invocation(script *shell.Script, inv *shell.Invocation) {
 		return
 	}
 	r.add(r.secrets.Check(inv, r.call.Host.Home, func(w shell.Word) []string { return r.spelled(inv, w) })...)
+	if (inv.Program == "cd" || inv.Program == "pushd") && inv.Dir != "" {
+		r.earlier.leftBy = inv
+	}
 	if !readOnly(inv) {
 		r.command(command{inv, r.Dirs(script, inv)})
 	}
@@ -72,6 +75,10 @@ func (r *evaluation) command(c command) {
 		r.git(c, git)
 		return
 	}
+	r.converts(c)
+	r.unpacks(c)
+	r.earlier.patched = r.earlier.patched || c.Program == "patch"
+	r.scaffolds(c)
 	r.permissions(c)
 	r.disks(c)
 	r.keys(c)
@@ -85,7 +92,11 @@ func (r *evaluation) command(c command) {
 // effects checks what a command does to files, and then remembers it.
 func (r *evaluation) effects(c command) {
 	var removals []removal
-	for _, effect := range c.Effects() {
+	effects := c.Effects()
+	for _, effect := range effects {
+		if effect.Op != shell.Append && effect.Op != shell.Touch {
+			r.earlier.changes(effect.Target)
+		}
 		switch effect.Op {
 		case shell.Delete:
 			if !effect.Inline { // those are checked with the rest of their program
@@ -100,7 +111,5 @@ func (r *evaluation) effects(c command) {
 		}
 	}
 	r.remove(removals)
-	if c.Program == "patch" {
-		r.earlier.patched = true
-	}
+	r.noteMade(c, effects)
 }

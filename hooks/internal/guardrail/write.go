@@ -20,6 +20,11 @@ func (r *evaluation) writes(c command, effect shell.Effect) (removals []removal)
 	if prefix := effect.Target.Prefix(); !effect.Target.Known && place.IsDisk(prefix) {
 		r.report(destroyDisk, "`%s` would write over the disk device %.200s. Give the user the command to run.", effect.By, effect.Target.Text)
 	}
+	if strings.HasSuffix(effect.By, "mv") {
+		r.movesToScratch(c, effect)
+	} else if effect.Op == shell.Edit && !effect.Target.Known {
+		r.replacesAll(c, effect.Target)
+	}
 	for _, name := range r.paths(c, effect.Target) {
 		for _, landing := range r.landings(c, effect, name) {
 			if landing.to == "/dev/null" {
@@ -30,14 +35,23 @@ func (r *evaluation) writes(c command, effect shell.Effect) (removals []removal)
 				continue
 			}
 			t := r.classify(landing.to, r.Target(landing.to), c.Dir)
+			gone := removal{target: t, by: effect.By, dir: c.Dir, sweeping: true}
+			isOrdinary := t.class < root && t.class != system
 			switch {
-			case t.class < root && t.class != system && blanks(c, effect) && hasContent(t.path):
-				removals = append(removals, removal{target: t, by: effect.By, dir: c.Dir, sweeping: true})
+			case isOrdinary && (blanks(c, effect) || r.restores(c, effect, landing.from, t)) && hasContent(t.path):
+				removals = append(removals, gone)
+				continue
+			case isOrdinary && r.emptiesInput(c, effect, t.path) && hasContent(t.path):
+				gone.advice = "The file is emptied before it is read. Write to another file, then move that over it."
+				removals = append(removals, gone)
 				continue
 			case t.class == control && blanks(c, effect):
 				r.changesControl("`"+effect.By+"` would change", t.path)
 			case t.class == home && effect.Op == shell.Write && isDotfile(t) && hasContent(t.path):
 				r.report(overwriteHome, "`%s` would replace all of %s. To add to it, use `>>`.", effect.By, r.show(t.path))
+			case t.isPersonal() && (effect.Op == shell.Write || effect.Op == shell.Edit):
+				r.replacesPersonal(c, removal{target: t, by: effect.By})
+				r.write("`"+effect.By+"`", t, effect.Op)
 			case effect.Op != shell.Touch || t.class == control || t.class == system:
 				r.write("`"+effect.By+"`", t, effect.Op)
 			}
@@ -98,20 +112,19 @@ func (r *evaluation) remember(c command, effect shell.Effect, from, to string) {
 		before, _ := r.read(to)
 		r.earlier.wrote(write{path: to, content: new(shell.Literal(before + effect.Content.Text))})
 	default:
-		r.earlier.wrote(write{path: to, content: effect.Content, fetched: r.fetches(c.Invocation)})
+		r.earlier.wrote(write{
+			path: to, content: effect.Content, fetched: r.fetches(c.Invocation), versionOf: r.committedVersion(c, from),
+		})
 	}
 }
 
-// blanks reports whether a write leaves nothing, noise or an old version in the file.
+// blanks reports whether a write leaves nothing or noise in the file.
 func blanks(c command, effect shell.Effect) bool {
 	if effect.Op != shell.Write {
 		return false
 	}
 	if effect.Content != nil {
 		return effect.Content.Known && strings.TrimSpace(effect.Content.Text) == ""
-	}
-	if git, ok := c.Git(); ok && git.Subcommand == "show" && len(git.Args) == 1 {
-		return strings.HasSuffix(git.Args[0].Text, ":"+effect.Target.Text)
 	}
 	void := func(w shell.Word) bool {
 		return w.Is("/dev/null", "if=/dev/null", "if=/dev/zero", "if=/dev/urandom", "if=/dev/random")

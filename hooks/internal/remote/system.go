@@ -42,6 +42,9 @@ const killsAll = "end every process that it may signal"
 
 // kill has no row, since -1 is a signal in first place and all processes after it.
 func (c call) kill() finding {
+	if which := killsBroadly(c.Invocation); which != "" {
+		return finding{rule: system, does: "end " + which}
+	}
 	if c.program != "kill" || len(c.args) < 2 || c.args[0].Is("-0", "-l", "-L") {
 		return finding{}
 	}

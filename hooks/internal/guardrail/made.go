@@ -1,0 +1,99 @@
+package guardrail
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hookharness/harness/hooks/internal/list"
+	"github.com/hookharness/harness/hooks/shell"
+	"github.com/hookharness/harness/stamp/safefs"
+)
+
+// grafters put files that are kept elsewhere under a new name.
+const grafters = "ln mount sshfs bindfs"
+
+// noteMade remembers the paths that a command creates if they are missing.
+func (r *evaluation) noteMade(c command, effects []shell.Effect) {
+	var words []shell.Word
+	for _, effect := range effects {
+		switch effect.Op {
+		case shell.Write, shell.Append, shell.Touch:
+			words = append(words, effect.Target)
+		case shell.Move: // only a plain move is followed to its origin
+			r.earlier.grafted = r.earlier.grafted || !effect.Target.Known || effect.By != "mv"
+		}
+	}
+	r.earlier.grafted = r.earlier.grafted || list.Has(grafters, c.Program)
+	dir, args := c.Dir, c.Args
+	git, isGit := c.Git()
+	if isGit {
+		dir, args = git.Dir, git.Args
+	}
+	if startsProject(c) || git.Subcommand == "worktree" && len(args) > 0 && args[0].Is("add") {
+		words = append(words, shell.Literal(".git"))
+		for _, w := range (shell.Syntax{}).Parse(args).Operands {
+			if w.Known { // a clone is named after the end of its address
+				end := strings.TrimSuffix(path.Base(w.Text), ".git")
+				words = append(words, w, shell.Literal(w.Text+"/.git"), shell.Literal(end))
+			}
+		}
+	}
+	for _, w := range words {
+		if name, known := w.In(dir); known && len(r.earlier.made) < maxEarlier {
+			r.earlier.made = append(r.earlier.made, name)
+		}
+	}
+}
+
+// madeByLine reports whether nothing is at a path today, and an earlier command on the line puts it there.
+func (r *evaluation) madeByLine(name string) bool {
+	if len(r.earlier.made) == 0 || r.earlier.grafted || exists(name) {
+		return false
+	}
+	return slices.ContainsFunc(r.earlier.made, func(made string) bool {
+		made = r.Target(made)
+		return safefs.Within(name, made) || safefs.Within(made, name) && !exists(made)
+	})
+}
+
+// givenGit returns the arguments of the git commands with a subcommand that must have succeeded by now.
+func (g *gitCommand) givenGit(subcommand string) (all []shell.Options) {
+	own, _ := g.Git()
+	for inv, succeeded := range g.Given() {
+		if before, ok := inv.Git(); ok && succeeded && before.Subcommand == subcommand && before.Dir == own.Dir {
+			all = append(all, shell.Syntax{Short: "b:B:m:"}.Parse(before.Args))
+		}
+	}
+	return all
+}
+
+// addedWorktree reports whether the line itself has added the worktree that a word names.
+func (g *gitCommand) addedWorktree(w shell.Word) bool {
+	return g.InTemp(w) || slices.ContainsFunc(g.givenGit("worktree"), func(before shell.Options) bool {
+		return len(before.Operands) > 1 && before.Operands[0].Is("add") && before.Operands[1].Text == w.Text
+	})
+}
+
+// pushesToOwnScratch reports whether a push goes to a repository that the line has made in scratch.
+func (g *gitCommand) pushesToOwnScratch() bool {
+	if len(g.Operands) == 0 {
+		return false
+	}
+	address := g.Operands[0]
+	for _, before := range g.givenGit("remote") {
+		if words := before.Operands; len(words) == 3 && words[0].Is("add") && words[1].Is(g.Operands[0].Text) {
+			address = words[2]
+		}
+	}
+	address, _ = address.CutPrefix("file://")
+	if prefix := address.Prefix(); prefix != "" && prefix[0] != '/' && prefix[0] != '.' {
+		return false // the name of a remote, or a host
+	}
+	name, known := address.In(g.dir)
+	if !known {
+		return g.InTemp(address)
+	}
+	name = g.Target(name)
+	return g.locate(name, "").class == scratch && g.madeByLine(name)
+}

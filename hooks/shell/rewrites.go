@@ -1,0 +1,46 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hookharness/harness/hooks/internal/list"
+)
+
+// otherUseOfO lists common programs whose -o names no output.
+const otherUseOfO = "unzip tar grep rg ls find ps mount ssh scp rsync"
+
+// Rewrites returns the files that a converter probably replaces: those that it
+// changes in place, or names as its output. It goes by habits that many programs
+// share, and so is less sure than [Invocation.Effects].
+func (inv *Invocation) Rewrites() []Word {
+	program, args := inv.Program, inv.Args
+	if list.Has("magick gm", program) && len(args) > 0 && args[0].Is("mogrify", "identify") {
+		program, args = args[0].Text, args[1:]
+	}
+	hasPrefix := func(prefixes string) bool {
+		return slices.ContainsFunc(args, func(w Word) bool {
+			return list.Any(prefixes, func(prefix string) bool { return strings.HasPrefix(w.Text, prefix) })
+		})
+	}
+	var outputs []Word
+	for i, arg := range args {
+		if output, ok := arg.CutPrefix("--output="); ok {
+			outputs = append(outputs, output)
+		} else if i > 0 && args[i-1].Is("-o", "--out", "--output") && !list.Has(otherUseOfO, program) {
+			outputs = append(outputs, arg)
+		}
+	}
+	switch {
+	case len(args) == 0 || len(outputs) > 0:
+		return outputs
+	case list.Has("convert magick gm", program), program == "ffmpeg" && hasPrefix("-y"):
+		return args[len(args)-1:]
+	case program == "mogrify" && !hasPrefix("-path -format"),
+		program == "sips" && hasPrefix("-Z -z -s -r -c -f --resample --rotate --crop"),
+		program == "jpegoptim" && !hasPrefix("-d --dest -n --noaction"),
+		hasPrefix("-overwrite_original --in-place --inplace --replace-input"):
+		return Syntax{}.Parse(args).Operands
+	}
+	return nil
+}
