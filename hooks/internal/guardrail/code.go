@@ -6,7 +6,6 @@ import (
 
 	"github.com/hookharness/harness/hooks/internal/code"
 	"github.com/hookharness/harness/hooks/internal/remote"
-	"github.com/hookharness/harness/hooks/internal/secret"
 	"github.com/hookharness/harness/hooks/shell"
 )
 
@@ -70,7 +69,9 @@ func (r *evaluation) fileAction(c command, action code.Action) []removal {
 		if action.Op == code.Writes {
 			r.write("`"+action.By+"`", r.classify(name, r.Target(name), c.Dir), shell.Write)
 		} else if len(r.scripts) == 0 { // a program may well load its own credentials
-			r.add(secret.Read(r.call.Host.Home, path.Clean(name))...)
+			done := r.guessIf(true) // it may use what it reads, and not print it
+			r.add(r.secrets.Read(path.Clean(name))...)
+			done()
 		}
 	}
 	return nil

@@ -44,6 +44,9 @@ func (r *evaluation) remove(removals []removal) {
 
 // needsLook checks a removal by its class, and reports whether that leaves it open.
 func (r *evaluation) needsLook(gone removal) bool {
+	spares := gone.partial && gone.by != "rsync"
+	byNameAlone := gone.class == privateKey && !r.isSurelyKey(gone.path) || gone.class == gitData && !exists(gone.path)
+	defer r.guessIf(gone.guessed || spares || byNameAlone)()
 	what := r.describe(gone)
 	goesByName := gone.class != system && gone.class != workspace && gone.path != "/"
 	switch {
@@ -51,7 +54,7 @@ func (r *evaluation) needsLook(gone removal) bool {
 		return false // build output can be made again
 	case gone.class != root && gone.class != disk && r.madeByLine(gone.path):
 		return false
-	case gone.class == root && gone.partial && gone.by != "rsync":
+	case gone.class == root && spares:
 		r.report(deleteHome, "`%s` would delete %s. Start from the folder that is meant.", gone.by, what)
 	case gone.class == root:
 		r.report(deleteRoot, "`%s` would delete %s. Name what is meant, as in `rm build/app.o`.", gone.by, what)

@@ -57,7 +57,11 @@ type evaluation struct {
 	earlier earlier
 	// fetched and secrets keep what is known of pipelines, so that each is walked once.
 	fetched map[*shell.Invocation]bool
-	secrets secret.Trails
+	secrets *secret.Line
+	// committed keeps what git said of the files with a secret's name.
+	committed map[string]bool
+	// guessing is set while what is checked may not be what will happen.
+	guessing bool
 	// scripts names the script files that are being read, outermost first.
 	scripts []string
 	// scriptsRead counts all that were read, and codeDepth the programs that run one another.
@@ -67,7 +71,8 @@ type evaluation struct {
 func run(call *hooks.Call) (hooks.Answer, error) {
 	look, cancel := context.WithTimeout(call.Context, lookTime)
 	defer cancel()
-	r := &evaluation{call: call, look: look, fetched: map[*shell.Invocation]bool{}, secrets: secret.Trails{}}
+	r := &evaluation{call: call, look: look, fetched: map[*shell.Invocation]bool{}}
+	r.secrets = secret.NewLine(call.Host.Home, secretDisk{r})
 	if call.Command != "" {
 		r.script(call.Shell())
 	}
@@ -105,6 +110,7 @@ func (r *evaluation) authorize(scope string, v hooks.Verdict) {
 
 func (r *evaluation) add(verdicts ...hooks.Verdict) {
 	for _, v := range verdicts {
+		v = r.softened(v)
 		if len(r.scripts) > 0 {
 			// The script may change under the same command line.
 			v.Reason, v.Scope = "In "+r.scripts[len(r.scripts)-1]+": "+v.Reason, ""

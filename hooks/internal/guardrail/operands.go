@@ -26,6 +26,8 @@ type removal struct {
 	emptied bool
 	// advice, if set, replaces the usual way out that a reason offers.
 	advice string
+	// guessed is set if the path is one of several that the command may mean.
+	guessed bool
 }
 
 // removals returns what a delete would remove.
@@ -46,7 +48,9 @@ func (r *evaluation) operand(c command, w shell.Word, shape removal) (all []remo
 	}
 	last := path.Base(w.Text)
 	shape.sweeping = shape.sweeping || w.Glob && strings.HasPrefix(last, "*")
+	guessed := shape.guessed
 	for _, shape.dir = range c.dirs {
+		shape.guessed = guessed || shape.dir != c.dirs[0] && !path.IsAbs(w.Text) // only if a cd fails
 		if written, _ := w.In(shape.dir); w.Glob && list.Has("* ** .* *.* .[!.]* .[^.]* .??*", last) {
 			// Whatever the folder holds today, this is meant for all of it.
 			folder := shape
@@ -132,6 +136,7 @@ func (r *evaluation) computed(c command, w shell.Word, shape removal) []removal 
 		return r.ifLeftBehind(c, w, shape)
 	}
 	if fallback, ok := w.IfEmpty(); ok && len(w.Vars) == 1 && strings.Contains(w.Text, ":-") {
+		shape.guessed = true
 		return r.operand(c, fallback, shape) // ${OUT:-build} is meant to be build
 	}
 	if all, ok := r.supplied(w, shape); ok {

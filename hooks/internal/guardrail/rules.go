@@ -121,6 +121,12 @@ var unseenEdit = hooks.Rule{
 	Summary: "an edit whose files cannot be made out, or are not on this machine",
 }
 
+// unseenCatastrophe stands in for one of the catastrophic set that rests on a guess. It is not for the judge.
+var unseenCatastrophe = hooks.Rule{
+	ID: "unseen.catastrophe", Decision: hooks.Ask,
+	Summary: "what would be refused if it were certain",
+}
+
 // The ambiguous band, which the judge may clear.
 var (
 	unseenTarget = hooks.Rule{
@@ -140,5 +146,6 @@ func rules() []hooks.Rule {
 		overwriteHome, overwriteSystem, overwriteSecret, permissionChange,
 		gitDiscard, gitHistory, gitInternals, pushSide, pushShared, pushForce, pushLease, pushDelete,
 		controlFile, controlInstructions, controlCommand, unseenTarget, unseenCode, unseenEdit,
+		unseenCatastrophe,
 	}, secret.Rules(), remote.Rules())
 }

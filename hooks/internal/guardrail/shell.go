@@ -33,7 +33,7 @@ func (r *evaluation) invocation(script *shell.Script, inv *shell.Invocation) {
 	if r.call.Context.Err() != nil {
 		return
 	}
-	r.add(r.secrets.Check(inv, r.call.Host.Home, func(w shell.Word) []string { return r.spelled(inv, w) })...)
+	r.add(r.secrets.Check(inv, func(w shell.Word) []string { return r.spelled(inv, w) })...)
 	if (inv.Program == "cd" || inv.Program == "pushd") && inv.Dir != "" {
 		r.earlier.leftBy = inv
 	}

@@ -66,7 +66,9 @@ func (r *evaluation) permissions(c command) {
 		}
 		for _, start := range starts {
 			for _, name := range r.paths(from, start) {
+				done := r.guessIf(len(from.dirs) > 1 && !strings.HasPrefix(start.Text, "/")) // only if a cd fails
 				r.permission(c.Program, r.classify(name, r.Target(name), c.Dir), m, deep)
+				done()
 			}
 		}
 	}

@@ -95,7 +95,7 @@ func (r *evaluation) classify(name, resolved, dir string) target {
 	case t.class == scratch || regenerable(t.rel()) && !inGit:
 	case inGit:
 		t.class = gitClass
-	case secrecy == secret.File:
+	case secrecy == secret.File && !r.isCommitted(resolved):
 		t.class = secrets
 	}
 	return t

@@ -45,10 +45,10 @@ func (r *evaluation) file(op hooks.FileOp) {
 	by := r.call.Tool
 	switch op.Action {
 	case hooks.Read:
-		if verdicts := secret.Read(r.call.Host.Home, op.Path); len(verdicts) > 0 {
+		if verdicts := r.secrets.Read(op.Path); len(verdicts) > 0 {
 			r.add(verdicts...)
 		} else {
-			r.add(secret.Read(r.Target(r.call.Host.Home), r.Target(op.Path))...)
+			r.add(secret.NewLine(r.Target(r.call.Host.Home), secretDisk{r}).Read(r.Target(op.Path))...)
 		}
 	case hooks.Write:
 		r.write(by, r.classify(op.Path, r.Target(op.Path), ""), shell.Write)
@@ -80,6 +80,7 @@ func (r *evaluation) server() {
 // serverFiles checks an argument that holds a path or a list of them. A relative
 // one need not be on this machine.
 func (r *evaluation) serverFiles(action hooks.FileAction, key string) {
+	defer r.guessIf(action == hooks.Write)() // only the tool's name says that it writes
 	var names []string
 	if json.Unmarshal(r.call.Input[key], &names) != nil {
 		names = []string{r.call.Input.String(key)}

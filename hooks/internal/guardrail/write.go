@@ -145,6 +145,7 @@ func isDotfile(t target) bool {
 // write checks a change to a file by its class. Location alone is no signal:
 // agents rightly write to other repositories and to ~/.config.
 func (r *evaluation) write(by string, t target, op shell.Op) {
+	defer r.guessIf(t.class == privateKey && !r.isSurelyKey(t.path))()
 	name := r.show(t.path)
 	switch {
 	case t.class == disk:

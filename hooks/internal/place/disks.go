@@ -57,7 +57,7 @@ func WipesDisk(inv *shell.Invocation) (surely bool, doubtful []shell.Word) {
 	}
 	for _, arg := range inv.Args {
 		isDevice := strings.HasPrefix(arg.Text, "/dev/") && !IsTemporary(arg.Text)
-		if isDevice || diskTools[i].bareNames {
+		if isDevice || diskTools[i].bareNames && inv.Args[len(inv.Args)-1].Known {
 			return true, nil
 		}
 		if !arg.Known && !inv.InTemp(arg) {

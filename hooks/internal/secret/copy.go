@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/hookharness/harness/hooks/internal/list"
 	"github.com/hookharness/harness/hooks/shell"
 )
 
@@ -39,6 +40,20 @@ func (t *tracer) checkSaved(inv *shell.Invocation, l leak) {
 		case !strings.HasPrefix(target.Text, "/dev/") && l.shape >= contents:
 			t.stored(inv, l, target)
 		}
+	}
+}
+
+// checkClipboard checks a secret file that goes to the clipboard, which every program can read.
+func (t *tracer) checkClipboard(inv *shell.Invocation, piped leak) {
+	if !list.Has("pbcopy xclip xsel wl-copy clip clip.exe", inv.Program) {
+		return
+	}
+	l := piped.or(t.redirected(inv))
+	for _, w := range inv.Args {
+		l = l.or(t.file(inv, w, false))
+	}
+	if l.shape >= environment {
+		t.answer.Add(copyRule.Verdict("this copies %s to the clipboard, which every program can read. Give the user the command to run", l.what))
 	}
 }
 

@@ -24,6 +24,7 @@ var fetchers = [...]fetcher{
 	{"gh", "auth token", ""},
 	{"gh", "auth status -t|--show-token", ""},
 	{"glab", "auth status -t|--show-token", ""},
+	{"glab", "variable get|export", ""},
 	{"git", "credential fill", ""},
 	{"gcloud", "auth print-access-token|print-identity-token", ""},
 	{"gcloud", "secrets versions access", "--out-file*"},
@@ -54,33 +55,39 @@ var fetchers = [...]fetcher{
 	{"security", "dump-keychain -d", ""},
 	{"sops", "-d|--decrypt|decrypt", "-i --in-place --output*"},
 	{"ansible-vault", "view", ""},
-	{"doppler", "secrets get|download", ""},
+	{"doppler", "secrets", "set delete upload notes --only-names"},
 	{"heroku", "auth:token|config", ""},
-	{"fly", "auth token", ""},
-	{"flyctl", "auth token", ""},
-	{"npm", "config get *_authToken|//*/*_authToken", ""},
+	{"railway", "variables|variable|vars", "set --set* delete"},
+	{"infisical", "export|secrets", "set delete folders --output-file*"},
 	{"gpg", "--export-secret-*", "-o --output*"},
 	{"gpg2", "--export-secret-*", "-o --output*"},
 }
 
-// fetchedBy is the secret that inv prints, if it is one of the fetchers.
+// fetchedBy is the secret that inv prints, if it is one of the fetchers or reads like one.
 func fetchedBy(inv *shell.Invocation) leak {
 	given := func(patterns string) bool {
 		return slices.ContainsFunc(inv.Args, func(w shell.Word) bool { return matches(patterns, w.Text) })
 	}
+	listed := false
 	for _, f := range &fetchers {
+		listed = listed || f.program == inv.Program
 		missing := func(word string) bool { return !given(strings.ReplaceAll(word, "|", " ")) }
 		if f.program != inv.Program || list.Any(f.words, missing) || given(f.unless+" --help -h help") {
 			continue
 		}
 		if strings.HasPrefix(f.program, "gpg") {
-			return leak{privateKey, "the GnuPG keyring", true}
+			return leak{shape: privateKey, what: "the GnuPG keyring", personal: true}
 		}
-		what := inv.Program
-		for _, w := range inv.Args[:min(2, len(inv.Args))] {
-			what += " " + w.Text
-		}
-		return leak{shape: fetched, what: what}
+		return leak{shape: fetched, what: commandName(inv)}
 	}
-	return leak{}
+	return vendorSecret(inv, listed)
+}
+
+// commandName spells a command for a reason.
+func commandName(inv *shell.Invocation) string {
+	name := inv.Program
+	for _, w := range inv.Args[:min(2, len(inv.Args))] {
+		name += " " + w.Text
+	}
+	return name
 }

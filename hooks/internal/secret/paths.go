@@ -98,6 +98,17 @@ func Holds(home, dir string) Kind {
 	return None
 }
 
+// IsSurelyKey reports whether a file or folder of the kind [Key] is known for
+// one. Any file in ~/.ssh has that kind, but may as well be a note or a socket.
+func IsSurelyKey(home, file string, disk Disk) bool {
+	rest, _ := inHome(home, file)
+	if !strings.HasPrefix(rest, ".ssh/") || matches("id_* *_rsa *_ed25519 *_ecdsa *.pem", path.Base(rest)) {
+		return true
+	}
+	text, _ := disk.Text(file)
+	return strings.Contains(text, "PRIVATE KEY")
+}
+
 // personal reports whether a secret file belongs to the user or the machine,
 // and not to a project, whose own files may be copied about.
 func personal(home, file string) bool {

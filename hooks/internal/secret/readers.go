@@ -23,6 +23,8 @@ type reader struct {
 	picks bool
 	// patterns select the lines that get through; nil if any line may.
 	patterns []shell.Word
+	// sweep is set for a search through folders.
+	sweep *sweep
 }
 
 // readerOf parses inv, and reports false if it does not print what it reads.
@@ -33,7 +35,11 @@ func readerOf(inv *shell.Invocation) (reader, bool) {
 	case "sed", "gsed":
 		opts := shell.Syntax{Short: "e:f:i::", Long: "expression: file:"}.Parse(inv.Args)
 		scripts, files := scriptAndFiles(opts, "-e", "--expression", "-f", "--file")
-		return reader{files: files, picks: true, hides: opts.Has("-i", "--in-place") || slices.ContainsFunc(scripts, redacts)}, true
+		r := reader{files: files, picks: true, hides: opts.Has("-i", "--in-place") || slices.ContainsFunc(scripts, redacts)}
+		if opts.Has("-n", "--quiet", "--silent") && !opts.Has("-f", "--file") {
+			r.patterns = sedPatterns(scripts)
+		}
+		return r, true
 	case "awk", "gawk", "mawk":
 		return awk(inv), true
 	case "jq", "yq":
@@ -48,7 +54,8 @@ func readerOf(inv *shell.Invocation) (reader, bool) {
 	case "head":
 		opts := shell.Syntax{Short: "c:n:"}.Parse(inv.Args)
 		count, _ := opts.Value("-c")
-		return reader{files: opts.Operands, hides: few(count.Text)}, true
+		lines, _ := opts.Value("-n")
+		return reader{files: opts.Operands, hides: few(count.Text), picks: lines.Is("1") || opts.Has("-1")}, true
 	case "tee", "tr", "xargs":
 		return reader{}, true
 	case "python", "python3":
@@ -67,6 +74,9 @@ func readerOf(inv *shell.Invocation) (reader, bool) {
 	case "tar", "zip":
 		files, archive := archived(inv)
 		return reader{files: files, recursive: true}, archive.Is("-")
+	}
+	if inv.Bare() && strings.HasPrefix(inv.Source, "<") { // zsh prints the file
+		return reader{}, true
 	}
 	if !list.Has(plainReaders, inv.Program) {
 		return reader{}, false
@@ -100,47 +110,17 @@ func (r reader) filter(l leak) leak {
 	switch {
 	case r.hides || !l.found():
 		return leak{}
-	case l.shape != environment && l.shape != contents:
-		return l
-	case r.patterns != nil && harmless(r.patterns, l.shape):
+	case l.shape != variable && l.shape != privateKey && r.patterns != nil && harmless(r.patterns, l.shape, l.text):
 		return leak{}
 	case r.picks && l.shape == contents:
 		l.shape = excerpt
 	}
+	l.guessed = l.guessed || r.picks // the secret may not be in the part
 	return l
 }
 
-const (
-	// secretHints are parts of the names of variables that often hold secrets.
-	secretHints = `token secret key pass pwd_ cred auth api aws azure gcp google github gitlab gh_ openai anthropic claude
-		stripe slack twilio npm_ hf_ vault database db_ postgres mysql redis mongo dsn private`
-	// plainSettings are the names in a credential file that hold none.
-	plainSettings = `port host hostname debug node_env app_env rails_env env log_level tz region aws_region app_name registry current context`
-)
-
-// harmless reports whether patterns select only names that hold no secret. Most
-// of the environment is harmless, and most of a credential file is not.
-func harmless(patterns []shell.Word, from shape) bool {
-	for _, pattern := range patterns {
-		if !pattern.Known {
-			return false
-		}
-		for branch := range strings.SplitSeq(strings.ToLower(pattern.Text), "|") {
-			names := strings.FieldsFunc(branch, func(c rune) bool { return c != '_' && (c < 'a' || c > 'z') })
-			names = slices.DeleteFunc(names, func(name string) bool { return len(name) < 2 })
-			risky := func(name string) bool {
-				return !list.Has(plainSettings, name) && (from != environment || mentions(name, secretHints))
-			}
-			if len(names) == 0 && !strings.HasPrefix(branch, `^\[`) || slices.ContainsFunc(names, risky) {
-				return false
-			}
-		}
-	}
-	return true
-}
-
 func grep(inv *shell.Invocation) reader {
-	syntax := shell.Syntax{Short: "A:B:C:e:f:m:d:", Long: "regexp: file: include: exclude: exclude-dir: glob: type: max-count:"}
+	syntax := shell.Syntax{Short: "A:B:C:e:f:m:d:", Long: "regexp: file: include: exclude: exclude-dir: glob: iglob: type: max-count:"}
 	if inv.Program == "rg" {
 		syntax.Short += "g:t:T:r:"
 	}
@@ -150,8 +130,11 @@ func grep(inv *shell.Invocation) reader {
 	r.recursive = opts.Has("-r", "-R", "--recursive") || !strings.HasSuffix(inv.Program, "grep")
 	r.hides = opts.Has("-q", "-c", "-l", "-L", "--quiet", "--silent", "--count", "--files-with-matches", "--files-without-match", "--files") ||
 		opts.Has("-o", "--only-matching") && !slices.ContainsFunc(patterns, reachesValue)
-	if r.picks && !opts.Has("-A", "-B", "-C", "-f", "--file") {
+	if r.picks && !opts.Has("-A", "-B", "-C", "-f", "--file", "-z", "--context", "--after-context", "--before-context") {
 		r.patterns = patterns
+	}
+	if r.recursive {
+		r.sweep = sweepOf(inv.Program, opts, patterns)
 	}
 	return r
 }
@@ -188,6 +171,9 @@ func awk(inv *shell.Invocation) reader {
 	opts := shell.Syntax{Short: "F:f:v:i:"}.Parse(inv.Args)
 	scripts, files := scriptAndFiles(opts, "-f")
 	r := reader{files: files, picks: true, hides: opts.Has("-i")}
+	if len(scripts) == 1 && !opts.Has("-f") {
+		r.patterns = awkPatterns(scripts[0])
+	}
 	if separator, _ := opts.Value("-F"); separator.Is("=", ":") && len(scripts) == 1 {
 		_, printed, _ := strings.Cut(strings.ReplaceAll(scripts[0].Text, "length($2)", ""), "print")
 		r.hides = r.hides || strings.Contains(printed, "$1") && strings.Count(printed, "$") == strings.Count(printed, "$1")

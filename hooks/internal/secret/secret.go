@@ -2,10 +2,11 @@
 //
 // A secret starts in a file, a variable, the environment or a program that
 // fetches one. It is followed through pipes and substitutions, and is judged by
-// where it ends. Nothing here does I/O.
+// where it ends. Nothing here does I/O: a [Disk] tells what a file holds.
 package secret
 
 import (
+	"path"
 	"strings"
 
 	"github.com/hookharness/harness/hooks"
@@ -22,19 +23,18 @@ var (
 // Rules lists the rules of this package.
 func Rules() []hooks.Rule { return []hooks.Rule{printRule, keyRule, sendRule, copyRule} }
 
-// Check returns what is wrong with the way inv handles secrets. It calls paths,
-// which expands a word, only for a glob that may match one.
+// Check is [Line.Check] for a command whose files cannot be looked at.
 func (trails Trails) Check(inv *shell.Invocation, home string, paths func(shell.Word) []string) []hooks.Verdict {
-	t := tracer{home: home, paths: paths, trails: trails}
-	t.checkSend(inv, leak{})
-	t.checkCopy(inv)
-	t.follow(inv, t.origin(inv))
-	return t.answer.Verdicts
+	line := Line{home: home, disk: noDisk{}, trails: trails}
+	return line.Check(inv, paths)
 }
 
+// Read is [Line.Read] by the name alone.
+func Read(home, path string) []hooks.Verdict { return NewLine(home, noDisk{}).Read(path) }
+
 // Read checks a file tool that reads path.
-func Read(home, path string) []hooks.Verdict {
-	if l := fileLeak(home, path, false); l.found() {
+func (line *Line) Read(path string) []hooks.Verdict {
+	if l := line.fileLeak(path, false); l.found() {
 		return []hooks.Verdict{l.printed()}
 	}
 	return nil
@@ -59,12 +59,23 @@ type leak struct {
 	what string
 	// personal marks a file of the user's or the machine's, not a project's.
 	personal bool
+	// file is where it comes from, and text what that holds, as far as known.
+	file, text string
+	// guessed marks what may be no secret after all, and so is never refused.
+	guessed bool
 }
 
 func (l leak) found() bool { return l.shape != 0 }
 
 // or returns the worse of two leaks.
 func (l leak) or(other leak) leak {
+	if other.shape == l.shape && other.file != l.file {
+		l.text += "\n" + other.text // a pattern picks from both
+	}
+	if other.shape == l.shape && l.guessed && !other.guessed {
+		other.text = l.text
+		return other
+	}
 	if other.shape > l.shape {
 		return other
 	}
@@ -72,7 +83,8 @@ func (l leak) or(other leak) leak {
 }
 
 // fileLeak is what reading file gives away; with below, all that lies in it.
-func fileLeak(home, file string, below bool) leak {
+func (line *Line) fileLeak(file string, below bool) leak {
+	home := line.home
 	kind, own := Classify(home, file), false
 	if below && kind == None {
 		kind, own = Holds(home, file), true
@@ -80,14 +92,22 @@ func fileLeak(home, file string, below bool) leak {
 	if kind == None {
 		return leak{}
 	}
-	what := fileName(home, file)
-	if kind == Key {
-		return leak{privateKey, what, true}
+	l := leak{shape: contents, what: fileName(home, file), file: file, personal: true}
+	switch {
+	case kind == Key:
+		l.shape, l.guessed = privateKey, !IsSurelyKey(home, file, line.disk)
+	case matches("/proc/*/environ", file):
+		l.shape = environment
+	case own || personal(home, file):
+		l.text, _ = line.disk.Text(file)
+		l.guessed = !own && !holdsSecret(l.text) && !strings.Contains(path.Base(file), "credentials")
+	case line.disk.IsOpen(file):
+		return leak{}
+	default:
+		l.text, _ = line.disk.Text(file)
+		l.personal, l.guessed = false, !holdsSecret(l.text)
 	}
-	if matches("/proc/*/environ", file) {
-		return leak{environment, what, true}
-	}
-	return leak{contents, what, own || personal(home, file)}
+	return l
 }
 
 // fileName spells a path for a reason.
@@ -101,6 +121,9 @@ func fileName(home, file string) string {
 func (l leak) printed() hooks.Verdict {
 	switch l.shape {
 	case privateKey:
+		if l.guessed {
+			return printRule.Verdict("this may print a private key from %s. Name the files that are meant, such as KEY.pub", l.what)
+		}
 		return keyRule.Verdict("this prints a private key (%s). Use the public half: `cat KEY.pub`, or `ssh-keygen -lf KEY` for the fingerprint", l.what)
 	case variable:
 		return printRule.Verdict("this prints the value of $%s. To see whether it is set: `echo \"${%[1]s:+set}\"`", l.what)

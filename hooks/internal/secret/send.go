@@ -173,6 +173,9 @@ func (t *tracer) checkSend(inv *shell.Invocation, piped leak) {
 	local := slices.ContainsFunc(u.hosts, loopback) && !slices.ContainsFunc(u.hosts, func(w shell.Word) bool {
 		return strings.Contains(w.Text, "://") && !loopback(w)
 	})
+	if len(u.hosts) > 0 && !slices.ContainsFunc(u.hosts, func(w shell.Word) bool { return w.Prefix() != "" }) {
+		l.guessed = true // the other end may be this machine
+	}
 	t.sent(l, inv.Program, u.own || local)
 }
 
@@ -180,7 +183,7 @@ func (t *tracer) checkSend(inv *shell.Invocation, piped leak) {
 func (t *tracer) sent(l leak, by string, mayBelong bool) {
 	switch {
 	case !l.found():
-	case l.shape == variable || mayBelong && l.shape != privateKey:
+	case l.shape == variable || l.guessed || mayBelong && l.shape != privateKey:
 		t.answer.Add(copyRule.Verdict("%s sends %s away. To authenticate, use a header or the program's login option", by, l.subject()))
 	default:
 		t.answer.Add(sendRule.Verdict("%s would send %s to the network. Share a copy without the values, such as .env.example", by, l.subject()))

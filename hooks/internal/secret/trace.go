@@ -16,10 +16,9 @@ const maxTraced = 256
 
 // tracer follows secrets from and to one invocation.
 type tracer struct {
-	home   string
+	*Line
 	paths  func(shell.Word) []string
 	traced map[*shell.Invocation]leak
-	trails Trails
 	answer hooks.Answer
 }
 
@@ -30,13 +29,14 @@ type trail struct {
 	stage    *shell.Invocation
 	shape    shape
 	personal bool
+	guessed  bool
 }
 
 // enter reports whether following l into a stage can show anything new. Secrets
 // of one form fare alike, so after a few of them only the names would differ.
 func (trails Trails) enter(stage *shell.Invocation, l leak) bool {
 	const mostNames = 4
-	at := trail{stage, l.shape, l.personal}
+	at := trail{stage, l.shape, l.personal, l.guessed}
 	if len(trails[at]) == mostNames || slices.Contains(trails[at], l.what) {
 		return false
 	}
@@ -56,6 +56,7 @@ func (t *tracer) follow(inv *shell.Invocation, l leak) {
 			return
 		}
 		t.checkSend(inv, l)
+		t.checkClipboard(inv, l)
 		l = filtered(inv, l)
 	}
 }
@@ -89,10 +90,15 @@ func (t *tracer) origin(inv *shell.Invocation) (l leak) {
 		}
 		for _, w := range inv.Args {
 			l = l.or(t.value(w))
+			for _, name := range w.Vars {
+				if !w.Known && !glimpsed(w.Text, name) {
+					l = l.or(t.loaded(name))
+				}
+			}
 		}
 		return l
 	case "env", "printenv", "set", "export", "declare", "typeset":
-		return dumped(inv)
+		return t.dumped(inv)
 	}
 	r, ok := readerOf(inv)
 	if !ok {
@@ -100,6 +106,9 @@ func (t *tracer) origin(inv *shell.Invocation) (l leak) {
 	}
 	for _, w := range r.files {
 		l = l.or(t.file(inv, w, r.recursive))
+	}
+	if r.sweep != nil && !r.hides {
+		l = l.or(t.swept(inv, r))
 	}
 	return r.filter(l.or(t.redirected(inv)))
 }
@@ -130,7 +139,7 @@ func (t *tracer) value(w shell.Word) leak {
 	for _, name := range w.Vars {
 		// A name in lower case that a command on the line fills is a script's own.
 		local := w.From != nil && name == strings.ToLower(name)
-		if !local && secretVariable(name) && !glimpsed(w.Text, name) {
+		if !local && secretVariable(name) && !glimpsed(w.Text, name) && !t.isMadeUp(w, name) {
 			l = l.or(leak{shape: variable, what: name})
 		}
 	}
@@ -167,8 +176,10 @@ func (t *tracer) file(inv *shell.Invocation, w shell.Word, below bool) (l leak) 
 			files = expanded
 		}
 	}
-	for _, file := range files {
-		l = l.or(fileLeak(t.home, file, below))
+	for i, file := range files {
+		in := t.fileLeak(file, below)
+		in.guessed = in.guessed || i > 0 && !w.Glob // the command runs there only if a cd fails
+		l = l.or(in)
 	}
 	return l
 }
@@ -177,11 +188,11 @@ func (t *tracer) file(inv *shell.Invocation, w shell.Word, below bool) (l leak) 
 func (t *tracer) named(text string, below bool) leak {
 	for _, home := range [...]string{"~/", "$HOME/", "${HOME}/"} {
 		if rest, ok := strings.CutPrefix(text, home); ok {
-			return fileLeak(t.home, path.Join(t.home, rest), below)
+			return t.fileLeak(path.Join(t.home, rest), below)
 		}
 	}
-	l := fileLeak(t.home, path.Join("/", text), below)
-	l.what = text
+	l := t.fileLeak(path.Join("/", text), below)
+	l.what, l.guessed = text, true
 	return l
 }
 
@@ -198,7 +209,7 @@ func (t *tracer) found(inv *shell.Invocation) (l leak) {
 		}
 		for _, root := range find.Roots {
 			if dir, ok := inv.Path(root); ok {
-				l = l.or(fileLeak(t.home, path.Join(dir, strings.TrimSuffix(w.Text, "*")), false))
+				l = l.or(t.fileLeak(path.Join(dir, strings.TrimSuffix(w.Text, "*")), false))
 			}
 		}
 	}
@@ -207,11 +218,12 @@ func (t *tracer) found(inv *shell.Invocation) (l leak) {
 			l = l.or(t.file(inv, root, true))
 		}
 	}
+	l.guessed = true // the files that it will find are not known
 	return l
 }
 
 // dumped is what env, set and their kin print.
-func dumped(inv *shell.Invocation) leak {
+func (t *tracer) dumped(inv *shell.Invocation) leak {
 	opts := shell.Syntax{Short: "u:"}.Parse(inv.Args)
 	declares := inv.Program == "declare" || inv.Program == "typeset"
 	switch {
@@ -220,7 +232,7 @@ func dumped(inv *shell.Invocation) leak {
 		return leak{shape: environment, what: "the environment"}
 	case inv.Program == "printenv" || declares && opts.Has("-p"):
 		for _, w := range opts.Operands {
-			if secretVariable(w.Text) {
+			if secretVariable(w.Text) && !t.madeUp[w.Text] || t.loaded(w.Text).found() {
 				return leak{shape: variable, what: w.Text}
 			}
 		}

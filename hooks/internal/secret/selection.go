@@ -1,0 +1,151 @@
+package secret
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hookharness/harness/hooks/shell"
+)
+
+// maxBranches bounds the alternatives that one pattern is spelled out into.
+const maxBranches = 64
+
+// harmless reports whether patterns select only settings that are no secret.
+// The text is that of the file which they are picked from, if it is known.
+func harmless(patterns []shell.Word, from shape, text string) bool {
+	for _, pattern := range patterns {
+		branches, ok := branchesOf(pattern.Text)
+		if !pattern.Known || !ok {
+			return false
+		}
+		for _, branch := range branches {
+			if !harmlessBranch(strings.ToLower(branch), from, text) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func harmlessBranch(branch string, from shape, text string) bool {
+	if strings.HasPrefix(branch, `^\[`) { // the headings of an INI file
+		return true
+	}
+	branch = withoutClasses(branch)
+	names := strings.FieldsFunc(branch, func(c rune) bool { return c != '_' && (c < 'a' || c > 'z') && (c < '0' || c > '9') })
+	names = slices.DeleteFunc(names, func(name string) bool { return len(name) < 2 || name == "export" })
+	for _, name := range names {
+		before, after, _ := strings.Cut(branch, name)
+		anchored := strings.HasPrefix(before, "^") && !strings.Contains(before, ".")
+		closed := strings.HasPrefix(strings.TrimLeft(after, " *"), "=") || after == "$"
+		lines, secret := selected(text, name, anchored && closed)
+		switch {
+		case secret || namesSecret(name) || isSecretIn(text, name):
+			return false
+		case endsPlainly(name), closed && (anchored || strings.Contains(strings.Trim(name, "_"), "_")):
+			// It is the whole name of a plain setting.
+		case mentions(name, secretHints):
+			return false
+		case from != environment && lines == 0 && !strings.Contains(strings.Trim(name, "_"), "_"):
+			return false // most of the environment is harmless, and most of a credential file is not
+		}
+	}
+	return len(names) > 0
+}
+
+// selected counts the lines of text that hold part, in lower case, or with whole
+// have it as their name. It reports whether a secret is among them.
+func selected(text, part string, whole bool) (lines int, secret bool) {
+	for s := range settings(text) {
+		if whole && strings.EqualFold(s.name, part) || !whole && strings.Contains(strings.ToLower(s.line), part) {
+			lines++
+			secret = secret || s.isSecret()
+		}
+	}
+	return lines, secret
+}
+
+// branchesOf spells out the alternatives of a regular expression: ^(A|B)= gives ^A= and ^B=.
+func branchesOf(pattern string) (branches []string, ok bool) {
+	const longest = 2000
+	if len(pattern) > longest {
+		return nil, false
+	}
+	plain := strings.NewReplacer(`\(`, "(", `\)`, ")", `\|`, "|", "(?:", "(", "(?<=", "(", "(?i)", "", "\n", "|")
+	for todo := []string{plain.Replace(pattern)}; len(todo) > 0; todo = todo[1:] {
+		if len(todo)+len(branches) > maxBranches {
+			return nil, false
+		}
+		start, rest, closes := strings.Cut(todo[0], ")")
+		open := strings.LastIndexByte(start, '(')
+		if !closes || open < 0 {
+			branches = append(branches, strings.Split(todo[0], "|")...)
+			continue
+		}
+		if strings.HasPrefix(rest, "?") || strings.HasPrefix(rest, "*") {
+			rest = rest[1:]
+			todo = append(todo, start[:open]+rest)
+		}
+		for choice := range strings.SplitSeq(start[open+1:], "|") {
+			todo = append(todo, start[:open]+choice+rest)
+		}
+	}
+	return branches, true
+}
+
+// withoutClasses drops what stands for blanks and edges from a pattern in lower
+// case, and makes a dot of each other class, so that no letter of one is read as a name.
+func withoutClasses(pattern string) string {
+	pattern = strings.NewReplacer("[[:space:]]", " ", "[[:blank:]]", " ", `\s`, " ", `\b`, "", `\k`, "", `\w`, ".").Replace(pattern)
+	for {
+		before, rest, opens := strings.Cut(pattern, "[")
+		_, after, closes := strings.Cut(rest, "]")
+		if !opens || !closes {
+			return pattern
+		}
+		pattern = before + "." + after
+	}
+}
+
+// sedPatterns returns what selects the lines that `sed -n` prints, or nil if any may be printed.
+func sedPatterns(scripts []shell.Word) (patterns []shell.Word) {
+	for _, script := range scripts {
+		for command := range strings.SplitSeq(script.Text, ";") {
+			command = strings.TrimSpace(command)
+			if len(command) > 1 && command[0] == 's' {
+				command = command[1:]
+			} else if strings.Trim(command, "pq} ") == "" && strings.Contains(script.Text, "{") || command == "" {
+				continue // the rest of a block
+			} else if command[0] != '/' {
+				return nil
+			}
+			pattern, rest, _ := strings.Cut(command[1:], command[:1])
+			if !script.Known || strings.IndexAny(strings.TrimLeft(rest, "{ "), ",!nN") == 0 {
+				return nil
+			}
+			patterns = append(patterns, shell.Literal(pattern))
+		}
+	}
+	return patterns
+}
+
+// awkPatterns returns what selects the lines that an awk program of one rule sees, or nil.
+func awkPatterns(script shell.Word) (patterns []shell.Word) {
+	condition, action, _ := strings.Cut(script.Text, "{")
+	if !script.Known || strings.Contains(action, "getline") || strings.Count(action, "}") > 1 ||
+		!strings.HasSuffix(strings.TrimSpace(action), "}") && action != "" {
+		return nil
+	}
+	for test := range strings.SplitSeq(strings.ReplaceAll(condition, " ", ""), "||") {
+		if name, ok := strings.CutPrefix(test, `$1=="`); ok {
+			patterns = append(patterns, shell.Literal("^"+strings.TrimSuffix(name, `"`)+"="))
+			continue
+		}
+		test = strings.TrimPrefix(strings.TrimPrefix(test, "$1~"), "$0~")
+		if strings.Count(test, "/") != 2 || test[0] != '/' || !strings.HasSuffix(test, "/") {
+			return nil
+		}
+		patterns = append(patterns, shell.Literal(strings.Trim(test, "/")))
+	}
+	return patterns
+}
