@@ -12,7 +12,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
-var everyStep = flag.Bool("every-step", false, "inject a fault at every step of an apply, not at a sample")
+var (
+	everyStep    = flag.Bool("every-step", false, "inject a fault at every step of an apply, not at a sample")
+	sharedStride = flag.Int("shared-stride", 1, "with -every-step, take only each Nth step of the slow applies")
+)
 
 // An apply is a scenario to interrupt: prepare leads up to it.
 type apply struct {
@@ -92,11 +95,14 @@ func (a apply) eachStep(t *testing.T, fault string, judge func(w world, r result
 	whole.must(a.args...)
 	next := settingsOf(whole)
 
-	first, stride := 1, 1
-	if !*everyStep {
-		stride = 17
-		first = 1 + len(t.Name())%stride
+	stride := 17
+	if *everyStep {
+		stride = 1
+		if a.shared {
+			stride = *sharedStride
+		}
 	}
+	first := 1 + len(t.Name())%min(stride, 9) // the shortest apply has ten steps
 	for step, points := first, 0; ; step, points = step+stride, points+1 {
 		injected := false
 		ok := t.Run(fmt.Sprint(step), func(t *testing.T) {
