@@ -17,20 +17,8 @@ func (d secretDisk) Text(file string) (string, bool) { return d.read(d.Target(fi
 // IsOpen implements [secret.Disk].
 func (d secretDisk) IsOpen(file string) bool {
 	file = d.Target(file)
-	if len(d.earlier.origins(file)) > 0 {
-		return false
-	}
-	written := false
-	for _, w := range d.earlier.writes {
-		if w.path != file {
-			continue
-		}
-		if w.content == nil || !w.content.Known || strings.Contains(w.content.Text, "$") {
-			return false
-		}
-		written = true
-	}
-	return written && !hasContent(file) || d.isCommitted(file)
+	_, written := d.earlier.lastWrite(file)
+	return !written && len(d.earlier.origins(file)) == 0 && d.isCommitted(file)
 }
 
 // isCommitted reports whether a project's git has a file as it is now. Whoever

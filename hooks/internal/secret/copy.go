@@ -53,7 +53,8 @@ func (t *tracer) checkClipboard(inv *shell.Invocation, piped leak) {
 		l = l.or(t.file(inv, w, false))
 	}
 	if l.shape >= environment {
-		t.answer.Add(copyRule.Verdict("this copies %s to the clipboard, which every program can read. Give the user the command to run", l.what))
+		t.answer.Add(copyRule.Verdict("this copies %s to the clipboard, which every program can read. "+
+			"Give the user the command to run", l.what))
 	}
 }
 

@@ -38,6 +38,15 @@ var fetchers = [...]fetcher{
 	{"az", "account get-access-token", ""},
 	{"az", "keyvault secret show", ""},
 	{"az", "keys list", ""},
+	{"az", "credential show", ""},
+	{"az", "show-connection-string", ""},
+	{"aws", "get-authorization-token|generate-db-auth-token|get-token", ""},
+	{"terraform", "output *password*|*secret*|*token*|*private_key*", ""},
+	{"chamber", "read|export|env", "-o --output-file*"},
+	{"convex", "env list", ""},
+	{"dotenv", "list", ""},
+	{"git", "config --get|get *token|*password", ""},
+	{"bws", "secret get|list", ""},
 	{"kubectl", "get " + kubeSecret + " *yaml|*json|*jsonpath*.data*|*template*.data*", ""},
 	{"kubectl", "config view --raw|--flatten", ""},
 	{"kubectl", "create token", ""},
@@ -78,7 +87,9 @@ func fetchedBy(inv *shell.Invocation) leak {
 		if strings.HasPrefix(f.program, "gpg") {
 			return leak{shape: privateKey, what: "the GnuPG keyring", personal: true}
 		}
-		return leak{shape: fetched, what: commandName(inv)}
+		// A store of settings, or a name that looks secret, may as well give a plain value.
+		certain := mentions(f.words, "token secret password credential") && !strings.Contains(f.words, "*")
+		return leak{shape: fetched, what: commandName(inv), guessed: !certain}
 	}
 	return vendorSecret(inv, listed)
 }

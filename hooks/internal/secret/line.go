@@ -1,7 +1,6 @@
 package secret
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/hookharness/harness/hooks"
@@ -13,8 +12,7 @@ import (
 type Disk interface {
 	// Text returns what a file holds, if that can be told.
 	Text(file string) (string, bool)
-	// IsOpen reports a file that keeps no secret whatever its name, because
-	// git has it or the line has spelled it out.
+	// IsOpen reports a file that keeps no secret whatever its name, because git has it.
 	IsOpen(file string) bool
 }
 
@@ -31,6 +29,10 @@ type Line struct {
 	trails Trails
 	// madeUp names the variables that the line has filled with a value of its own.
 	madeUp map[string]bool
+	// ownFiles tells of each file that it has written whether that is new, and holds only such values.
+	ownFiles map[string]bool
+	// copied is set once it has copied or moved a file that may hold anything.
+	copied bool
 	// sourced lists the secret files that it has loaded into the shell.
 	sourced []string
 }
@@ -49,6 +51,7 @@ func (line *Line) Check(inv *shell.Invocation, paths func(shell.Word) []string) 
 	t.checkCopy(inv)
 	t.follow(inv, t.origin(inv))
 	line.remember(inv)
+	line.wrote(inv)
 	return t.answer.Verdicts
 }
 
@@ -72,54 +75,12 @@ func (line *Line) remember(inv *shell.Invocation) {
 	}
 }
 
-func (line *Line) assigned(name string, value shell.Word) {
-	if !secretVariable(name) {
-		return
-	}
-	if line.madeUp == nil {
-		line.madeUp = map[string]bool{}
-	}
-	borrows := slices.ContainsFunc(value.Vars, func(other string) bool { return other != "RANDOM" && !line.madeUp[other] })
-	substitutions := strings.Count(value.Text, "$(") + strings.Count(value.Text, "`")/2
-	line.madeUp[name] = value.Known || !borrows && (substitutions == 0 || substitutions == 1 && invents(value.From))
-}
-
-// isMadeUp reports whether a word holds the line's own value of a variable. If
-// the assignment may have been skipped, the text still names the variable.
-func (line *Line) isMadeUp(w shell.Word, name string) bool {
-	return line.madeUp[name] && !strings.Contains(w.Text, "$"+name) && !strings.Contains(w.Text, "${"+name)
-}
-
-// invents reports whether a pipeline starts from chance or the clock.
-func invents(last *shell.Invocation) bool {
-	if last == nil {
-		return false
-	}
-	first := last
-	for first.PipedFrom != nil {
-		first = first.PipedFrom
-	}
-	for inv := last; inv != first; inv = inv.PipedFrom {
-		if _, reads := readerOf(inv); !reads && !strings.HasSuffix(inv.Program, "sum") {
-			return false // it may trade the value for a real one
-		}
-	}
-	if run, ok := first.Interpreter(); ok && run.Code != nil {
-		return mentions(run.Code.Text, "secrets.token_ uuid4 urandom randomBytes randomUUID SecureRandom random_bytes")
-	}
-	switch first.Program {
-	case "uuidgen", "pwgen", "date", "mktemp":
-		return true
-	case "openssl":
-		return has(first.Args, "rand")
-	case "echo", "printf":
-		return !slices.ContainsFunc(first.Args, func(w shell.Word) bool { return !w.Known && w.Text != "$RANDOM" })
-	}
-	return mentions(first.Source, "/dev/urandom /dev/random /random/uuid")
-}
-
-// loaded is the secret in a variable of plain name, if a sourced file has put one there.
+// loaded is the secret in a variable of plain name, if a sourced file has
+// put one there, or if it is an address that often has a password.
 func (line *Line) loaded(name string) leak {
+	if len(line.sourced) == 0 && !line.madeUp[name] && isSecretIn("", name) {
+		return leak{shape: variable, what: name}
+	}
 	for _, file := range line.sourced {
 		text, _ := line.disk.Text(file)
 		if isSecretIn(text, name) && !line.madeUp[name] && !line.disk.IsOpen(file) {

@@ -35,9 +35,10 @@ func readerOf(inv *shell.Invocation) (reader, bool) {
 	case "sed", "gsed":
 		opts := shell.Syntax{Short: "e:f:i::", Long: "expression: file:"}.Parse(inv.Args)
 		scripts, files := scriptAndFiles(opts, "-e", "--expression", "-f", "--file")
-		r := reader{files: files, picks: true, hides: opts.Has("-i", "--in-place") || slices.ContainsFunc(scripts, redacts)}
-		if opts.Has("-n", "--quiet", "--silent") && !opts.Has("-f", "--file") {
-			r.patterns = sedPatterns(scripts)
+		r := reader{files: files, picks: true}
+		r.hides = opts.Has("-i", "--in-place") || slices.ContainsFunc(scripts, redacts)
+		if !opts.Has("-f", "--file") {
+			r.patterns = sedPatterns(scripts, opts.Has("-n", "--quiet", "--silent"))
 		}
 		return r, true
 	case "awk", "gawk", "mawk":
@@ -120,7 +121,10 @@ func (r reader) filter(l leak) leak {
 }
 
 func grep(inv *shell.Invocation) reader {
-	syntax := shell.Syntax{Short: "A:B:C:e:f:m:d:", Long: "regexp: file: include: exclude: exclude-dir: glob: iglob: type: max-count:"}
+	syntax := shell.Syntax{
+		Short: "A:B:C:e:f:m:d:",
+		Long:  "regexp: file: include: exclude: exclude-dir: glob: iglob: type: max-count:",
+	}
 	if inv.Program == "rg" {
 		syntax.Short += "g:t:T:r:"
 	}
@@ -130,7 +134,8 @@ func grep(inv *shell.Invocation) reader {
 	r.recursive = opts.Has("-r", "-R", "--recursive") || !strings.HasSuffix(inv.Program, "grep")
 	r.hides = opts.Has("-q", "-c", "-l", "-L", "--quiet", "--silent", "--count", "--files-with-matches", "--files-without-match", "--files") ||
 		opts.Has("-o", "--only-matching") && !slices.ContainsFunc(patterns, reachesValue)
-	if r.picks && !opts.Has("-A", "-B", "-C", "-f", "--file", "-z", "--context", "--after-context", "--before-context") {
+	showsMore := opts.Has("-A", "-B", "-C", "-z", "--context", "--after-context", "--before-context")
+	if r.picks && !showsMore && !opts.Has("-f", "--file") {
 		r.patterns = patterns
 	}
 	if r.recursive {

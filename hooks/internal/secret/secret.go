@@ -122,7 +122,8 @@ func (l leak) printed() hooks.Verdict {
 	switch l.shape {
 	case privateKey:
 		if l.guessed {
-			return printRule.Verdict("this may print a private key from %s. Name the files that are meant, such as KEY.pub", l.what)
+			return printRule.Verdict("this may print a private key from %s. "+
+				"Name the files that are meant, such as KEY.pub", l.what)
 		}
 		return keyRule.Verdict("this prints a private key (%s). Use the public half: `cat KEY.pub`, or `ssh-keygen -lf KEY` for the fingerprint", l.what)
 	case variable:

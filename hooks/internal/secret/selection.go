@@ -32,37 +32,37 @@ func harmlessBranch(branch string, from shape, text string) bool {
 		return true
 	}
 	branch = withoutClasses(branch)
-	names := strings.FieldsFunc(branch, func(c rune) bool { return c != '_' && (c < 'a' || c > 'z') && (c < '0' || c > '9') })
+	names := strings.FieldsFunc(branch, func(c rune) bool {
+		return c != '_' && (c < 'a' || c > 'z') && (c < '0' || c > '9')
+	})
 	names = slices.DeleteFunc(names, func(name string) bool { return len(name) < 2 || name == "export" })
 	for _, name := range names {
 		before, after, _ := strings.Cut(branch, name)
 		anchored := strings.HasPrefix(before, "^") && !strings.Contains(before, ".")
 		closed := strings.HasPrefix(strings.TrimLeft(after, " *"), "=") || after == "$"
-		lines, secret := selected(text, name, anchored && closed)
 		switch {
-		case secret || namesSecret(name) || isSecretIn(text, name):
+		case selectsSecret(text, name, anchored && closed) || namesSecret(name) || isSecretIn(text, name):
 			return false
 		case endsPlainly(name), closed && (anchored || strings.Contains(strings.Trim(name, "_"), "_")):
 			// It is the whole name of a plain setting.
 		case mentions(name, secretHints):
 			return false
-		case from != environment && lines == 0 && !strings.Contains(strings.Trim(name, "_"), "_"):
-			return false // most of the environment is harmless, and most of a credential file is not
+		case from != environment && text == "" && !strings.Contains(strings.Trim(name, "_"), "_"):
+			return false // most of the environment is harmless, and most of an unread credential file is not
 		}
 	}
 	return len(names) > 0
 }
 
-// selected counts the lines of text that hold part, in lower case, or with whole
-// have it as their name. It reports whether a secret is among them.
-func selected(text, part string, whole bool) (lines int, secret bool) {
+// selectsSecret reports whether a secret line of text holds part, in lower case, or with whole has it as its name.
+func selectsSecret(text, part string, whole bool) bool {
 	for s := range settings(text) {
-		if whole && strings.EqualFold(s.name, part) || !whole && strings.Contains(strings.ToLower(s.line), part) {
-			lines++
-			secret = secret || s.isSecret()
+		selected := strings.EqualFold(s.name, part) || !whole && strings.Contains(strings.ToLower(s.line), part)
+		if selected && s.isSecret() {
+			return true
 		}
 	}
-	return lines, secret
+	return false
 }
 
 // branchesOf spells out the alternatives of a regular expression: ^(A|B)= gives ^A= and ^B=.
@@ -96,7 +96,8 @@ func branchesOf(pattern string) (branches []string, ok bool) {
 // withoutClasses drops what stands for blanks and edges from a pattern in lower
 // case, and makes a dot of each other class, so that no letter of one is read as a name.
 func withoutClasses(pattern string) string {
-	pattern = strings.NewReplacer("[[:space:]]", " ", "[[:blank:]]", " ", `\s`, " ", `\b`, "", `\k`, "", `\w`, ".").Replace(pattern)
+	plain := strings.NewReplacer("[[:space:]]", " ", "[[:blank:]]", " ", `\s`, " ", `\b`, "", `\k`, "", `\w`, ".")
+	pattern = plain.Replace(pattern)
 	for {
 		before, rest, opens := strings.Cut(pattern, "[")
 		_, after, closes := strings.Cut(rest, "]")
@@ -107,8 +108,17 @@ func withoutClasses(pattern string) string {
 	}
 }
 
-// sedPatterns returns what selects the lines that `sed -n` prints, or nil if any may be printed.
-func sedPatterns(scripts []shell.Word) (patterns []shell.Word) {
+// sedPatterns returns what selects the lines that sed prints, or nil if any may be printed.
+func sedPatterns(scripts []shell.Word, quiet bool) (patterns []shell.Word) {
+	if !quiet {
+		if len(scripts) == 0 || !scripts[0].Known || !strings.HasPrefix(scripts[0].Text, "/") {
+			return nil
+		}
+		if pattern, rest, _ := strings.Cut(scripts[0].Text[1:], "/"); strings.HasPrefix(rest, "!d") {
+			return []shell.Word{shell.Literal(pattern)}
+		}
+		return nil
+	}
 	for _, script := range scripts {
 		for command := range strings.SplitSeq(script.Text, ";") {
 			command = strings.TrimSpace(command)

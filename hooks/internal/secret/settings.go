@@ -10,11 +10,13 @@ import (
 
 const (
 	// secretHints are parts of the names of variables that often hold secrets.
-	secretHints = `token secret key pass pwd_ cred auth api aws azure gcp google github gitlab gh_ openai anthropic claude
-		stripe slack twilio npm_ hf_ vault database db_ postgres mysql redis mongo dsn private smtp jwt`
+	secretHints = `token secret key pass pwd_ cred auth api aws azure gcp google github gitlab gh_
+		openai anthropic claude stripe slack twilio npm_ hf_ vault database db_ postgres
+		mysql redis mongo dsn private smtp jwt`
 	// plainEndings are the last words of names that hold no secret.
 	plainEndings = `port host hostname debug env environment level tz region name registry current context url uri
-		endpoint domain origin sock path dir mode driver version model profile bucket user username timeout enabled`
+		endpoint domain origin sock path dir mode driver version model profile bucket user username timeout enabled
+		connection actions ref sha ttl`
 	// addresses are the names of addresses that often have a password in them.
 	addresses = `*database*ur[li]* *db_ur[li]* *postgres*ur[li]* pg*ur[li] *mysql*ur[li] *mongo*ur[li] *redis*ur[li]
 		*amqp*ur[li] *rabbit*ur[li] *broker*ur[li] *smtp*ur[li] direct_url *hook*ur[li] *webhook *dsn *conn*str*`

@@ -40,8 +40,9 @@ func sweepOf(program string, opts shell.Options, patterns []shell.Word) *sweep {
 			unrestricted++
 		}
 	}
-	s.all = strings.HasSuffix(program, "grep") || !opts.Has("-t", "--type") &&
-		(unrestricted > 1 || opts.Has("--hidden", "-.") && (unrestricted > 0 || opts.Has("--no-ignore", "--no-ignore-vcs")))
+	hidden := unrestricted > 1 || opts.Has("--hidden", "-.")
+	ignored := unrestricted > 0 || opts.Has("--no-ignore", "--no-ignore-vcs")
+	s.all = strings.HasSuffix(program, "grep") || hidden && ignored && !opts.Has("-t", "--type")
 	return s
 }
 
@@ -58,7 +59,8 @@ func (t *tracer) swept(inv *shell.Invocation, r reader) (l leak) {
 			continue
 		}
 		for _, name := range r.sweep.only {
-			l = l.or(t.fileLeak(path.Join(dir, strings.TrimSuffix(name, "*")), false))
+			name = strings.Replace(strings.TrimSuffix(name, "*"), "*", "private", 1) // *.pem takes in private.pem
+			l = l.or(t.fileLeak(path.Join(dir, name), false))
 		}
 		for name := range strings.FieldsSeq(usualDotenvs) {
 			if file := path.Join(dir, name); r.sweep.reads(name) {
@@ -82,7 +84,8 @@ func (s *sweep) meetsSecret(text string) bool {
 	for line := range settings(text) {
 		for _, pattern := range s.patterns {
 			branches, _ := branchesOf(pattern.Text)
-			if slices.ContainsFunc(branches, func(branch string) bool { return s.finds(line.line, branch) }) && line.isSecret() {
+			finds := func(branch string) bool { return s.finds(line.line, branch) }
+			if slices.ContainsFunc(branches, finds) && line.isSecret() {
 				return true
 			}
 		}

@@ -161,6 +161,9 @@ func glimpsed(text, name string) bool {
 
 // file is the secret in the file that a word names; with below, in the folder.
 func (t *tracer) file(inv *shell.Invocation, w shell.Word, below bool) (l leak) {
+	if file, known := fileKey(inv, w); known && t.ownFiles[file] {
+		return leak{}
+	}
 	switch {
 	case w.From != nil && strings.HasPrefix(w.Text, "<("):
 		return t.output(w.From)
@@ -232,7 +235,10 @@ func (t *tracer) dumped(inv *shell.Invocation) leak {
 		return leak{shape: environment, what: "the environment"}
 	case inv.Program == "printenv" || declares && opts.Has("-p"):
 		for _, w := range opts.Operands {
-			if secretVariable(w.Text) && !t.madeUp[w.Text] || t.loaded(w.Text).found() {
+			own := t.madeUp[w.Text] || slices.ContainsFunc(inv.Assigns, func(a shell.Assign) bool {
+				return a.Name == w.Text && t.isOwnValue(a.Value)
+			})
+			if !own && (secretVariable(w.Text) || t.loaded(w.Text).found()) {
 				return leak{shape: variable, what: w.Text}
 			}
 		}

@@ -18,8 +18,10 @@ const (
 	revealingFlags = "--reveal --show-secret* --show-sensitive --show-password* --show-token*"
 	// hidingFlags keep the values off the screen.
 	hidingFlags = "--help --out-file* --output-file* --only-names --names-only --set --clip --copy"
-	// noVendors take files or text as their operands, or mean something else by "env".
-	noVendors = "man tldr which type mkdir touch ls rm cp mv find git go cargo pytest conda mamba micromamba hatch"
+	// runners take the name of a project's script, or mean something else by "env".
+	runners = "npm pnpm yarn bun make just conda mamba micromamba hatch"
+	// noVendors take files or text as their operands.
+	noVendors = "man tldr which type mkdir touch ls rm cp mv find git go cargo pytest"
 )
 
 // vendorSecret is the secret that a program seems to print, going by its subcommand.
@@ -31,6 +33,7 @@ func vendorSecret(inv *shell.Invocation, listed bool) leak {
 	if len(words) == 0 || inv.Program == "" || list.Has(noVendors, inv.Program) {
 		return leak{}
 	}
+	listed = listed || list.Has(runners, inv.Program)
 	shows := getsSecretSetting(words) || !listed && (showsSecrets(words, given(showingFlags)) || given(revealingFlags))
 	if !shows || given(hidingFlags) || words[0] == "help" || inv.Args[len(inv.Args)-1].Is("-h") {
 		return leak{}
@@ -73,12 +76,16 @@ func showsSecrets(words []string, flagged bool) bool {
 		switch {
 		case list.Has(settingNouns, word) && next == "get" && len(names) > 0:
 			return slices.ContainsFunc(names, isSecretSetting)
+		case list.Has("token tokens api-key api-keys", word) && next == "create",
+			word == "api-keys" && i > 0 && !list.Has("list ls describe update delete revoke", next):
+			return true
 		case list.Has(secretNouns, word) || list.Has(settingNouns, word):
 			if list.Has(showingVerbs, next) || flagged && list.Has("list ls", next) || flagged && next == "" {
 				return true
 			}
 		case word == "auth" && next == "token" && len(names) == 0,
-			list.Has(showingVerbs, verb) && list.Has("token password secret", object):
+			list.Has(showingVerbs, verb) && list.Has("token password secret", object),
+			strings.HasSuffix(word, "connection-string"):
 			return true
 		}
 	}
