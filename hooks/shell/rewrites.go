@@ -36,11 +36,28 @@ func (inv *Invocation) Rewrites() []Word {
 		return outputs
 	case list.Has("convert magick gm", program), program == "ffmpeg" && hasPrefix("-y"):
 		return args[len(args)-1:]
-	case program == "mogrify" && !hasPrefix("-path -format"),
+	case program == "tar" && len(args) > 1 && createsArchive(args[0].Text):
+		return args[1:2]
+	case program == "mogrify" && !hasPrefix("-path"):
+		return keepingFormat(args)
+	case program == "pngquant" && hasPrefix("-f --force") && (hasPrefix("--ext=.png") || hasPrefix(".png")),
 		program == "sips" && hasPrefix("-Z -z -s -r -c -f --resample --rotate --crop"),
 		program == "jpegoptim" && !hasPrefix("-d --dest -n --noaction"),
 		hasPrefix("-overwrite_original --in-place --inplace --replace-input"):
 		return Syntax{}.Parse(args).Operands
 	}
 	return nil
+}
+
+// createsArchive recognises tar's czf and its kin.
+func createsArchive(letters string) bool {
+	return !strings.HasPrefix(letters, "--") && strings.Contains(letters, "c") && strings.HasSuffix(letters, "f")
+}
+
+// keepingFormat returns the files that mogrify replaces. One of another format than -format names gets a new name.
+func keepingFormat(args []Word) []Word {
+	at := slices.IndexFunc(args, func(w Word) bool { return w.Is("-format") })
+	return slices.DeleteFunc(Syntax{}.Parse(slices.Clone(args)).Operands, func(w Word) bool {
+		return at >= 0 && at+1 < len(args) && !strings.HasSuffix(w.Text, "."+args[at+1].Text)
+	})
 }

@@ -32,14 +32,48 @@ func stages(inv *shell.Invocation) []*shell.Invocation {
 	return all
 }
 
+// readFirst is the way out of emptying a file that is yet to be read.
+const readFirst = "The file is emptied before it is read. Write to another file, then move that over it."
+
+// readersDuring returns the commands that read only once a write has emptied its file.
+func (r *evaluation) readersDuring(c command, effect shell.Effect) []*shell.Invocation {
+	if effect.Op != shell.Write || !effect.Redirected && c.Program != "tee" {
+		return nil
+	}
+	all := stages(c.Invocation)
+	if c.Bare() && r.line != nil { // the commands of a group follow its redirections
+		for _, inner := range r.line.Invocations[slices.Index(r.line.Invocations, c.Invocation)+1:] {
+			if len(all) >= maxStages || !strings.Contains(c.Source, inner.Source) {
+				break
+			}
+			all = append(all, inner)
+		}
+	}
+	return all
+}
+
 // emptiesInput reports whether a write empties a file that its own pipeline has yet to read.
 func (r *evaluation) emptiesInput(c command, effect shell.Effect, name string) bool {
-	if effect.Op != shell.Write || !effect.Redirected && c.Program != "tee" {
-		return false
-	}
-	return slices.ContainsFunc(stages(c.Invocation), func(inv *shell.Invocation) bool {
-		return r.namesFile(inv, inputs(inv), name)
+	return slices.ContainsFunc(r.readersDuring(c, effect), func(inv *shell.Invocation) bool {
+		return r.namesFile(inv, inputs(inv), name) || effect.Target.Glob && readsWord(inv, effect.Target)
 	})
+}
+
+// emptiesComputedInput checks the same for a file whose name is only known when it runs.
+func (r *evaluation) emptiesComputedInput(c command, effect shell.Effect) {
+	if effect.Target.Known || effect.Target.From == nil || c.InTemp(effect.Target) {
+		return
+	}
+	for _, inv := range r.readersDuring(c, effect) {
+		if readsWord(inv, effect.Target) {
+			r.doubt(unseenTarget, "`%s` would empty %.200s. %s", effect.By, effect.Target.Text, readFirst)
+		}
+	}
+}
+
+// readsWord reports whether a command reads the very word, as with the variable of a loop.
+func readsWord(inv *shell.Invocation, w shell.Word) bool {
+	return slices.ContainsFunc(inputs(inv), func(input shell.Word) bool { return input.Text == w.Text })
 }
 
 // inputs returns the words that may name a file which a command reads.

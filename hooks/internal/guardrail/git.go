@@ -63,7 +63,7 @@ func (r *evaluation) git(c command, g shell.Git) {
 	shapes := gitShapes()
 	if i := slices.IndexFunc(shapes, func(s gitShape) bool { return s.subcommand == g.Subcommand }); i >= 0 {
 		opts := shell.Syntax{Short: shapes[i].short, Long: shapes[i].long, Prefixes: true}.Parse(g.Args)
-		for _, dir := range gitDirs(c, g) {
+		for _, dir := range append(gitDirs(c, g), r.leftBehind(c, g)...) {
 			run := &gitCommand{evaluation: r, command: c, Options: opts, subcommand: g.Subcommand}
 			if g.GitDir == nil && g.WorkTree == nil {
 				run.enter(dir)
@@ -85,6 +85,16 @@ func gitDirs(c command, g shell.Git) []string {
 		dirs = append(dirs, other.Dir)
 	}
 	return slices.Compact(dirs)
+}
+
+// leftBehind returns where a clean or a reset works if the cd to a temporary directory has failed.
+func (r *evaluation) leftBehind(c command, g shell.Git) []string {
+	cd := r.earlier.leftBy
+	sweeps := g.Subcommand == "clean" || g.Subcommand == "reset"
+	if !sweeps || cd == nil || g.Dir != "" || g.Global.Has("-C") || !c.InTemp(shell.Literal(".")) || c.follows(cd) {
+		return nil
+	}
+	return []string{cd.Dir}
 }
 
 func (g *gitCommand) enter(dir string) {

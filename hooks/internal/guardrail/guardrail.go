@@ -55,6 +55,8 @@ type evaluation struct {
 	look    context.Context
 	where   *places
 	earlier earlier
+	// line holds the command that is being checked.
+	line *shell.Script
 	// fetched and secrets keep what is known of pipelines, so that each is walked once.
 	fetched map[*shell.Invocation]bool
 	secrets *secret.Line

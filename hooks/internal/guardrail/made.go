@@ -15,7 +15,10 @@ const grafters = "ln mount sshfs bindfs"
 
 // noteMade remembers the paths that a command creates if they are missing.
 func (r *evaluation) noteMade(c command, effects []shell.Effect) {
-	var words []shell.Word
+	words := c.Rewrites()
+	if list.Has("venv virtualenv", c.Program) {
+		words = shell.Syntax{}.Parse(c.Args).Operands
+	}
 	for _, effect := range effects {
 		switch effect.Op {
 		case shell.Write, shell.Append, shell.Touch:
@@ -24,7 +27,8 @@ func (r *evaluation) noteMade(c command, effects []shell.Effect) {
 			r.earlier.grafted = r.earlier.grafted || !effect.Target.Known || effect.By != "mv"
 		}
 	}
-	r.earlier.grafted = r.earlier.grafted || list.Has(grafters, c.Program)
+	r.earlier.grafted = r.earlier.grafted || list.Has(grafters, c.Program) ||
+		slices.ContainsFunc(c.Args, func(w shell.Word) bool { return w.Is("--remove-files") })
 	dir, args := c.Dir, c.Args
 	git, isGit := c.Git()
 	if isGit {
@@ -75,15 +79,38 @@ func (g *gitCommand) addedWorktree(w shell.Word) bool {
 	})
 }
 
+// clonedFrom returns the absolute path from which the line has cloned the repository.
+func (g *gitCommand) clonedFrom() (shell.Word, bool) {
+	for inv, succeeded := range g.Given() {
+		before, _ := inv.Git()
+		words := shell.Syntax{Short: "b:", Long: "branch: depth:"}.Parse(before.Args).Operands
+		if !succeeded || before.Subcommand != "clone" || len(words) != 2 || !path.IsAbs(words[0].Text) {
+			continue
+		}
+		if into, known := words[1].In(before.Dir); known && g.Target(into) == g.dir {
+			return words[0], true
+		}
+	}
+	return shell.Word{}, false
+}
+
 // pushesToOwnScratch reports whether a push goes to a repository that the line has made in scratch.
 func (g *gitCommand) pushesToOwnScratch() bool {
-	if len(g.Operands) == 0 {
+	remote := shell.Literal("origin")
+	if len(g.Operands) > 0 {
+		remote = g.Operands[0]
+	} else if g.Has("--repo") || !g.madeByLine(g.dir) {
 		return false
 	}
-	address := g.Operands[0]
+	address := remote
+	if source, ok := g.clonedFrom(); ok && remote.Is("origin") {
+		address = source
+	}
 	for _, before := range g.givenGit("remote") {
-		if words := before.Operands; len(words) == 3 && words[0].Is("add") && words[1].Is(g.Operands[0].Text) {
+		if words := before.Operands; len(words) == 3 && words[0].Is("add") && words[1].Is(remote.Text) {
 			address = words[2]
+		} else if len(words) > 0 && words[0].Is("set-url") {
+			return false
 		}
 	}
 	address, _ = address.CutPrefix("file://")

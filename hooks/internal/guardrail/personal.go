@@ -52,7 +52,8 @@ func (r *evaluation) replacesPersonal(c command, gone removal) {
 		return
 	}
 	if name := r.settledFile(gone); name != "" {
-		r.report(overwriteHome, "`%s` would replace %s, which is in no repository. Write to a new name, or copy it first.",
+		r.report(overwriteHome,
+			"`%s` would replace %s, which is in no repository. Write to a new name, or copy it first.",
 			gone.by, r.show(name))
 	}
 }
@@ -107,8 +108,10 @@ func (r *evaluation) movesToScratch(c command, effect shell.Effect) {
 	}
 	for _, source := range effect.Sources {
 		for _, name := range r.paths(c, source) {
-			if gone := r.aim(&removal{dir: c.Dir}, name); gone.isPersonal() && r.settledFile(*gone) != "" {
-				r.report(deleteHome, "`%s` would move %s to a temporary folder, which the system empties. Copy it instead.",
+			gone := r.aim(&removal{dir: c.Dir}, name)
+			if gone.isPersonal() && (r.IsDir(gone.path+"/.git") || r.settledFile(*gone) != "") {
+				r.report(deleteHome,
+					"`%s` would move %s to a temporary folder, which the system empties. Copy it instead.",
 					effect.By, r.show(gone.path))
 			}
 		}

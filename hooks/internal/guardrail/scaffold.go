@@ -37,7 +37,12 @@ func (r *evaluation) scaffolds(c command) {
 	if !startsProject(c) || !slices.ContainsFunc(c.Args, forces) || slices.ContainsFunc(c.Args, isDryRun) {
 		return
 	}
-	for _, w := range (shell.Syntax{}).Parse(c.Args).Operands {
+	opts := shell.Syntax{Short: "n:o:", Long: "dir: directory: name: output: output-dir:"}.Parse(c.Args)
+	folders := opts.Values("-n", "-o", "--dir", "--directory", "--name", "--output", "--output-dir")
+	if len(folders) == 0 && c.Program == "dotnet" { // its operand is a template, and it fills the current directory
+		folders = []shell.Word{shell.Literal(".")}
+	}
+	for _, w := range append(folders, opts.Operands...) {
 		for _, name := range r.paths(c, w) {
 			if t := r.locate(r.Target(name), c.Dir); t.class != scratch && r.IsDir(t.path) {
 				r.lookBeforeScaffolding(c, t)

@@ -38,6 +38,7 @@ func (r *evaluation) invocation(script *shell.Script, inv *shell.Invocation) {
 		r.earlier.leftBy = inv
 	}
 	if !readOnly(inv) {
+		r.line = script
 		r.command(command{inv, r.Dirs(script, inv)})
 	}
 }

@@ -39,7 +39,8 @@ func (g *gitCommand) holdsChanges(main, ref string) bool {
 		return false
 	}
 	names, _ := g.ask("diff", "--name-only", "--no-renames", "-z", main+"..."+ref, "--")
-	log := []string{"log", "-p", "--full-index", "--no-renames", "--no-color", "--max-count=200", ref + ".." + main, "--"}
+	log := []string{"log", "-p", "--full-index", "--no-renames", "--no-color", "--max-count=200"}
+	log = append(log, ref+".."+main, "--")
 	for name := range strings.SplitSeq(strings.TrimSuffix(names, "\x00"), "\x00") {
 		log = append(log, ":(top,literal)"+name)
 	}

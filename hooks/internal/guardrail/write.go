@@ -20,7 +20,8 @@ func (r *evaluation) writes(c command, effect shell.Effect) (removals []removal)
 	if prefix := effect.Target.Prefix(); !effect.Target.Known && place.IsDisk(prefix) {
 		r.report(destroyDisk, "`%s` would write over the disk device %.200s. Give the user the command to run.", effect.By, effect.Target.Text)
 	}
-	if strings.HasSuffix(effect.By, "mv") {
+	r.emptiesComputedInput(c, effect)
+	if len(effect.Sources) > 0 && slices.ContainsFunc(c.Effects(), isMove) {
 		r.movesToScratch(c, effect)
 	} else if effect.Op == shell.Edit && !effect.Target.Known {
 		r.replacesAll(c, effect.Target)
@@ -42,7 +43,7 @@ func (r *evaluation) writes(c command, effect shell.Effect) (removals []removal)
 				removals = append(removals, gone)
 				continue
 			case isOrdinary && r.emptiesInput(c, effect, t.path) && hasContent(t.path):
-				gone.advice = "The file is emptied before it is read. Write to another file, then move that over it."
+				gone.advice = readFirst
 				removals = append(removals, gone)
 				continue
 			case t.class == control && blanks(c, effect):
@@ -60,6 +61,8 @@ func (r *evaluation) writes(c command, effect shell.Effect) (removals []removal)
 	}
 	return removals
 }
+
+func isMove(effect shell.Effect) bool { return effect.Op == shell.Move }
 
 // onlyIfMissing reports whether a file is there, and a test such as
 // `[ -f .env ] ||` therefore keeps the command from running.

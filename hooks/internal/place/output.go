@@ -46,7 +46,8 @@ var outputs = [...]struct {
 const (
 	// homeCaches lie below the home.
 	homeCaches = `.npm .pnpm-store .yarn/cache .bun/install/cache .cargo/registry .cargo/git .m2/repository
-		.gradle/caches .nuget/packages go/pkg Library/Caches Library/Logs .local/share/pnpm/store`
+		.gradle/caches .nuget/packages go/pkg Library/Caches Library/Logs .local/share/pnpm/store
+		.yarn/berry/cache .ivy2/cache .composer/cache .pub-cache .ccache`
 	systemCaches = "/var/cache /var/lib/apt/lists"
 )
 

@@ -47,8 +47,9 @@ func selected(inv *shell.Invocation) string {
 	syntax := shell.Syntax{Short: "d:F:g:G:P:s:t:u:U:", Long: "euid: uid: user: group: parent: pidfile: signal:"}
 	opts := syntax.Parse(slices.DeleteFunc(slices.Clone(inv.Args), isSignal))
 	byPattern := inv.Program == "pkill" || inv.Program == "pgrep"
+	isNarrowed := opts.Has("-F", "-g", "-P", "-s", "-t", "-n", "-o", "--parent", "--pidfile", "--newest", "--oldest")
 	switch {
-	case byPattern && opts.Has("-F", "-g", "-P", "-s", "-t", "-n", "-o", "--parent", "--pidfile", "--newest", "--oldest"):
+	case byPattern && isNarrowed:
 		return ""
 	case byPattern && opts.Has("-v", "--inverse"):
 		return allOfUser
