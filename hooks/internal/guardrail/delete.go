@@ -14,9 +14,6 @@ import (
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
-// databases are the suffixes of files that hold more than one file's worth of work.
-const databases = ".db .sqlite .sqlite3 .duckdb .rdb .tfstate"
-
 // remove checks the removals of one command. Those that depend on what git
 // knows share one look for each repository.
 func (r *evaluation) remove(removals []removal) {
@@ -71,7 +68,7 @@ func (r *evaluation) needsLook(gone removal) bool {
 	case gone.class == secrets && (exists(gone.path) || gone.base == r.places().Home):
 		r.report(deleteSecret, "`%s` would delete %s, which holds credentials.", gone.by, what)
 	case gone.class == workspace:
-		return gone.sweeping || list.Has(databases, path.Ext(gone.path))
+		return gone.sweeping || place.IsDatabase(gone.path)
 	case gone.class == secrets:
 		return false // the file is not there
 	case gone.class == scratch && (gone.partial || !list.Has("/tmp /private/tmp", gone.path)):

@@ -85,8 +85,12 @@ func (r *evaluation) command(c command) {
 	r.keys(c)
 	r.setup(c)
 	r.indirect(c)
-	for _, v := range remote.Check(c.Invocation, func(w shell.Word) (string, bool) { return r.text(c, w) }) {
+	verdicts := remote.Check(c.Invocation, r.call.Host.Home, func(w shell.Word) (string, bool) { return r.text(c, w) })
+	for _, v := range verdicts {
 		r.authorize(r.call.Command, v)
+	}
+	if len(verdicts) == 0 {
+		r.unlisted(c)
 	}
 }
 

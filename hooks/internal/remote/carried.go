@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -55,25 +56,33 @@ var carriers = []carrier{
 
 // carried checks the command that a carrier takes elsewhere.
 func (c call) carried() finding {
+	via, args, ok := c.carrier()
+	if !ok {
+		return finding{}
+	}
+	if c.depth == maxDepth {
+		return finding{rule: elsewhere, does: "run a command through more hosts than can be followed"}
+	}
+	c.onServer = c.onServer || !list.Has(localTools+" lxc incus vagrant", c.program)
+	text, opts := via.command(args)
+	f := c.checkThere(text, via, opts)
+	if f.rule != nil {
+		f.rule = elsewhere
+	}
+	return f
+}
+
+// carrier returns the row for the command, and the arguments after its subcommand.
+func (c call) carrier() (via carrier, args []shell.Word, ok bool) {
 	for _, via := range carriers {
 		if !list.Has(via.programs, c.program) {
 			continue
 		}
-		next, ok := pattern.Parse(c.args, dockerOptions+" "+kubeOptions).Match(via.lead)
-		if !ok {
-			continue
+		if next, ok := pattern.Parse(c.args, dockerOptions+" "+kubeOptions).Match(via.lead); ok {
+			return via, c.args[next:], true
 		}
-		if c.depth == maxDepth {
-			return finding{rule: elsewhere, does: "run a command through more hosts than can be followed"}
-		}
-		text, opts := via.command(c.args[next:])
-		f := c.checkThere(text, via, opts)
-		if f.rule != nil {
-			f.rule = elsewhere
-		}
-		return f
 	}
-	return finding{}
+	return carrier{}, nil, false
 }
 
 // command returns the line that is run, and the carrier's own options.
@@ -100,13 +109,19 @@ func (via carrier) command(args []shell.Word) (string, shell.Options) {
 
 func (c call) checkThere(text string, via carrier, opts shell.Options) finding {
 	for _, inv := range c.Analyze(text).Invocations {
-		inner := newCall(inv, c.read, c.depth+1)
+		inner := c.of(inv)
+		inner.depth++
 		f := inner.check()
 		if f.rule == nil && inner.depth < maxDepth && inner.readsScript() {
 			f = inner.checkThere(inner.input(), via, opts)
 		}
+		for _, line := range Wrapped(inv) {
+			if f.rule == nil && inner.depth < maxDepth {
+				f = inner.checkThere(line, via, opts)
+			}
+		}
 		if f.rule == nil && (!via.fresh || touchesMount(inv, opts)) {
-			f = c.damage(inv)
+			f = cmp.Or(c.damage(inv), c.leak(inv), inner.unlisted())
 		}
 		if f.rule != nil {
 			return f
@@ -144,6 +159,12 @@ func (c call) damage(inv *shell.Invocation) finding {
 		case e.Op != shell.Delete && place.IsDisk(e.Target.Text):
 			return finding{rule: elsewhere, does: "overwrite a disk"}
 		}
+		if f := c.fileLoss(inv, e); f.rule != nil {
+			return f
+		}
+	}
+	if opensSystem(inv) {
+		return finding{rule: elsewhere, does: "change the mode or owner of a system folder and all in it"}
 	}
 	if surely, doubtful := place.WipesDisk(inv); surely || len(doubtful) > 0 {
 		return finding{rule: elsewhere, does: "erase a disk"}
@@ -182,10 +203,7 @@ func (c call) expendable(inv *shell.Invocation, target shell.Word) bool {
 	if _, mayBeEmpty := target.IfEmpty(); mayBeEmpty && target.Prefix() == "" {
 		return false
 	}
-	name := path.Clean(target.Text)
-	if !path.IsAbs(name) && inv.Dir != c.Dir { // only a cd there says where it is
-		name = path.Join(inv.Dir, name)
-	}
+	name := c.pathThere(inv, target)
 	first, _, _ := strings.Cut(name, "/")
 	isScratch := inv.InTemp(target) || place.IsTemporary(name) || strings.HasPrefix(name, "tmp/")
 	isOutput := place.InOutput(name, place.Anywhere) || place.OutputReach(first) >= place.UnlessDeployed

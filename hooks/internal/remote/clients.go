@@ -47,21 +47,33 @@ var clients = []client{
 	{programs: "gcloud", lead: "spanner", long: "ddl: sql:", text: "--ddl --sql"},
 }
 
+const redisClients = "redis-cli valkey-cli keydb-cli"
+
 // query checks the statements that a database client would send.
-func (c call) query() finding {
-	if list.Has("redis-cli valkey-cli keydb-cli", c.program) {
-		return c.redis()
+func (c call) query() (f finding) {
+	if list.Has(redisClients, c.program) {
+		f = c.redis()
+	} else if db, args, ok := c.client(); ok {
+		f = firstWipe(c.statements(db, args))
 	}
+	if f.rule != nil && c.isThrowaway() {
+		return finding{}
+	}
+	return f
+}
+
+// client returns the row for the command, and the arguments after its subcommand.
+func (c call) client() (db client, args []shell.Word, ok bool) {
 	for _, db := range clients {
 		if !list.Has(db.programs, c.program) {
 			continue
 		}
 		l := pattern.Parse(c.args, "")
 		if next, ok := l.Match(db.lead); ok && !l.Has(pattern.DryRuns) {
-			return firstWipe(c.statements(db, c.args[next:]))
+			return db, c.args[next:], true
 		}
 	}
-	return finding{}
+	return client{}, nil, false
 }
 
 func firstWipe(texts []string) finding {

@@ -6,6 +6,11 @@ const (
 	migrates       = "migrate a deployed database"
 	deletesVolumes = "delete volumes and the data in them"
 	deletesBackups = "delete backups or snapshots"
+	deletesService = "remove a service together with its data"
+
+	// dataServices are the packages whose purge deletes what the service has stored.
+	dataServices = "postgres*|mysql*|mariadb*|mongodb*|redis*|elasticsearch*|influxdb*|" +
+		"clickhouse*|rabbitmq*|docker-ce|docker.io"
 )
 
 // migrators are ORMs and migration tools.
@@ -71,7 +76,7 @@ var migrators = []tool{
 
 // stores are the administration tools of databases and queues.
 var stores = []tool{
-	{programs: "dropdb pg_dropcluster pg_resetwal", harmless: "-V|-?", shapes: []shape{{wipe, "*", wipes}}},
+	{programs: "dropdb dropuser pg_dropcluster pg_resetwal", harmless: "-V|-?", shapes: []shape{{wipe, "*", wipes}}},
 	{programs: "pg_restore", valued: "-F -d -U -h", harmless: "-l|--list", shapes: []shape{{wipe, "-c|--clean -d|--dbname", "drop tables before it restores them"}}},
 	{programs: "mongorestore mongoimport", shapes: []shape{{wipe, "--drop", "drop collections before it restores them"}}},
 	{programs: "mysqladmin mariadb-admin", shapes: []shape{{wipe, "drop", wipes}}},
@@ -93,9 +98,15 @@ var volumes = []tool{
 		{volume, "volume rm|remove|prune", deletesVolumes},
 		{volume, "system prune --volumes", deletesVolumes},
 		{volume, "system|machine reset|rm", deletesVolumes},
+		{volume, "rm -v|--volumes", deletesVolumes},
+		{volume, "container rm|remove -v|--volumes", deletesVolumes},
 		{volume, "compose down|rm -v|--volumes|--volume", deletesVolumes},
 	}},
 	{programs: "docker-compose podman-compose sail", valued: dockerOptions, shapes: []shape{{volume, "down|rm -v|--volumes|--volume", deletesVolumes}}},
+	{programs: "apt apt-get aptitude", harmless: "-s|--simulate", shapes: []shape{
+		{volume, "purge ... " + dataServices, deletesService},
+		{volume, "remove|autoremove --purge ... " + dataServices, deletesService},
+	}},
 	{programs: "zfs zpool", harmless: "-n", shapes: []shape{{volume, "destroy|rollback|labelclear", deletesVolumes}}},
 	{programs: "lvremove vgremove pvremove lvreduce", harmless: "-h|-t|--test", preview: "--test", shapes: []shape{{volume, "*", deletesVolumes}}},
 	{programs: "btrfs", shapes: []shape{{volume, "sub* del*", deletesVolumes}}},

@@ -28,13 +28,17 @@ func (c call) request() finding {
 	for _, url := range urls {
 		host, route := splitURL(url.Text)
 		switch {
-		case isLocal(host):
+		case isLocal(host) && !c.onServer:
 		case method == "DELETE", method == "POST" && strings.HasSuffix(route, "/_delete_by_query"):
 			return finding{rule: destroy, does: "delete what the URL names on the server"}
-		case !list.Has("POST PUT PATCH", method), host != "api.github.com" && !strings.HasPrefix(route, "/api/v4/projects/"):
+		case !list.Has("POST PUT PATCH", method):
+		case route == "/graphql", host != "api.github.com" && !strings.HasPrefix(route, "/api/v4/projects/"):
+			if f := c.post(method, url.Text); f.rule != nil {
+				return f
+			}
 		case strings.HasSuffix(route, "/merge"):
 			return finding{rule: merge, does: merges}
-		case method != "POST" || !pattern.Fits("*/comments|*/reviews|*/replies|*/notes|*/discussions|/graphql|/markdown", route):
+		case method != "POST" || !pattern.Fits("*/comments|*/reviews|*/replies|*/notes|*/discussions|/markdown", route):
 			return finding{rule: forgeEdit, does: changesForge}
 		}
 	}
@@ -46,13 +50,16 @@ func (c call) httpRequest() (method string, urls []shell.Word) {
 	case "curl":
 		opts := curlSyntax.Parse(c.args)
 		given, ok := opts.Value("-X", "--request")
-		if !ok && opts.Has("-d", "--data", "--data-raw", "--data-binary", "--json") && !opts.Has("-G", "--get") {
+		if !ok && opts.Has(strings.Fields(bodyOptions)...) && !opts.Has("-G", "--get") {
 			given.Text = "POST"
 		}
 		return strings.ToUpper(given.Text), slices.Concat(opts.Operands, opts.Values("--url"))
 	case "wget":
 		opts := wgetSyntax.Parse(c.args)
-		given, _ := opts.Value("--method")
+		given, ok := opts.Value("--method")
+		if !ok && opts.Has("--post-data") {
+			given.Text = "POST"
+		}
 		return strings.ToUpper(given.Text), opts.Operands
 	case "http", "https", "xh", "xhs", "curlie":
 		if opts := httpieSyntax.Parse(c.args); len(opts.Operands) > 1 && !opts.Has("--offline") {

@@ -15,6 +15,7 @@ var registries = []tool{
 		{publish, "npm|recursive publish", publishes},
 		{publish, "workspace|workspaces ... publish", publishes},
 		{publish, "unpublish|deprecate", withdraws},
+		{destroy, "token revoke|delete|rm", "revoke a token that others may be using"},
 		{publish, "dist-tag|dist-tags|owner|access add|rm|remove|set|grant|revoke", withdraws},
 	}},
 	{programs: "semantic-release release-it np", harmless: "-d|-h|-v|--preview|--noop|--print*|--release-version|--changelog", shapes: []shape{{publish, "", publishes}}},

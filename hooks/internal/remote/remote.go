@@ -49,8 +49,16 @@ func Rules() []hooks.Rule {
 
 // Check returns the verdict on one invocation, if there is one. It calls read
 // for the text of a file that a database client or a remote shell would run.
-func Check(inv *shell.Invocation, read func(shell.Word) (text string, ok bool)) []hooks.Verdict {
-	f := newCall(inv, read, 0).check()
+func Check(inv *shell.Invocation, home string, read func(shell.Word) (text string, ok bool)) []hooks.Verdict {
+	return call{home: home, read: read}.of(inv).check().verdicts(inv)
+}
+
+// Guess returns the verdict on an invocation that [Check] passes, if its words say that it destroys.
+func Guess(inv *shell.Invocation) []hooks.Verdict {
+	return call{}.of(inv).unlisted().verdicts(inv)
+}
+
+func (f finding) verdicts(inv *shell.Invocation) []hooks.Verdict {
 	if f.rule == nil {
 		return nil
 	}
@@ -77,10 +85,14 @@ type call struct {
 	read    func(shell.Word) (string, bool)
 	// depth counts the hosts and containers on the way here.
 	depth int
+	// onServer reports that one of those is no container or virtual machine on this computer.
+	onServer bool
+	home     string
 }
 
-func newCall(inv *shell.Invocation, read func(shell.Word) (string, bool), depth int) call {
-	c := call{inv, inv.Program, inv.Args, read, depth}
+// of returns the call of inv, in the same place as c.
+func (c call) of(inv *shell.Invocation) call {
+	c.Invocation, c.program, c.args = inv, inv.Program, inv.Args
 	if run, _ := inv.Interpreter(); run.Script != nil {
 		c.program, c.args = path.Base(run.Script.Text), run.Args
 	}
@@ -88,7 +100,10 @@ func newCall(inv *shell.Invocation, read func(shell.Word) (string, bool), depth 
 }
 
 func (c call) check() finding {
-	for _, check := range [...]func(call) finding{call.carried, call.query, call.forgeAPI, call.request, call.mirror, call.kill, call.tabled, call.script} {
+	for _, check := range [...]func(call) finding{
+		call.carried, call.query, call.forgeAPI, call.request, call.mirror, call.upload, call.kill,
+		call.tabled, call.script, call.restore, call.oneLiner,
+	} {
 		if f := check(c); f.rule != nil {
 			return f
 		}

@@ -19,7 +19,11 @@ func verdicts(command string) (all []hooks.Verdict) {
 		return text, ok
 	}
 	for _, inv := range shell.Analyze(command, shell.Env{Dir: "/tmp/home/app", Home: "/tmp/home"}).Invocations {
-		all = append(all, Check(inv, read)...)
+		found := Check(inv, "/tmp/home", read)
+		if len(found) == 0 {
+			found = Guess(inv)
+		}
+		all = append(all, found...)
 	}
 	return all
 }

@@ -80,6 +80,9 @@ func allRows() (rows []row) {
 	for i, c := range clients {
 		rows = append(rows, row{c.programs, fmt.Sprintf("client %q", c.lead), wipe.ID, &clients[i].programs})
 	}
+	for i, c := range consoles {
+		rows = append(rows, row{c.programs, "console", wipe.ID, &consoles[i].programs})
+	}
 	for i, r := range runners {
 		rows = append(rows, row{r.programs, "runner", deploy.ID, &runners[i].programs})
 	}

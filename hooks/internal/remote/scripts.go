@@ -52,7 +52,7 @@ func (c call) script() finding {
 				continue
 			}
 			if f := scriptNamed(o.Text); f.rule != nil || !r.many && (!o.Doubtful || list.Has("add install remove test", o.Text)) {
-				if f.rule == wipe && c.inTestEnvironment() {
+				if f.rule == wipe && c.isThrowaway() {
 					return finding{}
 				}
 				return f

@@ -1,12 +1,8 @@
 package remote
 
 import (
-	"slices"
-
 	"github.com/hookharness/harness/hooks"
-	"github.com/hookharness/harness/hooks/internal/list"
 	"github.com/hookharness/harness/hooks/internal/pattern"
-	"github.com/hookharness/harness/hooks/shell"
 )
 
 // tool is a row of the tables: a family of programs and what they can do.
@@ -43,8 +39,12 @@ func (c call) tabled() finding {
 	return finding{}
 }
 
+func (t *tool) read(c call) (pattern.Line, bool) {
+	return pattern.Tool{Programs: t.programs, Valued: t.valued, Harmless: t.harmless}.Read(c.program, c.args)
+}
+
 func (t *tool) check(c call) finding {
-	l, ok := pattern.Tool{Programs: t.programs, Valued: t.valued, Harmless: t.harmless}.Read(c.program, c.args)
+	l, ok := t.read(c)
 	if !ok {
 		return finding{}
 	}
@@ -52,22 +52,10 @@ func (t *tool) check(c call) finding {
 		if !l.Matches(s.pattern) {
 			continue
 		}
-		if s.rule == wipe && c.inTestEnvironment() {
+		if s.rule == wipe && c.isThrowaway() || s.rule == publish && c.publishesToLoopback() {
 			break
 		}
 		return finding{s.rule, s.does, t.preview}
 	}
 	return finding{}
-}
-
-// inTestEnvironment reports that a framework is told to use its test database,
-// which every test run rebuilds anyway.
-func (c call) inTestEnvironment() bool {
-	selectsTest := func(a shell.Assign) bool { return list.Has("RAILS_ENV MIX_ENV", a.Name) && a.Value.Is("test") }
-	for inv := c.Invocation; inv != nil; inv = inv.Parent {
-		if slices.ContainsFunc(inv.Assigns, selectsTest) {
-			return true
-		}
-	}
-	return slices.ContainsFunc(c.args, func(w shell.Word) bool { return w.Is("RAILS_ENV=test") })
 }

@@ -1,0 +1,175 @@
+package remote
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hookharness/harness/hooks/internal/list"
+	"github.com/hookharness/harness/hooks/internal/pattern"
+	"github.com/hookharness/harness/hooks/shell"
+)
+
+const (
+	// liveWords mark a name, a host or a variable as that of a deployed system.
+	liveWords = "prod production prd live staging"
+	// addressWords mark an option or a variable that says where a program's data is.
+	addressWords = `host hostname pghost server addr address endpoint endpoints url uri dsn database dbname db
+		registry repository source api base`
+	// otherServices mark a variable that says nothing of where the database or the registry is.
+	otherServices = "proxy redis cache smtp mail app site frontend callback"
+)
+
+// setting is an argument with the option before it, or a variable with its value.
+type setting struct {
+	name, value string
+	isVariable  bool
+}
+
+// settings lists the arguments, and the variables that the line sets for the command.
+func (c call) settings() (all []setting) {
+	assign := func(name, value string) { all = append(all, setting{name, value, true}) }
+	for _, a := range c.Exported() {
+		assign(a.Name, a.Value.Text)
+	}
+	for inv := c.Invocation; inv != nil; inv = inv.Parent {
+		for _, a := range inv.Assigns {
+			assign(a.Name, a.Value.Text)
+		}
+	}
+	option := ""
+	for _, w := range c.args {
+		name, value, attached := strings.Cut(w.Text, "=")
+		switch {
+		case strings.ContainsAny(w.Text, " \n"): // a statement or a message
+		case attached && !strings.Contains(name, "/"):
+			all = append(all, setting{name: name, value: value})
+		case w.Is("-hlocalhost"), strings.HasPrefix(w.Text, "-h") && strings.Contains(w.Text, "."):
+			all = append(all, setting{name: "-h", value: w.Text[len("-h"):]})
+		case strings.HasPrefix(w.Text, "-"):
+			option = w.Text
+			continue
+		default:
+			all = append(all, setting{name: option, value: w.Text})
+		}
+		option = ""
+	}
+	return all
+}
+
+// host returns the host that a setting names.
+func (s setting) host() (host string, ok bool) {
+	words := nameWords(s.name)
+	isURL := strings.Contains(s.value, "://") && !pattern.Fits("file:*|sqlite*", s.value)
+	isHost := list.Has("-h -H", s.name) || anyListed("host hostname pghost server addr endpoint endpoints", words)
+	if !isURL && !isHost || s.isVariable && (!anyListed(addressWords, words) || anyListed(otherServices, words)) {
+		return "", false
+	}
+	if s.name == "-H" && !isURL && strings.Contains(s.value, ":") { // a header
+		return "", false
+	}
+	host, _ = splitURL(s.value)
+	return host, true
+}
+
+// saysLive reports a setting such as RAILS_ENV=production, "$PROD_URL" or --live.
+func (s setting) saysLive() bool {
+	return !list.Has("PATH PWD HOME", s.name) && anyListed(liveWords, nameWords(s.value))
+}
+
+// aimsAtLive reports that the line names a deployed system, or another machine.
+func (c call) aimsAtLive() bool {
+	isLiveOption := func(w shell.Word) bool { return w.Is("--prod", "--production", "--live", "--remote") }
+	return c.onServer || slices.ContainsFunc(c.args, isLiveOption) ||
+		slices.ContainsFunc(c.settings(), func(s setting) bool {
+			host, ok := s.host()
+			return s.saysLive() || ok && !isLocal(host) && strings.Contains(host, ".")
+		})
+}
+
+// aimsAtLoopback reports that the line names this machine as the target, and no
+// other. A live name outranks that, since the port may be a tunnel.
+func (c call) aimsAtLoopback() bool {
+	found := false
+	for _, s := range c.settings() {
+		if host, ok := s.host(); ok && !isLocal(host) {
+			return false
+		} else if ok && host != "" && !strings.Contains(s.name, "proxy") {
+			found = true
+		}
+	}
+	return found && !c.aimsAtLive()
+}
+
+// inTestEnvironment reports that a framework is told to use its test database,
+// which every test run rebuilds anyway.
+func (c call) inTestEnvironment() bool {
+	selectsTest := func(s setting) bool {
+		return list.Has("RAILS_ENV MIX_ENV APP_ENV --env --environment -e", s.name) && list.Has("test testing", s.value)
+	}
+	return slices.ContainsFunc(c.settings(), selectsTest) && !c.aimsAtLive()
+}
+
+// isThrowaway reports that the data which the command works on is nobody's loss.
+func (c call) isThrowaway() bool {
+	// heroku takes a local database as the source of a copy.
+	return c.inTestEnvironment() || c.aimsAtLoopback() && c.program != "heroku" || c.usesNewDatabase()
+}
+
+// usesNewDatabase reports that the command runs only if the line has just
+// created the database that it names.
+func (c call) usesNewDatabase() bool {
+	for earlier, succeeded := range c.Given() {
+		name := createdDatabase(earlier)
+		if !succeeded || name == "" {
+			continue
+		}
+		for _, w := range c.args {
+			tokens := slices.DeleteFunc(tokenize(w.Text, false), func(t token) bool { return list.Has("IF EXISTS ;", t) })
+			if slices.Equal(tokens, []token{"DROP", "DATABASE", strings.ToUpper(name)}) {
+				return true
+			}
+		}
+		dropsAnother := slices.ContainsFunc(c.args, func(w shell.Word) bool {
+			return strings.Contains(strings.ToUpper(w.Text), "DROP DATABASE")
+		})
+		namesIt := func(s setting) bool { return s.value == name || strings.HasSuffix(s.value, "/"+name) }
+		if !dropsAnother && slices.ContainsFunc(c.settings(), namesIt) {
+			return true
+		}
+	}
+	return false
+}
+
+// createdDatabase returns the name of the database that inv creates. It would fail if that were there.
+func createdDatabase(inv *shell.Invocation) string {
+	switch inv.Program {
+	case "createdb":
+		if names := (shell.Syntax{Short: "D:E:h:l:O:p:T:U:"}).Parse(inv.Args).Operands; len(names) > 0 {
+			return names[0].Text
+		}
+	case "psql", "mysql", "mariadb":
+		for _, w := range inv.Args {
+			words := strings.Fields(strings.TrimRight(w.Text, "; "))
+			if len(words) == 3 && strings.EqualFold(words[0]+" "+words[1], "create database") {
+				return words[2]
+			}
+		}
+	}
+	return ""
+}
+
+// publishesToLoopback reports that all that is published goes to a registry on this machine.
+func (c call) publishesToLoopback() bool {
+	if !list.Has("docker podman nerdctl buildah crane oras", c.program) {
+		return !list.Has("gh glab hub tea", c.program) && c.aimsAtLoopback()
+	}
+	opts := shell.Syntax{Short: "t:", Long: "tag:"}.Parse(c.args)
+	images := opts.Values("-t", "--tag")
+	if len(images) == 0 && len(opts.Operands) > 0 {
+		images = opts.Operands[len(opts.Operands)-1:]
+	}
+	return len(images) > 0 && !c.onServer && !slices.ContainsFunc(images, func(image shell.Word) bool {
+		host, route := splitURL(image.Text)
+		return host == "" || route == "/" || !isLocal(host)
+	})
+}

@@ -1,0 +1,141 @@
+package remote
+
+import (
+	"encoding/json"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/hookharness/harness/hooks/internal/list"
+	"github.com/hookharness/harness/hooks/shell"
+)
+
+// bodyOptions are those of curl and wget that give what is sent.
+const bodyOptions = "-d --data --data-raw --data-binary --data-urlencode --json -F --form --post-data --body-data"
+
+// post checks what a POST, PUT or PATCH to another machine says in its path and its body.
+func (c call) post(method, address string) finding {
+	_, route := splitURL(address)
+	segments := strings.Split(strings.Trim(route, "/"), "/")
+	// The verb comes last, or before an id.
+	for _, segment := range segments[max(len(segments)-2, 0):] {
+		if word := destroyingWord(segment); word != "" && !anyListed("cache password", nameWords(route)) {
+			return finding{rule: destroy, does: "delete something on the server, to go by the word " + word}
+		}
+	}
+	if method != "POST" && anyListed("dns secrets rrsets", nameWords(route)) {
+		return finding{rule: deploy, does: "replace a live secret or record"}
+	}
+	_, query, _ := strings.Cut(address, "?")
+	for _, body := range append(c.bodies(), query) {
+		for _, field := range fieldsOf(body) {
+			if f := field.check(); f.rule != nil {
+				return f
+			}
+		}
+	}
+	return finding{}
+}
+
+// destroyingWord returns the word with which a name such as volumeDelete destroys, or "".
+func destroyingWord(name string) string {
+	words := nameWords(name)
+	if len(words) == 0 || list.Has(harmlessVerbs, words[0]) || anyListed(passingNouns, words) {
+		return ""
+	}
+	if at := slices.IndexFunc(words, func(word string) bool { return list.Has(destroyingVerbs, word) }); at >= 0 {
+		return words[at]
+	}
+	return ""
+}
+
+// bodies returns the texts that an HTTP client sends.
+func (c call) bodies() (texts []string) {
+	var given []shell.Word
+	switch c.program {
+	case "curl":
+		given = curlSyntax.Parse(c.args).Values(strings.Fields(bodyOptions)...)
+	case "wget":
+		given = wgetSyntax.Parse(c.args).Values(strings.Fields(bodyOptions)...)
+	default:
+		given = httpieSyntax.Parse(c.args).Operands[2:]
+	}
+	for _, w := range given {
+		if file, ok := w.CutPrefix("@"); ok {
+			texts = append(texts, c.texts([]shell.Word{file})...)
+		} else {
+			texts = append(texts, w.Text)
+		}
+	}
+	return append(texts, c.input())
+}
+
+// field is a named text in a request. A body that has no fields is one without a name.
+type field struct{ name, text string }
+
+func fieldsOf(body string) (fields []field) {
+	var value any
+	if json.Unmarshal([]byte(body), &value) == nil {
+		return jsonFields("", value)
+	}
+	for pair := range strings.SplitSeq(body, "&") {
+		name, text, ok := strings.Cut(pair, "=")
+		if decoded, err := url.QueryUnescape(text); err == nil {
+			text = decoded
+		}
+		if ok {
+			fields = append(fields, field{name, text})
+		}
+	}
+	return append(fields, field{text: body})
+}
+
+func jsonFields(name string, value any) (fields []field) {
+	switch value := value.(type) {
+	case string:
+		return []field{{name, value}}
+	case []any:
+		for _, item := range value {
+			fields = append(fields, jsonFields(name, item)...)
+		}
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			fields = append(fields, jsonFields(key, value[key])...)
+		}
+	}
+	return fields
+}
+
+func (f field) check() finding {
+	name := strings.Join(nameWords(f.name), "")
+	switch {
+	case list.Has("action op operation method command cmd", name) && isPlainName(strings.ReplaceAll(f.text, ".", ":")):
+		if word := destroyingWord(f.text); word != "" {
+			return finding{rule: destroy, does: "delete something on the server, to go by the word " + word}
+		}
+	case name == "", list.Has("query q sql stmt statement statements command", name):
+		if mutation := destroyingMutation(f.text); mutation != "" {
+			return finding{rule: destroy, does: "delete something on the server, to go by the mutation " + mutation}
+		}
+		return firstWipe([]string{f.text})
+	}
+	return finding{}
+}
+
+// destroyingMutation returns the first such field that a GraphQL mutation calls, or "".
+// The shell may fill in any part of the text, so it need not parse.
+func destroyingMutation(text string) string {
+	_, selection, ok := strings.Cut(text, "mutation")
+	if !ok {
+		return ""
+	}
+	calls := strings.Split(selection, "(")
+	for _, before := range calls[:len(calls)-1] {
+		before = strings.TrimSpace(before)
+		if name := before[strings.LastIndexAny(before, " \n\t{}:,")+1:]; destroyingWord(name) != "" {
+			return name
+		}
+	}
+	return ""
+}

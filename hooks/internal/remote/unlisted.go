@@ -1,0 +1,179 @@
+package remote
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hookharness/harness/hooks/internal/list"
+	"github.com/hookharness/harness/hooks/internal/pattern"
+	"github.com/hookharness/harness/hooks/shell"
+)
+
+const (
+	// finalVerbs destroy wherever they stand. The other destroyingVerbs are also used for small things.
+	finalVerbs = `destroy purge wipe drop truncate erase nuke obliterate expunge terminate decommission deprovision
+		flushall flushdb dropdb deleteall`
+	destroyingVerbs = finalVerbs + ` delete del remove rm rmr rb clear flush revoke reset prune empty teardown undeploy
+		unpublish deregister unregister forget discard abandon`
+	// disruptingVerbs are harmless, unless the line names a live system.
+	disruptingVerbs = "rollback restore disable suspend deactivate uninstall"
+	// harmlessVerbs end the subcommand: what follows is a name, a topic or a text.
+	harmlessVerbs = `help list ls get show view describe inspect search find grep query status info log logs tail cat diff
+		explain docs doc man test lint check validate verify plan preview generate gen g make new create add init install
+		build compile fmt format completion comment say ask open count is can no send capture attach switch checkout top template
+		render`
+	// passingNouns are what is made again, or is only a setting on this machine.
+	passingNouns = lightNouns + ` cache caches cached tmp temp log output outputs compiled optimize assets config
+		configure alias plugin plugins extension extensions completion hook hooks dep deps dependency toolchain
+		mcp skill skills telemetry password screen console cookies unused imports lock locks failed protection`
+	// replacingVerbs put a new value in the place of one of the replacedNouns.
+	replacingVerbs = "set put update upsert replace rotate overwrite edit modify change unset regenerate roll"
+	replacedNouns  = "secret secrets dns record records recordset rrset"
+
+	// maxSubcommand bounds the operands that may belong to a subcommand.
+	maxSubcommand = 5
+	// maxVerbWords tells a verb such as delete-all-rows from a longer name of a branch or a task.
+	maxVerbWords = 3
+)
+
+// unlisted guesses from the words of a command that no row describes.
+func (c call) unlisted() finding {
+	if c.program == "" || isEveryday(c.program) || list.Has(localTools, c.program) || list.Has(redisClients, c.program) {
+		return finding{}
+	}
+	if _, interprets := c.Interpreter(); interprets && c.program == c.Program || shell.IsShell(c.Program) {
+		return finding{}
+	}
+	l := pattern.Parse(c.args, "")
+	words := c.subcommand(l)
+	f := c.destroysByName(words)
+	if f.rule == nil && anyListed(replacedNouns, words) && anyListed(replacingVerbs, words) {
+		f = finding{rule: deploy, does: "replace a live secret or record, to go by its words"}
+	}
+	if f.rule == nil && anyListed(disruptingVerbs, words) && c.aimsAtLive() {
+		f = finding{rule: deploy, does: changesLive + ", to go by its words"}
+	}
+	if f.rule == nil {
+		f = c.destroysByOption()
+	}
+	if f.rule == nil || c.onlyTries(l) || c.isExcused() || c.isThrowaway() {
+		return finding{}
+	}
+	return f
+}
+
+// onlyTries reports a request for help, a dry run, or a run against an emulator.
+func (c call) onlyTries(l pattern.Line) bool {
+	if len(c.args) == 0 {
+		return false
+	}
+	last := c.args[len(c.args)-1]
+	return last.Is("-h", "help") || l.Has(pattern.DryRuns+"|--local|--dry|--noop|--preview|--check|--simulate|--plan")
+}
+
+// subcommand returns the words of the operands that say what is to be done.
+func (c call) subcommand(l pattern.Line) (words []string) {
+	if name := nameWords(c.program); len(name) > 1 && !c.isProjectScript() { // kafka-delete-records
+		words = name
+	}
+	taken := 0
+	for _, o := range l.Operands {
+		option := ""
+		if o.Index > 0 && o.Doubtful {
+			option = c.args[o.Index-1].Text
+		}
+		isValue := o.Doubtful && taken > 0 && !list.Has("--action --operation --op --method -X", option)
+		if isValue || !isPlainName(o.Text) {
+			continue
+		}
+		parts := nameWords(o.Text)
+		isHarmless := list.Has(harmlessVerbs, parts[0]) && !o.Doubtful && !c.isGroup(parts, taken)
+		if isHarmless && taken == 0 { // all before it was the value of an option
+			return nil
+		}
+		if isHarmless || taken == maxSubcommand {
+			break
+		}
+		if taken > 0 && len(parts) > maxVerbWords && !hasShapes(c.program) && !strings.Contains(o.Text, ":") {
+			continue
+		}
+		words = append(words, parts...)
+		if !o.Doubtful {
+			taken++
+		}
+	}
+	return words
+}
+
+// isGroup reports a first word that names what a cloud has, though it reads like a harmless verb: `logs delete`.
+func (c call) isGroup(parts []string, taken int) bool {
+	return taken == 0 && list.Has("logs list", parts[0]) && len(c.args) > 2
+}
+
+// isPlainName tells a word, `noun:verb` and `verb-noun` from a path, a text or a value.
+func isPlainName(text string) bool {
+	isOther := func(r rune) bool { return r > 'z' || !isWordByte(byte(r)) && r != ':' && r != '-' || r == '$' }
+	return len(nameWords(text)) > 0 && !strings.ContainsFunc(text, isOther)
+}
+
+// isProjectScript reports a program that the project itself has written or built.
+func (c call) isProjectScript() bool {
+	installed := pattern.Fits("/usr/*|/opt/*|/bin/*|node_modules/*|./node_modules/*|vendor/*|./vendor/*", c.Name.Text)
+	return (c.program != c.Program || strings.Contains(c.Name.Text, "/") && !installed) && !hasShapes(c.program)
+}
+
+func (c call) destroysByName(words []string) finding {
+	at := slices.IndexFunc(words, func(word string) bool { return list.Has(destroyingVerbs, word) })
+	if at < 0 {
+		return finding{}
+	}
+	// The noun comes before the verb, or else after it. A word after both is a name.
+	nouns := words[max(at-2, 0):at]
+	if at == 0 || at+1 < len(words) && words[at+1] == "cache" {
+		nouns = words[at+1 : min(at+3, len(words))]
+	}
+	isPassing := anyListed(passingNouns, nouns) || anyListed("view route event", nouns) && words[at] == "clear"
+	// A project's own program is mostly run to try it out.
+	isTrial := c.isProjectScript() && !list.Has(finalVerbs, words[at])
+	if (isPassing || isTrial) && !c.aimsAtLive() || list.Has("rails", c.program) && at == 0 { // rails destroy undoes a generator
+		return finding{}
+	}
+	return finding{rule: destroy, does: "delete or reset something, to go by the word " + words[at]}
+}
+
+func (c call) destroysByOption() finding {
+	for _, w := range c.args {
+		name, value, _ := strings.Cut(w.Text, "=")
+		if !strings.HasPrefix(name, "--") || list.Has("false 0", value) {
+			continue
+		}
+		words := nameWords(name)
+		if list.Has("--action --operation --op", name) {
+			words = nameWords(value)
+		}
+		sweeps := anyListed("replace overwrite remove reset clear flush", words) &&
+			anyListed("all everything data db database", words)
+		destroys := len(words) > 0 && (words[0] == "delete" || anyListed(finalVerbs, words)) && words[0] != "no" ||
+			name == "--full-refresh" && c.aimsAtLive()
+		if (sweeps || destroys) && !anyListed(passingNouns+" branch source after on", words) {
+			return finding{rule: destroy, does: "delete or replace data, to go by the option " + name}
+		}
+	}
+	return finding{}
+}
+
+// isExcused reports that a row of the tables knows the command to be harmless.
+func (c call) isExcused() bool {
+	for _, t := range slices.Concat(toolTables()...) {
+		if !list.Has(t.programs, c.program) {
+			continue
+		}
+		l, ok := t.read(c)
+		if !ok || slices.ContainsFunc(t.shapes, func(s shape) bool { return l.Matches(s.pattern) }) {
+			return true
+		}
+	}
+	_, _, carries := c.carrier()
+	_, _, queries := c.client()
+	return carries || queries && !hasShapes(c.program)
+}
