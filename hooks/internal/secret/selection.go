@@ -122,11 +122,12 @@ func sedPatterns(scripts []shell.Word, quiet bool) (patterns []shell.Word) {
 	for _, script := range scripts {
 		for command := range strings.SplitSeq(script.Text, ";") {
 			command = strings.TrimSpace(command)
-			if len(command) > 1 && command[0] == 's' {
+			switch {
+			case len(command) > 1 && command[0] == 's':
 				command = command[1:]
-			} else if strings.Trim(command, "pq} ") == "" && strings.Contains(script.Text, "{") || command == "" {
+			case command == "", strings.Trim(command, "pq} ") == "" && strings.Contains(script.Text, "{"):
 				continue // the rest of a block
-			} else if command[0] != '/' {
+			case command[0] != '/':
 				return nil
 			}
 			pattern, rest, _ := strings.Cut(command[1:], command[:1])
