@@ -17,6 +17,9 @@ const (
 		registry repository source api base`
 	// otherServices mark a variable that says nothing of where the database or the registry is.
 	otherServices = "proxy redis cache smtp mail app site frontend callback"
+	databaseWords = "database db pghost postgres mysql mongo mongodb"
+	// hostedDatabases are run by a vendor. A local address beside one is at most the source of a copy.
+	hostedDatabases = "heroku dokku bq turso pscale neon neonctl firebase wrangler fly flyctl gcloud snow snowsql"
 )
 
 // setting is an argument with the option before it, or a variable with its value.
@@ -78,7 +81,7 @@ func (s setting) saysLive() bool {
 
 // aimsAtLive reports that the line names a deployed system, or another machine.
 func (c call) aimsAtLive() bool {
-	isLiveOption := func(w shell.Word) bool { return w.Is("--prod", "--production", "--live", "--remote") }
+	isLiveOption := func(w shell.Word) bool { return w.Is("--prod", "--production", "--live", "--remote", "--linked") }
 	return c.onServer || slices.ContainsFunc(c.args, isLiveOption) ||
 		slices.ContainsFunc(c.settings(), func(s setting) bool {
 			host, ok := s.host()
@@ -87,15 +90,18 @@ func (c call) aimsAtLive() bool {
 }
 
 // aimsAtLoopback reports that the line names this machine as the target, and no
-// other. A live name outranks that, since the port may be a tunnel.
-func (c call) aimsAtLoopback() bool {
+// other. A live name outranks that, since the port may be a tunnel. A variable
+// counts only if its name holds the program's, or one of the words in about.
+func (c call) aimsAtLoopback(about string) bool {
 	found := false
 	for _, s := range c.settings() {
-		if host, ok := s.host(); ok && !isLocal(host) {
+		host, ok := s.host()
+		hidesAddress := !s.isVariable && strings.HasPrefix(s.value, "$") && anyListed("url uri dsn", nameWords(s.value))
+		if ok && !isLocal(host) || hidesAddress {
 			return false
-		} else if ok && host != "" && !strings.Contains(s.name, "proxy") {
-			found = true
 		}
+		applies := !s.isVariable || anyListed(about+" "+c.program, nameWords(s.name))
+		found = found || ok && host != "" && applies && !strings.Contains(s.name, "proxy")
 	}
 	return found && !c.aimsAtLive()
 }
@@ -111,8 +117,8 @@ func (c call) inTestEnvironment() bool {
 
 // isThrowaway reports that the data which the command works on is nobody's loss.
 func (c call) isThrowaway() bool {
-	// heroku takes a local database as the source of a copy.
-	return c.inTestEnvironment() || c.aimsAtLoopback() && c.program != "heroku" || c.usesNewDatabase()
+	isHere := c.aimsAtLoopback(databaseWords) && !list.Has(hostedDatabases, c.program)
+	return isHere || c.inTestEnvironment() || c.usesNewDatabase()
 }
 
 // usesNewDatabase reports that the command runs only if the line has just
@@ -124,7 +130,8 @@ func (c call) usesNewDatabase() bool {
 			continue
 		}
 		for _, w := range c.args {
-			tokens := slices.DeleteFunc(tokenize(w.Text, false), func(t token) bool { return list.Has("IF EXISTS ;", t) })
+			isFiller := func(t token) bool { return list.Has("IF EXISTS ;", t) }
+			tokens := slices.DeleteFunc(tokenize(w.Text, false), isFiller)
 			if slices.Equal(tokens, []token{"DROP", "DATABASE", strings.ToUpper(name)}) {
 				return true
 			}
@@ -161,7 +168,7 @@ func createdDatabase(inv *shell.Invocation) string {
 // publishesToLoopback reports that all that is published goes to a registry on this machine.
 func (c call) publishesToLoopback() bool {
 	if !list.Has("docker podman nerdctl buildah crane oras", c.program) {
-		return !list.Has("gh glab hub tea", c.program) && c.aimsAtLoopback()
+		return !list.Has("gh glab hub tea", c.program) && c.aimsAtLoopback("registry repository")
 	}
 	opts := shell.Syntax{Short: "t:", Long: "tag:"}.Parse(c.args)
 	images := opts.Values("-t", "--tag")

@@ -32,8 +32,8 @@ const (
 	queryWords = "OBJECTS QUERY WHERE FILTER FINDALL ALL TABLE COLLECTION DB KNEX"
 	sqlCalls   = "EXECUTE EXEC QUERY RAW STATEMENT UNPREPARED TEXT $EXECUTERAWUNSAFE"
 	// cloudLibraries reach a live service unless they are told otherwise.
-	cloudLibraries = `boto3 botocore aws azure stripe firebase firestore supabase pinecone kubernetes twilio algoliasearch
-		cloudflare bigquery gcloud cloud huggingface octokit`
+	cloudLibraries = `boto3 botocore aws azure stripe firebase firestore supabase pinecone kubernetes twilio
+		algoliasearch cloudflare bigquery gcloud cloud huggingface octokit`
 	httpLibraries = "REQUESTS HTTPX AXIOS GOT KY FARADAY HTTPARTY"
 )
 
@@ -50,7 +50,7 @@ func (c call) oneLiner() finding {
 		}
 	}
 	remote, local := hostsIn(tokens)
-	if call := serviceDelete(tokens, remote); call != "" && (remote || !local) && !c.isThrowaway() {
+	if call := serviceDelete(tokens, remote); call != "" && (remote || !local) && !c.aimsAtLoopback("endpoint") {
 		return finding{rule: destroy, does: "delete something in a live service, to go by the call " + call}
 	}
 	call := bulkDelete(tokens)
@@ -118,8 +118,7 @@ func bulkDelete(tokens []token) string {
 func serviceDelete(tokens []token, namesRemoteHost bool) string {
 	usesCloud := false
 	for i, t := range tokens {
-		imports := list.Has("IMPORT FROM REQUIRE", at(tokens, i-1)) || list.Has("IMPORT FROM REQUIRE", at(tokens, i-2)) ||
-			at(tokens, i-2) == "GOOGLE" || t == "BOTO3"
+		imports := anyListed("IMPORT FROM REQUIRE GOOGLE", tokens[max(i-2, 0):i]) || t == "BOTO3"
 		usesCloud = usesCloud || imports && len(t) < 64 && anyListed(cloudLibraries, nameWords(strings.ToLower(t)))
 		isCall := isMethod(tokens, i) || at(tokens, i-1) == "NEW"
 		isCall = isCall && (at(tokens, i+1) == "(" || at(tokens, i-2) == "&") // or Ruby's &:delete

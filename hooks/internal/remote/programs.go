@@ -23,8 +23,9 @@ const (
 		nslookup ping journalctl shellcheck shfmt git claude codex gemini opencode omp aider llm ollama harness
 		ffmpeg magick pandoc`
 	// buildTools build, test and check a project, or manage its dependencies. What they remove can be made again.
-	buildTools = `go gofmt goimports golangci-lint gotestsum staticcheck cargo rustc rustup pytest py.test unittest tox nox
-		jest vitest mocha playwright cypress rspec phpunit pest bats ctest tsc eslint prettier biome oxlint ruff black
+	buildTools = `go gofmt goimports golangci-lint gotestsum staticcheck cargo rustc rustup pytest py.test unittest
+		tox nox jest vitest mocha playwright cypress rspec phpunit pest bats ctest
+		tsc eslint prettier biome oxlint ruff black
 		isort flake8 pylint mypy pyright rubocop coverage sphinx-build vite webpack esbuild next make gmake just task
 		cmake ninja meson bazel gradle gradlew mvn mvnw sbt gcc g++ cc clang javac swift xcodebuild dotnet npm npx pnpm
 		pnpx yarn bun bunx deno lerna turbo nx corepack pip pip3 pipx uv uvx poetry pipenv pdm hatch rye pixi conda mamba
@@ -35,9 +36,9 @@ const (
 	localTools = `docker podman nerdctl buildah docker-compose podman-compose kind k3d minikube tmux screen zellij pm2
 		supervisorctl systemctl launchctl defaults xattr ip route jj gt stg tig lazygit watchman ssh-add ssh-keygen`
 	// fileCommands are the programs besides those of the tables whose work the guardrail may stop.
-	fileCommands = `rm rmdir unlink rimraf shred truncate find dd mv cp tee sed chmod chown git cat head tail grep printenv
-		env sudo doas xargs eval cd timeout nohup mkfs wipefs sgdisk diskutil curl wget rsync scp kill pkill killall npx
-		bunx uvx bundle redis-cli valkey-cli`
+	fileCommands = `rm rmdir unlink rimraf shred truncate find dd mv cp tee sed chmod chown git cat head tail grep
+		printenv env sudo doas xargs eval cd timeout nohup mkfs wipefs sgdisk diskutil curl wget rsync scp kill pkill
+		killall npx bunx uvx bundle redis-cli valkey-cli`
 )
 
 // isEveryday reports a program whose words say nothing of what is lost.

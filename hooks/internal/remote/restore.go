@@ -10,7 +10,11 @@ import (
 )
 
 // dumpers write a database out, or unpack what is most often a dump.
-const dumpers = "pg_dump pg_dumpall pg_restore mysqldump mariadb-dump mysqlpump gunzip zcat gzip bzcat xzcat zstd zstdcat"
+const dumpers = `pg_dump pg_dumpall pg_restore mysqldump mariadb-dump mysqlpump
+	gunzip zcat gzip bzcat xzcat zstd zstdcat`
+
+// maxStages bounds how far up a pipeline a dump is looked for.
+const maxStages = 8
 
 // restore checks a dump that is loaded into a database on another machine.
 func (c call) restore() finding {
@@ -36,7 +40,7 @@ func (c call) readsDump() bool {
 				files = append(files, r.Target)
 			}
 		}
-		for from := inv.PipedFrom; from != nil; from = from.PipedFrom {
+		for from, n := inv.PipedFrom, 0; from != nil && n < maxStages; from, n = from.PipedFrom, n+1 {
 			runsDumper := func(w shell.Word) bool {
 				program, _, _ := strings.Cut(w.Text, " ")
 				return isCarrier(from.Program) && list.Has(dumpers, program)

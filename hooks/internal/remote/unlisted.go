@@ -18,10 +18,10 @@ const (
 	// disruptingVerbs are harmless, unless the line names a live system.
 	disruptingVerbs = "rollback restore disable suspend deactivate uninstall"
 	// harmlessVerbs end the subcommand: what follows is a name, a topic or a text.
-	harmlessVerbs = `help list ls get show view describe inspect search find grep query status info log logs tail cat diff
-		explain docs doc man test lint check validate verify plan preview generate gen g make new create add init install
-		build compile fmt format completion comment say ask open count is can no send capture attach switch checkout top template
-		render`
+	harmlessVerbs = `help list ls get show view describe inspect search find grep query status info log logs tail
+		cat diff explain docs doc man test lint check validate verify plan preview generate gen g make new create
+		add init install build compile fmt format completion comment say ask open count is can no
+		send capture attach switch checkout top template render`
 	// passingNouns are what is made again, or is only a setting on this machine.
 	passingNouns = lightNouns + ` cache caches cached tmp temp log output outputs compiled optimize assets config
 		configure alias plugin plugins extension extensions completion hook hooks dep deps dependency toolchain
@@ -56,7 +56,10 @@ func (c call) unlisted() finding {
 	if f.rule == nil {
 		f = c.destroysByOption()
 	}
-	if f.rule == nil || c.onlyTries(l) || c.isExcused() || c.isThrowaway() {
+	if f.rule == nil || c.onlyTries(l) || c.isExcused() || c.aimsAtLoopback("") {
+		return finding{}
+	}
+	if anyListed("db database schema", words) && c.isThrowaway() {
 		return finding{}
 	}
 	return f
@@ -135,7 +138,8 @@ func (c call) destroysByName(words []string) finding {
 	isPassing := anyListed(passingNouns, nouns) || anyListed("view route event", nouns) && words[at] == "clear"
 	// A project's own program is mostly run to try it out.
 	isTrial := c.isProjectScript() && !list.Has(finalVerbs, words[at])
-	if (isPassing || isTrial) && !c.aimsAtLive() || list.Has("rails", c.program) && at == 0 { // rails destroy undoes a generator
+	undoesGenerator := c.program == "rails" && at == 0
+	if (isPassing || isTrial) && !c.aimsAtLive() || undoesGenerator {
 		return finding{}
 	}
 	return finding{rule: destroy, does: "delete or reset something, to go by the word " + words[at]}

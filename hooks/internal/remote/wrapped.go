@@ -69,7 +69,8 @@ func lineIn(text string) string {
 		text = value
 	}
 	for command := range strings.SplitSeq(strings.ReplaceAll(text, "&&", ";"), ";") {
-		words := slices.DeleteFunc(strings.Fields(command), func(word string) bool { return strings.Contains(word, "=") })
+		isAssignment := func(word string) bool { return strings.Contains(word, "=") }
+		words := slices.DeleteFunc(strings.Fields(command), isAssignment)
 		if len(words) > 0 && isKnown(path.Base(words[0])) {
 			return text
 		}
