@@ -44,7 +44,11 @@ func Wrapped(inv *shell.Invocation) (lines []string) {
 				lines = append(lines, withItems(line, inv.Args[i+1:], false))
 			}
 		case isKnown(path.Base(w.Text)) && !isAlone && !isSubcommand(inv.Args[i:], before):
-			return append(lines, withItems("", inv.Args[i:], true))
+			lines = append(lines, withItems("", inv.Args[i:], true))
+			// In `nix-shell -p git --run LINE`, git is only a package.
+			if !slices.ContainsFunc(inv.Args[i:], func(w shell.Word) bool { return w.Is("--run", "--command") }) {
+				return lines
+			}
 		}
 	}
 	return lines
