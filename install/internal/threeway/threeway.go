@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"sync"
 	"time"
 
 	"github.com/hookharness/harness/hooks/git"
@@ -24,10 +25,13 @@ var (
 // IsText reports whether content can be merged line by line.
 func IsText(data []byte) bool { return bytes.IndexByte(data, 0) < 0 }
 
-var marker = regexp.MustCompile(`(?m)^(<{7} yours|\|{7} base|>{7} source)\r?$`)
+// marker is compiled on first use, to spare each tool call the work.
+var marker = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^(<{7} yours|\|{7} base|>{7} source)\r?$`)
+})
 
 // HasMarkers reports whether a text has any of the conflict markers that Merge writes.
-func HasMarkers(text []byte) bool { return marker.Match(text) }
+func HasMarkers(text []byte) bool { return marker().Match(text) }
 
 // Merge returns a text with the changes from base to yours and from base to
 // source. If they clash, it is not clean and has conflict markers.
