@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/hookharness/harness/hooks/internal/stack"
 	"github.com/hookharness/harness/hooks/shell"
 )
 
@@ -105,7 +105,7 @@ const relayTime = 2 * time.Millisecond
 // goroutine's new stack does. Those not started by relayTime then run side by side.
 func relay(runs []func()) *time.Timer {
 	go func() {
-		growStack()
+		stack.Grow()
 		for _, run := range runs {
 			run()
 		}
@@ -115,15 +115,6 @@ func relay(runs []func()) *time.Timer {
 			go run()
 		}
 	})
-}
-
-// growStack takes in one step, while there is nothing to copy, the stack that
-// parsing a command would reach by doubling.
-//
-//go:noinline
-func growStack() {
-	var room [12 << 10]byte
-	runtime.KeepAlive(&room)
 }
 
 // prepare starts a hook's clock. Only the first call of run runs the hook.
