@@ -144,7 +144,10 @@ func restoresFile(g shell.Git) bool {
 		return false
 	}
 	name, known := g.Args[0].In(g.Dir)
-	return known && path.Ext(name) != "" && hasContent(name)
+	extension := path.Ext(name)
+	// A deleted file is restored too. release/1.x and v1.10 are branches.
+	isDeleted := strings.Contains(g.Args[0].Text, "/") && len(extension) > 2 && !strings.ContainsAny(extension, "0123456789")
+	return known && extension != "" && (isDeleted || hasContent(name))
 }
 
 // looksLikeCommit tells HEAD~1, origin/main or a hash from HEAD and from most paths.

@@ -1,6 +1,7 @@
 package guardrail
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -109,12 +110,18 @@ func (g *gitCommand) isShared(name string) bool {
 		return true
 	}
 	first, _, _ := strings.Cut(name, "/")
-	isVersion := strings.Contains(name, ".") && strings.IndexAny(strings.TrimPrefix(name, "v"), "0123456789") == 0
-	if name == someBranch || isVersion || list.Has("refs tag", first) || strings.Contains(name, "*") ||
+	if name == someBranch || isVersion(name) || list.Has("refs tag", first) || strings.Contains(name, "*") ||
 		list.Has(sharedBranches, name) || list.Has("release releases", first) || strings.HasPrefix(name, "release-") {
 		return true
 	}
 	// A tag prints a line without a target, and a remote's HEAD names its default branch.
 	out, err := g.ask("for-each-ref", "--format=%(symref:lstrip=3)", "refs/tags/"+name, "refs/remotes/*/HEAD")
-	return err != nil || strings.Contains("\n"+out, "\n\n") || list.Has(out, name)
+	if err != nil { // with no repository to ask, a name such as fix/login is still a side branch's
+		return first == name || isVersion(path.Base(name))
+	}
+	return strings.Contains("\n"+out, "\n\n") || list.Has(out, name)
+}
+
+func isVersion(name string) bool {
+	return strings.Contains(name, ".") && strings.IndexAny(strings.TrimPrefix(name, "v"), "0123456789") == 0
 }

@@ -217,6 +217,9 @@ func gitReader(inv *shell.Invocation) (r reader, ok bool) {
 	opts := shell.Syntax{Short: "S:G:n:", Long: "grep:"}.Parse(git.Args)
 	r.hides = opts.Has("--stat", "--name-only", "--name-status", "--numstat", "--quiet", "-e", "-s") ||
 		git.Subcommand == "log" && !opts.Has("-p", "--patch")
+	if git.Subcommand == "diff" && !opts.Has("--no-index") && len(opts.Operands) > 0 && isRange(opts.Operands[0].Text) {
+		return r, true // commits hold only what git tracks
+	}
 	for _, w := range opts.Operands {
 		if _, file, found := strings.Cut(w.Text, ":"); found {
 			if strings.HasPrefix(file, "!") || strings.HasPrefix(file, "^") || strings.HasPrefix(file, "(") {
@@ -227,6 +230,12 @@ func gitReader(inv *shell.Invocation) (r reader, ok bool) {
 		r.files = append(r.files, w)
 	}
 	return r, true
+}
+
+// isRange tells main...HEAD from a path such as ../app.
+func isRange(text string) bool {
+	from, _, found := strings.Cut(text, "..")
+	return found && from != "" && !strings.HasSuffix(from, "/") && !strings.Contains(text, ":")
 }
 
 // scriptAndFiles splits operands where the first is the script or the pattern,
