@@ -6,7 +6,7 @@ package stack
 
 // The main goroutine compiles the libraries' patterns and decodes the table.
 // This package imports nothing, so it is initialised before they are.
-func init() { Grow() }
+func init() { Grow() } //nolint:gochecknoinits // it must run before the libraries load
 
 // Grow takes in one step, while there is little to copy, the stack that a call would reach by doubling.
 //
