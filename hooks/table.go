@@ -56,8 +56,10 @@ type Table struct {
 	NeverAsk bool `json:"never_ask,omitempty"`
 	// Rules overrides decisions by rule id.
 	Rules map[string]Decision `json:"rules,omitempty"`
-	Judge *settings.Judge     `json:"judge,omitempty"`
-	Hooks []Hook              `json:"hooks"`
+	// ProjectRules has the overrides of a project install, while an event is answered.
+	ProjectRules map[string]Decision `json:"-"`
+	Judge        *settings.Judge     `json:"judge,omitempty"`
+	Hooks        []Hook              `json:"hooks"`
 	// Bundles is for status and doctor. The first release wrote none.
 	Bundles []Bundle `json:"bundles,omitempty"`
 	// RecordsStarts says that the harness beside this table records each
@@ -125,6 +127,8 @@ type Hook struct {
 	Gate *Gate `json:"gate,omitempty"`
 	// Handler is set if Run is RunHandler.
 	Handler *Handler `json:"handler,omitempty"`
+	// Project is set, while an event is answered, in a row that comes from a project install.
+	Project *Project `json:"-"`
 }
 
 // ReadTable reads the table of an installed root.

@@ -40,6 +40,8 @@ type Config struct {
 	Judge     *Judge                    `koanf:"judge"`
 	Bundles   []Subscription            `koanf:"bundle"`
 
+	// User is set in a repository's config: it is the user's own, which lies below.
+	User *Config `koanf:"-" json:"-"`
 	// Source names the file and sums its values.
 	Source stamp.Source `koanf:"-" json:"-"`
 	// File takes the problems that only the bundles can show, such as an unknown hook.
