@@ -16,6 +16,9 @@ func catalogue(table *hooks.Table) []byte {
 	text.WriteString("# What the built-in hooks of this root do. Written by harness install.\n")
 	for _, h := range table.Hooks {
 		b, ok := guards.Find(h.Name)
+		if h.Policies != nil {
+			continue
+		}
 		if !ok || h.Run != hooks.RunBuiltin {
 			continue
 		}
@@ -25,6 +28,8 @@ func catalogue(table *hooks.Table) []byte {
 			switch {
 			case r.Fixed:
 				remark = " (fixed)"
+			case len(table.Exceptions(r)) > 0:
+				remark = " (a policy makes an exception)"
 			case choice.Configured:
 				remark = " (set in the config)"
 			case choice.Preset != "":

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/settings"
 )
 
 // manifest is harness.toml.
@@ -19,6 +20,8 @@ type manifest struct {
 	Rules    []gateSpec    `koanf:"rule"`
 	Contexts []gateSpec    `koanf:"context"`
 	Settings []settingSpec `koanf:"setting" toml:"setting"`
+
+	Policies []settings.Policy `koanf:"policy"`
 }
 
 type hookSpec struct {

@@ -3,6 +3,7 @@ package bundle
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/hookharness/harness/bundle/internal/toolname"
 	"github.com/hookharness/harness/hooks"
@@ -17,6 +18,8 @@ func matcherNotes(table *hooks.Table) (notes []string) {
 		switch {
 		case h.Gate != nil:
 			subject, misses = "the tools of "+h.Name, toolname.CheckGlobs(h.Gate.Tools)
+		case h.Policies != nil:
+			subject, misses = "the tools of "+h.Name, toolname.CheckGlobs(toolsOf(h.Policies))
 		case h.IsScript() && slices.ContainsFunc(h.On, hooks.IsToolEvent):
 			misses = toolname.CheckMatcher(h.Matcher, hasOnlyToolEvents(h))
 		}
@@ -30,6 +33,15 @@ func matcherNotes(table *hooks.Table) (notes []string) {
 		}
 	}
 	return notes
+}
+
+func toolsOf(policies *hooks.Policies) (tools []string) {
+	for _, line := range policies.Limits {
+		if p := hooks.ParsePolicy(line); p.Selector == hooks.ByTools {
+			tools = append(tools, strings.Split(p.Patterns, "\n")...)
+		}
+	}
+	return tools
 }
 
 // hasOnlyToolEvents reports whether the matcher can mean nothing but tools. On

@@ -34,6 +34,9 @@ func (ownFormat) hookNames(b *Bundle) []string {
 	for _, h := range b.manifest.Hooks {
 		names = append(names, h.Name)
 	}
+	if name, ok := b.PolicyName(); ok {
+		names = append(names, name)
+	}
 	return append(names, b.manifest.gateNames()...)
 }
 

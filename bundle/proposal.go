@@ -83,11 +83,15 @@ func (s *Set) holds(spec settingSpec, t Target) bool {
 	return hookIsOn && spec.Frontends.covers(t.Frontend) && s.inPreset(spec.Presets)
 }
 
-// isLifted reports whether the config or the preset sets a rule to less than deny.
+// isLifted reports whether the config or the preset sets a rule to less than deny, or
+// a policy makes an exception to it. A static rule would refuse what that lets through.
 func isLifted(id string, table *hooks.Table) bool {
 	for _, b := range guards.All() {
 		for _, rule := range b.Rules {
 			if rule.ID == id {
+				if len(table.Exceptions(rule)) > 0 {
+					return true
+				}
 				choice := table.Choose(rule)
 				return choice.Decision != hooks.Deny && (choice.Configured || choice.Preset != "")
 			}

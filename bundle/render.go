@@ -128,6 +128,7 @@ func (s *Set) Table(t Target, chosen func(name string) bool) *hooks.Table {
 		table.Hooks = append(table.Hooks, b.format.rows(s, b, t, chosen)...)
 	}
 	table.Hooks = append(table.Hooks, s.gateRows(t, chosen)...)
+	table.Hooks = append(table.Hooks, s.policyRows(chosen)...)
 	return table
 }
 

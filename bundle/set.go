@@ -57,6 +57,9 @@ func (s *Set) HookNames() []string {
 	for _, b := range s.Bundles {
 		names = append(names, b.HookNames()...)
 	}
+	if row, ok := PolicyRow(s.Config); ok {
+		names = append(names, row.Name)
+	}
 	return names
 }
 
@@ -64,6 +67,9 @@ func (s *Set) HookNames() []string {
 func (s *Set) Enabled(name string) bool {
 	if on, said := s.Config.Hooks[name]; said {
 		return on
+	}
+	if hooks.IsPolicyName(name) {
+		return true
 	}
 	if spec, ok := s.find(name); ok {
 		return s.inPreset(spec.Presets)
@@ -105,6 +111,7 @@ func (s *Set) checkConfig() {
 	for _, id := range slices.Sorted(maps.Keys(c.Rules)) {
 		s.checkOverride(id)
 	}
+	checkPolicies(c.File, c.Policies, c.User == nil)
 	if len(c.Settings.Skip) > 0 && s.Complete() {
 		s.checkSkips(c.Settings.Skip)
 	}

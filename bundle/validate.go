@@ -88,6 +88,7 @@ func (b *Bundle) checkManifest() {
 		}
 	}
 	b.checkGates()
+	checkPolicies(b.file, m.Policies, false)
 	b.checkRequirements()
 	var names nameSet
 	for _, d := range b.declared() {

@@ -90,7 +90,7 @@ func (d *Dispatcher) each(ctx context.Context, shared Call, hooks []Hook) []Answ
 		verdicts := answer.Verdicts
 		answer.Verdicts = nil
 		for _, v := range verdicts {
-			v.Hook = hooks[i].Name
+			v.Hook, v.Allowable = hooks[i].Name, d.Table.canAllow(e, hooks[i], v)
 			answer.Add(d.settle(e, v))
 		}
 		answers[i] = answer
@@ -205,6 +205,9 @@ func (b Builtin) fail(answer Answer, err error) Answer {
 
 // settle applies the user's choices to a verdict.
 func (d *Dispatcher) settle(e *Event, v Verdict) Verdict {
+	if v.Exception != "" {
+		return v
+	}
 	if choice := d.Table.Choose(v.rule()); choice.Decision != v.Decision {
 		v.Decision, v.Overridden, v.Preset = choice.Decision, choice.Configured, choice.Preset
 	}

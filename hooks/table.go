@@ -127,6 +127,8 @@ type Hook struct {
 	Gate *Gate `json:"gate,omitempty"`
 	// Handler is set if Run is RunHandler.
 	Handler *Handler `json:"handler,omitempty"`
+	// Policies is set in the built-in row that holds the policies of one owner.
+	Policies *Policies `json:"policies,omitempty"`
 	// Project is set, while an event is answered, in a row that comes from a project install.
 	Project *Project `json:"-"`
 }

@@ -73,6 +73,8 @@ type Verdict struct {
 	Overridden bool `json:"overridden,omitempty"`
 	// Preset names the preset that changed the rule's decision, if one did.
 	Preset string `json:"preset,omitempty"`
+	// Exception names the row of policies whose exception made this a pass.
+	Exception string `json:"exception,omitempty"`
 	// Failed is set if this is the hook's failure policy, not its judgment.
 	Failed bool `json:"failed,omitempty"`
 	// Scope names what an approval covers until the user's next input. With
@@ -84,6 +86,10 @@ type Verdict struct {
 	Signals map[string]float64 `json:"signals,omitempty"`
 	// Signed puts the hook's name after the reason, as that of a bundle's rule.
 	Signed bool `json:"-"`
+	// Attributed is set once exceptions have been held against the very command that it is about.
+	Attributed bool `json:"-"`
+	// Allowable is set by the dispatcher if "harness allow" would lift it.
+	Allowable bool `json:"-"`
 	// Routine and SplitFrom are those of the rule.
 	Routine   bool   `json:"-"`
 	SplitFrom string `json:"-"`
@@ -154,7 +160,8 @@ func (a Answer) Winning() []Verdict {
 // maxReasons keeps a generated command of a thousand faults from flooding the model.
 const maxReasons = 12
 
-// Reason returns every reason of the winning kind, one a line.
+// Reason returns every reason of the winning kind, one a line, and then how
+// the user can lift the rules.
 func (a Answer) Reason() string {
 	var lines []string
 	winning := a.Winning()
@@ -165,7 +172,7 @@ func (a Answer) Reason() string {
 		}
 		lines = append(lines, v.String())
 	}
-	return strings.Join(lines, "\n")
+	return strings.Join(append(lines, allowHints(winning)...), "\n")
 }
 
 // Warning returns an answer that tells both the user and the model about a

@@ -16,6 +16,8 @@ type HookChange struct {
 	Name   string   `json:"name"`
 	On     []string `json:"on"`
 	Action Action   `json:"action"`
+	// Policies is set for a row of policies.
+	Policies []PolicyChange `json:"policies,omitempty"`
 }
 
 // describe words a plan as people think of it.
@@ -26,7 +28,12 @@ func (p *Plan) describe() {
 	p.Loosens = p.loosenings()
 	var t tally
 	for _, h := range p.Hooks {
-		t.count(h.Action, "hook")
+		for _, c := range h.Policies {
+			t.count(c.Action, "policy")
+		}
+		if len(h.Policies) == 0 {
+			t.count(h.Action, "hook")
+		}
 	}
 	for _, e := range p.Entries {
 		if noun := e.Noun; e.Action != Keep {
@@ -86,17 +93,17 @@ func (p *Plan) compareHooks() {
 	for _, h := range next.Hooks {
 		j := slices.IndexFunc(old.Hooks, func(o hooks.Hook) bool { return o.Name == h.Name })
 		if j < 0 {
-			p.Hooks = append(p.Hooks, HookChange{h.Name, h.On, Add})
+			p.Hooks = append(p.Hooks, HookChange{h.Name, h.On, Add, comparePolicies(nil, h.Policies)})
 			continue
 		}
 		was, _ := json.Marshal(old.Hooks[j])
 		if will, _ := json.Marshal(h); string(was) != string(will) {
-			p.Hooks = append(p.Hooks, HookChange{h.Name, h.On, Update})
+			p.Hooks = append(p.Hooks, HookChange{h.Name, h.On, Update, comparePolicies(old.Hooks[j].Policies, h.Policies)})
 		}
 		old.Hooks = slices.Delete(old.Hooks, j, j+1)
 	}
 	for _, h := range old.Hooks {
-		p.Hooks = append(p.Hooks, HookChange{h.Name, h.On, Remove})
+		p.Hooks = append(p.Hooks, HookChange{h.Name, h.On, Remove, comparePolicies(h.Policies, nil)})
 	}
 }
 
@@ -194,6 +201,9 @@ func (t tally) String() string {
 func plural(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun
+	}
+	if noun == "policy" {
+		return fmt.Sprintf("%d policies", n)
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
 }

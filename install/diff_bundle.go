@@ -44,7 +44,7 @@ type DiffPart struct {
 // SettingChange is a change of a bundle's hook, or of a setting that it proposes.
 type SettingChange struct {
 	Action Action `json:"action"`
-	// Kind is "hook", or as in EntryChange.
+	// Kind is "hook", "policy", or as in EntryChange.
 	Kind string `json:"kind"`
 	Name string `json:"name"`
 	// Detail has a new hook's settings, or one setting before and after.
@@ -76,6 +76,7 @@ func (m *Machine) BundleDiffWith(sel Selection, name string, options Options) (B
 	rootsOf := map[piece][]Place{}
 	for _, p := range plans {
 		change := p.changeOf(name)
+		p.addPolicies(&change, name)
 		for _, one := range change.pieces {
 			if rootsOf[one] == nil {
 				pieces = append(pieces, one)

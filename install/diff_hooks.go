@@ -59,6 +59,9 @@ func hookSettings(table []byte, folder string) map[string]map[string]string {
 		if json.Unmarshal(row, &h) != nil || h.Dir != folder {
 			continue
 		}
+		if hooks.IsPolicyName(h.Name) {
+			continue // policies are compared one by one
+		}
 		values := map[string]string{}
 		flatten(values, "", row)
 		// These say which hook it is, and of which version: nobody sets them.

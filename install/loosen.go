@@ -22,6 +22,9 @@ func (p *Plan) loosenings() (all []string) {
 			all = append(all, p.loosening(entryChange(s.had.Path, c).Action, c.Entry, denied, stillDenied)...)
 		}
 	}
+	for _, h := range p.Hooks {
+		all = append(all, h.loosenings()...)
+	}
 	return append(all, grants(p.Bundles, p.Files)...)
 }
 

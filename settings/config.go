@@ -39,6 +39,7 @@ type Config struct {
 	Vars      map[string]any            `koanf:"vars"`
 	Judge     *Judge                    `koanf:"judge"`
 	Bundles   []Subscription            `koanf:"bundle"`
+	Policies  []Policy                  `koanf:"policy" json:",omitempty"`
 
 	// User is set in a repository's config: it is the user's own, which lies below.
 	User *Config `koanf:"-" json:"-"`

@@ -75,3 +75,10 @@ func TestThePluginGuide(t *testing.T) {
 	wantCount(w, w.must("history"), "  install  ", 2)
 	wantCount(w, w.read(".claude/hooks/harness/hookify/hooks/pretooluse.py"), "# first", 1)
 }
+
+func TestThePolicyGuide(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	followGuide(t, w.home, readPage(t, "docs/policies.md"))
+	wantCount(w, w.read(".config/harness/config.toml"), "[[policy]]", 3)
+}

@@ -20,8 +20,9 @@ func (a *app) explainCommand() *cobra.Command {
 	cmd := a.reporting(&cobra.Command{
 		Use:   "explain 'COMMAND'",
 		Short: "Show what each guard sees in a command, and what it decides",
-		Long: `Show a shell command to the built-in guards, with the current config. It is
-never run. Guards that are off give their opinion too, which does not count.`,
+		Long: `Show a shell command to the built-in guards and the policies of the current
+config. It is never run, and neither is a bundle's script. Guards that are off
+give their opinion too, which does not count.`,
 		Example: `  harness explain 'cd src && git add -nA'
   harness explain --cwd ~/work/app --json 'rm -rf dist'`,
 		Args: func(cmd *cobra.Command, args []string) error {
@@ -69,7 +70,15 @@ func (a *app) printExplanation(m *install.Machine, x *dispatch.Explanation) {
 	for _, g := range x.Guards {
 		a.printGuard(g)
 	}
-	a.out.line("\n%s %s", styled{bold, "Result:"}, decision(x.Decision))
+	caveat := ""
+	if len(x.NotRun) > 0 {
+		a.out.line("\n%s", styled{bold, "Scripts that were not run"})
+		a.out.prose("  %s", strings.Join(x.NotRun, ", "))
+		if x.Decision != hooks.Deny {
+			caveat = ", unless one of those scripts stops it"
+		}
+	}
+	a.out.line("\n%s %s%s", styled{bold, "Result:"}, decision(x.Decision), caveat)
 }
 
 func (a *app) printInvocation(m *install.Machine, n int, inv dispatch.Invocation) {
@@ -108,12 +117,15 @@ func (a *app) printGuard(g dispatch.Guard) {
 		switch {
 		case v.Fixed:
 			a.out.line("    This rule is catastrophic, and cannot be overridden.")
+		case v.Exception != "":
+			a.out.line("    An exception in %s makes this pass.", v.Exception)
 		case v.Overridden:
 			a.out.line("    The config's [rules] makes this %s.", v.Decision)
 		case v.Preset != "":
 			a.out.line("    The %s preset makes this %s.", v.Preset, v.Decision)
 		case v.Override != "" && g.Enabled:
 			a.out.advice("    To override, add under [rules] in the config:", v.Override)
+			a.out.advice("    Or make an exception, with --here for one repository:", v.Allow)
 		}
 	}
 }

@@ -18,6 +18,8 @@ type change struct {
 	command install.Command
 	options install.Options
 	apply   bool
+	// allowance is the exception that the command has put in the config.
+	allowance *bundle.Allowance
 }
 
 // planReport is the JSON of such a command.
@@ -26,6 +28,8 @@ type planReport struct {
 	Roots   []*install.Plan `json:"roots"`
 	// Leftovers is what an uninstall leaves or, with --purge, would remove.
 	Leftovers []string `json:"leftovers,omitempty"`
+	// Exception is what harness allow has put in the config.
+	Exception *bundle.Allowance `json:"exception,omitempty"`
 }
 
 // changing makes cmd print the plan of a change, and carry it out with --apply.
@@ -53,7 +57,7 @@ func (a *app) runChange(m *install.Machine, c *change) error {
 	if err != nil && (!c.apply || len(plans) == 0) {
 		return err
 	}
-	report := planReport{Applied: c.apply, Roots: append([]*install.Plan{}, plans...)}
+	report := planReport{Applied: c.apply, Roots: append([]*install.Plan{}, plans...), Exception: c.allowance}
 	if c.command == install.Uninstall {
 		report.Leftovers = m.Leftovers(a.sel)
 	}
@@ -104,7 +108,12 @@ func (a *app) printPlan(m *install.Machine, p *install.Plan) {
 		a.out.prose("  from %s to %s", p.From, p.To)
 	}
 	for _, h := range p.Hooks {
-		a.printChange(h.Action, "hook "+h.Name, "on "+strings.Join(h.On, ", "))
+		for _, c := range h.Policies {
+			a.printChange(c.Action, "policy "+c.Policy, h.Name)
+		}
+		if len(h.Policies) == 0 {
+			a.printChange(h.Action, "hook "+h.Name, "on "+strings.Join(h.On, ", "))
+		}
 	}
 	for _, e := range p.Entries {
 		noun := e.Noun
@@ -195,6 +204,7 @@ func (a *app) printChange(action install.Action, what, detail string) {
 
 func (a *app) printConclusion(m *install.Machine, c *change, r planReport) {
 	changes := slices.ContainsFunc(r.Roots, (*install.Plan).Changes)
+	isPendingException := c.allowance != nil && !c.apply && changes
 	purges := c.options.Purge && !c.apply && len(r.Leftovers) > 0
 	switch {
 	case purges:
@@ -207,6 +217,8 @@ func (a *app) printConclusion(m *install.Machine, c *change, r planReport) {
 		a.out.line("Nothing was changed, and --apply would stop at what is blocked.")
 	case c.apply && r.hasUnmerged():
 		a.out.line("%s", styled{yellow, "Not every file was merged; the notes say how to finish."})
+	case isPendingException:
+		a.out.line("No frontend was changed. Add --apply to carry this out.")
 	case !c.apply && (changes || purges || r.hasUnmerged()):
 		a.out.line("Nothing was changed. Add --apply to carry this out.")
 	case changes || c.apply && c.options.Purge:

@@ -62,7 +62,7 @@ Exit status: 0 fine, 1 a finding (drift, a diff, a wrong case), 2 an error.`,
 		a.installCommand(), a.diffCommand(), a.statusCommand(), a.doctorCommand(),
 		a.historyCommand(), a.rollbackCommand(), a.uninstallCommand(), a.initCommand())
 	group("Hooks",
-		a.explainCommand(), a.logCommand(), a.replayCommand(), a.testCommand(),
+		a.explainCommand(), a.allowCommand(), a.logCommand(), a.replayCommand(), a.testCommand(),
 		a.hookCommand(), a.sessionStartCommand(), a.dispatchCommand())
 	group("Bundles", a.bundleCommand(), a.stateCommand(), a.trajectoryCommand())
 	addHelp(root)

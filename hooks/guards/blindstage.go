@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/internal/policy"
 	"github.com/hookharness/harness/hooks/shell"
 )
 
@@ -56,24 +57,27 @@ func judgeStaging(call *hooks.Call) (answer hooks.Answer, err error) {
 		}
 		opts := gitAdd.Parse(git.Args)
 		needsLook := false
+		add := func(rule hooks.Rule, format string, args ...any) {
+			v := policy.ExceptAt(call, rule.Verdict(format, args...), inv)
+			answer.Add(v)
+			needsLook = needsLook || v.Exception != "" || leavesSecretsOpen(call.Table, rule)
+		}
 		for _, flag := range []string{"-A", "--all", "--no-ignore-removal", "-u", "--update"} {
 			if opts.Has(flag) {
-				answer.Add(stageAll.Verdict("`git %s %s` stages changes that it does not name. %s", git.Subcommand, flag, stageByName))
-				needsLook = needsLook || leavesSecretsOpen(call.Table, stageAll)
+				add(stageAll, "`git %s %s` stages changes that it does not name. %s", git.Subcommand, flag, stageByName)
 			}
 		}
 		if pathspec, ok := blindPathspec(opts.Operands, git.Dir); ok {
-			answer.Add(stageEverything.Verdict("The pathspec %.80q makes `git %s` stage changes that it does not name. %s",
-				pathspec.Text, git.Subcommand, stageByName))
-			needsLook = needsLook || leavesSecretsOpen(call.Table, stageEverything)
+			add(stageEverything, "The pathspec %.80q makes `git %s` stage changes that it does not name. %s",
+				pathspec.Text, git.Subcommand, stageByName)
 		}
 		if !needsLook {
 			continue
 		}
 		name, lookErr := newStaging(call, git.Dir, opts, script.Invocations[:i]).firstSecret()
 		if name != "" {
-			answer.Add(stageSecret.Verdict("`git %s` would stage %.200s, which holds credentials. "+
-				"List it in .gitignore first, or stage the other paths by name.", git.Subcommand, name))
+			add(stageSecret, "`git %s` would stage %.200s, which holds credentials. "+
+				"List it in .gitignore first, or stage the other paths by name.", git.Subcommand, name)
 		}
 		err = cmp.Or(err, lookErr)
 	}

@@ -94,6 +94,7 @@ func judgeContainment(call *hooks.Call) (hooks.Answer, error) {
 	j.judgeTool()
 	script := call.Shell()
 	for _, inv := range script.Invocations {
+		j.current = inv
 		j.judgeInvocation(inv)
 	}
 	return j.answer, errors.Join(script.Err, j.Err())

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/internal/forge"
+	"github.com/hookharness/harness/hooks/internal/policy"
 	"github.com/hookharness/harness/hooks/internal/report"
 	"github.com/hookharness/harness/hooks/shell"
 )
@@ -64,7 +65,7 @@ func judgeAPICalls(call *hooks.Call) (answer hooks.Answer, err error) {
 			continue
 		}
 		if v := judgeAPIRequest(request); v.Decision != hooks.Pass {
-			report.Add(&answer, v, maxAPIVerdicts)
+			report.Add(&answer, policy.ExceptAt(call, v, inv), maxAPIVerdicts)
 		}
 		input += request.QuerySize
 		if input > maxAPIInput {

@@ -7,11 +7,12 @@ import (
 
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/internal/guardrail"
+	"github.com/hookharness/harness/hooks/internal/policy"
 )
 
 // All returns the built-in hooks.
 func All() []hooks.Builtin {
-	return []hooks.Builtin{
+	builtins := []hooks.Builtin{
 		installDrift(),
 		guardrail.Hook(),
 		noBlindStage(),
@@ -25,16 +26,23 @@ func All() []hooks.Builtin {
 		worktreeHook(),
 		ccStatus(),
 	}
+	for i, b := range builtins {
+		builtins[i] = policy.WithExceptions(b)
+	}
+	return builtins
 }
 
 var all = sync.OnceValue(All)
 
-// Find returns the built-in hook of that name.
+// Find returns the built-in hook of that name, which may be a row of policies.
 func Find(name string) (hooks.Builtin, bool) {
 	for _, b := range all() {
 		if b.Name == name {
 			return b, true
 		}
+	}
+	if hooks.IsPolicyName(name) {
+		return policy.Hook(name), true
 	}
 	return hooks.Builtin{}, false
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/internal/place"
+	"github.com/hookharness/harness/hooks/internal/policy"
 	"github.com/hookharness/harness/hooks/internal/report"
 	"github.com/hookharness/harness/hooks/shell"
 )
@@ -19,6 +20,8 @@ type pathJudge struct {
 	call   *hooks.Call
 	answer hooks.Answer
 	zones  *place.Zones
+	// current is the command that is being judged, if there is just one.
+	current *shell.Invocation
 }
 
 // Zones locates the zones when they are first needed.
@@ -30,7 +33,7 @@ func (j *pathJudge) Zones() *place.Zones {
 }
 
 func (j *pathJudge) report(rule hooks.Rule, format string, args ...any) {
-	report.Add(&j.answer, rule.Verdict(format, args...), pathsPerRule)
+	report.Add(&j.answer, policy.ExceptAt(j.call, rule.Verdict(format, args...), j.current), pathsPerRule)
 }
 
 // written returns the files that a write to name changes. An editor's in-place

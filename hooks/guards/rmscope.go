@@ -53,6 +53,7 @@ func judgeRemovals(call *hooks.Call) (hooks.Answer, error) {
 	j := rmJudge{pathJudge{call: call}}
 	script := call.Shell()
 	for _, inv := range script.Invocations {
+		j.current = inv
 		if git, ok := inv.Git(); ok && git.Subcommand == "rm" {
 			j.judgeGitRm(inv, git)
 		} else if isRm(inv) {

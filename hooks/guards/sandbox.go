@@ -2,6 +2,7 @@ package guards
 
 import (
 	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/internal/policy"
 	"github.com/hookharness/harness/hooks/internal/report"
 	"github.com/hookharness/harness/hooks/internal/sandbox"
 	"github.com/hookharness/harness/hooks/shell"
@@ -44,7 +45,8 @@ func judgeSandboxing(call *hooks.Call) (hooks.Answer, error) {
 		return hooks.Answer{}, nil // the rules are those of the Bash tool's sandbox
 	}
 	script := call.Shell()
-	answer := sandboxFaults(sandbox.Read(call.Command, call.Cwd, script), script)
+	except := func(v hooks.Verdict, inv *shell.Invocation) hooks.Verdict { return policy.ExceptAt(call, v, inv) }
+	answer := sandboxFaults(sandbox.Read(call.Command, call.Cwd, script), script, except)
 	if len(answer.Verdicts) == 0 || call.Host.Direct {
 		return answer, script.Err
 	}
@@ -55,8 +57,11 @@ func judgeSandboxing(call *hooks.Call) (hooks.Answer, error) {
 	return answer, script.Err
 }
 
+// excepter applies the exceptions to a verdict on one command.
+type excepter func(hooks.Verdict, *shell.Invocation) hooks.Verdict
+
 // sandboxFaults gives the first finding of each rule.
-func sandboxFaults(line sandbox.Line, script *shell.Script) (answer hooks.Answer) {
+func sandboxFaults(line sandbox.Line, script *shell.Script, except excepter) (answer hooks.Answer) {
 	cause := line.Confines()
 	if cause == "" {
 		return answer
@@ -65,7 +70,7 @@ func sandboxFaults(line sandbox.Line, script *shell.Script) (answer hooks.Answer
 	for _, inv := range script.Invocations {
 		name, needs := sandbox.NeedsOutside(inv)
 		if needs && !worksInside {
-			report.Add(&answer, judgeConfined(inv, name, cause), 1)
+			report.Add(&answer, except(judgeConfined(inv, name, cause), inv), 1)
 		}
 	}
 	if script.UsesStatus {

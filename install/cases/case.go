@@ -24,6 +24,8 @@ import (
 const (
 	folder = "cases"
 	suffix = ".jsonl"
+	// policyCases names the file with the cases of a bundle's policies.
+	policyCases = "policy"
 	// fixtureScript, if a bundle has one, prepares the home for all its cases.
 	fixtureScript = folder + "/fixture.sh"
 	// homeMark stands for the fixture's home in the strings of a case.
@@ -75,7 +77,7 @@ func load(b *bundle.Bundle, only []string) ([]testCase, error) {
 	var all []testCase
 	var problems []error
 	for _, file := range files {
-		hook := strings.TrimSuffix(path.Base(file), suffix)
+		hook := hookOf(b, file)
 		if len(only) > 0 && !slices.Contains(only, hook) {
 			continue
 		}
@@ -96,6 +98,17 @@ func load(b *bundle.Bundle, only []string) ([]testCase, error) {
 		}
 	}
 	return all, tomlfile.Join(problems...)
+}
+
+// hookOf returns the hook that a file of cases is for. The cases of a bundle's
+// policies are in policy.jsonl, unless it has a hook of that name.
+func hookOf(b *bundle.Bundle, file string) string {
+	hook := strings.TrimSuffix(path.Base(file), suffix)
+	policies, hasPolicies := b.PolicyName()
+	if hasPolicies && hook == policyCases && !slices.Contains(b.HookNames(), hook) {
+		return policies
+	}
+	return hook
 }
 
 func parse(hook string, line []byte) (testCase, error) {

@@ -92,7 +92,11 @@ func (s Suite) runBundle(ctx context.Context, b *bundle.Bundle, report func(Resu
 func (s Suite) reportUntested(b *bundle.Bundle, all []testCase, report func(Result)) {
 	for _, name := range b.HookNames() {
 		if chosen(s.Hooks, name) && !slices.ContainsFunc(all, func(c testCase) bool { return c.hook == name }) {
-			advice := fmt.Sprintf("write some in %s/%s%s", folder, name, suffix)
+			file := name
+			if hookOf(b, policyCases+suffix) == name {
+				file = policyCases
+			}
+			advice := fmt.Sprintf("write some in %s/%s%s", folder, file, suffix)
 			report(Result{Hook: name, Name: "no cases", Status: Skipped, Detail: advice, NoCases: true})
 		}
 	}

@@ -49,6 +49,8 @@ func Direct(m *install.Machine, name, format string, sel install.Selection, stdi
 	if on := table.Hooks[0].On; e.Name == "" || e.Err != nil && !slices.Contains(on, e.Name) {
 		e.Name = on[max(0, slices.Index(on, hooks.PreToolUse))]
 	}
+	named := slices.Clone(table.Hooks)
+	addExceptions(table, root, set)
 	d := New(m, root, table)
 	d.Host.Direct = true
 	if table.Hooks[0].Run != hooks.RunBuiltin {
@@ -63,7 +65,7 @@ func Direct(m *install.Machine, name, format string, sel install.Selection, stdi
 	if format != "" { // as from the frontend, so the matcher counts
 		return protocol().Encode(e, d.Dispatch(context.Background(), e)), nil
 	}
-	return protocol().Encode(e, d.Run(context.Background(), e, table.Hooks...)), nil
+	return protocol().Encode(e, d.Run(context.Background(), e, named...)), nil
 }
 
 // configured returns the first selected root, and the sources that it would

@@ -21,6 +21,8 @@ type Explanation struct {
 	Error       string       `json:"error,omitempty"`
 	Invocations []Invocation `json:"invocations"`
 	Guards      []Guard      `json:"guards"`
+	// NotRun names the bundles' scripts that would see the command too, and may stop it.
+	NotRun []string `json:"not_run,omitempty"`
 	// Decision is the one that wins among the guards that are on.
 	Decision hooks.Decision `json:"decision"`
 }
@@ -61,6 +63,8 @@ type Guard struct {
 type Verdict struct {
 	hooks.Verdict
 	Override string `json:"override,omitempty"`
+	// Allow is the command that makes an exception to the rule.
+	Allow string `json:"allow,omitempty"`
 }
 
 // Explain shows a command to the built-in guards of the current config. It
@@ -71,7 +75,8 @@ func Explain(m *install.Machine, sel install.Selection, command, cwd string) (*E
 		return nil, err
 	}
 	e := ShellCall(command, m.Abs(cwd))
-	d := Rehearsal(m, root, set, func(string) bool { return true })
+	// A row of policies that is off must not lift a rule, so it gives no opinion either.
+	d := Rehearsal(m, root, set, func(name string) bool { return !hooks.IsPolicyName(name) || set.Enabled(name) })
 	table := d.Table
 	table.Hooks = slices.DeleteFunc(table.Hooks, func(h hooks.Hook) bool { return !h.Matches(e) })
 
@@ -85,6 +90,7 @@ func Explain(m *install.Machine, sel install.Selection, command, cwd string) (*E
 			x.Invocations = append(x.Invocations, seen)
 		}
 	}
+	x.NotRun = scriptsOn(e, set.Table(root.Target(), set.Enabled))
 	answer := d.Dispatch(context.Background(), e)
 	for _, h := range table.Hooks {
 		g := opinion(h.Name, answer)
@@ -96,29 +102,45 @@ func Explain(m *install.Machine, sel install.Selection, command, cwd string) (*E
 	return x, nil
 }
 
+// scriptsOn names the hooks of a table that are not built in and have a say on a call.
+func scriptsOn(e *hooks.Event, table *hooks.Table) (names []string) {
+	for _, h := range table.Hooks {
+		isScript := h.Run != hooks.RunBuiltin && !h.Async
+		if isScript && h.Matches(e) {
+			names = append(names, h.Name)
+		}
+	}
+	return names
+}
+
+// addExceptions gives a table the rows of policies that it lacks, on no event.
+// They then stop nothing, and their exceptions hold for the hooks that it has.
+func addExceptions(table *hooks.Table, root install.Root, set *bundle.Set) {
+	isMissing := func(name string) bool {
+		isThere := slices.ContainsFunc(table.Hooks, func(h hooks.Hook) bool { return h.Name == name })
+		return hooks.IsPolicyName(name) && set.Enabled(name) && !isThere
+	}
+	for _, row := range set.Table(root.Target(), isMissing).Hooks {
+		row.On = nil
+		table.Hooks = append(table.Hooks, row)
+	}
+}
+
 // Rehearsal returns a dispatcher for calls that are not about to happen. It has
-// only the chosen ones of the built-in guards, and no judge.
+// only the chosen ones of the built-in guards and the policies, and no judge.
 func Rehearsal(m *install.Machine, root install.Root, set *bundle.Set, chosen func(hook string) bool) *hooks.Dispatcher {
 	table := set.Table(root.Target(), func(name string) bool { return IsGuard(name) && chosen(name) })
+	addExceptions(table, root, set)
 	table.Judge = nil
 	d := New(m, root, table)
 	d.Host.Direct = true
-	// Finding a hook builds them all, which a long replay would feel.
-	builtins := map[string]hooks.Builtin{}
-	for _, b := range guards.All() {
-		builtins[b.Name] = b
-	}
-	d.Builtin = func(name string) (hooks.Builtin, bool) {
-		b, ok := builtins[name]
-		return b, ok
-	}
 	return d
 }
 
 // IsGuard reports whether a hook is built in and does nothing but judge.
 func IsGuard(name string) bool {
 	b, ok := guards.Find(name)
-	return ok && len(b.Rules) > 0
+	return ok && len(b.Rules) > 0 || hooks.IsPolicyName(name)
 }
 
 // ShellCall returns the event of a shell command that is about to run.
@@ -135,8 +157,9 @@ func opinion(hook string, answer hooks.Answer) Guard {
 			continue
 		}
 		shown := Verdict{Verdict: v}
-		if v.Rule != "" && !v.Fixed && v.Decision != hooks.Pass {
+		if v.Allowable && v.Decision != hooks.Pass {
 			shown.Override = fmt.Sprintf(`%q = "pass"`, v.Rule)
+			shown.Allow = "harness allow " + v.Rule + " --apply"
 		}
 		g.Decision, g.Verdicts = max(g.Decision, v.Decision), append(g.Verdicts, shown)
 	}

@@ -18,6 +18,9 @@ func (f *File) CheckTable(key Key, table map[string]any, shape any) {
 	f.check(key, table, reflect.TypeOf(shape).Elem(), "json")
 }
 
+// LeftOut reports whether the value at key did not fit, and has had its problem.
+func (f *File) LeftOut(key Key) bool { return f.removed[key.String()] }
+
 // check reports whether a value fits a type. It takes misfits out of tables.
 func (f *File) check(key Key, value any, t reflect.Type, tag string) bool {
 	if t.Kind() == reflect.Pointer {

@@ -17,6 +17,9 @@ type Array struct {
 	Data []byte
 }
 
+// errNoString is the fault of a table that cannot be edited. One can still be added after it.
+var errNoString = errors.New("must be a string in quotes")
+
 // span is a range of bytes.
 type span struct{ from, to int }
 
@@ -52,7 +55,7 @@ func (a *Array) tables() ([]table, error) {
 		case inside:
 			t, value := &tables[len(tables)-1], at(node.Value().Raw)
 			if node.Value().Kind != unstable.String {
-				return nil, errors.New(name + " must be a string in quotes")
+				return nil, fmt.Errorf("%s %w", name, errNoString)
 			}
 			t.parts, t.keys[name] = append(t.parts, span{key.from, value.to}), value
 		}
@@ -63,7 +66,7 @@ func (a *Array) tables() ([]table, error) {
 // Append adds a table of strings, given as key, value, key, value. Empty
 // values are left out.
 func (a *Array) Append(pairs ...string) error {
-	if _, err := a.tables(); err != nil {
+	if _, err := a.tables(); err != nil && !errors.Is(err, errNoString) {
 		return err
 	}
 	text := "[[" + a.Name + "]]\n"

@@ -41,7 +41,8 @@ func changesHarness(args []shell.Word) bool {
 	case words[0].Is("bundle"):
 		return len(words) > 1 && words[1].Is("add", "update", "remove")
 	default:
-		return words[0].Is("init") || words[0].Is("install", "uninstall", "rollback") && opts.Has("--apply")
+		applies := words[0].Is("install", "uninstall", "rollback") && opts.Has("--apply")
+		return applies || words[0].Is("init", "allow")
 	}
 }
 

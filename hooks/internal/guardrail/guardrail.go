@@ -16,6 +16,7 @@ import (
 
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/internal/place"
+	"github.com/hookharness/harness/hooks/internal/policy"
 	"github.com/hookharness/harness/hooks/internal/report"
 	"github.com/hookharness/harness/hooks/internal/secret"
 	"github.com/hookharness/harness/hooks/judge"
@@ -57,6 +58,8 @@ type evaluation struct {
 	earlier earlier
 	// line holds the command that is being checked.
 	line *shell.Script
+	// cause is what a verdict would be about, for the exceptions.
+	cause policy.Cause
 	// fetched and secrets keep what is known of pipelines, so that each is walked once.
 	fetched map[*shell.Invocation]bool
 	secrets *secret.Line
@@ -112,7 +115,7 @@ func (r *evaluation) authorize(scope string, v hooks.Verdict) {
 
 func (r *evaluation) add(verdicts ...hooks.Verdict) {
 	for _, v := range verdicts {
-		v = r.softened(v)
+		v = policy.Except(r.call, r.softened(v), r.cause)
 		if len(r.scripts) > 0 {
 			// The script may change under the same command line.
 			v.Reason, v.Scope = "In "+r.scripts[len(r.scripts)-1]+": "+v.Reason, ""
@@ -124,7 +127,13 @@ func (r *evaluation) add(verdicts ...hooks.Verdict) {
 // doubt reports what the text cannot settle. A script file has none: nearly
 // every one computes its paths, and only what it plainly does counts.
 func (r *evaluation) doubt(rule hooks.Rule, format string, args ...any) {
-	if len(r.scripts) == 0 {
-		report.Add(&r.doubts, rule.Verdict(format, args...), verdictsPerRule)
+	if len(r.scripts) > 0 {
+		return
 	}
+	v := policy.Except(r.call, rule.Verdict(format, args...), r.cause)
+	if v.Exception != "" {
+		report.Add(&r.answer, v, verdictsPerRule) // the judge has nothing to add
+		return
+	}
+	report.Add(&r.doubts, v, verdictsPerRule)
 }

@@ -33,6 +33,9 @@ func (r *evaluation) invocation(script *shell.Script, inv *shell.Invocation) {
 	if r.call.Context.Err() != nil {
 		return
 	}
+	outer := r.cause
+	r.cause = outer.Running(script, inv)
+	defer func() { r.cause = outer }()
 	r.add(r.secrets.Check(inv, func(w shell.Word) []string { return r.spelled(inv, w) })...)
 	if (inv.Program == "cd" || inv.Program == "pushd") && inv.Dir != "" {
 		r.earlier.leftBy = inv

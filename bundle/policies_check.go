@@ -1,0 +1,189 @@
+package bundle
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"unicode"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/hookharness/harness/hooks/guards"
+	"github.com/hookharness/harness/settings"
+	"github.com/hookharness/harness/settings/suggest"
+	"github.com/hookharness/harness/settings/tomlfile"
+)
+
+// policyCheck finds the mistakes in one policy of a file.
+type policyCheck struct {
+	settings.Policy
+	file  *tomlfile.File
+	index int
+}
+
+// checkPolicies records the mistakes in a file's policies. The user's own config
+// belongs to no repository, so a relative folder would mean nothing there.
+func checkPolicies(file *tomlfile.File, policies []settings.Policy, isUsers bool) {
+	for i, p := range policies {
+		c := policyCheck{p, file, i}
+		c.checkSelectors()
+		c.checkDecision()
+		if p.In != "" {
+			c.problem(checkFolder(p.In, isUsers), "in")
+		}
+	}
+}
+
+func (c policyCheck) problem(err error, key ...any) {
+	if err != nil {
+		c.file.Problem(append(tomlfile.Key{"policy", c.index}, key...), "%v", err)
+	}
+}
+
+func (c policyCheck) checkSelectors() {
+	commands, ok := c.Commands()
+	if !ok {
+		c.problem(errors.New("command must be a string in quotes, or a list of them"), "command")
+		return
+	}
+	selectors := []struct {
+		key      string
+		patterns []string
+		check    func(string) error
+	}{{"command", commands, checkCommand}, {"paths", c.Paths, checkPathPattern}, {"tools", c.Tools, checkToolPattern}}
+	first := ""
+	for _, s := range selectors {
+		switch {
+		case s.patterns == nil:
+			continue
+		case len(s.patterns) == 0:
+			c.problem(fmt.Errorf("%s is empty; list something, or remove the line", s.key), s.key)
+		case c.Rule != "" && s.key != "command":
+			c.problem(fmt.Errorf("an exception cannot have %s; narrow it with command or in", s.key), s.key)
+		case first != "":
+			c.problem(fmt.Errorf("this policy has both %s and %s; write a policy for each", first, s.key), s.key)
+		}
+		first = s.key
+		for i, pattern := range s.patterns {
+			c.problem(s.check(pattern), s.key, i)
+		}
+	}
+	if first == "" && c.Rule == "" && !c.hasMistypedSelector() {
+		c.problem(errors.New("this policy selects no call; give it command, paths or tools, or rule for an exception"))
+	}
+}
+
+// hasMistypedSelector reports whether a selector was left out for its type, which has been said.
+func (c policyCheck) hasMistypedSelector() bool {
+	for _, key := range []string{"paths", "tools", "rule"} {
+		if c.file.LeftOut(tomlfile.Key{"policy", c.index, key}) {
+			return true
+		}
+	}
+	return false
+}
+
+func (c policyCheck) checkDecision() {
+	var err error
+	switch {
+	case c.Rule != "" && c.Decision != "pass":
+		err = errors.New(`a policy with rule is an exception; write decision = "pass", or set the rule under [rules]`)
+	case c.Rule != "":
+	case c.Decision == "":
+		err = errors.New(`this policy has no decision; write decision = "deny" or "ask"`)
+	case c.Decision == "pass" || c.Decision == "allow":
+		err = errors.New(`only an exception can pass; write decision = "pass" and name a built-in rule, ` +
+			`as in rule = "remote.push"`)
+	default:
+		err = suggest.Check("decision", c.Decision, []string{"deny", "ask"})
+	}
+	c.problem(err, "decision")
+	if c.Rule != "" {
+		c.problem(checkLiftable(c.Rule), "rule")
+	}
+}
+
+// checkLiftable refuses an id that names no built-in rule, or one that takes no exception.
+func checkLiftable(id string) error {
+	var ids []string
+	for _, b := range guards.All() {
+		for _, r := range b.Rules {
+			if r.ID == id && r.Fixed {
+				return fmt.Errorf("the rule %s is catastrophic, and no exception lifts it; run such a command yourself", id)
+			}
+			ids = append(ids, r.ID)
+		}
+	}
+	return suggest.Check("rule", id, ids)
+}
+
+func checkCommand(command string) error {
+	words := strings.Fields(command)
+	if len(words) == 0 {
+		return errors.New(`the command is empty; give a program and its leading words, as in "npm install"`)
+	}
+	if strings.HasPrefix(command, "Bash(") || strings.HasSuffix(command, ":*") && len(words) == 1 {
+		return fmt.Errorf(`%q is a permission rule; write only the program and its words, as in "npm install"`, command)
+	}
+	if strings.ContainsAny(words[0][:1], "-!") || strings.Contains(words[0], "=") {
+		return fmt.Errorf("the command %q does not start with a program; put the program's name first", command)
+	}
+	for _, word := range words {
+		for alternative := range strings.SplitSeq(word, "|") {
+			if alternative == "" || strings.ContainsAny(alternative, "&;<>`") {
+				return fmt.Errorf("the command %q is more than one program and its words; "+
+					`list each by itself, as in ["npm install", "yarn"]`, command)
+			}
+			if strings.Count(alternative, "*") > 1 {
+				return fmt.Errorf("the word %q has more than one *; keep one of them", word)
+			}
+		}
+		if strings.ContainsAny(word, `"'`) || strings.ContainsFunc(word, unicode.IsControl) {
+			return fmt.Errorf("the command %q holds a quote or a control character; write plain words, "+
+				"with * for any text", command)
+		}
+	}
+	return nil
+}
+
+func checkPathPattern(pattern string) error {
+	if strings.HasPrefix(pattern, "!") {
+		return fmt.Errorf("the path %q starts with !, but paths cannot leave files out; list only those you mean", pattern)
+	}
+	if !doublestar.ValidatePattern(pattern) {
+		return fmt.Errorf("the path %q is no valid glob; close each [ and {", pattern)
+	}
+	return checkPlace(pattern)
+}
+
+func checkToolPattern(pattern string) error {
+	isOdd := func(r rune) bool { return unicode.IsControl(r) || strings.ContainsRune(" (|", r) }
+	if pattern == "" || strings.ContainsFunc(pattern, isOdd) || !doublestar.ValidatePattern(pattern) {
+		return fmt.Errorf(`%q is not the name of a tool; list names or globs, as in ["WebFetch", "mcp__github__*"]`, pattern)
+	}
+	return nil
+}
+
+func checkFolder(folder string, isUsers bool) error {
+	if strings.Contains(folder, "*") {
+		return fmt.Errorf("in takes one folder, and %q is a glob; name a folder, which covers all below it", folder)
+	}
+	if err := checkPlace(folder); err != nil {
+		return err
+	}
+	if isUsers && !strings.ContainsAny(folder[:1], "/~") {
+		return fmt.Errorf("the folder %q is relative; start it with / or ~/", folder)
+	}
+	return nil
+}
+
+func checkPlace(name string) error {
+	isOthersHome := strings.HasPrefix(name, "~") && !strings.HasPrefix(name+"/", "~/")
+	switch {
+	case name == "" || strings.ContainsFunc(name, unicode.IsControl):
+		return fmt.Errorf("%q is no path; write it as one line of text", name)
+	case isOthersHome || name[0] == '$':
+		return fmt.Errorf("the path %q would not be expanded; write ~/ for your home, or the whole path", name)
+	}
+	return nil
+}

@@ -1,0 +1,121 @@
+package policy
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/internal/place"
+	"github.com/hookharness/harness/hooks/shell"
+)
+
+// Cause is the part of a call that a verdict is about.
+type Cause struct {
+	// Script holds Invocation.
+	Script     *shell.Script
+	Invocation *shell.Invocation
+	// callers run the script file or the code in which Invocation stands.
+	callers []*shell.Invocation
+}
+
+// Running returns the cause for a command that c runs. The zero Cause runs those of the call.
+func (c Cause) Running(script *shell.Script, inv *shell.Invocation) Cause {
+	inner := Cause{Script: script, Invocation: inv}
+	if c.Invocation != nil {
+		inner.callers = append(slices.Clip(c.callers), c.Invocation)
+	}
+	return inner
+}
+
+// Except returns a guard's verdict as a pass if an exception covers its cause.
+// A guard calls it before it collects the verdict, so that one command of a line
+// which is lifted never stands in for another which is not.
+func Except(call *hooks.Call, v hooks.Verdict, cause Cause) hooks.Verdict {
+	if cause.Invocation == nil {
+		return v
+	}
+	v.Attributed = true
+	return lift(call, v, []Cause{cause})
+}
+
+// ExceptAt is Except for an invocation of the call's own command line.
+func ExceptAt(call *hooks.Call, v hooks.Verdict, inv *shell.Invocation) hooks.Verdict {
+	return Except(call, v, Cause{Script: call.Shell(), Invocation: inv})
+}
+
+// WithExceptions makes a guard honour exceptions in the verdicts that it does not
+// attribute to one command. Those are lifted only if the whole call is covered.
+func WithExceptions(guard hooks.Builtin) hooks.Builtin {
+	run := guard.Run
+	guard.Run = func(call *hooks.Call) (hooks.Answer, error) {
+		answer, err := run(call)
+		for i, v := range answer.Verdicts {
+			if !v.Attributed {
+				answer.Verdicts[i] = lift(call, v, causesOf(call))
+			}
+		}
+		return answer, err
+	}
+	return guard
+}
+
+// causesOf returns the commands of a call, but for those that only change the folder.
+func causesOf(call *hooks.Call) (causes []Cause) {
+	if call.Command == "" {
+		return nil
+	}
+	for _, inv := range call.Shell().Invocations {
+		if inv.Program != "cd" || len(inv.Redirects) > 0 {
+			causes = append(causes, Cause{Script: call.Shell(), Invocation: inv})
+		}
+	}
+	return causes
+}
+
+func lift(call *hooks.Call, v hooks.Verdict, causes []Cause) hooks.Verdict {
+	if v.Rule == "" {
+		return v
+	}
+	for _, x := range call.Table.Exceptions(hooks.Rule{ID: v.Rule, Fixed: v.Fixed, SplitFrom: v.SplitFrom}) {
+		if exceptionCovers(call, x, causes) {
+			v.Decision, v.Exception = hooks.Pass, x.Row.Name
+			break
+		}
+	}
+	return v
+}
+
+func exceptionCovers(call *hooks.Call, x hooks.Exception, causes []Cause) bool {
+	p := &places{Resolver: &place.Resolver{}, call: call, project: x.Row.Project}
+	var where []string
+	for _, cause := range causes {
+		if x.Selector == hooks.ByCommand && !cause.fits(x.Patterns) {
+			return false
+		}
+		where = append(where, p.dirsOf(cause.Script, cause.Invocation)...)
+	}
+	if len(causes) == 0 {
+		if x.Selector == hooks.ByCommand {
+			return false
+		}
+		where = placesOf(call)
+	}
+	if p.project != nil && !p.isSurelyIn(p.project.Top, where) {
+		return false
+	}
+	return p.isSurelyIn(x.In, where)
+}
+
+// fits reports whether the command, or one that runs it, fits any of the patterns.
+func (c Cause) fits(patterns string) bool {
+	candidates := slices.Clone(c.callers)
+	for inv := c.Invocation; inv != nil; inv = inv.Parent {
+		candidates = append(candidates, inv)
+	}
+	for pattern := range strings.SplitSeq(patterns, "\n") {
+		if slices.ContainsFunc(candidates, func(inv *shell.Invocation) bool { return takesCommand(pattern, inv, true) }) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,75 @@
+package policy
+
+import (
+	"fmt"
+	"os"
+	"path"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/stamp/safefs"
+)
+
+func (e *evaluation) checkChanges(p hooks.Policy, pattern string) {
+	for _, c := range e.changes {
+		if e.takesChange(p.In, pattern, c) {
+			e.report(p, pattern, fmt.Sprintf("Changing %.200s", e.show(c.name)))
+		}
+	}
+}
+
+// takesChange reports whether a change is to a file that a pattern names, to one
+// in a folder that it names, or takes such files away with their folder.
+func (e *evaluation) takesChange(in, pattern string, c change) bool {
+	start := e.top(c.name)
+	if in != "" {
+		folder, inside := e.enclosing(in, c.name)
+		sweepsFolder := c.sweeping && safefs.Within(c.name, folder)
+		if !inside && !sweepsFolder {
+			return false
+		}
+		if e.project == nil {
+			start = folder
+		}
+	}
+	fixed, glob := splitPattern(pattern)
+	base, isAbsolute := e.absolute(fixed)
+	if !isAbsolute {
+		base = start + "/" + fixed
+	}
+	// The fixed part may itself be a link, or lead through one.
+	return covers(e.Entry(base), glob, c) || covers(e.Target(base), glob, c)
+}
+
+// splitPattern cuts a pattern before the first name that has a wildcard.
+func splitPattern(pattern string) (fixed, glob string) {
+	pattern = path.Clean(pattern)
+	wildcard := strings.IndexAny(pattern, `*?[{\`)
+	if wildcard < 0 {
+		return pattern, ""
+	}
+	cut := strings.LastIndexByte(pattern[:wildcard], '/') + 1
+	return path.Clean(pattern[:cut]), pattern[cut:]
+}
+
+func covers(base, glob string, c change) bool {
+	if c.sweeping && safefs.Within(c.name, base) {
+		_, err := os.Lstat(base)
+		return err == nil
+	}
+	if !safefs.Within(base, c.name) {
+		return false
+	}
+	if glob == "" {
+		return true
+	}
+	rest := strings.TrimPrefix(strings.TrimPrefix(c.name, base), "/")
+	return doublestar.MatchUnvalidated(glob, rest) || doublestar.MatchUnvalidated(glob+"/**", rest)
+}
+
+// show spells a path from the session's folder, if it lies below that.
+func (e *evaluation) show(name string) string {
+	return strings.TrimPrefix(name, e.Target(e.call.Cwd)+"/")
+}
