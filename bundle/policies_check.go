@@ -109,7 +109,7 @@ func checkLiftable(id string) error {
 	for _, b := range guards.All() {
 		for _, r := range b.Rules {
 			if r.ID == id && r.Fixed {
-				return fmt.Errorf("the rule %s is catastrophic, and no exception lifts it; run such a command yourself", id)
+				return fmt.Errorf("the rule %s is catastrophic and cannot be lifted; run such a command yourself", id)
 			}
 			ids = append(ids, r.ID)
 		}
@@ -148,7 +148,7 @@ func checkCommand(command string) error {
 
 func checkPathPattern(pattern string) error {
 	if strings.HasPrefix(pattern, "!") {
-		return fmt.Errorf("the path %q starts with !, but paths cannot leave files out; list only those you mean", pattern)
+		return fmt.Errorf("the path %q starts with !, which leaves nothing out; list only the files you mean", pattern)
 	}
 	if !doublestar.ValidatePattern(pattern) {
 		return fmt.Errorf("the path %q is no valid glob; close each [ and {", pattern)
@@ -159,7 +159,7 @@ func checkPathPattern(pattern string) error {
 func checkToolPattern(pattern string) error {
 	isOdd := func(r rune) bool { return unicode.IsControl(r) || strings.ContainsRune(" (|", r) }
 	if pattern == "" || strings.ContainsFunc(pattern, isOdd) || !doublestar.ValidatePattern(pattern) {
-		return fmt.Errorf(`%q is not the name of a tool; list names or globs, as in ["WebFetch", "mcp__github__*"]`, pattern)
+		return fmt.Errorf(`%q names no tool; list names or globs, as in ["WebFetch", "mcp__github__*"]`, pattern)
 	}
 	return nil
 }

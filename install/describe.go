@@ -98,7 +98,8 @@ func (p *Plan) compareHooks() {
 		}
 		was, _ := json.Marshal(old.Hooks[j])
 		if will, _ := json.Marshal(h); string(was) != string(will) {
-			p.Hooks = append(p.Hooks, HookChange{h.Name, h.On, Update, comparePolicies(old.Hooks[j].Policies, h.Policies)})
+			policies := comparePolicies(old.Hooks[j].Policies, h.Policies)
+			p.Hooks = append(p.Hooks, HookChange{h.Name, h.On, Update, policies})
 		}
 		old.Hooks = slices.Delete(old.Hooks, j, j+1)
 	}

@@ -88,7 +88,8 @@ func (p *Plan) addPolicies(c *bundleChange, bundle string) {
 			continue
 		}
 		for _, change := range h.Policies {
-			c.pieces = append(c.pieces, piece{setting: SettingChange{Action: change.Action, Kind: "policy", Name: change.Policy}})
+			setting := SettingChange{Action: change.Action, Kind: "policy", Name: change.Policy}
+			c.pieces = append(c.pieces, piece{setting: setting})
 		}
 		c.loosens = append(c.loosens, h.loosenings()...)
 	}

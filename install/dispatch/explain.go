@@ -137,10 +137,10 @@ func Rehearsal(m *install.Machine, root install.Root, set *bundle.Set, chosen fu
 	return d
 }
 
-// IsGuard reports whether a hook is built in and does nothing but judge.
+// IsGuard reports whether a hook is built in and does nothing but judge, as a row of policies does.
 func IsGuard(name string) bool {
 	b, ok := guards.Find(name)
-	return ok && len(b.Rules) > 0 || hooks.IsPolicyName(name)
+	return hooks.IsPolicyName(name) || ok && len(b.Rules) > 0
 }
 
 // ShellCall returns the event of a shell command that is about to run.

@@ -36,8 +36,8 @@ func policies() {
 // policyConfig has, of each ten policies, six for commands, two for paths, one for tools and one exception.
 func policyConfig(n int) string {
 	kinds := []string{
-		`command = "git task%d --force"`, `command = "npm run task%d"`, `command = "tool%d"`, `command = "tool%d deploy"`,
-		`command = "kubectl delete kind%d"`, `command = "make target%d"`,
+		`command = "git task%d --force"`, `command = "npm run task%d"`, `command = "tool%d"`,
+		`command = "tool%d deploy"`, `command = "kubectl delete kind%d"`, `command = "make target%d"`,
 		`paths = ["generated%d/**"]`, `paths = ["**/*.gen%d"]`, `tools = ["mcp__server%d__*"]`,
 	}
 	var config strings.Builder

@@ -113,7 +113,8 @@ func (c Cause) fits(patterns string) bool {
 		candidates = append(candidates, inv)
 	}
 	for pattern := range strings.SplitSeq(patterns, "\n") {
-		if slices.ContainsFunc(candidates, func(inv *shell.Invocation) bool { return takesCommand(pattern, inv, true) }) {
+		isTaken := func(inv *shell.Invocation) bool { return takesCommand(pattern, inv, true) }
+		if slices.ContainsFunc(candidates, isTaken) {
 			return true
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path"
 	"strings"
+	"syscall"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -37,10 +38,24 @@ func (e *evaluation) takesChange(in, pattern string, c change) bool {
 	fixed, glob := splitPattern(pattern)
 	base, isAbsolute := e.absolute(fixed)
 	if !isAbsolute {
-		base = start + "/" + fixed
+		base = path.Join(e.resolved(start), fixed)
+		if !mayBeLinked(e.resolved(start), fixed) {
+			return covers(base, glob, c)
+		}
 	}
 	// The fixed part may itself be a link, or lead through one.
 	return covers(e.Entry(base), glob, c) || covers(e.Target(base), glob, c)
+}
+
+// mayBeLinked reports whether a relative path may lead elsewhere than it says. One look
+// at the disk settles that for most patterns.
+func mayBeLinked(dir, name string) bool {
+	if name == "." {
+		return false
+	}
+	first, _, _ := strings.Cut(name, "/")
+	var info syscall.Stat_t
+	return syscall.Lstat(dir+"/"+first, &info) == nil
 }
 
 // splitPattern cuts a pattern before the first name that has a wildcard.

@@ -21,6 +21,8 @@ type places struct {
 	project *hooks.Project
 	// repos keeps the working tree of each path. One that is in none has no Top.
 	repos map[string]git.Repo
+	// targets keeps where the folders lead that many policies start from.
+	targets map[string]string
 }
 
 // placesOf returns where a call as a whole happens: at its files, or else in its folder.
@@ -75,7 +77,7 @@ func (p *places) enclosing(in, name string) (folder string, inside bool) {
 	if !isAbsolute {
 		folder = path.Join(p.top(name), in)
 	}
-	folder = p.Target(folder)
+	folder = p.resolved(folder)
 	if worktree := p.repo(name); worktree.Linked() {
 		main := p.repo(folder)
 		isSameRepository := main.Top != "" && p.Target(main.GitDir) == p.Target(worktree.CommonDir)
@@ -100,6 +102,18 @@ func (p *places) top(name string) string {
 		return p.project.Top
 	}
 	return cmp.Or(p.repo(name).Top, p.call.ProjectDir())
+}
+
+func (p *places) resolved(folder string) string {
+	target, known := p.targets[folder]
+	if !known {
+		if p.targets == nil {
+			p.targets = map[string]string{}
+		}
+		target = p.Target(folder)
+		p.targets[folder] = target
+	}
+	return target
 }
 
 func (p *places) repo(name string) git.Repo {
