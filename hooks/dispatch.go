@@ -90,7 +90,7 @@ func (d *Dispatcher) each(ctx context.Context, shared Call, hooks []Hook) []Answ
 		verdicts := answer.Verdicts
 		answer.Verdicts = nil
 		for _, v := range verdicts {
-			v.Hook, v.Allowable = hooks[i].Name, d.Table.canAllow(e, hooks[i], v)
+			v.Hook = hooks[i].Name
 			answer.Add(d.settle(e, v))
 		}
 		answers[i] = answer

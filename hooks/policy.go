@@ -145,14 +145,8 @@ func holds(overrides map[string]Decision, r Rule) bool {
 	return overrides[r.SplitFrom] >= Ask
 }
 
-// canAllow reports whether "harness allow" would lift a hook's verdict on an event.
-func (t *Table) canAllow(e *Event, h Hook, v Verdict) bool {
-	isGuard := h.Run == RunBuiltin && h.Policies == nil
-	if !isGuard || v.Rule == "" {
-		return false
-	}
-	return e.isBeforeCall() && t.mayLift(OwnerUser, v.rule())
-}
+// CanAllow reports whether "harness allow" would lift a guard's verdict.
+func (t *Table) CanAllow(v Verdict) bool { return v.Rule != "" && t.mayLift(OwnerUser, v.rule()) }
 
 // allowHints has a line for each rule that stops a call, with the command that
 // lifts it. There are none if the call would be stopped all the same.

@@ -88,7 +88,7 @@ type Verdict struct {
 	Signed bool `json:"-"`
 	// Attributed is set once exceptions have been held against the very command that it is about.
 	Attributed bool `json:"-"`
-	// Allowable is set by the dispatcher if "harness allow" would lift it.
+	// Allowable is set if "harness allow" would lift it.
 	Allowable bool `json:"-"`
 	// Routine and SplitFrom are those of the rule.
 	Routine   bool   `json:"-"`

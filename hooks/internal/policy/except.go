@@ -45,14 +45,17 @@ func ExceptAt(call *hooks.Call, v hooks.Verdict, inv *shell.Invocation) hooks.Ve
 
 // WithExceptions makes a guard honour exceptions in the verdicts that it does not
 // attribute to one command. Those are lifted only if the whole call is covered.
+// It also marks the verdicts for which the user could make one.
 func WithExceptions(guard hooks.Builtin) hooks.Builtin {
 	run := guard.Run
 	guard.Run = func(call *hooks.Call) (hooks.Answer, error) {
 		answer, err := run(call)
 		for i, v := range answer.Verdicts {
 			if !v.Attributed {
-				answer.Verdicts[i] = lift(call, v, causesOf(call))
+				v = lift(call, v, causesOf(call))
 			}
+			v.Allowable = call.Table.CanAllow(v)
+			answer.Verdicts[i] = v
 		}
 		return answer, err
 	}
