@@ -29,7 +29,7 @@ func policies() {
 			j.name, j.stdin = name, string(event)
 			return j
 		}
-		compare(call.tool+" "+call.value, 1001, timed("no policy", without), timed(fmt.Sprint(n, " policies"), with))
+		compare(call.tool+" "+call.value, 501, timed("no policy", without), timed(fmt.Sprint(n, " policies"), with))
 	}
 }
 
