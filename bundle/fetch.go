@@ -33,7 +33,7 @@ func (s *Set) Fetch(ctx context.Context) (notes []string, err error) {
 				"ask its owner why, then pin afresh with harness bundle update %s", p.ownSource(), p.ownCommit(), p.Name)
 		case err == nil && got.Digest != p.Digest:
 			err = fmt.Errorf("the files of %s do not match their digest in %s; "+
-				"restore the lock, or pin afresh with harness bundle update %s", p.where(), lockName, p.Name)
+				"restore the lock, or pin afresh with harness bundle update %s", p.where(), LockName, p.Name)
 		case err == nil:
 			if ref, err := sub.source().head(ctx, git); err == nil && ref.IsTag && ref.Commit != p.Commit {
 				notes = append(notes, movedTag(p, ref.Commit)+"; the pin stays")

@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	lockName   = "harness.lock"
+	LockName   = "harness.lock"
 	lockFormat = 1
 	lockHeader = "# Written by harness bundle add and update. Keep it with the config.\n"
 )
@@ -102,7 +102,7 @@ func (p pin) check(file *tomlfile.File, i int) {
 }
 
 func lockPath(config *settings.Config) string {
-	return filepath.Join(filepath.Dir(config.Source.Path), lockName)
+	return filepath.Join(filepath.Dir(config.Source.Path), LockName)
 }
 
 // readLock reads the lock of a config. One that does not exist pins nothing.

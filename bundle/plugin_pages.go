@@ -108,7 +108,7 @@ func firstLine(body string) string {
 
 func (r *pluginRenderer) body(page plugin.Page) string {
 	body := r.fillIn(page, page.Body)
-	if page.Kind == plugin.Command {
+	if page.Kind == plugin.Command && !r.target.Plugins.Native {
 		body = countArgumentsFromOne(body)
 	}
 	// The copy of a skill's folder has other neighbours than the original.

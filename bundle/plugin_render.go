@@ -27,8 +27,15 @@ type PluginSupport struct {
 	AgentKeys map[string]string
 }
 
+// isHandedOver reports whether the frontend runs the plugin itself. A repository's plugin
+// with hooks is run by harness, since the frontend would load it in the top folder only.
+func (f *pluginFormat) isHandedOver(s *Set, t Target) bool {
+	hasHooks := slices.ContainsFunc(f.plugin.Handlers, func(h handlers.Handler) bool { return obstacle(h, t) == "" })
+	return t.Plugins.Native && !(s.isRepository() && hasHooks)
+}
+
 func (f *pluginFormat) rows(s *Set, b *Bundle, t Target, chosen func(name string) bool) (rows []hooks.Hook) {
-	if t.Plugins.Native {
+	if f.isHandedOver(s, t) {
 		return nil
 	}
 	for i, h := range f.plugin.Handlers {
@@ -85,7 +92,7 @@ func (f *pluginFormat) render(s *Set, b *Bundle, t Target) (part, error) {
 		r.files = append(r.files, b.copyOf(file, b.folder()+"/"+file.Path))
 	}
 	r.noteFaults()
-	if t.Plugins.Native {
+	if f.isHandedOver(s, t) {
 		err := r.handOver()
 		return r.part, err
 	}
@@ -161,7 +168,7 @@ func (r *pluginRenderer) carry() error {
 		r.leaveOut("hook modules", module)
 	}
 	for _, extra := range r.plugin.Extras {
-		r.leaveOut(extra, "only Claude Code has these")
+		r.leaveOut(extra, "only a plugin that Claude Code runs itself has these")
 	}
 	r.rewritePages()
 	if len(r.options) == 0 {

@@ -36,6 +36,11 @@ func (s *Set) propose(r *Rendered, t Target, parts []part) error {
 	for _, name := range s.Config.Settings.Skip {
 		skipped[name] = true
 	}
+	if s.isRepository() {
+		for _, name := range s.Config.User.Settings.Skip {
+			skipped[name] = true
+		}
+	}
 	for i, b := range s.Bundles {
 		barred := s.barred(b, t, r.Table)
 		isLeftOut := func(name string) bool { return skipped[name] || barred[name] }
@@ -68,7 +73,8 @@ func (s *Set) propose(r *Rendered, t Target, parts []part) error {
 func (s *Set) barred(b *Bundle, t Target, table *hooks.Table) map[string]bool {
 	names := map[string]bool{}
 	for _, spec := range b.manifest.Settings {
-		if s.holds(spec, t) && !isLifted(spec.Rule, table) {
+		liftedByProject := slices.Contains(t.Projects.Lifted, spec.Rule)
+		if s.holds(spec, t) && !isLifted(spec.Rule, table) && !liftedByProject {
 			continue
 		}
 		for _, name := range spec.Entries {

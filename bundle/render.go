@@ -27,6 +27,8 @@ type Target struct {
 	// SkillsDir is where skills go, relative to the root.
 	SkillsDir string
 	Plugins   PluginSupport
+	// Projects is what the projects need whose hooks this root runs.
+	Projects hooks.Needs
 }
 
 // Rendered is what a set wants in one root.
@@ -58,7 +60,9 @@ func (s *Set) Render(t Target) (*Rendered, error) {
 	var listings []any
 	for i, p := range parts {
 		r.Files, r.Notes, r.Contents = append(r.Files, p.files...), append(r.Notes, p.notes...), append(r.Contents, p.contents)
-		r.Table.Bundles = append(r.Table.Bundles, s.Bundles[i].summary(p, r.Table))
+		summary := s.Bundles[i].summary(p, r.Table)
+		summary.Digest = s.scriptsDigest(s.Bundles[i], p)
+		r.Table.Bundles = append(r.Table.Bundles, summary)
 		if p.offered != nil {
 			listings = append(listings, p.offered)
 		}
@@ -116,19 +120,14 @@ func (s *Set) Table(t Target, chosen func(name string) bool) *hooks.Table {
 		Format: hooks.TableFormat, Frontend: t.Frontend, Project: t.Project,
 		Strict: c.Preset == "strict", Quiet: c.Preset == "quiet",
 		Workspace: c.WorkspaceIn(s.env.Home), Block: c.OnFailure == "block", NeverAsk: c.Ask == "deny",
-		Rules: map[string]hooks.Decision{}, Judge: c.Judge, Hooks: []hooks.Hook{},
-	}
-	for id, name := range c.Rules {
-		var d hooks.Decision
-		if d.UnmarshalText([]byte(name)) == nil {
-			table.Rules[id] = d
-		}
+		Rules: decisions(c.Rules), Judge: c.Judge, Hooks: []hooks.Hook{},
 	}
 	for _, b := range s.Bundles {
 		table.Hooks = append(table.Hooks, b.format.rows(s, b, t, chosen)...)
 	}
 	table.Hooks = append(table.Hooks, s.gateRows(t, chosen)...)
 	table.Hooks = append(table.Hooks, s.policyRows(chosen)...)
+	s.addLayers(table, t)
 	return table
 }
 

@@ -36,6 +36,8 @@ type Set struct {
 
 	env        Env
 	subscribed []*subscribed
+	// carried is set by Carried.
+	carried bool
 }
 
 // Open reads the bundles of a config, and reports every problem of the config
@@ -47,6 +49,9 @@ func Open(config *settings.Config, env Env) (*Set, error) {
 	}
 	s := &Set{Config: config, Bundles: []*Bundle{builtin}, env: env}
 	err = s.readSources()
+	if s.isRepository() {
+		s.separateLayers()
+	}
 	s.checkConfig()
 	return s, tomlfile.Join(config.File.Err(), err)
 }

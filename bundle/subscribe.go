@@ -16,6 +16,7 @@ import (
 	"github.com/hookharness/harness/settings/suggest"
 	"github.com/hookharness/harness/settings/tomlfile"
 	"github.com/hookharness/harness/stamp"
+	"github.com/hookharness/harness/stamp/safefs"
 )
 
 // Subscriptions reads and changes the [[bundle]] tables of one config, and its lock.
@@ -78,7 +79,7 @@ func (s *subscribed) listing() Listing {
 	case s.err != nil:
 		l.Problem = s.err.Error()
 	case s.tampered:
-		l.Problem = "its cached copy does not match its digest in " + lockName + "; harness install fetches it again"
+		l.Problem = "its cached copy does not match its digest in " + LockName + "; harness install fetches it again"
 	}
 	return l
 }
@@ -141,6 +142,9 @@ func (c Subscriptions) Add(ctx context.Context, sub settings.Subscription) (chan
 			return err
 		}
 		change.Changed = change.Changed || d.subs[i] == s
+		if _, inside := c.inRepository(s.address); c.Config.Shared && !s.IsURL() && !inside {
+			change.Warnings = append(change.Warnings, "the source lies outside this repository, so other clones may not have it")
+		}
 		return d.checkClashes()
 	})
 	return change, err
@@ -163,7 +167,23 @@ func (c Subscriptions) spell(source string) string {
 	if !filepath.IsAbs(source) {
 		source = filepath.Join(c.Cwd, source)
 	}
+	if relative, ok := c.inRepository(source); ok {
+		return relative
+	}
 	return c.Env.portable(filepath.Clean(source))
+}
+
+// inRepository spells a folder of the config's own repository from the config's folder, as every clone has it.
+func (c Subscriptions) inRepository(dir string) (string, bool) {
+	base := filepath.Dir(c.Config.Path)
+	if !c.Config.Shared || !safefs.Within(filepath.Dir(base), filepath.Clean(dir)) {
+		return "", false
+	}
+	relative, err := filepath.Rel(base, dir)
+	if relative != "." && filepath.IsLocal(relative) {
+		relative = "./" + relative
+	}
+	return relative, err == nil
 }
 
 // portable spells an absolute path with ~ if it lies below the home.

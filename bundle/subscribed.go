@@ -16,7 +16,7 @@ import (
 )
 
 // errUnpinned says that the lock has no pin for a source as the config names it.
-var errUnpinned = errors.New(lockName + " has no pin")
+var errUnpinned = errors.New(LockName + " has no pin")
 
 // subscribed is one [[bundle]] of a config, as far as it can be read offline.
 type subscribed struct {
@@ -230,7 +230,7 @@ func (s *Set) Tampered() []string {
 	for _, sub := range s.subscribed {
 		if sub.tampered {
 			faults = append(faults, fmt.Sprintf("the cached copy of the bundle %s (%s) does not match its digest in %s",
-				sub.pin.Name, s.env.cached(*sub.pin), lockName))
+				sub.pin.Name, s.env.cached(*sub.pin), LockName))
 		}
 	}
 	return faults

@@ -165,7 +165,7 @@ func (d *draft) refresh(ctx context.Context, s *subscribed) (Change, error) {
 		d.lock.set(got)
 		change.Changed, change.Previous = got != old, old.ownCommit()
 		if s.tampered && got.sameCommits(old) {
-			change.Warnings = append(change.Warnings, "its cached copy did not match its digest in "+lockName+"; it was fetched again")
+			change.Warnings = append(change.Warnings, "its cached copy did not match its digest in "+LockName+"; it was fetched again")
 		}
 	}
 	change.Listing = s.listing()

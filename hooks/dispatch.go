@@ -74,7 +74,7 @@ func (d *Dispatcher) each(ctx context.Context, shared Call, hooks []Hook) []Answ
 	var builtins []func()
 	for i, h := range hooks {
 		call := shared
-		call.Event, call.Hook = e.seenBy(h), h
+		call.Event, call.Hook, call.Host = e.seenBy(h), h, hostOf(h, shared.Host)
 		var run func()
 		run, waits[i] = d.prepare(ctx, &call)
 		if h.Run == RunBuiltin {

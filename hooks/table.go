@@ -3,6 +3,7 @@ package hooks
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -56,8 +57,8 @@ type Table struct {
 	NeverAsk bool `json:"never_ask,omitempty"`
 	// Rules overrides decisions by rule id.
 	Rules map[string]Decision `json:"rules,omitempty"`
-	// ProjectRules has the overrides of a project install, while an event is answered.
-	ProjectRules map[string]Decision `json:"-"`
+	// ProjectRules has the overrides of a repository's config, which never lift those of Rules.
+	ProjectRules map[string]Decision `json:"project_rules,omitempty"`
 	Judge        *settings.Judge     `json:"judge,omitempty"`
 	Hooks        []Hook              `json:"hooks"`
 	// Bundles is for status and doctor. The first release wrote none.
@@ -65,6 +66,16 @@ type Table struct {
 	// RecordsStarts says that the harness beside this table records each
 	// session start, so that a missing record means something.
 	RecordsStarts bool `json:"records_starts,omitempty"`
+	// Layered says that this table's harness lets a user's root run a project's table.
+	Layered bool `json:"layered,omitempty"`
+	// Repository marks a project that was installed from its repository's config.
+	Repository bool `json:"repository,omitempty"`
+	// Carried marks a project with no registration: only the user's root runs it.
+	Carried bool `json:"carried,omitempty"`
+	// Lifts is a project's share of Needs.Lifted.
+	Lifts []string `json:"lifts,omitempty"`
+	// Carries is what a user's root does for projects, beyond what its own hooks need.
+	Carries Needs `json:"carries,omitzero"`
 }
 
 // Choice is a rule's decision under a table, and where that comes from.
@@ -76,16 +87,26 @@ type Choice struct {
 	Preset string
 }
 
-// Choose returns what a rule decides. The user's override of the rule comes
-// first, then that of the rule it was split from, and then the preset.
+// overrideIn returns the override of the rule, or else of the rule that it was split from.
+func (r Rule) overrideIn(rules map[string]Decision) (Decision, bool) {
+	for _, id := range [...]string{r.ID, r.SplitFrom} {
+		if decision, ok := rules[id]; ok {
+			return decision, true
+		}
+	}
+	return Pass, false
+}
+
+// Choose returns what a rule decides. An override comes before the preset. If
+// the user and a repository both have one, the stricter holds.
 func (t *Table) Choose(r Rule) Choice {
 	if r.Fixed {
 		return Choice{Decision: r.Decision}
 	}
-	for _, id := range [...]string{r.ID, r.SplitFrom} {
-		if decision, ok := t.Rules[id]; ok {
-			return Choice{Decision: decision, Configured: true}
-		}
+	users, byUser := r.overrideIn(t.Rules)
+	projects, byProject := r.overrideIn(t.ProjectRules)
+	if byUser || byProject {
+		return Choice{Decision: max(users, projects), Configured: true}
 	}
 	if t.Quiet && r.Routine {
 		return Choice{Decision: Pass, Preset: "quiet"}
@@ -102,6 +123,8 @@ type Bundle struct {
 	Off []string `json:"off,omitempty"`
 	// Requires lists the programs that it needs, by name or by absolute path.
 	Requires []string `json:"requires,omitempty"`
+	// Digest is the same in two tables if the bundle's scripts and options are.
+	Digest string `json:"digest,omitempty"`
 }
 
 // Hook is one row of the table.
@@ -130,7 +153,7 @@ type Hook struct {
 	// Policies is set in the built-in row that holds the policies of one owner.
 	Policies *Policies `json:"policies,omitempty"`
 	// Project is set, while an event is answered, in a row that comes from a project install.
-	Project *Project `json:"-"`
+	Project *Project `json:"project,omitempty"`
 }
 
 // ReadTable reads the table of an installed root.
@@ -153,7 +176,7 @@ func ReadTable(root string) (*Table, error) {
 	return &t, nil
 }
 
-// Events lists, once each, the events on which some hook runs, and the DeliveryEvents.
+// Events lists, once each, the events on which some hook runs, the DeliveryEvents, and those that it carries.
 func (t *Table) Events() []string {
 	var events []string
 	for _, h := range t.Hooks {
@@ -163,7 +186,7 @@ func (t *Table) Events() []string {
 			}
 		}
 	}
-	for _, e := range t.DeliveryEvents() {
+	for _, e := range append(t.DeliveryEvents(), slices.Sorted(maps.Keys(t.Carries.Deadlines))...) {
 		if !slices.Contains(events, e) {
 			events = append(events, e)
 		}
@@ -204,7 +227,7 @@ func (h Hook) IsScript() bool { return h.Run != "" && h.Run != RunBuiltin && h.R
 // Limit is how long the hook may take.
 func (h Hook) Limit() time.Duration {
 	if h.Timeout > 0 {
-		return time.Duration(h.Timeout * float64(time.Second))
+		return seconds(h.Timeout)
 	}
 	if h.IsScript() {
 		return scriptTimeout
@@ -215,7 +238,7 @@ func (h Hook) Limit() time.Duration {
 // Deadline is how long dispatch may take over an event: the limit of its
 // slowest hook. A frontend's own timeout must lie above it.
 func (t *Table) Deadline(event string) time.Duration {
-	var deadline time.Duration
+	deadline := seconds(t.Carries.Deadlines[event])
 	for _, h := range t.Hooks {
 		limit := h.Limit()
 		if h.Async {

@@ -59,7 +59,7 @@ func (m *Machine) adoptRules(p *Plan) {
 	}
 	candidates := p.goal.entries
 	if p.command == Uninstall {
-		g, _ := m.wanted(p.root, nil, "") // with a broken config, the built-in rules remain
+		g, _ := m.wanted(p.root, nil, terms{}) // with a broken config, the built-in rules remain
 		candidates = g.entries
 	}
 	builtin := m.builtinEntries(p.root)

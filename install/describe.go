@@ -25,7 +25,7 @@ func (p *Plan) describe() {
 	p.From, p.To = versions(p.past.stamp), versions(p.goal.stamp)
 	p.compareHooks()
 	p.describeBundles()
-	p.Loosens = p.loosenings()
+	p.Loosens = append(p.loosenings(), p.repositoryLoosenings()...)
 	var t tally
 	for _, h := range p.Hooks {
 		for _, c := range h.Policies {

@@ -30,6 +30,25 @@ type goal struct {
 	// cannotWrite, if set, says why the files' contents are not to be had.
 	cannotWrite error
 	contents    []bundle.Contents
+	// table is nil unless the goal comes from the sources.
+	table *hooks.Table
+	// loosened lists the rules that a repository's config makes less strict.
+	loosened []hooks.Rule
+}
+
+// hasFrontendFiles reports whether bundles bring more than hooks: what the frontend itself must load.
+func (g *goal) hasFrontendFiles() bool {
+	for _, c := range g.contents[1:] {
+		if len(c.Proposal) > 0 {
+			return true
+		}
+	}
+	for rel, c := range g.files {
+		if !safefs.Within(hooks.Folder, rel) && !c.isAdapter {
+			return true
+		}
+	}
+	return false
 }
 
 // content is what is wanted at one path: data, a copy of the file from, or a link.
@@ -37,6 +56,7 @@ type content struct {
 	stamp.File
 	data       []byte
 	from, link string
+	isAdapter  bool
 }
 
 func (c *content) stage(path string) error {
@@ -74,18 +94,23 @@ func (r Root) request(table *hooks.Table, proposal []stamp.Entry) frontend.Reque
 	return frontend.Request{Site: r.Site, Table: table, Proposal: proposal, Remedy: r.portableRemedy(), Tracked: r.tracked}
 }
 
-// wanted renders a root from its sources. oldFrontend is as in stamp.Sources.
-func (m *Machine) wanted(r Root, before *stamp.Stamp, oldFrontend string) (goal, error) {
-	set, err := m.open(m.configFor(before))
+// wanted renders a root from its sources.
+func (m *Machine) wanted(r Root, before *stamp.Stamp, t terms) (goal, error) {
+	set, err := m.open(m.configFor(r, before))
 	if err != nil {
 		return goal{}, err
 	}
-	rendered, err := set.Render(r.Target())
+	if t.carried && set.Config.Source.Shared {
+		set = set.Carried()
+	}
+	target := r.Target()
+	target.Projects = t.projects
+	rendered, err := set.Render(target)
 	if err != nil {
 		return goal{}, err
 	}
 	request := r.request(rendered.Table, rendered.Proposal)
-	request.Version = oldFrontend
+	request.Version = t.oldFrontend
 	adapter, err := r.Frontend.Render(request)
 	if err != nil {
 		return goal{}, err
@@ -95,7 +120,7 @@ func (m *Machine) wanted(r Root, before *stamp.Stamp, oldFrontend string) (goal,
 		return goal{}, fmt.Errorf("cannot read the running program: %w", err)
 	}
 	sources := stamp.Sources{
-		Config: set.Config.Source, Program: m.installer(before, sum), Bundles: set.Sources(), OldFrontend: oldFrontend,
+		Config: set.Config.Source, Program: m.installer(before, sum), Bundles: set.Sources(), OldFrontend: t.oldFrontend,
 	}
 	missing := asNotes(missingPrograms(rendered.Table))
 	g := goal{
@@ -106,6 +131,8 @@ func (m *Machine) wanted(r Root, before *stamp.Stamp, oldFrontend string) (goal,
 		notes:     slices.Concat(m.sets[set.Config.Source.Path].notes, rendered.Notes, adapter.Notes, missing),
 		proposers: rendered.Proposers,
 		contents:  rendered.Contents,
+		table:     rendered.Table,
+		loosened:  set.Loosened(),
 	}
 	for _, c := range rendered.Contents {
 		if c.Disposable != "" {
@@ -116,8 +143,13 @@ func (m *Machine) wanted(r Root, before *stamp.Stamp, oldFrontend string) (goal,
 		}
 	}
 	files := []*content{{File: stamp.File{Path: hooks.BinaryPath, Mode: 0o755, SHA256: sum}, from: m.Program()}}
+	if rendered.Table.Carried {
+		files, adapter = nil, withoutRegistration(adapter)
+	}
 	for _, f := range adapter.Files {
-		files = append(files, fromData(f.Path, f.Mode, f.Data))
+		c := fromData(f.Path, f.Mode, f.Data)
+		c.isAdapter = true
+		files = append(files, c)
 	}
 	for _, f := range rendered.Files {
 		files = append(files, fromBundle(f))

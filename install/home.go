@@ -54,7 +54,7 @@ func (m *Machine) checkUserFor(command Command) error {
 
 // checkPlace finds what would keep an installed root from working.
 func (m *Machine) checkPlace(p *Plan) error {
-	for _, path := range []string{m.Home, p.Root, m.configFor(p.past.stamp).Path} {
+	for _, path := range []string{m.Home, p.Root, m.configFor(p.root, p.past.stamp).Path} {
 		if !utf8.ValidString(path) {
 			return fmt.Errorf("%q is not UTF-8, so neither a settings file nor the stamp can name it; rename the folder", path)
 		}

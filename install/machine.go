@@ -108,8 +108,8 @@ func (m *Machine) defaultConfig() string {
 	return filepath.Join(m.Dir("XDG_CONFIG_HOME", filepath.Join(m.Home, ".config")), "harness", "config.toml")
 }
 
-// configFor chooses the config of a root with the given stamp, which may be nil.
-func (m *Machine) configFor(st *stamp.Stamp) stamp.Source {
+// namedConfig is the config that the user names now, else the one of a stamp, which may be nil, else the default.
+func (m *Machine) namedConfig(st *stamp.Stamp) stamp.Source {
 	path := m.Dir("HARNESS_CONFIG", "")
 	if m.Config != "" {
 		path = m.Abs(m.Config)
@@ -129,10 +129,10 @@ func (m *Machine) configFor(st *stamp.Stamp) stamp.Source {
 func (m *Machine) currentConfig() stamp.Source {
 	for _, f := range adapters.All() {
 		if st, _ := m.stamps.Read(f.Root(m.Env)); st != nil {
-			return m.configFor(st)
+			return m.namedConfig(st)
 		}
 	}
-	return m.configFor(nil)
+	return m.namedConfig(nil)
 }
 
 // ConfigPath returns the config file in use, which need not exist.
@@ -143,7 +143,7 @@ func (m *Machine) Sources() (*bundle.Set, error) { return m.open(m.currentConfig
 
 // SourcesOf reads the config of one root and its bundles.
 func (m *Machine) SourcesOf(r Root) (*bundle.Set, error) {
-	return m.open(m.configFor(m.recall(r).stamp))
+	return m.open(m.configFor(r, m.recall(r).stamp))
 }
 
 // BundleEnv is what bundles need to know of this machine.
@@ -166,8 +166,10 @@ func (m *Machine) open(source stamp.Source) (*bundle.Set, error) {
 		return o.set, o.err
 	}
 	var o openedSet
-	config, err := settings.Load(source.Path, source.Optional)
+	config, err := m.loadConfig(source)
 	switch {
+	case errors.Is(err, os.ErrNotExist) && source.Shared:
+		o.err = errNoRepositoryConfig(source.Path)
 	case errors.Is(err, os.ErrNotExist):
 		o.err = fmt.Errorf("the config %s does not exist; restore it, name another with --config, or make it with harness init", source.Path)
 	case err != nil:
@@ -180,6 +182,17 @@ func (m *Machine) open(source stamp.Source) (*bundle.Set, error) {
 	}
 	m.sets[source.Path] = o
 	return o.set, o.err
+}
+
+func (m *Machine) loadConfig(source stamp.Source) (*settings.Config, error) {
+	if err := confineConfig(source); err != nil {
+		return nil, err
+	}
+	config, err := settings.Load(source.Path, source.Optional)
+	if err != nil || !source.Shared {
+		return config, err
+	}
+	return m.overUsers(config)
 }
 
 func exists(path string) bool {

@@ -56,7 +56,8 @@ func (m *Machine) followConfig(r Root, p *past) {
 	}
 	p.stamp, p.otherHome = &st, m.otherHome(&st)
 	config := &st.Sources.Config
-	if m.Config != "" || m.Dir("HARNESS_CONFIG", "") != "" || exists(config.Path) {
+	isNamed := m.Config != "" || m.Dir("HARNESS_CONFIG", "") != ""
+	if isNamed || config.Shared || exists(config.Path) {
 		return
 	}
 	if moved, ok := rebase(config.Path, filepath.Dir(st.Root), r.Repo); ok && r.Repo != "" && exists(moved) {

@@ -74,9 +74,11 @@ type Plan struct {
 	owned   owned
 	goal    goal
 	// undoes is the apply that a rollback undoes.
-	undoes  *store.Record
-	folders map[string]folder
-	shared  sharing
+	undoes *store.Record
+	// alongside is the plan of the project for whose sake a user's root changes.
+	alongside *Plan
+	folders   map[string]folder
+	shared    sharing
 	// gone lists the roots that the same command uninstalls before this one.
 	gone []string
 	// swept holds the folders whose by-products go.
@@ -160,7 +162,7 @@ func (m *Machine) draft(command Command, sel Selection, options Options) ([]*Pla
 	if command == Uninstall && len(sel.Frontends) == 0 && sel.Target == "" {
 		plans = filter(plans, func(p *Plan) bool { return p.Changes() || len(p.problems) > 0 })
 	}
-	return plans, nil
+	return m.withCarriers(plans), nil
 }
 
 // fill works out what a plan's command does.
@@ -173,6 +175,7 @@ func (m *Machine) fill(p *Plan) {
 	case Rollback:
 		m.lead(p, m.before(p))
 	}
+	m.noteReach(p)
 }
 
 func (m *Machine) planInstall(p *Plan) {
@@ -183,10 +186,10 @@ func (m *Machine) planInstall(p *Plan) {
 	var g goal
 	err := m.checkPlace(p)
 	if err == nil {
-		_, err = m.fetch(m.configFor(p.past.stamp))
+		_, err = m.fetch(m.configFor(p.root, p.past.stamp))
 	}
 	if err == nil {
-		g, err = m.wanted(p.root, p.past.stamp, p.root.OldFrontend())
+		g, err = m.wanted(p.root, p.past.stamp, m.currentTerms(p))
 	}
 	if err != nil {
 		p.problems = append(p.problems, err)

@@ -19,16 +19,16 @@ func (m *Machine) prescribe(s *Status, p *Plan) {
 		return
 	}
 	before := p.past.stamp
-	program, config := m.runnable(p.root, before), m.configFor(before)
+	program, config := m.runnable(p.root, before), m.configFor(p.root, before)
 	words := append([]string{program, "install", "--apply"}, p.root.flags(shell.Quote, true)...)
 	// The user's shell may lack the variables that led us to this config.
 	bare := &Machine{Env: frontend.Env{Home: m.Home, Getenv: noVariables}}
 	var configFlag []string
-	if config.Path != bare.configFor(before).Path && exists(config.Path) || m.Config != "" {
+	if config.Path != bare.configFor(p.root, before).Path && exists(config.Path) || m.Config != "" {
 		configFlag = []string{"--config", shell.Quote(config.Path)}
 	}
 	words = append(words, configFlag...)
-	if sources, _ := m.unpinned(before); len(sources) > 0 {
+	if sources, _ := m.unpinned(p.root, before); len(sources) > 0 {
 		if config.Path != bare.currentConfig().Path {
 			configFlag = []string{"--config", shell.Quote(config.Path)}
 		}
@@ -47,7 +47,9 @@ func (m *Machine) prescribe(s *Status, p *Plan) {
 		}
 	}
 	s.Remedy = strings.Join(words, " ")
-	if !config.Optional && !exists(config.Path) && !p.past.configUnseen {
+	if config.Shared && !exists(config.Path) {
+		s.Remedy, s.Mend = m.Command(p.root, "uninstall", "--apply"), false
+	} else if !config.Optional && !exists(config.Path) && !p.past.configUnseen {
 		s.Remedy = fmt.Sprintf("%s init --config %s && %s", program, shell.Quote(config.Path), s.Remedy)
 		s.Mend = len(p.problems) > 0
 	}

@@ -127,6 +127,11 @@ func (m *Machine) Known(sel Selection) ([]Root, error) {
 		m.startHashing()
 	}
 	roots, err := m.Roots(sel)
+	if sel.Project && sel.Target == "" {
+		for i, r := range roots {
+			roots[i] = m.covering(r)
+		}
+	}
 	if err != nil || !sel.IsDefault() {
 		return roots, err
 	}

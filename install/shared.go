@@ -235,7 +235,7 @@ func (m *Machine) replan(p *Plan) (*Plan, error) {
 		return p, nil
 	}
 	fresh := m.newPlan(p.root, p.command, p.options, m.recall(p.root))
-	fresh.undoes, fresh.lacksRoom = p.undoes, p.lacksRoom
+	fresh.undoes, fresh.lacksRoom, fresh.alongside = p.undoes, p.lacksRoom, p.alongside
 	m.fill(fresh)
 	return fresh, refusal(errors.Join(fresh.problems...), fresh)
 }

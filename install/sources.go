@@ -49,6 +49,14 @@ func (m *Machine) Subscriptions() bundle.Subscriptions {
 	return s
 }
 
+// SubscriptionsOf returns the editor of the bundles in the config of a selection.
+func (m *Machine) SubscriptionsOf(sel Selection) (bundle.Subscriptions, error) {
+	s := m.Subscriptions()
+	var err error
+	s.Config, err = m.ConfigOf(sel)
+	return s, err
+}
+
 // changedSources says whether the config and which bundles are not what they were.
 func changedSources(was, now stamp.Sources) []string {
 	return append(changedConfig(was, now), changedBundles(was, now)...)

@@ -76,17 +76,17 @@ func (m *Machine) Status(r Root) *Status {
 		s.Notes = append(s.Notes, g.notes...)
 	case err != nil:
 		s.because(stamp.Unreadable, "%v", err)
-		_, onlyUnpinned := m.unpinned(before)
-		g, s.Mend = m.onlyAsStamped(before), !onlyUnpinned
+		_, onlyUnpinned := m.unpinned(r, before)
+		g, s.Mend = m.onlyAsStamped(r, before), !onlyUnpinned
 	case before == nil:
 	case stillHeld(before, g.stamp.Sources, user):
-		g = m.onlyAsStamped(before)
+		g = m.onlyAsStamped(r, before)
 		s.Notes = append(s.Notes, "rolled back; harness install --apply goes forward again")
 	case p.past.otherHome != "" && len(changedSources(before.Sources, g.stamp.Sources)) == 0:
-		g = m.onlyAsStamped(before)
+		g = m.onlyAsStamped(r, before)
 		s.Notes = append(s.Notes, "installed from the home "+p.past.otherHome+", which any path in its files still names")
 	case isOlder(m.Version, before.Sources.Program.Version):
-		g = m.onlyAsStamped(before)
+		g = m.onlyAsStamped(r, before)
 		s.Notes = append(s.Notes, "installed by a newer harness than this "+m.Version)
 	default:
 		bySources = true
@@ -97,19 +97,20 @@ func (m *Machine) Status(r Root) *Status {
 		m.judgeSources(s, before.Sources, g.stamp.Sources, user(), byLock)
 	}
 	if before != nil {
-		s.describeInstalled(r, before)
+		m.describeInstalled(s, r, before)
 	}
 	m.prescribe(s, p)
 	return s
 }
 
 // describeInstalled adds what a root holds, and what on this machine keeps that from running.
-func (s *Status) describeInstalled(r Root, st *stamp.Stamp) {
+func (m *Machine) describeInstalled(s *Status, r Root, st *stamp.Stamp) {
 	s.Findings = r.Frontend.Inspect(r.Site, false)
 	table, err := hooks.ReadTable(r.Root)
 	if err != nil {
 		table = &hooks.Table{} // it is among the items, and no hook is on
 	}
+	m.checkCarrier(s, r, table)
 	s.Bundles, s.MissingPrograms = installedBundles(st, table), missingPrograms(table)
 	if old := st.Sources.OldFrontend; old != "" {
 		s.Notes = append(s.Notes, fmt.Sprintf("installed for %s %s, which lacks some events; install again after upgrading it",
@@ -121,15 +122,15 @@ func (s *Status) describeInstalled(r Root, st *stamp.Stamp) {
 // nothing can be rendered: the files are then held against the stamp, and the
 // sources, with the lock for the pin, against the stamp's.
 func (m *Machine) offlineGoal(s *Status, r Root, before *stamp.Stamp) (g goal, byLock bool, err error) {
-	set, err := m.open(m.configFor(before))
+	set, err := m.open(m.configFor(r, before))
 	if err != nil || set.Complete() {
-		g, err = m.wanted(r, before, oldFrontendOf(before))
+		g, err = m.wanted(r, before, installedTerms(r, before))
 		return g, false, err
 	}
 	for _, fault := range set.Tampered() {
 		s.because(stamp.Unreadable, "%s", fault)
 	}
-	if g = m.onlyAsStamped(before); before != nil {
+	if g = m.onlyAsStamped(r, before); before != nil {
 		sum, _ := m.program.sum()
 		g.stamp.Sources = stamp.Sources{Config: set.Config.Source, Program: m.installer(before, sum), Bundles: set.Sources()}
 	}
@@ -138,17 +139,17 @@ func (m *Machine) offlineGoal(s *Status, r Root, before *stamp.Stamp) (g goal, b
 
 // unpinned lists the git sources of a root's config that have no pin, and
 // reports whether pinning them is all that its sources need.
-func (m *Machine) unpinned(st *stamp.Stamp) (sources []string, only bool) {
-	if set, _ := m.open(m.configFor(st)); set != nil {
+func (m *Machine) unpinned(r Root, st *stamp.Stamp) (sources []string, only bool) {
+	if set, _ := m.open(m.configFor(r, st)); set != nil {
 		sources, only = set.Unpinned()
 	}
 	return sources, only && len(sources) > 0
 }
 
 // onlyAsStamped is the goal of a root that is not to be held against its sources.
-func (m *Machine) onlyAsStamped(st *stamp.Stamp) goal {
+func (m *Machine) onlyAsStamped(r Root, st *stamp.Stamp) goal {
 	g := asStamped(st)
-	if set, _ := m.open(m.configFor(st)); set != nil {
+	if set, _ := m.open(m.configFor(r, st)); set != nil {
 		g.keep = set.Config.Keep
 	}
 	return g

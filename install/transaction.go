@@ -193,7 +193,7 @@ func (t *transaction) stage() error {
 	var done atomic.Int64
 	parallel.For(len(files), func(i int) {
 		path := t.root.abs(files[i].Path)
-		temps[i], errs[i] = safefs.TempName(path), files[i].want.stage(path)
+		temps[i], errs[i] = safefs.TempName(path), t.stageFile(files[i], path)
 		if t.progress != nil {
 			t.progress(int(done.Add(1)), len(files))
 		}
@@ -214,6 +214,20 @@ func (t *transaction) stage() error {
 		temps = append(temps, safefs.TempName(t.root.abs(stamp.Name)))
 	}
 	return safefs.Sync(temps...)
+}
+
+// stageFile stages a file. The roots of a project share one copy of the program, by a hard link.
+func (t *transaction) stageFile(f FileChange, path string) error {
+	if f.Path != hooks.BinaryPath {
+		return f.want.stage(path)
+	}
+	for _, twin := range twinsOf(t.root.key()) {
+		sum, _ := stamp.SumFile(twin)
+		if sum == f.want.SHA256 && safefs.StageHardLink(path, twin, f.want.Mode.Perm()) == nil {
+			return nil
+		}
+	}
+	return f.want.stage(path)
 }
 
 func (t *transaction) stageStamp() error {

@@ -32,19 +32,22 @@ func (m *Machine) SessionRoots(sel Selection) ([]Root, error) {
 	return m.Roots(sel)
 }
 
-// SessionWarning is the warning that a root gives about itself. A project's
-// hooks stand down for the user's, so it also speaks for a user's root that
-// has lost the registration to speak with.
+// SessionWarning is the warning that a root gives about itself. A project
+// relies on the user's root, so it also gives UnheardWarning.
 func (m *Machine) SessionWarning(r Root) string {
-	warning := m.Warning(r)
-	user := m.RootAt(r.Frontend, r.Frontend.Root(m.Env), false)
+	return strings.TrimSpace(m.Warning(r) + "\n" + m.UnheardWarning(r))
+}
+
+// UnheardWarning lets a project speak for a user's root that may have lost the registration to speak with.
+func (m *Machine) UnheardWarning(r Root) string {
+	user := m.UserRoot(r)
 	if r.Repo == "" || !exists(user.abs(hooks.BinaryPath)) {
-		return warning
+		return ""
 	}
 	if s := m.Status(user); s.State != stamp.Current && s.State != stamp.Outdated {
-		warning = strings.TrimSpace(warning + "\n" + s.warning(m.Abbreviate(user.Root)))
+		return s.warning(m.Abbreviate(user.Root))
 	}
-	return warning
+	return ""
 }
 
 // Warning is the session-start warning for a root, or "" if all is well.
@@ -52,6 +55,9 @@ func (m *Machine) Warning(r Root) string {
 	s := m.Status(r)
 	if s.Healthy() && len(s.MissingPrograms) == 0 || m.store().Busy() {
 		return ""
+	}
+	if notice, ok := m.changeNotice(r, s); ok {
+		return notice
 	}
 	return s.warning(m.Abbreviate(r.Root))
 }

@@ -40,6 +40,8 @@ type Config struct {
 	Judge     *Judge                    `koanf:"judge"`
 	Bundles   []Subscription            `koanf:"bundle"`
 	Policies  []Policy                  `koanf:"policy" json:",omitempty"`
+	// IgnoreProjects lists the repositories whose config session start does not mention.
+	IgnoreProjects []string `koanf:"ignore_projects" json:",omitempty"`
 
 	// User is set in a repository's config: it is the user's own, which lies below.
 	User *Config `koanf:"-" json:"-"`
@@ -79,7 +81,7 @@ func Load(path string, optional bool) (*Config, error) {
 
 // Parse is Load for the text of a config.
 func Parse(path string, data []byte, optional bool) (_ *Config, err error) {
-	c := &Config{Preset: Presets()[0], Workspace: "~/Research", OnFailure: "allow", Ask: "prompt"}
+	c := withDefaults()
 	if c.File, err = tomlfile.Decode(path, data, c); err != nil {
 		return nil, err
 	}
@@ -91,6 +93,13 @@ func Parse(path string, data []byte, optional bool) (_ *Config, err error) {
 	c.Source = stamp.Source{Path: path, SHA256: stamp.Sum(values), Optional: optional}
 	return c, nil
 }
+
+func withDefaults() *Config {
+	return &Config{Preset: Presets()[0], Workspace: "~/Research", OnFailure: "allow", Ask: "prompt"}
+}
+
+// isRooted reports whether a path starts at / or at the home.
+func isRooted(path string) bool { return filepath.IsAbs(path) || strings.HasPrefix(path+"/", "~/") }
 
 // WorkspaceIn returns the workspace as an absolute path.
 func (c *Config) WorkspaceIn(home string) string {
@@ -113,7 +122,7 @@ func (c *Config) check() {
 	c.Choice(tomlfile.Key{"preset"}, "preset", c.Preset, Presets()...)
 	c.Choice(tomlfile.Key{"on_failure"}, "on_failure value", c.OnFailure, "allow", "block")
 	c.Choice(tomlfile.Key{"ask"}, "ask value", c.Ask, "prompt", "deny")
-	if !filepath.IsAbs(c.Workspace) && !strings.HasPrefix(c.Workspace+"/", "~/") {
+	if !isRooted(c.Workspace) {
 		c.File.Problem(tomlfile.Key{"workspace"}, "the workspace %q is relative; start it with / or ~/", c.Workspace)
 	}
 	for i, path := range c.Keep {
@@ -125,6 +134,7 @@ func (c *Config) check() {
 		c.Choice(tomlfile.Key{"rules", id}, "decision", c.Rules[id], "pass", "ask", "deny")
 	}
 	c.checkSubscriptions()
+	c.checkIgnoredProjects()
 	if c.Judge != nil {
 		c.checkJudge()
 	}

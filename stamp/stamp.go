@@ -92,6 +92,8 @@ type Source struct {
 	SHA256 string `json:"sha256,omitempty"`
 	// Optional marks the default config, which need not exist.
 	Optional bool `json:"optional,omitempty"`
+	// Shared marks a repository's config, which lies over the user's.
+	Shared bool `json:"shared,omitempty"`
 }
 
 // Read returns the stamp of a root, or nil if it has none.

@@ -38,7 +38,7 @@ type Frontend struct{}
 func (Frontend) Facts() frontend.Facts {
 	return frontend.Facts{
 		Name: frontendName, Title: "Claude Code", Program: "claude", Tested: "2.1.358",
-		Plugins:    bundle.PluginSupport{Native: true, DataDir: "plugins/data"},
+		Plugins:    bundle.PluginSupport{Native: true, DataDir: "plugins/data", CommandsDir: "commands", AgentsDir: "agents"},
 		ProjectDir: folder, SkillsDir: "skills",
 		SettingsFiles: []string{sharedFile, localFile},
 		Events:        slices.Clip(events),

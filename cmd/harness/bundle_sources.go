@@ -25,16 +25,17 @@ func (a *app) bundleAddCommand() *cobra.Command {
 URL, or OWNER/REPO for GitHub. A folder is read live. A git source is fetched
 and pinned in harness.lock. Nothing of it is run.
 
-For a marketplace, pick a plugin with --plugin, or leave that out to list them.`,
+For a marketplace, pick a plugin with --plugin, or leave that out to list them.
+With --project, the repository's config gets the bundle instead of yours.`,
 		Example: `  harness bundle add anthropics/claude-plugins-official --plugin hookify
   harness bundle add https://git.example.com/acme/hooks.git --ref v1.2.0
   harness bundle add acme/monorepo --path tools/hooks
   harness bundle add ~/team-hooks`,
 		Args:              takes("the folder or git URL"),
 		ValidArgsFunction: first(folders),
-		RunE: a.writing(func(m *install.Machine, args []string) error {
+		RunE: a.editingBundles(func(subscriptions bundle.Subscriptions, args []string) error {
 			sub.Source = args[0]
-			change, err := m.Subscriptions().Add(context.Background(), sub)
+			change, err := subscriptions.Add(context.Background(), sub)
 			if choice, ok := errors.AsType[*bundle.ChoiceError](err); ok {
 				a.printOffers(choice.Plugins)
 			}
@@ -48,6 +49,17 @@ For a marketplace, pick a plugin with --plugin, or leave that out to list them.`
 	cmd.Flags().StringVar(&sub.Plugin, "plugin", "", "the `name` of a plugin in the marketplace")
 	cmd.Flags().StringVar(&sub.Path, "path", "", "the `folder` of the source that holds the bundle")
 	return a.reporting(cmd)
+}
+
+// editingBundles makes a command's body of a function that edits the bundles of the selected config.
+func (a *app) editingBundles(body func(bundle.Subscriptions, []string) error) func(*cobra.Command, []string) error {
+	return a.writing(func(m *install.Machine, args []string) error {
+		subscriptions, err := m.SubscriptionsOf(a.sel)
+		if err != nil {
+			return err
+		}
+		return body(subscriptions, args)
+	})
 }
 
 // printOffers lists a marketplace's plugins, one a line. It is part of an error, so it goes to stderr.
@@ -89,8 +101,7 @@ source. --check writes nothing, and exits 1 if a pin would move. It also
 mentions a release tag above the pinned one, to which --latest moves.`,
 		Example:           "  harness bundle update team --ref v1.3.0\n  harness bundle update --check\n  harness bundle update --latest",
 		ValidArgsFunction: oneOf(a.bundleNames),
-		RunE: a.writing(func(m *install.Machine, names []string) error {
-			subscriptions := m.Subscriptions()
+		RunE: a.editingBundles(func(subscriptions bundle.Subscriptions, names []string) error {
 			subscriptions.Latest = latest
 			do := subscriptions.Update
 			if check {
@@ -122,8 +133,8 @@ func (a *app) bundleRemoveCommand() *cobra.Command {
 		Example:           "  harness bundle remove team",
 		Args:              takes("the bundle's name"),
 		ValidArgsFunction: first(oneOf(a.bundleNames)),
-		RunE: a.writing(func(m *install.Machine, args []string) error {
-			change, err := m.Subscriptions().Remove(args[0])
+		RunE: a.editingBundles(func(subscriptions bundle.Subscriptions, args []string) error {
+			change, err := subscriptions.Remove(args[0])
 			if err != nil {
 				return err
 			}
@@ -147,7 +158,11 @@ func (a *app) bundleListCommand() *cobra.Command {
 const noBundles = "The config names no bundle. Subscribe to one with harness bundle add."
 
 func (a *app) listBundles(m *install.Machine, _ []string) error {
-	listings, err := m.Subscriptions().List()
+	subscriptions, err := m.SubscriptionsOf(a.sel)
+	if err != nil {
+		return err
+	}
+	listings, err := subscriptions.List()
 	switch {
 	case err != nil:
 		return err
@@ -204,8 +219,11 @@ func (a *app) printSubscriptions(verb string, changes ...bundle.Change) error {
 	}
 	if slices.ContainsFunc(changes, changed) {
 		flag := ""
+		if a.sel.Project {
+			flag = " --project"
+		}
 		if a.config != "" {
-			flag = " --config " + shell.Quote(a.config)
+			flag += " --config " + shell.Quote(a.config)
 		}
 		a.out.prose("No frontend was changed. Read `harness diff%s`, then run `harness install --apply%s`.", flag, flag)
 	}

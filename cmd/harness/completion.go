@@ -85,7 +85,7 @@ func signals(*cobra.Command, []string, string) (offers []string, _ cobra.ShellCo
 // hookNames has the hooks of every bundle or, if the config is broken, the built-in ones.
 func (a *app) hookNames() []string {
 	if m, err := a.machine(); err == nil {
-		if set, err := m.Sources(); err == nil {
+		if set, err := m.SelectedSources(a.sel); err == nil {
 			return set.HookNames()
 		}
 	}
@@ -114,7 +114,8 @@ func ruleIDs() (ids []string) {
 
 func (a *app) bundleNames() (names []string) {
 	if m, err := a.machine(); err == nil {
-		listings, _ := m.Subscriptions().List()
+		subscriptions, _ := m.SubscriptionsOf(a.sel)
+		listings, _ := subscriptions.List()
 		for _, l := range listings {
 			names = append(names, cmp.Or(l.Name, l.Source))
 		}
@@ -128,7 +129,7 @@ func (a *app) comparableBundleNames() (names []string) {
 	if err != nil {
 		return nil
 	}
-	subscriptions := m.Subscriptions()
+	subscriptions, _ := m.SubscriptionsOf(a.sel)
 	listings, _ := subscriptions.List()
 	for _, l := range listings {
 		names = append(names, l.Name)

@@ -70,6 +70,10 @@ func (a *app) printExplanation(m *install.Machine, x *dispatch.Explanation) {
 	for _, g := range x.Guards {
 		a.printGuard(g)
 	}
+	if x.Note != "" {
+		a.out.line("")
+		a.out.paragraph("", x.Note)
+	}
 	caveat := ""
 	if len(x.NotRun) > 0 {
 		a.out.line("\n%s", styled{bold, "Scripts that were not run"})

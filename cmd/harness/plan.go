@@ -72,7 +72,7 @@ func (a *app) runChange(m *install.Machine, c *change) error {
 	}
 	a.printRuns(plans)
 	if err == nil {
-		if c.command == install.Install && isFirstInstall(m, plans) {
+		if c.command == install.Install && !a.sel.Project && isFirstInstall(m, plans) {
 			a.out.prose("The preset is standard; harness init --preset quiet asks less, strict more.")
 		}
 		a.printConclusion(m, c, report)

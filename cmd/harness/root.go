@@ -43,7 +43,7 @@ Exit status: 0 fine, 1 a finding (drift, a diff, a wrong case), 2 an error.`,
 
 	flags := root.PersistentFlags()
 	flags.StringSliceVar(&a.sel.Frontends, "frontend", nil, "only these `names`: "+strings.Join(install.FrontendNames(), ","))
-	flags.BoolVar(&a.sel.Project, "project", false, "the current repository's roots, not the user's")
+	flags.BoolVar(&a.sel.Project, "project", false, "this repository's config and install, not yours")
 	flags.StringVar(&a.sel.Target, "target", "", "the root in this `folder`")
 	flags.StringVar(&a.config, "config", "", "the config `file`")
 	_ = root.RegisterFlagCompletionFunc("frontend", listOf(install.FrontendNames))

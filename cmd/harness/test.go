@@ -54,7 +54,7 @@ config.`,
 // chooseBundles gives a suite the bundle in dir, or else those of the config.
 func (a *app) chooseBundles(m *install.Machine, dir string, suite *cases.Suite) error {
 	if dir == "" {
-		set, err := m.Sources()
+		set, err := m.SelectedSources(a.sel)
 		if err == nil {
 			set, err = m.Fetched(set)
 		}

@@ -47,7 +47,7 @@ func Supervise(m *install.Machine, name string, stdin io.Reader, stdout io.Write
 	if late.Run.Fault == "" {
 		late.Run.Took = 0 // it held nothing up, so it was not slow
 	}
-	m.Evidence(root).AddRuns(e, late.Hook, []hooks.ScriptRun{late.Run})
+	m.Evidence(rootOf(m, root, late.Hook)).AddRuns(e, late.Hook, []hooks.ScriptRun{late.Run})
 	mailbox.ClearOld(mailFolder(m, root))
 	if late.Context == "" {
 		return nil

@@ -85,9 +85,21 @@ func SessionStart(m *install.Machine, sel install.Selection) (frontend.Reply, er
 	roots, err := m.SessionRoots(sel)
 	var warnings []string
 	for _, root := range roots {
-		if w := m.Warning(root); w != "" {
-			warnings = append(warnings, w)
+		warnings = append(warnings, m.Warning(root))
+		if root.Repo == "" {
+			warnings = append(warnings, m.ProjectWarning(root.Frontend, m.Cwd))
 		}
 	}
+	warnings = distinct(warnings)
 	return protocol().Encode(&hooks.Event{Name: hooks.SessionStart}, hooks.Warning(strings.Join(warnings, "\n"))), err
+}
+
+// distinct leaves out the texts that are empty or repeated.
+func distinct(texts []string) (rest []string) {
+	for _, text := range texts {
+		if text != "" && !slices.Contains(rest, text) {
+			rest = append(rest, text)
+		}
+	}
+	return rest
 }

@@ -6,11 +6,10 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"reflect"
 	"runtime/debug"
 	"slices"
+	"strings"
 
 	"github.com/hookharness/harness/adapters"
 	"github.com/hookharness/harness/adapters/frontend"
@@ -46,6 +45,9 @@ func Installed(m *install.Machine, name string, sel install.Selection, stdin io.
 		return root.Frontend.Encode(e, hooks.Answer{}), nil
 	}
 	recordStart(m, root, e)
+	if isRunByUsers(m, root, e) {
+		return root.Frontend.Encode(e, standDown(m, root, e)), nil
+	}
 	recordMade := m.Evidence(root).WatchFolders(table, e)
 	answer, runs := run(m, root, table, e)
 	recordMade()
@@ -56,9 +58,9 @@ func Installed(m *install.Machine, name string, sel install.Selection, stdin io.
 			answer, runs = run(m, root, table, e)
 		}
 	}
-	runs.record(m.Evidence(root), table, e)
+	runs.record(m, root, e)
 	record(m, name, e, answer)
-	deliver(m, root, table, e, &answer)
+	deliver(m, root, runs.table, e, &answer)
 	return root.Frontend.Encode(e, answer), nil
 }
 
@@ -78,9 +80,21 @@ func calledRoot(m *install.Machine, name string, sel install.Selection) (install
 	return roots[0], nil
 }
 
+// standDown is the answer of a project whose hooks the user's root runs.
+func standDown(m *install.Machine, root install.Root, e *hooks.Event) hooks.Answer {
+	if e.Name != hooks.SessionStart {
+		return hooks.Answer{}
+	}
+	return hooks.Warning(m.UnheardWarning(root))
+}
+
 func run(m *install.Machine, root install.Root, table *hooks.Table, e *hooks.Event) (hooks.Answer, *scriptRuns) {
 	if e.Session == probeSession {
 		table = builtins(table)
+	} else {
+		var release func()
+		table, release = withProjects(m, root, table, e)
+		defer release()
 	}
 	d := New(m, root, Running(m, root, table))
 	if d.Table != table {
@@ -88,7 +102,12 @@ func run(m *install.Machine, root install.Root, table *hooks.Table, e *hooks.Eve
 			return slices.ContainsFunc(d.Table.Hooks, func(own hooks.Hook) bool { return own.Name == h.Name })
 		})
 	}
-	runs := &scriptRuns{}
+	if root.Repo == "" {
+		d.Host.Drift = func() string {
+			return strings.TrimSpace(m.Warning(root) + "\n" + m.ProjectWarning(root.Frontend, sessionDir(m, e)))
+		}
+	}
+	runs := &scriptRuns{table: table}
 	d.Host.ScriptRan = runs.add
 	d.Host.Supervisor = supervisor(root, table.Frontend)
 	return d.Dispatch(context.Background(), e), runs
@@ -99,25 +118,6 @@ func run(m *install.Machine, root install.Root, table *hooks.Table, e *hooks.Eve
 func builtins(table *hooks.Table) *hooks.Table {
 	rest := *table
 	rest.Hooks = slices.DeleteFunc(slices.Clone(table.Hooks), func(h hooks.Hook) bool { return h.Run != hooks.RunBuiltin })
-	return &rest
-}
-
-// Running returns the part of a root's table that runs. A project's hooks
-// stand down for those of the user's root, but for the drift check, since each
-// root checks itself.
-func Running(m *install.Machine, root install.Root, table *hooks.Table) *hooks.Table {
-	if !table.Project {
-		return table
-	}
-	userRoot := root.Frontend.Root(m.Env)
-	user, err := hooks.ReadTable(userRoot)
-	if _, gone := os.Stat(filepath.Join(userRoot, hooks.BinaryPath)); err != nil || gone != nil {
-		return table
-	}
-	rest := *table
-	rest.Hooks = slices.DeleteFunc(slices.Clone(table.Hooks), func(h hooks.Hook) bool {
-		return h.Name != DriftHook && slices.ContainsFunc(user.Hooks, func(u hooks.Hook) bool { return u.Name == h.Name })
-	})
 	return &rest
 }
 

@@ -20,28 +20,37 @@ func recordStart(m *install.Machine, root install.Root, e *hooks.Event) {
 	}
 }
 
-// scriptRuns collects the runs of scripts, which end side by side, by the name of their hook.
+// scriptRuns collects the runs of a table's scripts, which end side by side.
 type scriptRuns struct {
+	table *hooks.Table
+
 	mu     sync.Mutex
-	byHook map[string][]hooks.ScriptRun
+	byHook map[hookKey][]hooks.ScriptRun
+}
+
+// hookKey tells a project's hook from the user's of the same name.
+type hookKey struct {
+	name    string
+	project *hooks.Project
 }
 
 func (s *scriptRuns) add(h hooks.Hook, run hooks.ScriptRun) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.byHook == nil {
-		s.byHook = map[string][]hooks.ScriptRun{}
+		s.byHook = map[hookKey][]hooks.ScriptRun{}
 	}
-	s.byHook[h.Name] = append(s.byHook[h.Name], run)
+	key := hookKey{h.Name, h.Project}
+	s.byHook[key] = append(s.byHook[key], run)
 }
 
-// record keeps what the runs show of each hook's health.
-func (s *scriptRuns) record(records evidence.Records, table *hooks.Table, e *hooks.Event) {
+// record keeps what the runs show of each hook's health, for the root that the hook comes from.
+func (s *scriptRuns) record(m *install.Machine, root install.Root, e *hooks.Event) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, h := range table.Hooks {
-		if runs := s.byHook[h.Name]; len(runs) > 0 {
-			records.AddRuns(e, h, runs)
+	for _, h := range s.table.Hooks {
+		if runs := s.byHook[hookKey{h.Name, h.Project}]; len(runs) > 0 {
+			m.Evidence(rootOf(m, root, h)).AddRuns(e, h, runs)
 		}
 	}
 }

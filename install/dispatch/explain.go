@@ -23,6 +23,8 @@ type Explanation struct {
 	Guards      []Guard      `json:"guards"`
 	// NotRun names the bundles' scripts that would see the command too, and may stop it.
 	NotRun []string `json:"not_run,omitempty"`
+	// Note is what session start would say of the repository, such as that its hooks are not applied.
+	Note string `json:"note,omitempty"`
 	// Decision is the one that wins among the guards that are on.
 	Decision hooks.Decision `json:"decision"`
 }
@@ -70,15 +72,19 @@ type Verdict struct {
 // Explain shows a command to the built-in guards of the current config. It
 // runs neither the command, nor a bundle's script, nor the judge.
 func Explain(m *install.Machine, sel install.Selection, command, cwd string) (*Explanation, error) {
-	root, set, err := configured(m, sel)
+	e := ShellCall(command, m.Abs(cwd))
+	root, set, layers, err := configuredAt(m, sel, e)
 	if err != nil {
 		return nil, err
 	}
-	e := ShellCall(command, m.Abs(cwd))
 	// A row of policies that is off must not lift a rule, so it gives no opinion either.
 	d := Rehearsal(m, root, set, func(name string) bool { return !hooks.IsPolicyName(name) || set.Enabled(name) })
+	enabled := set.Table(root.Target(), set.Enabled)
+	for _, l := range layers {
+		d.Table, enabled = l.over(d.Table), l.over(enabled)
+	}
 	table := d.Table
-	table.Hooks = slices.DeleteFunc(table.Hooks, func(h hooks.Hook) bool { return !h.Matches(e) })
+	table.Hooks = slices.DeleteFunc(table.Hooks, func(h hooks.Hook) bool { return !IsGuard(h.Name) || !h.Matches(e) })
 
 	x := &Explanation{Command: command, Cwd: e.Cwd, Invocations: []Invocation{}}
 	script := shell.Analyze(command, hooks.ShellEnv(e, d.Host))
@@ -90,16 +96,63 @@ func Explain(m *install.Machine, sel install.Selection, command, cwd string) (*E
 			x.Invocations = append(x.Invocations, seen)
 		}
 	}
-	x.NotRun = scriptsOn(e, set.Table(root.Target(), set.Enabled))
+	x.NotRun = scriptsOn(e, enabled)
+	if !sel.Project {
+		x.Note = m.ProjectWarning(root.Frontend, e.Cwd)
+	}
 	answer := d.Dispatch(context.Background(), e)
 	for _, h := range table.Hooks {
 		g := opinion(h.Name, answer)
-		if g.Enabled = set.Enabled(h.Name); g.Enabled {
+		if slices.ContainsFunc(x.Guards, func(other Guard) bool { return other.Name == h.Name }) {
+			continue // the user and the repository both have it, and g has the verdicts of both
+		}
+		g.Enabled = slices.ContainsFunc(enabled.Hooks, func(on hooks.Hook) bool { return on.Name == h.Name })
+		if g.Enabled {
 			x.Decision = max(x.Decision, g.Decision)
 		}
 		x.Guards = append(x.Guards, g)
 	}
 	return x, nil
+}
+
+// configuredAt is configured, with the layers of the repositories around a call. With
+// --project the layer is the repository's config as it stands, and else as it was applied.
+func configuredAt(m *install.Machine, sel install.Selection, e *hooks.Event) (install.Root, *bundle.Set, []layer, error) {
+	root, set, err := configured(m, sel)
+	if err != nil {
+		return root, nil, nil, err
+	}
+	if set.Config.User != nil {
+		set, err = m.Fetched(set)
+		if err != nil {
+			return root, nil, nil, err
+		}
+		carried := set.Carried()
+		at := hooks.Project{Root: root.Root, Top: root.Repo}
+		users, err := m.Sources()
+		return m.UserRoot(root), users, []layer{{carried.Table(root.Target(), carried.Enabled), at, true}}, err
+	}
+	if root.Repo != "" {
+		return root, set, nil, nil
+	}
+	// With no frontend named, any in which the repository is applied will do.
+	candidates, _ := m.Candidates(sel)
+	for _, candidate := range candidates {
+		if layers := appliedLayers(m, candidate, e); len(layers) > 0 {
+			set, err = m.SourcesOf(candidate)
+			return candidate, set, layers, err
+		}
+	}
+	return root, set, nil, nil
+}
+
+func appliedLayers(m *install.Machine, root install.Root, e *hooks.Event) (layers []layer) {
+	for _, project := range m.ProjectsAt(root.Frontend, e.Cwd) {
+		if table, err := hooks.ReadTable(project.Root.Root); err == nil {
+			layers = append(layers, newLayer(m, project, table, e))
+		}
+	}
+	return layers
 }
 
 // scriptsOn names the hooks of a table that are not built in and have a say on a call.

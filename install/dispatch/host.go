@@ -31,18 +31,27 @@ func New(m *install.Machine, root install.Root, table *hooks.Table) *hooks.Dispa
 	for _, f := range adapters.All() {
 		host.Frontends = append(host.Frontends, f.Facts().Program)
 	}
-	repair := sync.OnceValue(func() string { return m.Repair(root) })
+	var repairing sync.Mutex // a machine's status is not to be asked for by two hooks at once
+	repair := func(c *hooks.Call) string {
+		repairing.Lock()
+		defer repairing.Unlock()
+		return m.Repair(rootOf(m, root, c.Hook))
+	}
+	runChecks := func(c *hooks.Call) (hooks.Answer, error) {
+		return checks.Runner(func() string { return repair(c) })(c)
+	}
 	return &hooks.Dispatcher{
-		Table: table, Host: host, Builtin: guards.Find, Script: scriptRunner(repair), Checks: checks.Runner(repair), Rewrite: rewriter(m, root.Frontend),
+		Table: table, Host: host, Builtin: guards.Find, Script: scriptRunner(repair), Checks: runChecks,
+		Rewrite: rewriter(m, root.Frontend),
 	}
 }
 
 // scriptRunner runs a script hook, and names the remedy for one that is gone.
-func scriptRunner(repair func() string) func(*hooks.Call) (hooks.Answer, error) {
+func scriptRunner(repair func(*hooks.Call) string) func(*hooks.Call) (hooks.Answer, error) {
 	return func(c *hooks.Call) (hooks.Answer, error) {
 		answer, err := script.Run(c)
 		if errors.Is(err, script.ErrMissing) {
-			err = fmt.Errorf("%w; to restore it, the user can run: %s", err, repair())
+			err = fmt.Errorf("%w; to restore it, the user can run: %s", err, repair(c))
 		}
 		return answer, err
 	}

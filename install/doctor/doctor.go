@@ -55,6 +55,10 @@ func Examine(ctx context.Context, m *install.Machine, root install.Root) *Report
 		r.find("not-installed", r.Remedy, "no hook of harness is installed here")
 		return r
 	}
+	if table, err := hooks.ReadTable(root.Root); err == nil && table.Carried {
+		r.examineCarried(ctx, m, root, table)
+		return r
+	}
 	r.Findings = root.Frontend.Inspect(root.Site, true)
 	r.checkRegisteredVersion(m, root)
 	if table, err := hooks.ReadTable(root.Root); err == nil { // one that cannot be read is reported below
@@ -72,6 +76,27 @@ func Examine(ctx context.Context, m *install.Machine, root install.Root) *Report
 	r.sendCalls(ctx, m, root)
 	r.Protected = len(r.Findings) == 0
 	return r
+}
+
+// examineCarried checks a project by way of the user's root, which runs its hooks.
+func (r *Report) examineCarried(ctx context.Context, m *install.Machine, root install.Root, table *hooks.Table) {
+	if !m.RunsProject(root) {
+		r.find("not-registered", m.Repair(root), "your own install does not run all of these hooks")
+		return
+	}
+	user := Examine(ctx, m, m.UserRoot(root))
+	r.Calls, r.LastSeen, r.Unobserved = user.Calls, user.LastSeen, user.Unobserved
+	r.Findings = root.Frontend.Inspect(root.Site, true)
+	for _, f := range user.Findings {
+		if !slices.Contains(r.Findings, f) {
+			r.Findings = append(r.Findings, f)
+		}
+	}
+	r.checkHooks(m, root, table)
+	if changed := m.Unverified(root); changed != "" {
+		r.find("registration-changed", m.Repair(root), "%s is not as harness installed it", changed)
+	}
+	r.Protected = len(r.Findings) == 0
 }
 
 func isLostHandler(item install.Item) bool {

@@ -21,6 +21,9 @@ import (
 // MaxSize is the size in bytes of the largest file that should be decoded.
 const MaxSize = 8 << 20
 
+// delimiter joins the parts of a key for koanf. It cannot be a dot, which rule ids and paths have in them.
+const delimiter = "\x00"
+
 // File is a parsed file that collects the problems found in it.
 type File struct {
 	name   string
@@ -31,6 +34,8 @@ type File struct {
 	problems   *multierror.Error
 	// removed holds the keys whose values did not fit.
 	removed map[string]bool
+	// values has what Decode has read.
+	values *koanf.Koanf
 }
 
 // Key is the way to a value: the names of keys, and positions in arrays.
@@ -44,22 +49,40 @@ func Decode(name string, data []byte, into any) (*File, error) {
 		return nil, fmt.Errorf("%s:1:1: the file is UTF-16; save it as UTF-8", name)
 	}
 	f := &File{name: name, data: bytes.TrimPrefix(data, []byte("\xef\xbb\xbf")), removed: map[string]bool{}}
+	f.values = koanf.New(delimiter)
 	if len(f.data) == 0 {
 		return f, nil
 	}
-	// Rule ids and paths are keys with dots in them, so a dot cannot be the delimiter.
-	k := koanf.New("\x00")
 	parser := checkingParser{koanftoml.Parser(), func(values map[string]any) {
 		f.check(nil, values, reflect.TypeOf(into).Elem(), "koanf")
 	}}
-	if err := k.Load(rawbytes.Provider(f.data), parser); err != nil {
+	if err := f.values.Load(rawbytes.Provider(f.data), parser); err != nil {
 		return nil, f.syntaxError(err)
 	}
-	if err := k.Unmarshal("", into); err != nil {
+	if err := f.values.Unmarshal("", into); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return f, nil
 }
+
+// DecodeOver decodes the values of a decoded file laid over those of another,
+// key by key. The top-level keys in own are taken from this file alone.
+func (f *File) DecodeOver(base *File, own []string, into any) error {
+	layers := base.values.Copy()
+	for _, key := range own {
+		layers.Delete(key)
+	}
+	if err := layers.Merge(f.values.Copy()); err != nil {
+		return err
+	}
+	return layers.Unmarshal("", into)
+}
+
+// Keys lists the top-level keys of a decoded file, sorted.
+func (f *File) Keys() []string { return f.values.MapKeys("") }
+
+// Has reports whether a decoded file sets a key, given part by part.
+func (f *File) Has(key ...string) bool { return f.values.Exists(strings.Join(key, delimiter)) }
 
 // DecodeTrusted parses a file that is part of the program, by its toml tags,
 // in a fraction of the time. A test must show that Decode reads it alike.

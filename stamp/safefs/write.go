@@ -57,6 +57,17 @@ func StageLink(path, target string) error {
 	return attempt("write", path, func() error { return os.Symlink(target, TempName(path)) })
 }
 
+// StageHardLink is Stage for a second name of a regular file, which must have the given mode.
+func StageHardLink(path, existing string, mode fs.FileMode) error {
+	if info, err := os.Lstat(existing); err != nil || info.Mode() != mode {
+		return fmt.Errorf("%s is not a regular file with the mode %v", existing, mode)
+	}
+	if err := Unstage(path); err != nil {
+		return err
+	}
+	return attempt("write", path, func() error { return os.Link(existing, TempName(path)) })
+}
+
 // KeepOwner gives what is staged for path the owner of the file that it will
 // replace, as far as the process may.
 func KeepOwner(path string) {

@@ -51,6 +51,12 @@ func (s Store) Roots() []Root {
 	return ix.Roots
 }
 
+// Indexed is Roots without the interrupted first installs. It reads one file.
+func (s Store) Indexed() []Root {
+	ix, _ := s.index()
+	return ix.Roots
+}
+
 // Lists reports whether the index has a root.
 func (s Store) Lists(root Root) bool {
 	ix, _ := s.index()

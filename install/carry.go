@@ -1,0 +1,267 @@
+package install
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/hookharness/harness/adapters"
+	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/git"
+	"github.com/hookharness/harness/install/internal/store"
+	"github.com/hookharness/harness/stamp"
+)
+
+// Frontends load a project's own files unreliably in sub-folders and linked
+// worktrees, so the user's root "carries" a project: its dispatch runs the
+// project's table too. This file finds those projects, and keeps the user's
+// registration wide enough for them.
+
+// AppliedProject is an installed project root, and the working tree for which it was found.
+type AppliedProject struct {
+	Root Root
+	Tree git.Repo
+}
+
+// ProjectsAt returns the project installs that hold in any of the directories:
+// those of each repository around them. It starts no process.
+func (m *Machine) ProjectsAt(f adapters.Frontend, dirs ...string) (found []AppliedProject) {
+	installed := m.projectRoots(f)
+	if len(installed) == 0 {
+		return nil
+	}
+	for _, tree := range repositoriesAround(dirs...) {
+		if root, ok := rootFor(tree, installed); ok {
+			found = append(found, AppliedProject{root, tree})
+		}
+	}
+	return found
+}
+
+// projectRoots lists the project installs of a frontend that the user has applied on this machine.
+func (m *Machine) projectRoots(f adapters.Frontend) (roots []Root) {
+	name := f.Facts().Name
+	for _, entry := range m.store().Indexed() {
+		if entry.Repo != "" && entry.Frontend == name {
+			roots = append(roots, m.RootAt(f, entry.Path, true))
+		}
+	}
+	return roots
+}
+
+// repositoriesAround lists one working tree of each repository that holds a directory, the innermost first.
+func repositoriesAround(dirs ...string) (trees []git.Repo) {
+	for _, dir := range slices.Compact(dirs) {
+		for filepath.IsAbs(dir) {
+			tree, found := git.Find(dir)
+			if !found {
+				break
+			}
+			isKnown := slices.ContainsFunc(trees, func(t git.Repo) bool { return sameFile(t.CommonDir, tree.CommonDir) })
+			if !isKnown {
+				trees = append(trees, tree)
+			}
+			if tree.Top == "/" {
+				break
+			}
+			dir = filepath.Dir(tree.Top)
+		}
+	}
+	return trees
+}
+
+// rootFor picks a working tree's own install, or else that of another worktree of its repository.
+func rootFor(tree git.Repo, installed []Root) (Root, bool) {
+	for _, r := range installed {
+		if r.Repo == tree.Top || sameFile(r.Repo, tree.Top) {
+			return r, true
+		}
+	}
+	var others []Root
+	for _, r := range installed {
+		other, found := git.Find(r.Repo)
+		if !found || other.Top != r.Repo || !sameFile(other.CommonDir, tree.CommonDir) {
+			continue
+		}
+		if !other.Linked() {
+			return r, true
+		}
+		others = append(others, r)
+	}
+	if len(others) == 0 {
+		return Root{}, false
+	}
+	return others[0], true
+}
+
+// UserRoot returns the user's root of the same frontend.
+func (m *Machine) UserRoot(r Root) Root { return m.RootAt(r.Frontend, r.Frontend.Root(m.Env), false) }
+
+// terms is what an install decides from the machine. A later status holds the root to the same terms.
+type terms struct {
+	// oldFrontend is as in stamp.Sources.
+	oldFrontend string
+	// carried marks a project whose hooks the user's root runs.
+	carried bool
+	// projects is what a user's root does for the projects that it carries.
+	projects hooks.Needs
+}
+
+func installedTerms(r Root, st *stamp.Stamp) terms {
+	t := terms{oldFrontend: oldFrontendOf(st), carried: isCarried(st)}
+	if table, err := hooks.ReadTable(r.Root); err == nil && r.Repo == "" {
+		t.projects = table.Carries
+	}
+	return t
+}
+
+func (m *Machine) currentTerms(p *Plan) terms {
+	t := terms{oldFrontend: p.root.OldFrontend()}
+	if p.Project {
+		isShared := m.configFor(p.root, p.past.stamp).Shared
+		t.carried = isShared && m.recall(m.UserRoot(p.root)).onDisk != nil
+	} else {
+		t.projects = m.projectNeeds(p.root.Frontend, p.alongside)
+	}
+	return t
+}
+
+// isCarried reports whether a stamp is that of a project with no registration and no program of its own.
+func isCarried(st *stamp.Stamp) bool {
+	if st == nil || !st.Project {
+		return false
+	}
+	return !slices.ContainsFunc(st.Files, func(f stamp.File) bool { return f.Path == hooks.BinaryPath })
+}
+
+// withoutRegistration keeps only the settings of a rendering.
+func withoutRegistration(r frontend.Rendering) frontend.Rendering {
+	r.Files = nil
+	r.Entries = filter(r.Entries, func(e stamp.Entry) bool { return e.Kind != stamp.Handler })
+	return r
+}
+
+// projectNeeds sums up the installed projects of a frontend, as they will be after a plan, which may be nil.
+func (m *Machine) projectNeeds(f adapters.Frontend, after *Plan) hooks.Needs {
+	var tables []*hooks.Table
+	for _, r := range m.projectRoots(f) {
+		if after != nil && r.key().Same(after.root.key()) {
+			continue
+		}
+		if table, err := hooks.ReadTable(r.Root); err == nil && table.Layered {
+			tables = append(tables, table)
+		}
+	}
+	if after != nil && after.goal.table != nil {
+		tables = append(tables, after.goal.table)
+	}
+	return hooks.NeedsOf(tables...)
+}
+
+// withCarriers adds the plan of each user's root that must change with a project. It
+// comes first, so that the project's hooks never lack an event.
+func (m *Machine) withCarriers(plans []*Plan) []*Plan {
+	var carriers []*Plan
+	for _, p := range plans {
+		if !p.Project || len(p.problems) > 0 || !m.carrierMustChange(p) {
+			continue
+		}
+		user, options := m.UserRoot(p.root), p.options
+		if p.command != Install {
+			options = Options{}
+		}
+		carrier := m.newPlan(user, Install, options, m.recall(user))
+		carrier.alongside = p
+		m.fill(carrier)
+		carriers = append(carriers, carrier)
+	}
+	return append(carriers, plans...)
+}
+
+func (m *Machine) carrierMustChange(p *Plan) bool {
+	user := m.UserRoot(p.root)
+	table, err := hooks.ReadTable(user.Root)
+	if wanted := p.goal.table; wanted != nil && wanted.Carried {
+		if err != nil || !table.CanRun(wanted) || !isSubset(wanted.Lifts, table.Carries.Lifted) {
+			return true
+		}
+	} else if p.command == Install {
+		return false // the project has a registration of its own
+	}
+	if err != nil || table.Carries.Equal(table.Beyond(m.projectNeeds(user.Frontend, p))) {
+		return false
+	}
+	// Narrowing can wait, so it is no reason to apply other changes to the user's root.
+	s := m.Status(user)
+	return s.State == stamp.Current && m.recall(user).stamp.Held == nil
+}
+
+func isSubset(some, all []string) bool {
+	return !slices.ContainsFunc(some, func(s string) bool { return !slices.Contains(all, s) })
+}
+
+// noteReach says where a project's hooks will not run, and what a plan means for other roots.
+func (m *Machine) noteReach(p *Plan) {
+	switch {
+	case p.alongside != nil:
+		p.Notes = append(p.Notes, "this root runs the hooks of "+m.Abbreviate(p.alongside.root.Repo)+", and changes with them")
+	case p.command == Uninstall && !p.Project && p.past.stamp != nil:
+		for _, r := range m.projectRoots(p.root.Frontend) {
+			if isCarried(m.recall(r).stamp) {
+				p.Notes = append(p.Notes, fmt.Sprintf("the hooks of %s stop too, since this root runs them; to keep them, "+
+					"run harness install --project --apply there afterwards", m.Abbreviate(r.Repo)))
+			}
+		}
+	case p.Project && p.goal.table != nil:
+		p.Notes = append(p.Notes, m.reachNotes(p.root, p.goal.table)...)
+		if p.goal.hasFrontendFiles() {
+			p.Notes = append(p.Notes, fmt.Sprintf("the skills, commands and settings reach only sessions that load %s; "+
+				"for a linked worktree, run this command there too", m.Abbreviate(p.Root)))
+		}
+	}
+}
+
+// reachNotes says so if the user's root does not run a project that has a registration of its own.
+func (m *Machine) reachNotes(r Root, table *hooks.Table) []string {
+	user := m.UserRoot(r)
+	users, err := hooks.ReadTable(user.Root)
+	if table.Carried || err == nil && users.CanRun(table) {
+		return nil
+	}
+	return []string{"these hooks may not run in a session that starts in a sub-folder or a linked worktree; " +
+		"to cover those, install for yourself too: " + m.Command(user, "install", "--apply")}
+}
+
+// checkCarrier finds that the user's root no longer runs a carried project.
+func (m *Machine) checkCarrier(s *Status, r Root, table *hooks.Table) {
+	if r.Repo == "" {
+		return
+	}
+	if !table.Carried {
+		s.Notes = append(s.Notes, m.reachNotes(r, table)...)
+		return
+	}
+	user := m.UserRoot(r)
+	users, err := hooks.ReadTable(user.Root)
+	switch {
+	case err != nil:
+		s.because(stamp.Unregistered, "these hooks are run by %s, where harness is not installed", m.Abbreviate(user.Root))
+	case !users.CanRun(table):
+		s.because(stamp.Unregistered, "these hooks are run by %s, which is not registered for all of their events",
+			m.Abbreviate(user.Root))
+	}
+}
+
+// twinsOf lists the copies of the program that a project's other roots may have.
+func twinsOf(r store.Root) (paths []string) {
+	if r.Repo == "" {
+		return nil
+	}
+	for _, f := range adapters.All() {
+		if root := filepath.Join(r.Repo, f.Facts().ProjectDir); root != r.Path {
+			paths = append(paths, filepath.Join(root, hooks.BinaryPath))
+		}
+	}
+	return paths
+}

@@ -1,0 +1,143 @@
+package install
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hookharness/harness/adapters"
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/git"
+	"github.com/hookharness/harness/hooks/mask"
+	"github.com/hookharness/harness/hooks/shell"
+	"github.com/hookharness/harness/stamp"
+)
+
+// ProjectWarning is what a session that starts in dir must be told of the repositories
+// around it: that one declares hooks which are not applied, or that its install has drifted.
+func (m *Machine) ProjectWarning(f adapters.Frontend, dir string) string {
+	var warnings []string
+	for _, tree := range repositoriesAround(dir) {
+		if sameFile(tree.Top, m.Home) {
+			continue
+		}
+		if w := m.repositoryWarning(f, tree); w != "" {
+			warnings = append(warnings, w)
+		}
+	}
+	return strings.Join(warnings, "\n")
+}
+
+func (m *Machine) repositoryWarning(f adapters.Frontend, tree git.Repo) string {
+	own := m.RootAt(f, filepath.Join(tree.Top, f.Facts().ProjectDir), true)
+	applied, isApplied := rootFor(tree, m.projectRoots(f))
+	var st *stamp.Stamp
+	if isApplied {
+		st = m.recall(applied).stamp
+	}
+	config := repositoryConfig(tree.Top)
+	if !exists(config.Path) || m.ignores(tree) {
+		return m.carriedWarning(applied, st)
+	}
+	switch {
+	case st == nil:
+		return m.notice(own, "declares hooks that are not installed, so none of them runs", "")
+	case m.hasOwnConfig(st) && !sameFile(st.Sources.Config.Path, repositoryConfig(applied.Repo).Path):
+		const text = "declares hooks that are not installed, since its install follows another config"
+		return m.notice(applied, text, m.projectCommand(applied, "uninstall", "--apply")+" && ")
+	case !st.Sources.Config.Shared && !m.hasOwnConfig(st):
+		return m.notice(own, "declares hooks that are not installed, so none of them runs", "")
+	case !sameFile(applied.Repo, tree.Top) && st.Sources.Config.Shared && m.differs(config, st):
+		return m.notice(own, hasChanged, "")
+	}
+	return m.carriedWarning(applied, st)
+}
+
+const hasChanged = "declares other hooks than those that you applied, which still run"
+
+// carriedWarning speaks for a project that the user's root runs. Any other speaks for itself.
+func (m *Machine) carriedWarning(r Root, st *stamp.Stamp) string {
+	if st == nil {
+		return ""
+	}
+	if isCarried(st) || m.RunsProject(r) {
+		return m.Warning(r)
+	}
+	return ""
+}
+
+// RunsProject reports whether the user's root can run all the hooks of an installed project.
+func (m *Machine) RunsProject(r Root) bool {
+	user := m.UserRoot(r)
+	users, userErr := hooks.ReadTable(user.Root)
+	table, err := hooks.ReadTable(r.Root)
+	if userErr != nil || err != nil {
+		return false
+	}
+	return users.CanRun(table) && exists(user.abs(hooks.BinaryPath))
+}
+
+// differs reports whether a worktree's config or bundles are not those that a stamp was made from.
+func (m *Machine) differs(config stamp.Source, st *stamp.Stamp) bool {
+	set, err := m.open(config)
+	if err != nil {
+		return true
+	}
+	now := stamp.Sources{Config: set.Config.Source, Bundles: set.Sources()}
+	return len(changedSources(st.Sources, now)) > 0
+}
+
+// changeNotice words the drift of a project whose repository has moved on, as by
+// a pull. It reports false for any other drift.
+func (m *Machine) changeNotice(r Root, s *Status) (string, bool) {
+	st := m.recall(r).stamp
+	if st == nil || !st.Sources.Config.Shared || s.State != stamp.Outdated || len(s.Findings) > 0 {
+		return "", false
+	}
+	if !m.differs(repositoryConfig(r.Repo), st) {
+		return "", false
+	}
+	if tree, _ := git.Find(r.Repo); m.ignores(tree) {
+		return "", true
+	}
+	return m.notice(r, hasChanged, ""), true
+}
+
+// notice tells the user how to review and apply a repository's config. first, if not "", must run before that.
+func (m *Machine) notice(r Root, text, first string) string {
+	enter := "cd " + shell.Quote(r.Repo) + " && "
+	return mask.Printable(fmt.Sprintf("harness: the repository %s %s. To review them, use `%s`. To silence this, "+
+		"list the repository under ignore_projects in your config.\nTo apply them, run: %s",
+		oneLine(m.Abbreviate(r.Repo)), text, printableCommand(m.projectCommand(r, "diff")),
+		printableCommand(enter+first+m.projectCommand(r, "install", "--apply"))))
+}
+
+// projectCommand spells a command for all of a repository's roots, to be run inside it.
+func (m *Machine) projectCommand(r Root, command string, flags ...string) string {
+	user := m.UserRoot(r)
+	words := slices.Concat([]string{m.runnable(user, m.recall(user).stamp), command, "--project"}, flags)
+	chosen, _ := m.Roots(Selection{})
+	if !slices.ContainsFunc(chosen, func(c Root) bool { return c.Name() == r.Name() }) {
+		words = append(words, "--frontend", r.Name())
+	}
+	return strings.Join(words, " ")
+}
+
+// covering replaces the root of a linked worktree by the install that holds
+// there, unless the worktree has its own, or needs its own.
+func (m *Machine) covering(r Root) Root {
+	tree, found := git.Find(r.Repo)
+	if !found {
+		return r
+	}
+	applied, ok := rootFor(tree, m.projectRoots(r.Frontend))
+	if !ok || sameFile(applied.Repo, r.Repo) || !m.RunsProject(applied) {
+		return r
+	}
+	st, config := m.recall(applied).stamp, repositoryConfig(r.Repo)
+	if st == nil || exists(config.Path) && m.differs(config, st) {
+		return r
+	}
+	return applied
+}
