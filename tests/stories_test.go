@@ -30,6 +30,7 @@ func TestStories(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exits, "offer": offer, "remedy": remedy, "snapshot": takeSnapshot, "matches": matchesSnapshot,
+			"session": session,
 		},
 	})
 }
@@ -55,23 +56,55 @@ func offer(ts *testscript.TestScript, _ bool, args []string) {
 	if len(args) > 2 {
 		settings = args[2]
 	}
+	commands := handlersIn(ts, settings, "PreToolUse")
+	if len(commands) == 0 {
+		ts.Fatalf("%s has no handler of ours", settings)
+	}
+	event := eventAt(ts, "PreToolUse", args[1])
+	exits(ts, false, []string{args[0], "sh", "-c", `printf %s "$1" | sh -c "$2"`, "sh", event, commands[0]})
+}
+
+// session STATUS EVENT [COMMAND] sends an event to every handler of ours that Claude Code
+// would load here: the user's, and those of the current folder. STATUS is the highest.
+func session(ts *testscript.TestScript, _ bool, args []string) {
+	commands := handlersIn(ts, filepath.Join(ts.Getenv("HOME"), ".claude", "settings.json"), args[1])
+	commands = append(commands, handlersIn(ts, ".claude/settings.local.json", args[1])...)
+	const script = `event=$1 worst=0; shift
+		for handler; do
+			printf %s "$event" | CLAUDE_PROJECT_DIR=$PWD sh -c "$handler"
+			status=$?; [ $status -le $worst ] || worst=$status
+		done
+		exit $worst`
+	event := eventAt(ts, args[1], strings.Join(args[2:], " "))
+	exits(ts, false, append([]string{args[0], "sh", "-c", script, "sh", event}, commands...))
+}
+
+func eventAt(ts *testscript.TestScript, name, command string) string {
+	event, err := json.Marshal(map[string]any{
+		"hook_event_name": name, "cwd": ts.MkAbs("."),
+		"tool_name": "Bash", "tool_input": map[string]string{"command": command},
+	})
+	ts.Check(err)
+	return string(event)
+}
+
+// handlersIn lists the commands of ours for an event in a settings file, which need not exist.
+func handlersIn(ts *testscript.TestScript, settings, event string) (commands []string) {
+	if _, err := os.Stat(ts.MkAbs(settings)); err != nil {
+		return nil
+	}
 	var doc struct {
 		Hooks map[string][]struct{ Hooks []struct{ Command string } }
 	}
 	ts.Check(json.Unmarshal([]byte(ts.ReadFile(settings)), &doc))
-	event, err := json.Marshal(map[string]any{
-		"hook_event_name": "PreToolUse", "cwd": ts.MkAbs("."), "tool_name": "Bash", "tool_input": map[string]string{"command": args[1]},
-	})
-	ts.Check(err)
-	for _, group := range doc.Hooks["PreToolUse"] {
+	for _, group := range doc.Hooks[event] {
 		for _, handler := range group.Hooks {
 			if strings.Contains(handler.Command, "dispatch claude") {
-				exits(ts, false, []string{args[0], "sh", "-c", `printf %s "$1" | sh -c "$2"`, "sh", string(event), handler.Command})
-				return
+				commands = append(commands, handler.Command)
 			}
 		}
 	}
-	ts.Fatalf("%s has no handler of ours", settings)
+	return commands
 }
 
 var remedyLine = regexp.MustCompile(`(?m)(?:[Rr]un): (.*)$`)

@@ -28,15 +28,15 @@ func main() {
 	flag.Parse()
 	groups := map[string]func(){
 		"call": calls, "plugins": plugins, "verify": verify, "apply": apply, "replay": replay, "test": cases,
-		"rules": rules, "policies": policies,
+		"rules": rules, "policies": policies, "repository": repository,
 	}
 	names := flag.Args()
 	if len(names) == 0 {
-		names = []string{"call", "policies", "plugins", "verify", "apply", "rules", "replay", "test"}
+		names = []string{"call", "policies", "repository", "plugins", "verify", "apply", "rules", "replay", "test"}
 	}
 	for _, name := range names {
 		if groups[name] == nil {
-			log.Fatalf("unknown group %q; use call, policies, plugins, verify, apply, rules, replay or test", name)
+			log.Fatalf("unknown group %q; use call, policies, repository, plugins, verify, apply, rules, replay or test", name)
 		}
 		groups[name]()
 	}
