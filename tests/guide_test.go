@@ -82,3 +82,18 @@ func TestThePolicyGuide(t *testing.T) {
 	followGuide(t, w.home, readPage(t, "docs/policies.md"))
 	wantCount(w, w.read(".config/harness/config.toml"), "[[policy]]", 3)
 }
+
+func TestTheTeamGuide(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	publishMarketplace(w)
+	runSession(t, w.home, `
+$ git init -q --bare -b main remotes/app.git
+$ git config --global --add "url.$HOME/remotes/.insteadOf" https://git.example.com/acme/
+$ git config --global init.defaultBranch main
+$ git clone -q https://git.example.com/acme/app.git lead 2>/dev/null`)
+
+	followGuide(t, w.home, readPage(t, "docs/teams.md"))
+
+	wantCount(w, w.read("app/.claude/hooks/harness/team/no-prod.sh"), "the release pipeline", 1)
+}
