@@ -3,6 +3,8 @@
 package adapters
 
 import (
+	"strings"
+
 	"github.com/hookharness/harness/adapters/claude"
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/adapters/internal/version"
@@ -57,10 +59,29 @@ type Tidier interface {
 	Tidy(site frontend.Site) error
 }
 
-// All returns the frontends. The first is the default, and its events are in
-// the shape of the hook protocol.
+// Default returns the frontend to install into where none is found.
+func Default() Frontend { return claude.Frontend{} }
+
+// Protocol returns the frontend whose events, answers and settings are the hook protocol's own.
+func Protocol() Frontend { return claude.Frontend{} }
+
+// Titles names all frontends in prose, as in "A, B and C".
+func Titles() string {
+	var titles []string
+	for _, f := range All() {
+		titles = append(titles, f.Facts().Title)
+	}
+	last := len(titles) - 1
+	return strings.Join(titles[:last], ", ") + " and " + titles[last]
+}
+
+// All returns the frontends, in the order in which they are shown.
 func All() []Frontend {
-	return []Frontend{claude.Frontend{}, omp.Frontend{}, opencode.Frontend{}}
+	return []Frontend{
+		claude.Frontend{},
+		omp.Frontend{},
+		opencode.Frontend{},
+	}
 }
 
 // Installed returns the frontend's program on PATH, and the version that it

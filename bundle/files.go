@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/settings/tomlfile"
 	"github.com/hookharness/harness/stamp"
 	"github.com/hookharness/harness/stamp/parallel"
@@ -77,9 +76,9 @@ func (s *Set) Unpack(t Target, root string) error {
 	for _, p := range parts {
 		files = append(files, p.files...)
 	}
-	files = withScope(files)
+	files = withScope(files, t)
 	return parallel.Try(len(files), func(i int) error {
-		if !safefs.Within(hooks.Folder, files[i].Path) {
+		if !safefs.Within(t.Layout.Folder(), files[i].Path) {
 			return nil
 		}
 		return files[i].write(filepath.Join(root, files[i].Path))

@@ -22,12 +22,12 @@ const (
 )
 
 // folder is where the bundle's scripts are installed, relative to a root.
-func (b *Bundle) folder() string { return hooks.Folder + "/" + b.Source.Name }
+func (b *Bundle) folder(t Target) string { return t.Layout.Bundle(b.Source.Name) }
 
 // installed returns where a script that the manifest names is, relative to a root.
-func (b *Bundle) installed(script string) string {
+func (b *Bundle) installed(script string, t Target) string {
 	rel := strings.TrimSuffix(path.Clean(script), templateSuffix)
-	return b.folder() + "/" + strings.TrimPrefix(rel, hooksDir+"/")
+	return b.folder(t) + "/" + strings.TrimPrefix(rel, hooksDir+"/")
 }
 
 // destination returns where a file goes in a root, or "" if it stays behind.
@@ -36,7 +36,7 @@ func (b *Bundle) destination(f file, t Target) string {
 	switch {
 	case !inFolder:
 	case dir == hooksDir, dir == checksDir:
-		return b.installed(f.Path)
+		return b.installed(f.Path, t)
 	case dir == skillsDir && t.SkillsDir != "" && strings.Contains(rest, "/"):
 		return t.SkillsDir + "/" + rest
 	case dir == t.Frontend:
@@ -101,7 +101,7 @@ type occupant struct {
 func (l *layout) place(b *Bundle, f file) error {
 	switch top(f.Path) {
 	case hooksDir, checksDir: // alike in every root, and out of reach of the rest
-		return l.claim("", occupant{bundle: b, source: f.Path, path: b.installed(f.Path)})
+		return l.claim("", occupant{bundle: b, source: f.Path, path: b.installed(f.Path, Target{})})
 	case casesDir:
 		return l.claim("", occupant{bundle: b, source: f.Path, path: f.Path})
 	}

@@ -56,10 +56,12 @@ func failurePolicy(name string) (hooks.Decision, bool) {
 type settingSpec struct {
 	Entries []string `koanf:"entries"`
 	// Hook must be on, and neither the config nor the preset may have lifted Rule.
-	Hook      string `koanf:"hook"`
-	Rule      string `koanf:"rule"`
-	Frontends scope  `koanf:"frontends"`
-	Presets   scope  `koanf:"presets"`
+	Hook string `koanf:"hook"`
+	Rule string `koanf:"rule"`
+	// Backup leaves the entries out of a frontend in which they would hide a hook's reason.
+	Backup    bool  `koanf:"backup"`
+	Frontends scope `koanf:"frontends"`
+	Presets   scope `koanf:"presets"`
 }
 
 // scope is a list of names in which none means all.

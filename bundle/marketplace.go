@@ -8,7 +8,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/hookharness/harness/bundle/internal/plugin"
-	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/stamp"
 )
 
@@ -40,12 +39,12 @@ func (r *Rendered) addMarketplace(env Env, t Target, listings []any) error {
 		return err
 	}
 	// Claude Code expands the ~, so settings that are synced hold on another machine.
-	folder := env.portable(filepath.Join(t.Root, hooks.Folder))
+	folder := env.portable(filepath.Join(t.Root, t.Layout.Folder()))
 	source, err := json.Marshal(object{"source": object{"source": "directory", "path": folder}})
 	if err != nil {
 		return err
 	}
-	r.Files = append(r.Files, File{Path: hooks.Folder + "/" + plugin.MarketplacePath, Mode: 0o644, Data: list})
+	r.Files = append(r.Files, File{Path: t.Layout.Folder() + "/" + plugin.MarketplacePath, Mode: 0o644, Data: list})
 	r.Proposal = append(r.Proposal, stamp.Entry{
 		Kind: stamp.Member, Path: []string{"extraKnownMarketplaces"}, Key: name, Value: source,
 		Noun: "marketplace", Label: name,

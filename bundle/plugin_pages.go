@@ -120,7 +120,7 @@ func (r *pluginRenderer) body(page plugin.Page) string {
 
 // inRoot returns the absolute path of a file of the plugin, once that is installed.
 func (r *pluginRenderer) inRoot(rel string) string {
-	return filepath.Join(r.target.Root, r.bundle.folder(), rel)
+	return filepath.Join(r.target.Root, r.bundle.folder(r.target), rel)
 }
 
 // fillIn replaces the variables that Claude Code would replace.

@@ -44,14 +44,14 @@ func (f *pluginFormat) rows(s *Set, b *Bundle, t Target, chosen func(name string
 		}
 		row := hooks.Hook{
 			Name: f.names[i], On: []string{h.Event}, Matcher: h.Matcher, If: h.If, Async: h.Async,
-			Run: hooks.RunHandler, Args: h.Args, Dir: b.folder(), Timeout: h.Limit(),
+			Run: hooks.RunHandler, Args: h.Args, Dir: b.folder(t), Timeout: h.Limit(),
 			Handler: &hooks.Handler{
 				Plugin: b.Source.Name, Revision: fmt.Sprintf("%.12s", b.Source.SHA256),
 				Command: h.Command, NoShell: h.Args != nil, Rewake: h.AsyncRewake, RewakeMessage: h.RewakeMessage,
 			},
 		}
 		if len(s.Config.Options[b.Source.Name]) > 0 {
-			row.Handler.Options = optionsPath(b)
+			row.Handler.Options = optionsPath(b, t)
 		}
 		if h.OnFailure == "block" {
 			row.OnFailure = hooks.Deny
@@ -83,13 +83,15 @@ func obstacle(h handlers.Handler, t Target) string {
 }
 
 // optionsPath is where a plugin's options go. Only the user can read the file, since one may be a key.
-func optionsPath(b *Bundle) string { return hooks.Folder + "/.options/" + b.Source.Name + ".json" }
+func optionsPath(b *Bundle, t Target) string {
+	return t.Layout.Folder() + "/.options/" + b.Source.Name + ".json"
+}
 
 func (f *pluginFormat) render(s *Set, b *Bundle, t Target) (part, error) {
 	r := pluginRenderer{pluginFormat: f, set: s, bundle: b, target: t, options: s.Config.Options[b.Source.Name]}
-	r.contents.Disposable = b.folder()
+	r.contents.Disposable = b.folder(t)
 	for _, file := range b.files {
-		r.files = append(r.files, b.copyOf(file, b.folder()+"/"+file.Path))
+		r.files = append(r.files, b.copyOf(file, b.folder(t)+"/"+file.Path))
 	}
 	r.noteFaults()
 	if f.isHandedOver(s, t) {
@@ -175,7 +177,7 @@ func (r *pluginRenderer) carry() error {
 		return nil
 	}
 	data, err := stamp.JSON(r.options)
-	r.files = append(r.files, File{Path: optionsPath(r.bundle), Mode: 0o600, Data: data, Derived: true})
+	r.files = append(r.files, File{Path: optionsPath(r.bundle, r.target), Mode: 0o600, Data: data, Derived: true})
 	return err
 }
 

@@ -17,11 +17,11 @@ func PolicyRow(c *settings.Config) (hooks.Hook, bool) {
 }
 
 // policyRows returns the chosen ones of the bundles' rows of policies and the config's.
-func (s *Set) policyRows(chosen func(name string) bool) (rows []hooks.Hook) {
+func (s *Set) policyRows(t Target, chosen func(name string) bool) (rows []hooks.Hook) {
 	for _, b := range s.Bundles {
 		if name, ok := b.PolicyName(); ok && chosen(name) {
 			row := policyRow(hooks.OwnerBundle, b.Source.Name, b.manifest.Policies)
-			row.Dir = b.folder()
+			row.Dir = b.folder(t)
 			rows = append(rows, row)
 		}
 	}

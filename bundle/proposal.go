@@ -86,7 +86,8 @@ func (s *Set) barred(b *Bundle, t Target, table *hooks.Table) map[string]bool {
 
 func (s *Set) holds(spec settingSpec, t Target) bool {
 	hookIsOn := spec.Hook == "" || s.Enabled(spec.Hook)
-	return hookIsOn && spec.Frontends.covers(t.Frontend) && s.inPreset(spec.Presets)
+	fitsFrontend := spec.Frontends.covers(t.Frontend) && (t.BacksUp || !spec.Backup)
+	return hookIsOn && fitsFrontend && s.inPreset(spec.Presets)
 }
 
 // isLifted reports whether the config or the preset sets a rule to less than deny, or

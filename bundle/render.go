@@ -27,6 +27,9 @@ type Target struct {
 	// SkillsDir is where skills go, relative to the root.
 	SkillsDir string
 	Plugins   PluginSupport
+	Layout    hooks.Layout
+	// BacksUp is set if a deny rule in the settings can back up a guard without hiding the guard's reason.
+	BacksUp bool
 	// Projects is what the projects need whose hooks this root runs.
 	Projects hooks.Needs
 }
@@ -61,7 +64,7 @@ func (s *Set) Render(t Target) (*Rendered, error) {
 	for i, p := range parts {
 		r.Files, r.Notes, r.Contents = append(r.Files, p.files...), append(r.Notes, p.notes...), append(r.Contents, p.contents)
 		summary := s.Bundles[i].summary(p, r.Table)
-		summary.Digest = s.scriptsDigest(s.Bundles[i], p)
+		summary.Digest = s.scriptsDigest(s.Bundles[i], p, t)
 		r.Table.Bundles = append(r.Table.Bundles, summary)
 		if p.offered != nil {
 			listings = append(listings, p.offered)
@@ -72,7 +75,7 @@ func (s *Set) Render(t Target) (*Rendered, error) {
 			return nil, err
 		}
 	}
-	r.Files = withScope(r.Files)
+	r.Files = withScope(r.Files, t)
 	r.Table.RecordsStarts = true
 	r.Notes = slices.Concat(r.Notes, leftOutNote(r.Contents), gateNotes(r.Table), matcherNotes(r.Table))
 	stored := *r.Table
@@ -82,20 +85,20 @@ func (s *Set) Render(t Target) (*Rendered, error) {
 		return nil, err
 	}
 	r.Files = append([]File{
-		{Path: hooks.TablePath, Mode: 0o644, Data: table},
-		{Path: hooks.CataloguePath, Mode: 0o644, Data: catalogue(r.Table)},
-		{Path: hooks.IgnorePath, Mode: 0o644, Data: []byte("# This folder belongs to one machine.\n*\n")},
+		{Path: t.Layout.Table(), Mode: 0o644, Data: table},
+		{Path: t.Layout.Catalogue(), Mode: 0o644, Data: catalogue(r.Table)},
+		{Path: t.Layout.Ignore(), Mode: 0o644, Data: []byte("# This folder belongs to one machine.\n*\n")},
 	}, r.Files...)
 	return r, nil
 }
 
 // withScope adds a package.json above the bundles' folders, if there are any. It names
 // no type of module, so Node reads a script the same way whatever lies above the root.
-func withScope(files []File) []File {
-	if !slices.ContainsFunc(files, func(f File) bool { return safefs.Within(hooks.Folder, f.Path) }) {
+func withScope(files []File, t Target) []File {
+	if !slices.ContainsFunc(files, func(f File) bool { return safefs.Within(t.Layout.Folder(), f.Path) }) {
 		return files
 	}
-	return append([]File{{Path: hooks.ScopePath, Mode: 0o644, Data: []byte("{}\n")}}, files...)
+	return append([]File{{Path: t.Layout.Scope(), Mode: 0o644, Data: []byte("{}\n")}}, files...)
 }
 
 // parts renders each bundle of the set.
@@ -126,7 +129,7 @@ func (s *Set) Table(t Target, chosen func(name string) bool) *hooks.Table {
 		table.Hooks = append(table.Hooks, b.format.rows(s, b, t, chosen)...)
 	}
 	table.Hooks = append(table.Hooks, s.gateRows(t, chosen)...)
-	table.Hooks = append(table.Hooks, s.policyRows(chosen)...)
+	table.Hooks = append(table.Hooks, s.policyRows(t, chosen)...)
 	s.addLayers(table, t)
 	return table
 }
@@ -136,7 +139,7 @@ func (s *Set) row(from *Bundle, spec hookSpec, t Target) hooks.Hook {
 	h.If, h.Async = spec.If, spec.Async
 	h.On = slices.DeleteFunc(slices.Clone(spec.On), func(e string) bool { return !slices.Contains(t.Events, e) })
 	if spec.Run != hooks.RunBuiltin {
-		h.Run, h.Dir = from.installed(spec.Run), from.folder()
+		h.Run, h.Dir = from.installed(spec.Run, t), from.folder(t)
 		h.OnFailure, _ = failurePolicy(spec.OnFailure)
 	} else if b, ok := guards.Find(spec.Name); ok {
 		h.Options, _ = s.options(b) // Open has reported its error

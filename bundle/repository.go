@@ -143,10 +143,10 @@ func decisions(rules map[string]string) map[string]hooks.Decision {
 }
 
 // scriptsDigest sums what a bundle's hooks run with: the files in its folder, and its options.
-func (s *Set) scriptsDigest(b *Bundle, p part) string {
+func (s *Set) scriptsDigest(b *Bundle, p part, t Target) string {
 	var listing strings.Builder
 	for _, f := range p.files {
-		if !safefs.Within(b.folder(), f.Path) {
+		if !safefs.Within(b.folder(t), f.Path) {
 			continue
 		}
 		sum := f.SHA256

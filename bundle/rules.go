@@ -157,14 +157,14 @@ func (s *Set) gateRows(t Target, chosen func(name string) bool) []hooks.Hook {
 	for _, b := range s.Bundles {
 		for _, spec := range b.manifest.Rules {
 			if chosen(spec.Name) && spec.Frontends.covers(t.Frontend) {
-				rules = append(rules, b.gateRow(spec))
+				rules = append(rules, b.gateRow(spec, t))
 			}
 		}
 	}
 	for _, b := range s.Bundles {
 		for _, spec := range b.manifest.Contexts {
 			if (chosen(spec.Name) || len(rules) > 0 && s.Enabled(spec.Name)) && spec.Frontends.covers(t.Frontend) {
-				contexts = append(contexts, b.gateRow(spec))
+				contexts = append(contexts, b.gateRow(spec, t))
 			}
 		}
 	}
@@ -172,12 +172,12 @@ func (s *Set) gateRows(t Target, chosen func(name string) bool) []hooks.Hook {
 	return append(rules, contexts...)
 }
 
-func (b *Bundle) gateRow(spec gateSpec) hooks.Hook {
+func (b *Bundle) gateRow(spec gateSpec, t Target) hooks.Hook {
 	installed := func(name string) string {
 		if name == "" {
 			return ""
 		}
-		return b.installed(name)
+		return b.installed(name, t)
 	}
 	g := &hooks.Gate{
 		Trigger: hooks.Trigger{Kinds: spec.On, Paths: spec.Paths, Programs: spec.Programs, Tools: spec.Tools},
@@ -189,7 +189,7 @@ func (b *Bundle) gateRow(spec gateSpec) hooks.Hook {
 	for _, check := range spec.Checks {
 		g.Checks = append(g.Checks, hooks.Check{Script: installed(check.Script), Judge: installed(check.Judge)})
 	}
-	h := hooks.Hook{Name: spec.Name, Run: hooks.RunChecks, Dir: b.folder(), OnFailure: hooks.Deny, Gate: g}
+	h := hooks.Hook{Name: spec.Name, Run: hooks.RunChecks, Dir: b.folder(t), OnFailure: hooks.Deny, Gate: g}
 	if slices.ContainsFunc(spec.On, func(kind string) bool { return kind != hooks.Stop }) {
 		h.On = append(h.On, hooks.PreToolUse)
 	}

@@ -14,6 +14,9 @@ import (
 // MaxEvent is the size in bytes of the largest event that is read.
 const MaxEvent = 32 << 20
 
+// ProbeSession is the session of the calls with which doctor tests a registration.
+const ProbeSession = "harness-probe"
+
 // The events that harness itself gives a meaning to.
 const (
 	PreToolUse        = "PreToolUse"
@@ -83,7 +86,8 @@ type Event struct {
 	Input Object
 	// Fields holds the event's other protocol fields, such as "prompt".
 	Fields Object
-	// Raw is the event as it arrived, if it arrived in the protocol's shape.
+	// Raw is the event as it arrived, if Claude Code itself sent it. Only then
+	// do the CLAUDE_ variables of the environment belong to the event.
 	Raw []byte
 
 	// Command is the shell command line that the call would run, by whatever

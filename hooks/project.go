@@ -176,7 +176,7 @@ func (t *Table) Has(h Hook, from *Table) bool {
 // bundleOf returns the table's bundle whose folder a row names.
 func (t *Table) bundleOf(h Hook) (Bundle, bool) {
 	for _, b := range t.Bundles {
-		if h.Dir == Folder+"/"+b.Name {
+		if InFolder(h.Dir) == b.Name {
 			return b, true
 		}
 	}

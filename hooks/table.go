@@ -14,21 +14,6 @@ import (
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
-// Where our own files are in an installed root.
-const (
-	Folder     = "hooks/harness"
-	BinaryPath = Folder + "/bin/harness"
-	TablePath  = Folder + "/hooks.json"
-	// CataloguePath lists the built-in rules in words.
-	CataloguePath = Folder + "/rules.txt"
-	// IgnorePath keeps the folder out of git.
-	IgnorePath = Folder + "/.gitignore"
-	// ScopePath ends Node's search for the package.json that says what kind of module a script is.
-	ScopePath = Folder + "/package.json"
-	// PromptLogPath is the default prompt log. Older ones end in .1, .2 and so on.
-	PromptLogPath = "logs/permission-requests.jsonl"
-)
-
 // TableFormat is the version of the table's format that this build writes.
 const TableFormat = 1
 
@@ -156,9 +141,12 @@ type Hook struct {
 	Project *Project `json:"project,omitempty"`
 }
 
+// ReadTable reads the table of an installed root with the layout [InHooks].
+func ReadTable(root string) (*Table, error) { return InHooks.ReadTable(root) }
+
 // ReadTable reads the table of an installed root.
-func ReadTable(root string) (*Table, error) {
-	path := filepath.Join(root, TablePath)
+func (l Layout) ReadTable(root string) (*Table, error) {
+	path := filepath.Join(root, l.Table())
 	data, err := safefs.ReadFile(path, maxTable)
 	if err != nil {
 		return nil, err

@@ -30,11 +30,11 @@ func installedBundles(st *stamp.Stamp, table *hooks.Table) []BundleStatus {
 			Name: source.Name, Version: source.Version, Source: source.Path, Commit: source.Commit,
 			HooksOn: []string{}, HooksOff: []string{},
 		}
-		dir := hooks.Folder + "/" + source.Name
+		dir := source.Name
 		if source.Path == "" {
 			b.Version, dir = st.Sources.Program.Version, ""
 		}
-		for _, h := range filter(table.Hooks, func(h hooks.Hook) bool { return h.Dir == dir }) {
+		for _, h := range filter(table.Hooks, func(h hooks.Hook) bool { return hooks.InFolder(h.Dir) == dir }) {
 			b.HooksOn = append(b.HooksOn, h.Name)
 		}
 		if i := slices.IndexFunc(table.Bundles, func(t hooks.Bundle) bool { return t.Name == source.Name }); i >= 0 {

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/stamp"
 	"github.com/hookharness/harness/stamp/safefs"
 )
@@ -20,32 +19,33 @@ func (p *Plan) sweptFolders() map[string]bool {
 	for rel, versions := range p.owned.files {
 		want := p.goal.files[rel]
 		if want == nil || slices.ContainsFunc(versions, func(f stamp.File) bool { return f.SHA256 != want.SHA256 }) {
-			swept[bundleFolder(rel)] = true
+			swept[p.bundleFolder(rel)] = true
 		}
 	}
 	for rel := range p.goal.files {
-		if folder := bundleFolder(rel); p.owned.files[rel] == nil && p.owned.disposable[folder] {
+		if folder := p.bundleFolder(rel); p.owned.files[rel] == nil && p.owned.disposable[folder] {
 			swept[folder] = true
 		}
 	}
 	for rel := range p.shared.files {
 		if p.goal.files[rel] == nil {
-			delete(swept, bundleFolder(rel)) // another root still runs that bundle
+			delete(swept, p.bundleFolder(rel)) // another root still runs that bundle
 		}
 	}
 	delete(swept, "")
-	delete(swept, path.Dir(hooks.BinaryPath))
+	delete(swept, path.Dir(p.root.Layout.Binary()))
 	return swept
 }
 
 // bundleFolder returns the folder of the bundle in which a path lies, or "".
-func bundleFolder(rel string) string {
-	rest, inOurs := strings.CutPrefix(rel, hooks.Folder+"/")
+func (p *Plan) bundleFolder(rel string) string {
+	ours := p.root.Layout.Folder()
+	rest, inOurs := strings.CutPrefix(rel, ours+"/")
 	name, _, inBundle := strings.Cut(rest, "/")
 	if !inOurs || !inBundle {
 		return ""
 	}
-	return rel[:len(hooks.Folder)+1+len(name)]
+	return rel[:len(ours)+1+len(name)]
 }
 
 // isByProduct reports whether whatever is at a path goes with this plan, without a
@@ -55,7 +55,7 @@ func (p *Plan) isByProduct(rel string) bool {
 		return false
 	}
 	isBytecode := strings.HasSuffix(rel, ".pyc") && path.Base(path.Dir(rel)) == bytecodeDir
-	return p.owned.disposable[bundleFolder(rel)] || isBytecode && p.goal.files[rel] == nil
+	return p.owned.disposable[p.bundleFolder(rel)] || isBytecode && p.goal.files[rel] == nil
 }
 
 // bytecodeDir is where Python keeps bytecode. It trusts that as long as the source
@@ -64,7 +64,7 @@ const bytecodeDir = "__pycache__"
 
 // isStray reports whether a path lies in a swept folder, and was not installed.
 func (p *Plan) isStray(rel string) bool {
-	return p.swept[bundleFolder(rel)] && p.owned.files[rel] == nil && !p.owned.dirs[rel] && !p.holdsEdit[rel]
+	return p.swept[p.bundleFolder(rel)] && p.owned.files[rel] == nil && !p.owned.dirs[rel] && !p.holdsEdit[rel]
 }
 
 // byProducts lists the outermost paths in the swept folders that pass a test. It enters no link.

@@ -110,7 +110,7 @@ type terms struct {
 
 func installedTerms(r Root, st *stamp.Stamp) terms {
 	t := terms{oldFrontend: oldFrontendOf(st), carried: isCarried(st)}
-	if table, err := hooks.ReadTable(r.Root); err == nil && r.Repo == "" {
+	if table, err := r.ReadTable(); err == nil && r.Repo == "" {
 		t.projects = table.Carries
 	}
 	return t
@@ -132,7 +132,7 @@ func isCarried(st *stamp.Stamp) bool {
 	if st == nil || !st.Project {
 		return false
 	}
-	return !slices.ContainsFunc(st.Files, func(f stamp.File) bool { return f.Path == hooks.BinaryPath })
+	return !slices.ContainsFunc(st.Files, func(f stamp.File) bool { return isCopy("/" + f.Path) })
 }
 
 // withoutRegistration keeps only the settings of a rendering.
@@ -149,7 +149,7 @@ func (m *Machine) projectNeeds(f adapters.Frontend, after *Plan) hooks.Needs {
 		if after != nil && r.key().Same(after.root.key()) {
 			continue
 		}
-		if table, err := hooks.ReadTable(r.Root); err == nil && table.Layered {
+		if table, err := r.ReadTable(); err == nil && table.Layered {
 			tables = append(tables, table)
 		}
 	}
@@ -181,7 +181,7 @@ func (m *Machine) withCarriers(plans []*Plan) []*Plan {
 
 func (m *Machine) carrierMustChange(p *Plan) bool {
 	user := m.UserRoot(p.root)
-	table, err := hooks.ReadTable(user.Root)
+	table, err := user.ReadTable()
 	if wanted := p.goal.table; wanted != nil && wanted.Carried {
 		if err != nil || !table.CanRun(wanted) || !isSubset(wanted.Lifts, table.Carries.Lifted) {
 			return true
@@ -215,7 +215,7 @@ func (m *Machine) noteReach(p *Plan) {
 		}
 	case p.Project && p.goal.table != nil:
 		p.Notes = append(p.Notes, m.reachNotes(p.root, p.goal.table)...)
-		if p.goal.hasFrontendFiles() {
+		if p.goal.hasFrontendFiles(p.root) {
 			p.Notes = append(p.Notes, fmt.Sprintf("the skills, commands and settings reach only sessions that load %s; "+
 				"for a linked worktree, run this command there too", m.Abbreviate(p.Root)))
 		}
@@ -225,7 +225,7 @@ func (m *Machine) noteReach(p *Plan) {
 // reachNotes says so if the user's root does not run a project that has a registration of its own.
 func (m *Machine) reachNotes(r Root, table *hooks.Table) []string {
 	user := m.UserRoot(r)
-	users, err := hooks.ReadTable(user.Root)
+	users, err := user.ReadTable()
 	if table.Carried || err == nil && users.CanRun(table) {
 		return nil
 	}
@@ -243,7 +243,7 @@ func (m *Machine) checkCarrier(s *Status, r Root, table *hooks.Table) {
 		return
 	}
 	user := m.UserRoot(r)
-	users, err := hooks.ReadTable(user.Root)
+	users, err := user.ReadTable()
 	switch {
 	case err != nil:
 		s.because(stamp.Unregistered, "these hooks are run by %s, where harness is not installed", m.Abbreviate(user.Root))
@@ -260,7 +260,7 @@ func twinsOf(r store.Root) (paths []string) {
 	}
 	for _, f := range adapters.All() {
 		if root := filepath.Join(r.Repo, f.Facts().ProjectDir); root != r.Path {
-			paths = append(paths, filepath.Join(root, hooks.BinaryPath))
+			paths = append(paths, filepath.Join(root, f.Facts().Layout.Binary()))
 		}
 	}
 	return paths

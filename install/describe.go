@@ -80,7 +80,7 @@ func versions(st *stamp.Stamp) string {
 
 // compareHooks tells the installed table from the wanted one.
 func (p *Plan) compareHooks() {
-	i := slices.IndexFunc(p.Files, func(f FileChange) bool { return f.Path == hooks.TablePath && f.acts() })
+	i := slices.IndexFunc(p.Files, func(f FileChange) bool { return f.Path == p.root.Layout.Table() && f.acts() })
 	if i < 0 {
 		return
 	}

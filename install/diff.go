@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/install/internal/unified"
 	"github.com/hookharness/harness/settings/tomlfile"
 	"github.com/hookharness/harness/stamp/safefs"
@@ -129,7 +128,7 @@ func (p *Plan) patchOf(f FileChange, name string) filePatch {
 func (p *Plan) sides(f FileChange) (before, after *unified.Side) {
 	onlyMode := f.want != nil && f.found.file != nil && f.want.SHA256 == f.found.file.SHA256
 	side := func(mode fs.FileMode, read func(FileChange) ([]byte, error)) *unified.Side {
-		if onlyMode || f.Path == hooks.BinaryPath {
+		if onlyMode || f.Path == p.root.Layout.Binary() {
 			return &unified.Side{Mode: mode, Binary: !onlyMode}
 		}
 		data, err := read(f)

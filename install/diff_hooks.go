@@ -14,7 +14,7 @@ import (
 
 // hookChanges tells how the plan changes the hooks of the bundle in a folder.
 func (p *Plan) hookChanges(folder string) (changes []SettingChange) {
-	i := slices.IndexFunc(p.Files, func(f FileChange) bool { return f.Path == hooks.TablePath && f.acts() })
+	i := slices.IndexFunc(p.Files, func(f FileChange) bool { return f.Path == p.root.Layout.Table() && f.acts() })
 	if i < 0 {
 		return nil
 	}

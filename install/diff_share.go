@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/hookharness/harness/bundle"
-	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/stamp"
 	"github.com/hookharness/harness/stamp/safefs"
 )
@@ -24,10 +23,10 @@ func (p *Plan) changeOf(name string) (c bundleChange) {
 			"file and setting came from, so all that the install retires there is shown")
 	}
 	// The embedded bundle has no folder. Its rules are in the catalogue.
-	folder, place := hooks.Folder+"/"+name, hooks.Folder+"/"+name
+	folder, place := p.root.Layout.Folder()+"/"+name, p.root.Layout.Folder()+"/"+name
 	isEmbedded := func(b stamp.Source) bool { return b.Name == name && b.Path == "" }
 	if slices.ContainsFunc(sourcesIn(p.goal.stamp), isEmbedded) {
-		folder, place = "", hooks.CataloguePath
+		folder, place = "", p.root.Layout.Catalogue()
 	}
 	for _, change := range p.hookChanges(folder) {
 		c.pieces = append(c.pieces, piece{setting: change})
@@ -123,7 +122,7 @@ func (p *Plan) installedShare(name string) (had stamp.Share, isGuess bool) {
 // retired returns what the plan removes that any bundle may have brought.
 func (p *Plan) retired() (share stamp.Share) {
 	for _, f := range p.Files {
-		if f.Action == Remove && !safefs.Within(hooks.Folder, f.Path) {
+		if f.Action == Remove && !safefs.Within(p.root.Layout.Folder(), f.Path) {
 			share.Files = append(share.Files, f.Path)
 		}
 	}

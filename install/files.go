@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/install/internal/store"
 	"github.com/hookharness/harness/stamp"
 	"github.com/hookharness/harness/stamp/safefs"
@@ -142,20 +141,20 @@ func (p *Plan) planTheirs(f *FileChange) {
 	default:
 		f.State = stamp.Edited
 	}
-	isMergeable := f.found.file.SHA256 != "" && f.Path != hooks.BinaryPath
+	isMergeable := f.found.file.SHA256 != "" && f.Path != p.root.Layout.Binary()
 	if p.command == Install && isMergeable && p.planEdited(f) {
 		return
 	}
 	// The binary holds nobody's work, and an adapter must go with its root,
 	// since it is the registration. Both are backed up all the same.
-	always := f.Path == hooks.BinaryPath ||
+	always := f.Path == p.root.Layout.Binary() ||
 		p.goal.stamp == nil && slices.Contains(p.root.Frontend.Facts().Adapters, f.Path)
 	switch {
 	case !f.found.replaceable() && p.command == Install && f.want != nil:
 		p.problems = append(p.problems, fmt.Errorf("%s: %s; move it away", p.root.abs(f.Path), f.Detail))
 	case !f.found.replaceable() || f.want == nil && p.behindNewLink(f.Path):
 		f.Action = Keep
-	case always && f.Path != hooks.BinaryPath && p.options.Purge && !p.options.Force:
+	case always && f.Path != p.root.Layout.Binary() && p.options.Purge && !p.options.Force:
 		p.block("%s: %s, and --purge keeps no backup; move it away, or add --force", p.root.abs(f.Path), f.Detail)
 	case always || p.alreadyForced(*f):
 	case p.undoesMerge(*f):
@@ -216,5 +215,5 @@ func (p *Plan) neededDirs() map[string]bool {
 
 // ownsDir reports whether harness made a folder, for this root or another. Those in our own need no record.
 func (p *Plan) ownsDir(dir string) bool {
-	return p.owned.dirs[dir] || p.shared.dirs[dir] || safefs.Within(hooks.Folder, dir)
+	return p.owned.dirs[dir] || p.shared.dirs[dir] || safefs.Within(p.root.Layout.Folder(), dir)
 }

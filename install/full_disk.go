@@ -4,7 +4,6 @@ import (
 	"errors"
 	"syscall"
 
-	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
@@ -20,7 +19,7 @@ func (m *Machine) purgeWithoutRoom(unfinished []*Plan, sel Selection, options Op
 	for _, p := range unfinished {
 		t := transaction{Plan: p}
 		for _, f := range p.Files {
-			if f.Path != hooks.BinaryPath || f.Action != Remove {
+			if f.Path != p.root.Layout.Binary() || f.Action != Remove {
 				continue
 			}
 			if err := safefs.Remove(t.split(f.Path)); err != nil {

@@ -37,14 +37,14 @@ type goal struct {
 }
 
 // hasFrontendFiles reports whether bundles bring more than hooks: what the frontend itself must load.
-func (g *goal) hasFrontendFiles() bool {
+func (g *goal) hasFrontendFiles(r Root) bool {
 	for _, c := range g.contents[1:] {
 		if len(c.Proposal) > 0 {
 			return true
 		}
 	}
 	for rel, c := range g.files {
-		if !safefs.Within(hooks.Folder, rel) && !c.isAdapter {
+		if !safefs.Within(r.Layout.Folder(), rel) && !c.isAdapter {
 			return true
 		}
 	}
@@ -124,7 +124,7 @@ func (m *Machine) wanted(r Root, before *stamp.Stamp, t terms) (goal, error) {
 	}
 	missing := asNotes(missingPrograms(rendered.Table))
 	g := goal{
-		stamp:     &stamp.Stamp{Root: r.Root, Home: m.Home, Sources: sources, Shares: sharesOf(rendered)},
+		stamp:     &stamp.Stamp{Root: r.Root, Home: m.Home, Sources: sources, Shares: sharesOf(r, rendered)},
 		files:     map[string]*content{},
 		entries:   map[string][]stamp.Entry{},
 		keep:      set.Config.Keep,
@@ -142,7 +142,7 @@ func (m *Machine) wanted(r Root, before *stamp.Stamp, t terms) (goal, error) {
 			g.stamp.PluginData = append(g.stamp.PluginData, c.Data)
 		}
 	}
-	files := []*content{{File: stamp.File{Path: hooks.BinaryPath, Mode: 0o755, SHA256: sum}, from: m.Program()}}
+	files := []*content{{File: stamp.File{Path: r.Layout.Binary(), Mode: 0o755, SHA256: sum}, from: m.Program()}}
 	if rendered.Table.Carried {
 		files, adapter = nil, withoutRegistration(adapter)
 	}
@@ -169,10 +169,10 @@ func (m *Machine) wanted(r Root, before *stamp.Stamp, t terms) (goal, error) {
 }
 
 // sharesOf records what each bundle has in a rendering.
-func sharesOf(rendered *bundle.Rendered) map[string]stamp.Share {
+func sharesOf(r Root, rendered *bundle.Rendered) map[string]stamp.Share {
 	files := map[string][]string{}
 	for _, f := range rendered.Files {
-		if !f.Derived && !safefs.Within(hooks.Folder, f.Path) {
+		if !f.Derived && !safefs.Within(r.Layout.Folder(), f.Path) {
 			files[f.Bundle] = append(files[f.Bundle], f.Path)
 		}
 	}

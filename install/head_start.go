@@ -5,7 +5,6 @@ import (
 	"sync/atomic"
 
 	"github.com/hookharness/harness/adapters"
-	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
@@ -35,7 +34,7 @@ func (m *Machine) startHashing() {
 			var files safefs.Streamer
 			defer files.Close()
 			for i := 0; i < len(st.Files) && !h.stop.Load(); i++ {
-				if rel := st.Files[i].Path; rel != hooks.BinaryPath && s.folder(path.Dir(rel)) == folderReal {
+				if rel := st.Files[i].Path; rel != s.root.Layout.Binary() && s.folder(path.Dir(rel)) == folderReal {
 					h.files[rel] = s.lookForFile(&files, rel)
 				}
 			}

@@ -32,11 +32,11 @@ func (p *Plan) findLeftovers() leftovers {
 	stays := map[string]bool{}
 	if p.goal.stamp != nil {
 		for _, f := range p.goal.stamp.Files {
-			stays[bundleFolder(f.Path)] = true
+			stays[p.bundleFolder(f.Path)] = true
 		}
 	}
 	isUnwanted := p.isUnwanted()
-	for _, top := range p.byProducts(func(rel string) bool { return !stays[bundleFolder(rel)] && isUnwanted(rel) }) {
+	for _, top := range p.byProducts(func(rel string) bool { return !stays[p.bundleFolder(rel)] && isUnwanted(rel) }) {
 		topPath := p.root.abs(top)
 		_ = filepath.WalkDir(topPath, func(at string, entry fs.DirEntry, _ error) error {
 			rel := top + at[len(topPath):]

@@ -51,7 +51,7 @@ func (m *Machine) configuredLogs(r Root) []string {
 		}
 	}
 	var logs []string
-	for _, table := range filter(tables, func(f stamp.File) bool { return f.Path == hooks.TablePath }) {
+	for _, table := range filter(tables, func(f stamp.File) bool { return f.Path == r.Layout.Table() }) {
 		for _, file := range []string{r.abs(table.Path), m.store().BackupPath(table.SHA256)} {
 			if data, err := safefs.ReadFile(file, maxRead); err == nil && stamp.Sum(data) == table.SHA256 {
 				logs = append(logs, m.logOf(data))

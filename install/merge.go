@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/install/internal/store"
 	"github.com/hookharness/harness/install/internal/threeway"
 	"github.com/hookharness/harness/stamp"
@@ -198,7 +197,7 @@ func (p *Plan) keepBases() error {
 	if p.goal.stamp == nil {
 		return nil
 	}
-	files := filter(p.goal.stamp.Files, func(f stamp.File) bool { return f.Path != hooks.BinaryPath })
+	files := filter(p.goal.stamp.Files, func(f stamp.File) bool { return f.Path != p.root.Layout.Binary() })
 	return p.store.KeepBases(files, func(f stamp.File) ([]byte, bool) {
 		data, err := wantedBytes(FileChange{want: p.goal.files[f.Path]})
 		if err != nil || stamp.Sum(data) != f.SHA256 {

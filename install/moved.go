@@ -149,7 +149,7 @@ func (g *goal) followMove(r Root) {
 		return
 	}
 	handlers := map[string]json.RawMessage{}
-	if c := g.files[hooks.TablePath]; c != nil {
+	if c := g.files[r.Layout.Table()]; c != nil {
 		var table hooks.Table
 		data, _ := safefs.ReadFile(c.from, maxRead)
 		_ = json.Unmarshal(data, &table) // a damaged table has no events

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/install/internal/store"
 	"github.com/hookharness/harness/settings/edit"
 	"github.com/hookharness/harness/stamp"
@@ -45,7 +44,7 @@ func (m *Machine) recall(r Root) past {
 		if all := p.pending.Stamps(); len(all) > 0 {
 			p.stamp = all[len(all)-1]
 		}
-	case p.stampErr != nil || exists(r.abs(hooks.Folder)):
+	case p.stampErr != nil || exists(r.abs(r.Layout.Folder())):
 		if history, _ := m.store().History(r.key()); len(history) > 0 {
 			p.stamp = history[0].After
 		}

@@ -29,7 +29,7 @@ type Probed struct {
 // run or obey, and that is not as the stamp says. It returns "" if all are.
 func (m *Machine) Unverified(r Root) string {
 	owned := m.recall(r).owned()
-	for _, rel := range append([]string{hooks.BinaryPath, hooks.TablePath}, r.Frontend.Facts().Adapters...) {
+	for _, rel := range append([]string{r.Layout.Binary(), r.Layout.Table()}, r.Frontend.Facts().Adapters...) {
 		sum, _ := stamp.SumFile(r.abs(rel))
 		if stamped := owned.stamped(rel, &stamp.File{SHA256: sum}); stamped != nil && stamped.SHA256 != sum {
 			return r.abs(rel)
@@ -49,7 +49,7 @@ func (m *Machine) Repair(r Root) string {
 // Probe offers a shell command to the hooks of an installed root, through its
 // registration and in the given environment. The command is never run.
 func (r Root) Probe(ctx context.Context, command string, environ []string) (Probed, error) {
-	table, err := hooks.ReadTable(r.Root)
+	table, err := r.ReadTable()
 	if err != nil {
 		return Probed{}, err
 	}

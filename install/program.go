@@ -68,10 +68,11 @@ func (m *Machine) ownRoot() string {
 	if !filepath.IsAbs(path) || !isCopy(path) {
 		path = m.Program()
 	}
-	if !isCopy(path) {
+	root, found := hooks.RootOfCopy(path)
+	if !found {
 		return ""
 	}
-	return filepath.Clean(strings.TrimSuffix(path, hooks.BinaryPath))
+	return filepath.Clean(root)
 }
 
 // OwnRootOf is ownRoot as a root of the given frontend. It reads nothing for
@@ -84,7 +85,10 @@ func (m *Machine) OwnRootOf(f adapters.Frontend) (Root, bool) {
 	return m.RootAt(f, path, path != f.Root(m.Env) && m.owner(path).Repo != ""), true
 }
 
-func isCopy(path string) bool { return strings.HasSuffix(path, "/"+hooks.BinaryPath) }
+func isCopy(path string) bool {
+	_, found := hooks.RootOfCopy(path)
+	return found
+}
 
 // isTransient reports whether "go run" built the program at path.
 func isTransient(path string) bool {

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/git"
 	"github.com/hookharness/harness/settings/edit"
 	"github.com/hookharness/harness/stamp"
@@ -89,7 +88,7 @@ func (r Root) exclusions(g *goal, before *stamp.Stamp) []string {
 		}
 	}
 	for rel := range g.files {
-		if safefs.Within(hooks.Folder, rel) {
+		if safefs.Within(r.Layout.Folder(), rel) {
 			continue // it ignores itself
 		}
 		if parts := strings.SplitN(rel, "/", 3); len(parts) == 3 {

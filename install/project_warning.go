@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/adapters"
-	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/git"
 	"github.com/hookharness/harness/hooks/mask"
 	"github.com/hookharness/harness/hooks/shell"
@@ -70,12 +69,12 @@ func (m *Machine) carriedWarning(r Root, st *stamp.Stamp) string {
 // RunsProject reports whether the user's root can run all the hooks of an installed project.
 func (m *Machine) RunsProject(r Root) bool {
 	user := m.UserRoot(r)
-	users, userErr := hooks.ReadTable(user.Root)
-	table, err := hooks.ReadTable(r.Root)
+	users, userErr := user.ReadTable()
+	table, err := r.ReadTable()
 	if userErr != nil || err != nil {
 		return false
 	}
-	return users.CanRun(table) && exists(user.abs(hooks.BinaryPath))
+	return users.CanRun(table) && exists(user.Binary())
 }
 
 // differs reports whether a worktree's config or bundles are not those that a stamp was made from.

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/adapters/frontend"
-	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/shell"
 	"github.com/hookharness/harness/stamp"
 )
@@ -64,7 +63,7 @@ func (m *Machine) Command(r Root, args ...string) string {
 func (m *Machine) runnable(r Root, st *stamp.Stamp) string {
 	path := m.Program()
 	if st != nil {
-		installer, own := st.Sources.Program, r.abs(hooks.BinaryPath)
+		installer, own := st.Sources.Program, r.Binary()
 		sum, _ := m.program.sum()
 		switch {
 		case isCopy(path) && isProgram(installer.Path) && !isTransient(installer.Path) && !m.wouldDowngrade(installer):

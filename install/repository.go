@@ -130,7 +130,7 @@ func (p *Plan) repositoryLoosenings() (all []string) {
 	if len(p.goal.loosened) == 0 {
 		return nil
 	}
-	installed, err := hooks.ReadTable(p.Root)
+	installed, err := p.root.ReadTable()
 	if err != nil || p.past.stamp == nil {
 		installed = &hooks.Table{}
 	}

@@ -3,7 +3,6 @@ package install
 import (
 	"errors"
 	"fmt"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -32,6 +31,7 @@ func (r Root) Target() bundle.Target {
 	return bundle.Target{
 		Frontend: f.Name, Project: r.Repo != "", Root: r.Root,
 		Events: f.Events, MaxDeadline: f.MaxDeadline, SkillsDir: f.SkillsDir, Plugins: f.Plugins,
+		Layout: f.Layout, BacksUp: f.Can.Rules == frontend.RulesAfterHooks,
 	}
 }
 
@@ -60,7 +60,7 @@ func FrontendNames() []string {
 
 // RootAt describes a folder as a root of a frontend.
 func (m *Machine) RootAt(f adapters.Frontend, path string, project bool) Root {
-	r := Root{Frontend: f, Site: frontend.Site{Env: m.Env, Root: path}}
+	r := Root{Frontend: f, Site: frontend.Site{Env: m.Env, Root: path, Layout: f.Facts().Layout}}
 	if project {
 		r.Repo = filepath.Dir(path)
 	}
@@ -103,7 +103,7 @@ func (m *Machine) Candidates(sel Selection) ([]Root, error) {
 }
 
 // Roots returns the roots to install into. With no frontend named, those are
-// the config's, else the ones on this machine, else the first.
+// the config's, else the ones on this machine, else the default.
 func (m *Machine) Roots(sel Selection) ([]Root, error) {
 	roots, err := m.Candidates(sel)
 	if err != nil || len(sel.Frontends) > 0 || sel.Target != "" {
@@ -117,7 +117,7 @@ func (m *Machine) Roots(sel Selection) ([]Root, error) {
 	if chosen := filter(roots, wanted); len(chosen) > 0 {
 		return chosen, nil
 	}
-	return roots[:1], nil
+	return filter(roots, func(r Root) bool { return r.Frontend == adapters.Default() }), nil
 }
 
 // Known is Roots and, if the user chose nothing, every other installed root.
@@ -176,8 +176,12 @@ func (m *Machine) withInstalled(roots []Root) []Root {
 }
 
 func (m *Machine) present(r Root) bool {
-	_, err := exec.LookPath(r.Frontend.Facts().Program)
-	return err == nil || exists(r.Root) || exists(r.Frontend.Root(m.Env))
+	facts := r.Frontend.Facts()
+	if exists(r.Frontend.Root(m.Env)) || !facts.CommonName && isProgram(facts.Program) {
+		return true
+	}
+	// A project's root may be a folder that has other uses, such as .github.
+	return exists(r.abs(stamp.Name)) || exists(r.Root) && strings.Contains(facts.ProjectDir, facts.Name)
 }
 
 // target works out whose root a named folder is.
@@ -223,7 +227,7 @@ func (m *Machine) guessFrontend(path string) adapters.Frontend {
 			return f
 		}
 	}
-	return adapters.All()[0]
+	return adapters.Default()
 }
 
 func noVariables(string) string { return "" }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/install/internal/inuse"
 )
 
@@ -40,13 +39,13 @@ func (t *transaction) waitForHooks() error {
 	if t.admitCalls != nil || !slices.ContainsFunc(t.Files, FileChange.acts) {
 		return nil
 	}
-	patience := inuse.Patience{Calls: longestCall(t.Root), Background: shortWait, Waiting: t.machine.WaitingForHooks}
+	patience := inuse.Patience{Calls: longestCall(t.root), Background: shortWait, Waiting: t.machine.WaitingForHooks}
 	byHook := t.machine.isRunByHook()
 	if byHook {
 		patience = inuse.Patience{} // one of the calls is waiting for us
 	}
 	var left inuse.Users
-	t.admitCalls, left = inuse.Claim(t.Root, patience)
+	t.admitCalls, left = inuse.Claim(t.Root, t.root.Layout, patience)
 	switch {
 	case byHook:
 	case left.Calls:
@@ -75,9 +74,9 @@ func (t *transaction) letHooksRun() {
 }
 
 // longestCall is a time by which any call that is now running in a root has ended.
-func longestCall(root string) time.Duration {
+func longestCall(root Root) time.Duration {
 	var longest time.Duration
-	if table, err := hooks.ReadTable(root); err == nil {
+	if table, err := root.ReadTable(); err == nil {
 		for _, event := range table.Events() {
 			longest = max(longest, table.Deadline(event))
 		}

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/install/internal/store"
 	"github.com/hookharness/harness/settings/edit"
 	"github.com/hookharness/harness/stamp"
@@ -250,5 +249,5 @@ func (m *Machine) ServedByAnother(r Root) bool {
 	settings := facts.SettingsFiles[0]
 	other := m.RootAt(r.Frontend, active, false)
 	isShared := sameFile(r.abs(settings), other.abs(settings)) && !sameFile(r.Root, active)
-	return isShared && isProgram(other.abs(hooks.BinaryPath)) && exists(other.abs(stamp.Name))
+	return isShared && isProgram(other.Binary()) && exists(other.abs(stamp.Name))
 }

@@ -94,7 +94,7 @@ func (m *Machine) Status(r Root) *Status {
 	m.lead(p, g)
 	s.judgePlan(p)
 	if bySources {
-		m.judgeSources(s, before.Sources, g.stamp.Sources, user(), byLock)
+		m.judgeSources(s, r, before.Sources, g.stamp.Sources, user(), byLock)
 	}
 	if before != nil {
 		m.describeInstalled(s, r, before)
@@ -106,7 +106,7 @@ func (m *Machine) Status(r Root) *Status {
 // describeInstalled adds what a root holds, and what on this machine keeps that from running.
 func (m *Machine) describeInstalled(s *Status, r Root, st *stamp.Stamp) {
 	s.Findings = r.Frontend.Inspect(r.Site, false)
-	table, err := hooks.ReadTable(r.Root)
+	table, err := r.ReadTable()
 	if err != nil {
 		table = &hooks.Table{} // it is among the items, and no hook is on
 	}
@@ -164,7 +164,7 @@ func (s *Status) judgePast(p past, r Root) {
 	case p.onDisk != nil:
 	case exists(r.abs(stamp.Name)):
 		s.because(stamp.Unstamped, "the stamp %s was not written on this machine", r.abs(stamp.Name))
-	case exists(r.abs(hooks.Folder)):
+	case exists(r.abs(r.Layout.Folder())):
 		s.because(stamp.Unstamped, "the stamp %s is missing", r.abs(stamp.Name))
 	default:
 		s.because(stamp.Unstamped, "harness is not installed here: there is no %s", stamp.Name)
@@ -221,9 +221,9 @@ func (m *Machine) userProgram(st *stamp.Stamp) func() string {
 
 // judgeSources says why a root is outdated. program is the sum of the harness
 // that the user runs. byLock says that the root could not be rendered.
-func (m *Machine) judgeSources(s *Status, was, now stamp.Sources, program string, byLock bool) {
+func (m *Machine) judgeSources(s *Status, r Root, was, now stamp.Sources, program string, byLock bool) {
 	if isCopy(m.Program()) && now.Program.SHA256 != was.Program.SHA256 && sameFile(m.ownRoot(), s.Root) {
-		s.add(Item{Path: hooks.BinaryPath, State: stamp.Edited, Detail: "it is not the build that was installed"})
+		s.add(Item{Path: r.Layout.Binary(), State: stamp.Edited, Detail: "it is not the build that was installed"})
 	}
 	if program != "" && program != was.Program.SHA256 {
 		path, version := m.Program(), m.Version

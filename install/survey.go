@@ -9,7 +9,6 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/stamp"
 	"github.com/hookharness/harness/stamp/parallel"
 	"github.com/hookharness/harness/stamp/safefs"
@@ -109,7 +108,7 @@ func (s *survey) look(paths []string) []found {
 
 // lookForFile is lookAt with fewer system calls, where a regular file is likely.
 func (s *survey) lookForFile(files *safefs.Streamer, rel string) found {
-	if rel == hooks.BinaryPath || s.isIgnored(rel) {
+	if rel == s.root.Layout.Binary() || s.isIgnored(rel) {
 		return s.lookAt(rel)
 	}
 	if f, ok := s.seen[rel]; ok {
@@ -138,7 +137,7 @@ func (s *survey) lookAt(rel string) found {
 	}
 	f := found{file: &stamp.File{Path: rel, Mode: stamp.ModeOf(info.Mode())}, info: info}
 	switch {
-	case rel == hooks.BinaryPath && s.program != nil && info.Mode().IsRegular():
+	case rel == s.root.Layout.Binary() && s.program != nil && info.Mode().IsRegular():
 		f.file.SHA256, f.err = s.program.sumOf(abs)
 	case info.Mode().IsRegular():
 		f.file.SHA256, f.err = stamp.SumFile(abs)

@@ -11,7 +11,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/install/internal/store"
 	"github.com/hookharness/harness/stamp"
 	"github.com/hookharness/harness/stamp/parallel"
@@ -95,7 +94,7 @@ func (t *transaction) begin() error {
 			return fmt.Errorf("%s cannot be backed up; move it away", t.root.abs(f.Path))
 		}
 		b := store.Backup{File: *f.found.file, Owner: store.Ours, Link: f.found.link}
-		if f.State.Theirs() && f.Path != hooks.BinaryPath || f.State == stamp.Unreadable {
+		if f.State.Theirs() && f.Path != t.root.Layout.Binary() || f.State == stamp.Unreadable {
 			b.Owner = store.Theirs
 		}
 		if t.lacksRoom && b.Owner == store.Ours {
@@ -218,7 +217,7 @@ func (t *transaction) stage() error {
 
 // stageFile stages a file. The roots of a project share one copy of the program, by a hard link.
 func (t *transaction) stageFile(f FileChange, path string) error {
-	if f.Path != hooks.BinaryPath {
+	if f.Path != t.root.Layout.Binary() {
 		return f.want.stage(path)
 	}
 	for _, twin := range twinsOf(t.root.key()) {
@@ -242,9 +241,9 @@ func (t *transaction) stageStamp() error {
 // that fires midway finds a whole chain: adapter, binary, table, script.
 func (t *transaction) rank(f FileChange) int {
 	switch {
-	case f.Path == hooks.BinaryPath:
+	case f.Path == t.root.Layout.Binary():
 		return 2
-	case f.Path == hooks.TablePath:
+	case f.Path == t.root.Layout.Table():
 		return 1
 	case slices.Contains(t.root.Frontend.Facts().Adapters, f.Path):
 		return 3

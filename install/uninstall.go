@@ -4,7 +4,6 @@ import (
 	"path"
 	"slices"
 
-	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/install/internal/store"
 	"github.com/hookharness/harness/stamp"
 	"github.com/hookharness/harness/stamp/safefs"
@@ -39,12 +38,12 @@ func (p *Plan) claimUnstamped() {
 		}
 	}
 	s := survey{root: p.root, folders: map[string]folder{}, follows: func(string) bool { return false }}
-	paths := []string{hooks.BinaryPath, hooks.TablePath, hooks.CataloguePath, hooks.IgnorePath, hooks.ScopePath}
+	paths := []string{p.root.Layout.Binary(), p.root.Layout.Table(), p.root.Layout.Catalogue(), p.root.Layout.Ignore(), p.root.Layout.Scope()}
 	paths = append(paths, facts.Adapters...)
 	for _, f := range s.look(paths) {
 		if f.file != nil && f.file.SHA256 != "" && !p.root.tracked(f.file.Path) {
 			p.owned.files[f.file.Path] = []stamp.File{*f.file}
-			p.owned.dirs[hooks.Folder], p.owned.dirs[path.Dir(hooks.BinaryPath)] = true, true
+			p.owned.dirs[p.root.Layout.Folder()], p.owned.dirs[path.Dir(p.root.Layout.Binary())] = true, true
 		}
 	}
 	if len(p.owned.files) > 0 {

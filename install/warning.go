@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/mask"
 	"github.com/hookharness/harness/stamp"
 )
@@ -24,7 +23,7 @@ func (m *Machine) SessionRoots(sel Selection) ([]Root, error) {
 		if r.Repo != "" && m.recall(r).onDisk != nil {
 			return true // it may have moved
 		}
-		return m.store().Lists(r.key()) || r.Repo == "" && (exists(r.abs(stamp.Name)) || exists(r.abs(hooks.Folder)))
+		return m.store().Lists(r.key()) || r.Repo == "" && (exists(r.abs(stamp.Name)) || exists(r.abs(r.Layout.Folder())))
 	})
 	if len(installed) > 0 {
 		return installed, nil
@@ -41,7 +40,7 @@ func (m *Machine) SessionWarning(r Root) string {
 // UnheardWarning lets a project speak for a user's root that may have lost the registration to speak with.
 func (m *Machine) UnheardWarning(r Root) string {
 	user := m.UserRoot(r)
-	if r.Repo == "" || !exists(user.abs(hooks.BinaryPath)) {
+	if r.Repo == "" || !exists(user.Binary()) {
 		return ""
 	}
 	if s := m.Status(user); s.State != stamp.Current && s.State != stamp.Outdated {

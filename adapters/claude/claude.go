@@ -42,6 +42,7 @@ func (Frontend) Facts() frontend.Facts {
 		ProjectDir: folder, SkillsDir: "skills",
 		SettingsFiles: []string{sharedFile, localFile},
 		Events:        slices.Clip(events),
+		Can:           frontend.Abilities{Ask: true, Rewrite: true, Rules: frontend.RulesAfterHooks},
 	}
 }
 

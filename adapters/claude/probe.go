@@ -2,28 +2,19 @@ package claude
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/adapters/internal/command"
 	"github.com/hookharness/harness/adapters/internal/payload"
 	"github.com/hookharness/harness/hooks"
 )
 
-// Probe runs the command that Render registers as Claude Code does: in
-// /bin/sh, with the HOME of the request.
-func (Frontend) Probe(req frontend.Request, command, _ string) (frontend.Probe, error) {
-	if !slices.Contains(req.Table.Events(), hooks.PreToolUse) {
-		return frontend.Probe{}, errors.New("no installed hook runs before a tool call; turn one on in the config")
-	}
-	e := hooks.Event{Name: hooks.PreToolUse, Session: "harness-probe", Cwd: req.Cwd, Tool: "Bash", Input: hooks.Object{}}
-	e.Input.Set("command", command)
-	return frontend.Probe{
-		Argv:  []string{"/usr/bin/env", "HOME=" + req.Home, "/bin/sh", "-c", newHandler(req, hooks.PreToolUse).Command},
-		Stdin: e.JSON(),
-		Read:  readReply,
-	}, nil
+// Probe prepares a call through the command that Render registers.
+func (f Frontend) Probe(req frontend.Request, shellCommand, _ string) (frontend.Probe, error) {
+	probe, err := command.Probe(f, req, newHandler(req, hooks.PreToolUse).Command, shellCommand)
+	probe.Read = readReply
+	return probe, err
 }
 
 // readReply takes a reply to PreToolUse as Claude Code does. What it would

@@ -44,6 +44,13 @@ type Facts struct {
 	// MaxDeadline, if not zero, is the longest that dispatch may take over an
 	// event before the frontend gives up on it.
 	MaxDeadline time.Duration
+	// Layout says where in a root harness may keep its own files.
+	Layout hooks.Layout
+	// CommonName is set if other tools have a program of the same name, so
+	// that only the frontend's root shows that it is on a machine.
+	CommonName bool
+	// Can says what it does with a hook's answer.
+	Can Abilities
 }
 
 // Env is the user's environment.
@@ -80,7 +87,15 @@ type Site struct {
 	Root string
 	// Repo is the top of the repository for a project install, else "".
 	Repo string
+	// Layout is that of the frontend's facts.
+	Layout hooks.Layout
 }
+
+// Binary returns the absolute path of the root's copy of harness.
+func (s Site) Binary() string { return filepath.Join(s.Root, s.Layout.Binary()) }
+
+// ReadTable reads the root's table.
+func (s Site) ReadTable() (*hooks.Table, error) { return s.Layout.ReadTable(s.Root) }
 
 // Request asks for the registration and the settings of one root.
 type Request struct {

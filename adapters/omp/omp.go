@@ -45,6 +45,11 @@ func extension() bridge.Adapter {
 // configNames lists the names of the settings file. The first that exists is read.
 func configNames() []string { return []string{"config.yml", "config.yaml"} }
 
+var limits = bridge.Limits(
+	frontend.Limit{Event: bridge.SubagentStop, Text: "a subagent that ends without a result is not seen"},
+	frontend.Limit{Event: bridge.SessionEnd, Text: "hooks get 2 s when the program exits"},
+)
+
 // Facts describes oh-my-pi.
 func (Frontend) Facts() frontend.Facts {
 	a := extension()
@@ -54,6 +59,7 @@ func (Frontend) Facts() frontend.Facts {
 		ProjectDir: projectDir, SkillsDir: "skills", SettingsFiles: configNames(),
 		Adapters: []string{a.Path, a.ProjectPath}, Events: bridge.Events(),
 		MaxDeadline: 25 * time.Second, // oh-my-pi gives up on any handler after 30
+		Can:         frontend.Abilities{Ask: true, Rewrite: true, Rules: frontend.RulesBeforeHooks, Limits: limits},
 	}
 }
 

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/adapters/frontend"
-	"github.com/hookharness/harness/adapters/internal/bridge"
 	"github.com/hookharness/harness/adapters/internal/payload"
 	"github.com/hookharness/harness/adapters/internal/rules"
 	"github.com/hookharness/harness/hooks"
@@ -24,10 +23,7 @@ type pattern struct {
 // Render returns the extension, and the proposal's rules for the config.
 func (Frontend) Render(req frontend.Request) (frontend.Rendering, error) {
 	proposed, notes := rules.Split(req.Proposal, title)
-	notes = append(notes, bridge.Notes(req.Table, title,
-		bridge.Limit{Event: bridge.SubagentStop, Text: "a subagent that ends without a result is not seen"},
-		bridge.Limit{Event: bridge.SessionEnd, Text: "hooks get 2 s when the program exits"},
-	)...)
+	notes = append(notes, Frontend{}.Facts().Notes(req.Table)...)
 	name, exists := configIn(req.Root)
 	out := frontend.Rendering{Files: []frontend.File{extension().Render(req)}, SettingsPath: name, Notes: notes}
 	switch legacy := filepath.Join(req.Root, "settings.json"); {

@@ -13,6 +13,7 @@ import (
 	"github.com/hookharness/harness/adapters/internal/bridge"
 	"github.com/hookharness/harness/adapters/internal/rules"
 	"github.com/hookharness/harness/bundle"
+	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/settings/edit"
 )
 
@@ -53,6 +54,15 @@ func plugin() bridge.Adapter {
 	}
 }
 
+var limits = bridge.Limits(
+	frontend.Limit{Event: hooks.PreToolUse, Text: `"ask" is a refusal for any tool but the shell in version 1`},
+	frontend.Limit{Event: hooks.Stop, Text: "there is no transcript to read"},
+	frontend.Limit{Event: hooks.Stop, Text: "version 1's `opencode run` exits before a refusal counts"},
+	frontend.Limit{Event: bridge.SubagentStop, Text: "version 1 does not report a subagent in the background"},
+	frontend.Limit{Event: bridge.PreCompact, Text: "a hook cannot refuse the compaction"},
+	frontend.Limit{Event: bridge.SessionEnd, Text: "in version 2 it comes when the service lets go of a session"},
+)
+
 // Facts describes OpenCode.
 func (Frontend) Facts() frontend.Facts {
 	return frontend.Facts{
@@ -62,6 +72,7 @@ func (Frontend) Facts() frontend.Facts {
 		},
 		ProjectDir: projectDir, SkillsDir: "skills", SettingsFiles: globalNames(),
 		Adapters: []string{userPlugin, projectPlugin}, Events: bridge.Events(),
+		Can: frontend.Abilities{Ask: true, Rewrite: true, Rules: frontend.RulesAfterHooks, Limits: limits},
 	}
 }
 

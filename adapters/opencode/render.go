@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/adapters/frontend"
-	"github.com/hookharness/harness/adapters/internal/bridge"
 	"github.com/hookharness/harness/adapters/internal/payload"
 	"github.com/hookharness/harness/adapters/internal/rules"
 	"github.com/hookharness/harness/hooks"
@@ -20,14 +19,7 @@ const carried = "default"
 // Render returns the plugin, and the proposal's rules for the config.
 func (f Frontend) Render(req frontend.Request) (frontend.Rendering, error) {
 	proposed, notes := rules.Split(req.Proposal, title)
-	notes = append(notes, bridge.Notes(req.Table, title,
-		bridge.Limit{Event: hooks.PreToolUse, Text: `"ask" is a refusal for any tool but the shell in version 1`},
-		bridge.Limit{Event: hooks.Stop, Text: "there is no transcript to read"},
-		bridge.Limit{Event: hooks.Stop, Text: "version 1's `opencode run` exits before a refusal counts"},
-		bridge.Limit{Event: bridge.SubagentStop, Text: "version 1 does not report a subagent in the background"},
-		bridge.Limit{Event: bridge.PreCompact, Text: "a hook cannot refuse the compaction"},
-		bridge.Limit{Event: bridge.SessionEnd, Text: "in version 2 it comes when the service lets go of a session"},
-	)...)
+	notes = append(notes, Frontend{}.Facts().Notes(req.Table)...)
 	name, ok := settingsFile(req)
 	out := frontend.Rendering{Files: []frontend.File{plugin().Render(req)}, SettingsPath: name, Notes: notes}
 	if !ok {

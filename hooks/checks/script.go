@@ -164,7 +164,7 @@ func missing(c *hooks.Call, file string) *refusal {
 }
 
 // label names an installed file by its bundle and its path there.
-func label(file string) string { return strings.TrimPrefix(file, hooks.Folder+"/") }
+func label(file string) string { return hooks.InFolder(file) }
 
 func clip(text string) string {
 	if len(text) > maxReason {

@@ -76,7 +76,7 @@ func inEachFormat(all []testCase, homes map[string][]string) (spread []testCase)
 		case c.Through != "":
 			spread = append(spread, c)
 		case c.Stdin != nil || len(homes[c.hook]) == 0: // raw input is in the hook protocol
-			c.format = adapters.All()[0].Facts().Name
+			c.format = adapters.Protocol().Facts().Name
 			spread = append(spread, c)
 		default:
 			for _, c.format = range homes[c.hook] {

@@ -19,7 +19,7 @@ const SuperviseCommand = "supervise-hook"
 // supervisor returns the command line that runs a root's hook detached. It names
 // the root's own copy of harness, since the running program may be another.
 func supervisor(root install.Root, frontend string) []string {
-	return []string{filepath.Join(root.Root, hooks.BinaryPath), SuperviseCommand, frontend}
+	return []string{root.Binary(), SuperviseCommand, frontend}
 }
 
 // Supervise runs one hook for a dispatcher, which may exit first. What then comes
@@ -38,7 +38,7 @@ func Supervise(m *install.Machine, name string, stdin io.Reader, stdout io.Write
 		return rootErr
 	}
 	// After an uninstall there is no table, and nothing must come back that a purge took.
-	table, err := hooks.ReadTable(root.Root)
+	table, err := root.ReadTable()
 	if err != nil {
 		return err
 	}

@@ -8,7 +8,6 @@ import (
 	"sync"
 
 	"github.com/hookharness/harness/adapters"
-	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/install"
 	"github.com/hookharness/harness/stamp/safefs"
 )
@@ -16,7 +15,7 @@ import (
 // controlTest returns a test of whether a path steers harness or any of the
 // frontends, as it is written or as the far end of a dotfiles link.
 func controlTest(m *install.Machine, root install.Root) func(path string) bool {
-	ours := sync.OnceValue(func() []string { return append(m.OwnPaths(), filepath.Join(root.Root, hooks.Folder)) })
+	ours := sync.OnceValue(func() []string { return append(m.OwnPaths(), filepath.Join(root.Root, root.Layout.Folder())) })
 	steers := func(path string) bool {
 		return slices.ContainsFunc(ours(), func(dir string) bool { return safefs.Within(dir, path) }) ||
 			slices.ContainsFunc(adapters.All(), func(f adapters.Frontend) bool { return f.IsControl(m.Env, path) })

@@ -20,9 +20,6 @@ import (
 // DriftHook is the name of the hook that session-start runs.
 const DriftHook = "install-drift"
 
-// protocol is the frontend whose events and answers are the hook protocol.
-func protocol() adapters.Frontend { return adapters.All()[0] }
-
 // Direct runs one hook of the current config, installed or not, enabled or
 // not, and answers in the hook protocol. The event is in the format of the
 // frontend called format, or of the protocol if that is "".
@@ -43,7 +40,7 @@ func Direct(m *install.Machine, name, format string, sel install.Selection, stdi
 	}
 	decoder, ok := adapters.Find(format)
 	if !ok {
-		decoder = protocol()
+		decoder = adapters.Protocol()
 	}
 	e := read(m, decoder, stdin)
 	if on := table.Hooks[0].On; e.Name == "" || e.Err != nil && !slices.Contains(on, e.Name) {
@@ -63,9 +60,9 @@ func Direct(m *install.Machine, name, format string, sel install.Selection, stdi
 		}
 	}
 	if format != "" { // as from the frontend, so the matcher counts
-		return protocol().Encode(e, d.Dispatch(context.Background(), e)), nil
+		return adapters.Protocol().Encode(e, d.Dispatch(context.Background(), e)), nil
 	}
-	return protocol().Encode(e, d.Run(context.Background(), e, named...)), nil
+	return adapters.Protocol().Encode(e, d.Run(context.Background(), e, named...)), nil
 }
 
 // configured returns the first selected root, and the sources that it would
@@ -91,7 +88,7 @@ func SessionStart(m *install.Machine, sel install.Selection) (frontend.Reply, er
 		}
 	}
 	warnings = distinct(warnings)
-	return protocol().Encode(&hooks.Event{Name: hooks.SessionStart}, hooks.Warning(strings.Join(warnings, "\n"))), err
+	return adapters.Protocol().Encode(&hooks.Event{Name: hooks.SessionStart}, hooks.Warning(strings.Join(warnings, "\n"))), err
 }
 
 // distinct leaves out the texts that are empty or repeated.

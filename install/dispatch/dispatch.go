@@ -41,7 +41,7 @@ func Installed(m *install.Machine, name string, sel install.Selection, stdin io.
 	}
 	root = m.RootAt(root.Frontend, root.Root, table.Project)
 	// A call by hand, or doctor's, is meant for this very root.
-	if m.Getenv("CLAUDECODE") != "" && e.Session != probeSession && m.ServedByAnother(root) {
+	if m.Getenv("CLAUDECODE") != "" && e.Session != hooks.ProbeSession && m.ServedByAnother(root) {
 		return root.Frontend.Encode(e, hooks.Answer{}), nil
 	}
 	recordStart(m, root, e)
@@ -53,7 +53,7 @@ func Installed(m *install.Machine, name string, sel install.Selection, stdin io.
 	recordMade()
 	// An apply that we gave up waiting for, or that of an older harness, may have taken a script away.
 	if slices.ContainsFunc(answer.Verdicts, func(v hooks.Verdict) bool { return v.Failed }) {
-		if now, err := hooks.ReadTable(root.Root); err == nil && !reflect.DeepEqual(now, table) {
+		if now, err := root.ReadTable(); err == nil && !reflect.DeepEqual(now, table) {
 			table = now
 			answer, runs = run(m, root, table, e)
 		}
@@ -89,7 +89,7 @@ func standDown(m *install.Machine, root install.Root, e *hooks.Event) hooks.Answ
 }
 
 func run(m *install.Machine, root install.Root, table *hooks.Table, e *hooks.Event) (hooks.Answer, *scriptRuns) {
-	if e.Session == probeSession {
+	if e.Session == hooks.ProbeSession {
 		table = builtins(table)
 	} else {
 		var release func()

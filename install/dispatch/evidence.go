@@ -15,7 +15,7 @@ import (
 // recordStart notes that a real session has started. A judge that is an agent
 // starts sessions too, which say nothing of the user's.
 func recordStart(m *install.Machine, root install.Root, e *hooks.Event) {
-	if e.Name == hooks.SessionStart && e.Err == nil && e.Session != probeSession && !judge.IsCaller(m.Getenv) {
+	if e.Name == hooks.SessionStart && e.Err == nil && e.Session != hooks.ProbeSession && !judge.IsCaller(m.Getenv) {
 		m.Evidence(root).AddStart(e.Version, e.Session)
 	}
 }

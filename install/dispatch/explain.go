@@ -148,7 +148,7 @@ func configuredAt(m *install.Machine, sel install.Selection, e *hooks.Event) (in
 
 func appliedLayers(m *install.Machine, root install.Root, e *hooks.Event) (layers []layer) {
 	for _, project := range m.ProjectsAt(root.Frontend, e.Cwd) {
-		if table, err := hooks.ReadTable(project.Root.Root); err == nil {
+		if table, err := project.Root.ReadTable(); err == nil {
 			layers = append(layers, newLayer(m, project, table, e))
 		}
 	}

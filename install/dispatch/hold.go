@@ -2,7 +2,6 @@ package dispatch
 
 import (
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/hookharness/harness/hooks"
@@ -14,13 +13,13 @@ import (
 // holdTable reads a root's table. If the event may run a bundle's programs, no
 // apply changes the root until release is called, which it must be beside an error too.
 func holdTable(root install.Root, e *hooks.Event) (table *hooks.Table, release func(), err error) {
-	table, err = hooks.ReadTable(root.Root)
+	table, err = root.ReadTable()
 	needsFiles := func(h hooks.Hook) bool { return h.Run != hooks.RunBuiltin && slices.Contains(h.On, e.Name) }
 	if err == nil && !slices.ContainsFunc(table.Hooks, needsFiles) {
 		return table, func() {}, nil
 	}
-	release = inuse.ByCall(root.Root)
-	table, err = hooks.ReadTable(root.Root) // an apply may have ended since
+	release = inuse.ByCall(root.Root, root.Layout)
+	table, err = root.ReadTable() // an apply may have ended since
 	return table, release, err
 }
 
@@ -28,6 +27,6 @@ func holdTable(root install.Root, e *hooks.Event) (table *hooks.Table, release f
 // has taken it since this call began, together with the copy that is running.
 func wasUninstalled(m *install.Machine, root install.Root, tableErr error) bool {
 	own, isCopy := m.OwnRootOf(root.Frontend)
-	_, binaryErr := os.Lstat(filepath.Join(root.Root, hooks.BinaryPath))
+	_, binaryErr := os.Lstat(root.Binary())
 	return isCopy && own.Root == root.Root && safefs.Absent(tableErr) && safefs.Absent(binaryErr)
 }

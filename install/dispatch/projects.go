@@ -2,7 +2,6 @@ package dispatch
 
 import (
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/hookharness/harness/hooks"
@@ -83,7 +82,7 @@ func sameRepository(a, b git.Repo) bool {
 // isRunByUsers reports whether the user's root answers this event for a project's
 // repository, so that the project's own registration has nothing to do.
 func isRunByUsers(m *install.Machine, root install.Root, e *hooks.Event) bool {
-	if root.Repo == "" || e.Session == probeSession {
+	if root.Repo == "" || e.Session == hooks.ProbeSession {
 		return false
 	}
 	own, _ := git.Find(root.Repo)
@@ -98,9 +97,10 @@ func Running(m *install.Machine, root install.Root, table *hooks.Table) *hooks.T
 	if !table.Project {
 		return table
 	}
-	userRoot := root.Frontend.Root(m.Env)
-	user, err := hooks.ReadTable(userRoot)
-	if _, gone := os.Stat(filepath.Join(userRoot, hooks.BinaryPath)); err != nil || gone != nil {
+	userRoot := m.UserRoot(root)
+	user, err := userRoot.ReadTable()
+	_, gone := os.Stat(userRoot.Binary())
+	if err != nil || gone != nil {
 		return table
 	}
 	isStricter := table.IsStricterThan(user)

@@ -15,8 +15,6 @@ import (
 )
 
 const (
-	// probeSession marks the calls with which doctor tests a registration.
-	probeSession = "harness-probe"
 	// maxText is how many characters of a command or a reason an entry keeps.
 	maxText = 2000
 )
@@ -87,7 +85,7 @@ func decisionLog(m *install.Machine) logfile.Log {
 // would take any output for a part of the answer.
 func record(m *install.Machine, frontend string, e *hooks.Event, answer hooks.Answer) {
 	entry, notable := NewEntry(frontend, e, answer)
-	if !notable || e.Session == probeSession || m.CreateStateDir() != nil {
+	if !notable || e.Session == hooks.ProbeSession || m.CreateStateDir() != nil {
 		return
 	}
 	entry.Time = time.Now().UTC().Truncate(time.Millisecond)

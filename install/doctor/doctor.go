@@ -55,13 +55,13 @@ func Examine(ctx context.Context, m *install.Machine, root install.Root) *Report
 		r.find("not-installed", r.Remedy, "no hook of harness is installed here")
 		return r
 	}
-	if table, err := hooks.ReadTable(root.Root); err == nil && table.Carried {
+	if table, err := root.ReadTable(); err == nil && table.Carried {
 		r.examineCarried(ctx, m, root, table)
 		return r
 	}
 	r.Findings = root.Frontend.Inspect(root.Site, true)
 	r.checkRegisteredVersion(m, root)
-	if table, err := hooks.ReadTable(root.Root); err == nil { // one that cannot be read is reported below
+	if table, err := root.ReadTable(); err == nil { // one that cannot be read is reported below
 		r.checkSessions(m, root, table)
 		r.checkHooks(m, root, table)
 	}
@@ -108,7 +108,7 @@ func (r *Report) find(code, fix, format string, args ...any) {
 }
 
 func (r *Report) sendCalls(ctx context.Context, m *install.Machine, root install.Root) {
-	installed, err := hooks.ReadTable(root.Root)
+	installed, err := root.ReadTable()
 	if err != nil {
 		r.find("call-failed", m.Repair(root), "%v", err)
 		return

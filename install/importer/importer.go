@@ -79,7 +79,7 @@ type importer struct {
 
 // Import writes a bundle into dir from the selected root of Claude Code.
 func Import(m *install.Machine, sel install.Selection, dir string) (Report, error) {
-	source := adapters.All()[0].Facts()
+	source := adapters.Protocol().Facts()
 	if len(sel.Frontends) > 0 && !slices.Contains(sel.Frontends, source.Name) {
 		return Report{}, fmt.Errorf("only the hooks of %s can be imported; leave out --frontend", source.Title)
 	}

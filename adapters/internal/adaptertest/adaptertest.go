@@ -25,7 +25,7 @@ func Env(home string, vars map[string]string) frontend.Env {
 // Site returns the user's root in a new home.
 func Site(t *testing.T, f adapters.Frontend, vars map[string]string) frontend.Site {
 	env := Env(t.TempDir(), vars)
-	return frontend.Site{Env: env, Root: f.Root(env)}
+	return frontend.Site{Env: env, Root: f.Root(env), Layout: f.Facts().Layout}
 }
 
 // Must ends the test on an error.

@@ -42,6 +42,15 @@ func Events() []string {
 	}
 }
 
+// Limits lists what script hooks cannot do through any adapter, and then a frontend's own limits.
+func Limits(own ...frontend.Limit) []frontend.Limit {
+	return append([]frontend.Limit{
+		{Event: hooks.PreToolUse, Text: `"allow" lifts no prompt and "defer" is ignored`},
+		{Event: hooks.PostToolUse, Text: "a hook can add to the tool's output but not replace it"},
+		{Event: hooks.PermissionRequest, Text: "a hook sees the dialog but cannot answer it"},
+	}, own...)
+}
+
 // Adapter is the JavaScript of one frontend.
 type Adapter struct {
 	Frontend string
@@ -96,7 +105,7 @@ func portableRoot(site frontend.Site) string {
 func (a Adapter) Render(req frontend.Request) frontend.File {
 	s := setup{
 		Frontend: a.Frontend, ID: ID(req.Site), Root: portableRoot(req.Site), File: a.PathIn(req.Site),
-		Binary: hooks.BinaryPath, Block: req.Table.Block, Deadlines: map[string]int64{}, Remedy: req.Remedy,
+		Binary: req.Layout.Binary(), Block: req.Table.Block, Deadlines: map[string]int64{}, Remedy: req.Remedy,
 	}
 	for _, event := range req.Table.Events() {
 		s.Deadlines[event] = (req.Table.Deadline(event) + grace).Milliseconds()

@@ -26,15 +26,15 @@ const (
 	poll  = 2 * time.Millisecond
 )
 
-func gateOf(root string) string  { return filepath.Join(root, filepath.Dir(hooks.BinaryPath)) }
-func callsOf(root string) string { return filepath.Join(root, hooks.Folder) }
+func gateOf(root string, l hooks.Layout) string  { return filepath.Join(root, filepath.Dir(l.Binary())) }
+func callsOf(root string, l hooks.Layout) string { return filepath.Join(root, l.Folder()) }
 
 // ByCall marks a root as used by a call, until release is called. It first waits for an apply that is under way.
-func ByCall(root string) (release func()) {
+func ByCall(root string, l hooks.Layout) (release func()) {
 	deadline := time.Now().Add(callPatience)
-	openGate, _ := lock(gateOf(root), syscall.LOCK_SH, deadline)
+	openGate, _ := lock(gateOf(root, l), syscall.LOCK_SH, deadline)
 	defer openGate()
-	release, _ = lock(callsOf(root), syscall.LOCK_SH, deadline)
+	release, _ = lock(callsOf(root, l), syscall.LOCK_SH, deadline)
 	return release
 }
 
@@ -55,12 +55,12 @@ type Patience struct {
 type Users struct{ Calls, Background bool }
 
 // Claim waits until no program uses a root, and holds up new calls until release is called.
-func Claim(root string, patience Patience) (release func(), left Users) {
+func Claim(root string, l hooks.Layout, patience Patience) (release func(), left Users) {
 	began := time.Now()
 	for {
 		endOfTurn := time.Now().Add(turn)
-		openGate, _ := lock(gateOf(root), syscall.LOCK_EX, endOfTurn)
-		admitCalls, noCalls := lock(callsOf(root), syscall.LOCK_EX, endOfTurn)
+		openGate, _ := lock(gateOf(root, l), syscall.LOCK_EX, endOfTurn)
+		admitCalls, noCalls := lock(callsOf(root, l), syscall.LOCK_EX, endOfTurn)
 		// This is only a look: with calls held up, nothing new goes to the background.
 		endLook, noBackground := lock(root, syscall.LOCK_EX, endOfTurn)
 		endLook()

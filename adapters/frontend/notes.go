@@ -1,4 +1,4 @@
-package bridge
+package frontend
 
 import (
 	"fmt"
@@ -8,20 +8,12 @@ import (
 	"github.com/hookharness/harness/hooks"
 )
 
-// Limit is something that script hooks on an event cannot do in a frontend.
-type Limit struct{ Event, Text string }
-
-// Notes says what the table's script hooks can do in Claude Code but not here:
-// the limits of both adapters, and the frontend's own. Plugins have too many
-// handlers to name, so they share one line.
-func Notes(table *hooks.Table, title string, own ...Limit) []string {
-	limits := append([]Limit{
-		{hooks.PreToolUse, `"allow" lifts no prompt and "defer" is ignored`},
-		{hooks.PostToolUse, "a hook can add to the tool's output but not replace it"},
-		{hooks.PermissionRequest, "a hook sees the dialog but cannot answer it"},
-	}, own...)
+// Notes says what the table's script hooks can do in Claude Code but not here.
+// Plugins have too many handlers to name, so they share one line.
+func (f Facts) Notes(table *hooks.Table) []string {
+	title, limits := f.Title, f.Can.Limits
 	var notes, pluginEvents []string
-	for _, event := range Events() {
+	for _, event := range f.Events {
 		var texts []string
 		for _, limit := range limits {
 			if limit.Event == event {

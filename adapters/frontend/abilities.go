@@ -1,0 +1,30 @@
+package frontend
+
+// Abilities says what a frontend does with a hook's answer. The plan's notes
+// and the manual's table are made from it.
+type Abilities struct {
+	// Ask is set if the user can be asked about a call. Else an ask is a refusal.
+	Ask bool
+	// Rewrite is set if a hook can change a call's input.
+	Rewrite bool
+	Rules   RuleSupport
+	// Trust, if not "", says what the user must do before any hook runs.
+	// ProjectTrust is the same for a project that registers itself.
+	Trust, ProjectTrust string
+	// Limits lists what script hooks can do in Claude Code, but not here.
+	Limits []Limit
+}
+
+// RuleSupport says whether a frontend has permission rules, and when they apply.
+type RuleSupport int
+
+// The kinds of support.
+const (
+	NoRules RuleSupport = iota
+	// RulesBeforeHooks refuse a call before a hook can give its reason.
+	RulesBeforeHooks
+	RulesAfterHooks
+)
+
+// Limit is something that script hooks on an event cannot do in a frontend.
+type Limit struct{ Event, Text string }

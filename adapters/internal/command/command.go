@@ -1,0 +1,84 @@
+// Package command is what the frontends share whose hooks are shell commands in a
+// JSON file: the command that starts dispatch, how to know it again, and how to test it.
+package command
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/shell"
+)
+
+// grace is how long a frontend waits past the deadline of dispatch.
+const grace = 5 * time.Second
+
+// Hook is the registration of one frontend, by its name.
+type Hook struct{ Frontend string }
+
+// Line returns the command that runs a root's hooks. Inside HOME it is the
+// same text on every machine that shares the settings.
+func (h Hook) Line(site frontend.Site) string { return quotedBinary(site) + " dispatch " + h.Frontend }
+
+// OrPrint returns Line with a fallback: if harness cannot run, the command prints a text and succeeds.
+func (h Hook) OrPrint(site frontend.Site, text string) string {
+	return h.Line(site) + ` || printf '%s\n' ` + shell.Quote(text)
+}
+
+// OrExit returns Line with a fallback: if harness cannot run or exits with an error, the command has the given status.
+func (h Hook) OrExit(site frontend.Site, status int) string {
+	return fmt.Sprintf("%s || exit %d", h.Line(site), status)
+}
+
+// CheckRoot refuses a root that a JSON file cannot name.
+func CheckRoot(site frontend.Site) error {
+	if !utf8.ValidString(quotedBinary(site)) {
+		return fmt.Errorf("%q is not UTF-8, so a settings file cannot name it; rename the folder", site.Root)
+	}
+	return nil
+}
+
+// Timeout returns the whole seconds that a frontend must wait for an event with the given deadline.
+func Timeout(deadline time.Duration) int { return int(math.Ceil((deadline + grace).Seconds())) }
+
+// DeadWarning is the answer to SessionStart where the binary cannot run.
+func DeadWarning(remedy string) hooks.Answer {
+	return hooks.Warning("harness: its hooks are registered, but its program is missing or cannot run, " +
+		"so no guard is working. Run: " + remedy)
+}
+
+// quotedBinary returns the root's copy of harness as one shell word.
+func quotedBinary(site frontend.Site) string {
+	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`, `$`, `\$`, "`", "\\`").Replace
+	rel, err := filepath.Rel(site.Home, site.Binary())
+	if err == nil && filepath.IsLocal(rel) {
+		return `"$HOME/` + escape(rel) + `"`
+	}
+	return `"` + escape(site.Binary()) + `"`
+}
+
+// Sampler is the part of a frontend that words an event as the frontend would.
+type Sampler interface {
+	Sample(e *hooks.Event) ([]byte, bool)
+}
+
+// Probe offers a shell command to a registered line as the frontend does: in
+// /bin/sh, with the HOME of the request. The caller sets how the reply is read.
+func Probe(f Sampler, req frontend.Request, line, shellCommand string) (frontend.Probe, error) {
+	e := hooks.Event{
+		Name: hooks.PreToolUse, Session: hooks.ProbeSession, Cwd: req.Cwd, Tool: "Bash", Input: hooks.Object{},
+	}
+	e.Input.Set("command", shellCommand)
+	event, ok := f.Sample(&e)
+	if !ok || !slices.Contains(req.Table.Events(), hooks.PreToolUse) {
+		return frontend.Probe{}, errors.New("no installed hook runs before a tool call; turn one on in the config")
+	}
+	return frontend.Probe{Argv: []string{"/usr/bin/env", "HOME=" + req.Home, "/bin/sh", "-c", line}, Stdin: event}, nil
+}

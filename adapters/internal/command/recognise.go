@@ -1,0 +1,68 @@
+package command
+
+import (
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/hookharness/harness/hooks"
+)
+
+// IsOurs reports whether a command has a shape that Line, OrPrint or OrExit gives, for any
+// root and however it is quoted. One that the user has built on is theirs.
+func (h Hook) IsOurs(command string) bool {
+	if !strings.Contains(command, "dispatch") {
+		return false
+	}
+	file, err := syntax.NewParser(syntax.Variant(syntax.LangPOSIX)).Parse(strings.NewReader(command), "")
+	if err != nil || len(file.Stmts) != 1 {
+		return false
+	}
+	stmt := file.Stmts[0]
+	or, isBinary := stmt.Cmd.(*syntax.BinaryCmd)
+	hasAlternative := isBinary && or.Op == syntax.OrStmt && !stmt.Background
+	if hasAlternative && isFallback(words(or.Y)) {
+		stmt = or.X
+	}
+	w := words(stmt)
+	if len(w) != 3 {
+		return false
+	}
+	_, isCopy := hooks.RootOfCopy(w[0])
+	return isCopy && w[1] == "dispatch" && w[2] == h.Frontend
+}
+
+func isFallback(w []string) bool {
+	return len(w) == 2 && w[0] == "exit" || len(w) == 3 && w[0] == "printf"
+}
+
+// words returns the words of a plain command, and nil for anything else.
+func words(stmt *syntax.Stmt) []string {
+	call, ok := stmt.Cmd.(*syntax.CallExpr)
+	if !ok || stmt.Negated || stmt.Background || len(stmt.Redirs)+len(call.Assigns) > 0 {
+		return nil
+	}
+	texts := make([]string, len(call.Args))
+	for i, word := range call.Args {
+		texts[i] = unquoted(word.Parts)
+	}
+	return texts
+}
+
+// unquoted joins the parts of a word, with "$" for each expansion.
+func unquoted(parts []syntax.WordPart) string {
+	var text strings.Builder
+	for _, part := range parts {
+		switch part := part.(type) {
+		case *syntax.Lit:
+			text.WriteString(part.Value)
+		case *syntax.SglQuoted:
+			text.WriteString(part.Value)
+		case *syntax.DblQuoted:
+			text.WriteString(unquoted(part.Parts))
+		default:
+			text.WriteByte('$')
+		}
+	}
+	return text.String()
+}
