@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"github.com/hookharness/harness/hooks/protocol"
 	"github.com/hookharness/harness/hooks/shell"
 )
 
@@ -89,7 +90,7 @@ func (c *Call) Shell() *shell.Script { return c.script() }
 // ProjectDir is where the session started. Only a frontend that speaks the
 // protocol says so: the others may have inherited the variable from one that does.
 func (c *Call) ProjectDir() string {
-	if dir := c.Host.Getenv("CLAUDE_PROJECT_DIR"); dir != "" && c.Raw != nil {
+	if dir := c.Host.Getenv(protocol.ProjectVar); dir != "" && c.Raw != nil {
 		return dir
 	}
 	return c.Cwd

@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"maps"
 
+	"github.com/hookharness/harness/hooks/protocol"
 	"github.com/hookharness/harness/hooks/shell"
 )
 
@@ -19,18 +20,18 @@ const ProbeSession = "harness-probe"
 
 // The events that harness itself gives a meaning to.
 const (
-	PreToolUse        = "PreToolUse"
-	PostToolUse       = "PostToolUse"
-	PermissionRequest = "PermissionRequest"
-	SessionStart      = "SessionStart"
-	UserPromptSubmit  = "UserPromptSubmit"
-	Stop              = "Stop"
-	WorktreeCreate    = "WorktreeCreate"
-	WorktreeRemove    = "WorktreeRemove"
+	PreToolUse        = protocol.PreToolUse
+	PostToolUse       = protocol.PostToolUse
+	PermissionRequest = protocol.PermissionRequest
+	SessionStart      = protocol.SessionStart
+	UserPromptSubmit  = protocol.UserPromptSubmit
+	Stop              = protocol.Stop
+	WorktreeCreate    = protocol.WorktreeCreate
+	WorktreeRemove    = protocol.WorktreeRemove
 
 	// PreSkillShellCommand comes before a command in the text of a skill, for
 	// which there is no PreToolUse. The hooks on that event run on this one too.
-	PreSkillShellCommand = "PreSkillShellCommand"
+	PreSkillShellCommand = protocol.PreSkillShellCommand
 )
 
 // Object is a JSON object whose values are decoded only when asked for.

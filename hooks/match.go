@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/hookharness/harness/hooks/protocol"
 )
 
 // Matches reports whether the hook runs on the event. Of an event that could
@@ -24,42 +26,15 @@ func (h Hook) Matches(e *Event) bool {
 }
 
 // IsToolEvent reports whether an event's matchers are held against the name of a tool.
-func IsToolEvent(name string) bool {
-	switch name {
-	case PreToolUse, PostToolUse, PermissionRequest, PreSkillShellCommand, "PostToolUseFailure", "PermissionDenied":
-		return true
-	}
-	return false
-}
+func IsToolEvent(name string) bool { return protocol.Describe(name).IsTool }
 
 // subject returns what matchers are held against on an event without a tool, if it has such a thing.
 func (e *Event) subject() (string, bool) {
-	field := ""
-	switch e.Name {
-	case SessionStart, "ConfigChange":
-		field = "source"
-	case "SessionEnd":
-		field = "reason"
-	case "Notification":
-		field = "notification_type"
-	case "SubagentStart", "SubagentStop":
-		field = "agent_type"
-	case "PreCompact", "PostCompact", "Setup":
-		field = "trigger"
-	case "StopFailure":
-		field = "error"
-	case "InstructionsLoaded":
-		field = "load_reason"
-	case "Elicitation", "ElicitationResult":
-		field = "mcp_server_name"
-	case "UserPromptExpansion":
-		field = "command_name"
-	case "FileChanged":
-		return filepath.Base(e.Fields.String("file_path")), true
-	default:
-		return "", false
+	field := protocol.Describe(e.Name).MatcherField
+	if field == "file_path" {
+		return filepath.Base(e.Fields.String(field)), true
 	}
-	return e.Fields.String(field), true
+	return e.Fields.String(field), field != ""
 }
 
 // matches follows the protocol: plain names joined by bars or commas are

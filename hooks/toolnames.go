@@ -2,37 +2,16 @@ package hooks
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/hookharness/harness/hooks/internal/list"
+	"github.com/hookharness/harness/hooks/protocol"
 	"github.com/hookharness/harness/hooks/shell"
 )
 
 // shellTool is the name under which a hook gets every call that runs a command line.
 const shellTool = "Bash"
 
-// renamedTools has a line for each tool that Claude Code has renamed, with all
-// of its names. A hook that was written for one of them runs for each.
-const renamedTools = `Agent Task
-TaskStop KillShell KillBash
-ListAgents ListPeers
-SendUserMessage Brief
-ListMcpResourcesTool ListMcpResources
-ReadMcpResourceTool ReadMcpResource
-ReadMcpResourceDirTool ReadMcpResourceDir
-SetGoal ProposeGoal`
-
 // NamesOf returns all the names that a tool has had.
-func NamesOf(tool string) []string {
-	if list.Has(renamedTools, tool) {
-		for line := range strings.Lines(renamedTools) {
-			if list.Has(line, tool) {
-				return strings.Fields(line)
-			}
-		}
-	}
-	return []string{tool}
-}
+func NamesOf(tool string) []string { return protocol.ToolNames(tool) }
 
 // takesTool reports whether the hook's matcher takes a tool under any of its names.
 func (h Hook) takesTool(tool string) bool {

@@ -4,12 +4,13 @@ package claude
 
 import (
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/bundle"
 	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/protocol"
+	"github.com/hookharness/harness/hooks/protocol/wire"
 	"github.com/hookharness/harness/settings/edit"
 	"github.com/hookharness/harness/stamp"
 )
@@ -21,16 +22,6 @@ const (
 	localFile    = "settings.local.json"
 )
 
-// events is the list that "claude doctor" prints.
-var events = []string{
-	hooks.PreToolUse, hooks.PostToolUse, "PostToolUseFailure", "PostToolBatch", hooks.PermissionRequest,
-	"PermissionDenied", "Notification", hooks.UserPromptSubmit, "UserPromptExpansion", hooks.SessionStart,
-	"SessionEnd", "Setup", hooks.Stop, "StopFailure", "Interrupt", "SubagentStart", "SubagentStop", "PreCompact",
-	"PostCompact", "PreModelSwitch", "PostModelSwitch", "TeammateIdle", "TaskCreated", "TaskCompleted",
-	"Elicitation", "ElicitationResult", "ConfigChange", hooks.WorktreeCreate, hooks.WorktreeRemove,
-	"InstructionsLoaded", "CwdChanged", "FileChanged", "DirectoryAdded", "MessageDisplay", hooks.PreSkillShellCommand,
-}
-
 // Frontend is Claude Code.
 type Frontend struct{}
 
@@ -41,9 +32,14 @@ func (Frontend) Facts() frontend.Facts {
 		Plugins:    bundle.PluginSupport{Native: true, DataDir: "plugins/data", CommandsDir: "commands", AgentsDir: "agents"},
 		ProjectDir: folder, SkillsDir: "skills",
 		SettingsFiles: []string{sharedFile, localFile},
-		Events:        slices.Clip(events),
+		Events:        protocol.EventNames(),
 		Can:           frontend.Abilities{Ask: true, Rewrite: true, Rules: frontend.RulesAfterHooks},
 	}
+}
+
+// Encode words an answer in the hook protocol.
+func (Frontend) Encode(e *hooks.Event, a hooks.Answer) frontend.Reply {
+	return frontend.Reply(wire.Write(e, a))
 }
 
 // Root returns $CLAUDE_CONFIG_DIR, else ~/.claude.

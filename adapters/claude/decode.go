@@ -1,7 +1,6 @@
 package claude
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/hookharness/harness/adapters/frontend"
@@ -9,6 +8,7 @@ import (
 	"github.com/hookharness/harness/adapters/internal/fallback"
 	"github.com/hookharness/harness/adapters/internal/payload"
 	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/protocol"
 	"github.com/hookharness/harness/hooks/shell"
 )
 
@@ -32,7 +32,7 @@ func (Frontend) Decode(data []byte, env frontend.Env) *hooks.Event {
 		delete(top, key)
 	}
 	if r.Err != nil && e.Name == "" {
-		if name := payload.Sniff(data, "hook_event_name"); slices.Contains(events, name) {
+		if name := payload.Sniff(data, "hook_event_name"); protocol.Describe(name).Name != "" {
 			e.Name = name
 		}
 	}
@@ -92,7 +92,7 @@ func decodeTool(r *payload.Reader, e *hooks.Event, env frontend.Env) {
 
 // Sample returns the event as Claude Code would send it.
 func (Frontend) Sample(e *hooks.Event) ([]byte, bool) {
-	if !slices.Contains(events, e.Name) {
+	if protocol.Describe(e.Name).Name == "" {
 		return nil, false
 	}
 	fresh := *e

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/protocol/wire"
 )
 
 func verdict(d hooks.Decision) []hooks.Verdict {
@@ -27,7 +28,7 @@ func TestEncode(t *testing.T) {
 		{"refusal with a message", "PreToolUse", hooks.Answer{Verdicts: deny, Message: "m"}, 2,
 			`{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":"g: why"},"systemMessage":"m"}`},
 		{"ask", "PreToolUse", hooks.Answer{Verdicts: ask}, 0,
-			`{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"ask","permissionDecisionReason":"g: why\n` + askNote + `"}}`},
+			`{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"ask","permissionDecisionReason":"g: why\n` + wire.AskNote + `"}}`},
 		{"new input approves nothing", "PreToolUse", hooks.Answer{Input: input}, 0,
 			`{"hookSpecificOutput":{"hookEventName":"PreToolUse","updatedInput":{"command":"a && b"}}}`},
 		{"further fields without nulls", "PostToolUse", hooks.Answer{

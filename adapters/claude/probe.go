@@ -8,6 +8,7 @@ import (
 	"github.com/hookharness/harness/adapters/internal/command"
 	"github.com/hookharness/harness/adapters/internal/payload"
 	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/protocol/wire"
 )
 
 // Probe prepares a call through the command that Render registers.
@@ -21,7 +22,7 @@ func (f Frontend) Probe(req frontend.Request, shellCommand, _ string) (frontend.
 // drop, letting the call run, is an error.
 func readReply(reply frontend.Reply) (hooks.Decision, string, error) {
 	switch stderr := bytes.TrimSpace(reply.Stderr); {
-	case reply.Status == refusal:
+	case reply.Status == wire.Refusal:
 		return hooks.Deny, string(stderr), nil
 	case reply.Status != 0:
 		return hooks.Pass, "", fmt.Errorf("the registered command exited with status %d: %s", reply.Status, stderr)

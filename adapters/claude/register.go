@@ -10,6 +10,7 @@ import (
 	"github.com/hookharness/harness/adapters/internal/command"
 	"github.com/hookharness/harness/adapters/internal/payload"
 	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/protocol/wire"
 	"github.com/hookharness/harness/stamp"
 )
 
@@ -80,14 +81,15 @@ func newHandler(req frontend.Request, event string) handler {
 	case req.Table.Block && (event == hooks.PreToolUse || event == hooks.PreSkillShellCommand):
 		// Older versions ignore onFailure. The fallback has no message of its
 		// own, since the model is shown the whole command with every refusal.
-		h.Command, h.OnFailure = registration.OrExit(req.Site, refusal), "block"
+		h.Command, h.OnFailure = registration.OrExit(req.Site, wire.Refusal), "block"
 	}
 	return h
 }
 
 // deadWarning is the answer to SessionStart where the binary cannot run.
 func deadWarning(remedy string) string {
-	return strings.TrimSpace(string(newOutput(hooks.SessionStart, command.DeadWarning(remedy)).bytes()))
+	reply := wire.Write(&hooks.Event{Name: hooks.SessionStart}, command.DeadWarning(remedy))
+	return strings.TrimSpace(string(reply.Stdout))
 }
 
 func isOurs(line string) bool { return registration.IsOurs(line) }

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"golang.org/x/mod/semver"
+
+	"github.com/hookharness/harness/hooks/protocol"
 )
 
 // firstVersion gives the version of Claude Code from which an event is known.
@@ -51,7 +53,7 @@ var firstVersion = map[string]string{
 // "2.1.63", knows. Before 2.1.101 it ignores a whole settings file that names
 // any other. Text that is no version stands for the tested one.
 func (Frontend) EventsIn(version string) []string {
-	return slices.DeleteFunc(slices.Clone(events), func(event string) bool {
+	return slices.DeleteFunc(protocol.EventNames(), func(event string) bool {
 		return older(version, firstVersion[event])
 	})
 }

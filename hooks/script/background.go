@@ -10,6 +10,7 @@ import (
 
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/process"
+	"github.com/hookharness/harness/hooks/protocol/wire"
 )
 
 // backgroundLimit ends a program that is left running. Claude Code does that
@@ -60,7 +61,7 @@ func (j job) readLate(r process.Result) (hooks.Answer, error) {
 		}
 	}
 	switch {
-	case r.Status == refusal:
+	case r.Status == wire.Refusal:
 		texts, err = append(texts, j.complaint(r)), nil
 	case r.Status != 0:
 		err = failure(r)
@@ -75,5 +76,5 @@ func (j job) complaint(r process.Result) string {
 	if j.rewakes() {
 		lead = cmp.Or(j.Hook.Handler.RewakeMessage, lead)
 	}
-	return lead + " " + verdict(hooks.Deny, string(r.Stderr)).Reason
+	return lead + " " + wire.Verdict(hooks.Deny, string(r.Stderr)).Reason
 }

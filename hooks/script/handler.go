@@ -10,12 +10,13 @@ import (
 
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/process"
+	"github.com/hookharness/harness/hooks/protocol"
 	"github.com/hookharness/harness/hooks/script/internal/placeholder"
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
 const (
-	pluginPrefix  = "CLAUDE_PLUGIN_"
+	pluginPrefix  = protocol.PluginPrefix
 	pluginRootVar = pluginPrefix + "ROOT"
 	pluginDataVar = pluginPrefix + "DATA"
 	optionPrefix  = pluginPrefix + "OPTION_"
@@ -100,7 +101,7 @@ func checkOptionsUsed(h hooks.Hook, options map[string]string) error {
 // handlerEnv returns a handler's environment, and makes the places that it names.
 // If that fails the handler still runs, since few use them.
 func handlerEnv(c *hooks.Call, folders placeholder.Values, options map[string]string) []string {
-	env := append(Env(c), "CLAUDECODE=1") // of two values the last counts
+	env := append(Env(c), protocol.InsideVar+"=1") // of two values the last counts
 	env = append(env, pluginRootVar+"="+folders[pluginRootVar], pluginDataVar+"="+folders[pluginDataVar])
 	for key, value := range options {
 		env = append(env, optionVar(key)+"="+value)

@@ -9,6 +9,7 @@ import (
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/internal/list"
 	"github.com/hookharness/harness/hooks/process"
+	"github.com/hookharness/harness/hooks/protocol/wire"
 )
 
 // The fields that Claude Code knows in an answer, and under its hookSpecificOutput
@@ -37,7 +38,7 @@ func (j job) readHandlerOutput(r process.Result) (hooks.Answer, error) {
 		dropUnknown(top, topFields)
 		out, _ = json.Marshal(top) // it was read from JSON
 	}
-	answer, err := readJSON(j.Event, out, string(r.Stderr))
+	answer, err := wire.Read(j.Event, out, string(r.Stderr))
 	if err != nil {
 		return hooks.Answer{}, err
 	}

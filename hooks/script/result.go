@@ -2,24 +2,17 @@ package script
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/process"
+	"github.com/hookharness/harness/hooks/protocol/wire"
 )
 
-// refusal is the exit status by which a script refuses.
-const refusal = 2
-
-// How many bytes of a text reach the user or the model.
-const (
-	maxComplaint = 1000
-	maxReason    = 10_000
-	maxContext   = 64 << 10
-)
+// maxComplaint is how many bytes of a failed script's output are shown.
+const maxComplaint = 1000
 
 // read turns a finished run into an answer.
 func (j job) read(r process.Result) (hooks.Answer, error) {
@@ -31,8 +24,8 @@ func (j job) read(r process.Result) (hooks.Answer, error) {
 	}
 	answer, err := j.readOutput(r)
 	switch {
-	case r.Status == refusal && answer.Decision() != hooks.Deny:
-		answer.Add(verdict(hooks.Deny, string(r.Stderr)))
+	case r.Status == wire.Refusal && answer.Decision() != hooks.Deny:
+		answer.Add(wire.Verdict(hooks.Deny, string(r.Stderr)))
 		return answer, nil
 	case r.Status != 0 && answer.Decision() != hooks.Deny:
 		return answer, failure(r)
@@ -44,7 +37,7 @@ func (j job) read(r process.Result) (hooks.Answer, error) {
 // failure is a refusal, and whose output is a path.
 func readWorktree(r process.Result) hooks.Answer {
 	if r.Err != nil {
-		return hooks.Answer{Verdicts: []hooks.Verdict{verdict(hooks.Deny, failure(r).Error())}}
+		return hooks.Answer{Verdicts: []hooks.Verdict{wire.Verdict(hooks.Deny, failure(r).Error())}}
 	}
 	return hooks.Answer{Output: strings.TrimSpace(string(r.Stdout))}
 }
@@ -60,7 +53,7 @@ func (j job) readOutput(r process.Result) (hooks.Answer, error) {
 	case opens && len(r.Stdout) == j.Command.MaxOutput:
 		return hooks.Answer{}, fmt.Errorf("its answer is longer than %d bytes", len(r.Stdout))
 	case opens && (bytes.HasSuffix(out, []byte("}")) || !outputIsContext(j.Event)):
-		return readJSON(j.Event, out, string(r.Stderr))
+		return wire.Read(j.Event, out, string(r.Stderr))
 	case hasDecision && r.Status == 0 && !outputIsContext(j.Event):
 		return hooks.Answer{}, errors.New("it printed text before its JSON answer; send that text to stderr")
 	}
@@ -73,9 +66,9 @@ func (j job) plainAnswer(status int, out []byte) hooks.Answer {
 	case status != 0:
 		return hooks.Answer{}
 	case outputIsContext(j.Event):
-		return hooks.Answer{Context: clip(string(out), maxContext)}
+		return hooks.Answer{Context: wire.Clip(string(out), wire.MaxContext)}
 	}
-	return hooks.Answer{Plain: clip(string(out), maxContext)}
+	return hooks.Answer{Plain: wire.Clip(string(out), wire.MaxContext)}
 }
 
 func trimOutput(stdout []byte) []byte {
@@ -89,20 +82,8 @@ func outputIsContext(event string) bool {
 
 // failure words a bad end, with the script's own complaint.
 func failure(r process.Result) error {
-	if complaint := clip(string(r.Stderr), maxComplaint); complaint != "" {
+	if complaint := wire.Clip(string(r.Stderr), maxComplaint); complaint != "" {
 		return fmt.Errorf("%w: %s", r.Err, complaint)
 	}
 	return r.Err
-}
-
-func verdict(d hooks.Decision, reason string) hooks.Verdict {
-	return hooks.Verdict{Decision: d, Reason: cmp.Or(clip(reason, maxReason), "the hook gave no reason")}
-}
-
-// clip makes a script's output a text of bounded length.
-func clip(text string, limit int) string {
-	if text = strings.TrimSpace(text); len(text) > limit {
-		return strings.ToValidUTF8(text[:limit], "") + "... (the rest is cut off)"
-	}
-	return strings.ToValidUTF8(text, "\uFFFD")
 }

@@ -12,12 +12,13 @@ import (
 
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/process"
+	"github.com/hookharness/harness/hooks/protocol"
 )
 
 const (
-	projectVar = "CLAUDE_PROJECT_DIR"
+	projectVar = protocol.ProjectVar
 	bundleVar  = "HARNESS_BUNDLE"
-	envFileVar = "CLAUDE_ENV_FILE"
+	envFileVar = protocol.EnvFileVar
 )
 
 // ErrMissing is the failure of a script that is gone from the root.
@@ -51,10 +52,10 @@ func Run(c *hooks.Call) (hooks.Answer, error) {
 // with the variables that the protocol promises and HARNESS_BUNDLE.
 func Env(c *hooks.Call) []string {
 	own := map[string]string{
-		projectVar:               c.ProjectDir(),
-		"CLAUDE_CODE_SESSION_ID": c.Session,
-		bundleVar:                bundleDir(c),
-		"HARNESS_FRONTEND":       c.Table.Frontend,
+		projectVar:          c.ProjectDir(),
+		protocol.SessionVar: c.Session,
+		bundleVar:           bundleDir(c),
+		"HARNESS_FRONTEND":  c.Table.Frontend,
 	}
 	env := slices.DeleteFunc(os.Environ(), func(pair string) bool {
 		name, _, _ := strings.Cut(pair, "=")

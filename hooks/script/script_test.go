@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/protocol/wire"
 )
 
 // run runs a shell script, which lacks the execute bit, as the hook h.
@@ -61,7 +62,7 @@ func TestAnswers(t *testing.T) {
 		"event's own field": {"PermissionDenied", specific("PermissionDenied", `"retry":true`), answer{Specific: hooks.Object{"retry": []byte("true")}}},
 		"plain context":     {hooks.SessionStart, says("{braces} lead"), answer{Context: "{braces} lead"}},
 		"plain output":      {"PreCompact", says("keep it"), answer{Plain: "keep it"}},
-		"flood":             {hooks.UserPromptSubmit, "yes | tr -d '\\n' | head -c 3000000", answer{Context: strings.Repeat("y", maxContext) + "... (the rest is cut off)"}},
+		"flood":             {hooks.UserPromptSubmit, "yes | tr -d '\\n' | head -c 3000000", answer{Context: strings.Repeat("y", wire.MaxContext) + "... (the rest is cut off)"}},
 		"dialog approved": {dialog, specific(dialog, `"decision":{"behavior":"allow","updatedInput":{"a":1}}`), answer{
 			Verdicts: decided(hooks.Allow, none), Input: hooks.Object{"a": []byte("1")}, Specific: hooks.Object{"decision": []byte(`{"behavior":"allow"}`)}}},
 		"dialog refused": {dialog, specific(dialog, `"decision":{"behavior":"deny","message":"no","interrupt":true}`), answer{

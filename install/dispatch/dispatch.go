@@ -14,6 +14,7 @@ import (
 	"github.com/hookharness/harness/adapters"
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/protocol"
 	"github.com/hookharness/harness/install"
 )
 
@@ -41,7 +42,7 @@ func Installed(m *install.Machine, name string, sel install.Selection, stdin io.
 	}
 	root = m.RootAt(root.Frontend, root.Root, table.Project)
 	// A call by hand, or doctor's, is meant for this very root.
-	if m.Getenv("CLAUDECODE") != "" && e.Session != hooks.ProbeSession && m.ServedByAnother(root) {
+	if m.Getenv(protocol.InsideVar) != "" && e.Session != hooks.ProbeSession && m.ServedByAnother(root) {
 		return root.Frontend.Encode(e, hooks.Answer{}), nil
 	}
 	recordStart(m, root, e)

@@ -1,4 +1,6 @@
-package script
+// Package wire reads and writes the answers of the hook protocol: an exit status,
+// and JSON on standard output.
+package wire
 
 import (
 	"cmp"
@@ -7,8 +9,15 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/hookharness/harness/hooks"
+)
+
+// The lengths in bytes at which a hook's texts are cut off.
+const (
+	MaxReason  = 10_000
+	MaxContext = 64 << 10
 )
 
 // parser reads a JSON answer. It takes out the fields that must be merged with
@@ -20,9 +29,9 @@ type parser struct {
 	err error
 }
 
-// readJSON reads the answer to an event. Of a faulty one only an ask or a
+// Read reads the answer to an event. Of a faulty one only an ask or a
 // refusal counts: a typing error must neither approve a call nor let it slip.
-func readJSON(event string, data []byte, stderr string) (hooks.Answer, error) {
+func Read(event string, data []byte, stderr string) (hooks.Answer, error) {
 	p := parser{event: event, stderr: stderr}
 	top := p.object(data, "its answer")
 	specific := p.object(take(top, "hookSpecificOutput"), "hookSpecificOutput")
@@ -50,10 +59,10 @@ func (p *parser) readTop(top hooks.Object) {
 	if top["permissionDecision"] != nil {
 		p.fail(errors.New("its permissionDecision is at the top level; move it into hookSpecificOutput"))
 	}
-	p.answer.Message = clip(p.text(top, "systemMessage"), maxReason)
+	p.answer.Message = Clip(p.text(top, "systemMessage"), MaxReason)
 	p.checkTypes(top)
 	if why := p.text(top, "stopReason"); string(take(top, "continue")) == "false" {
-		p.answer.Halt = cmp.Or(clip(why, maxReason), "A hook stopped the run.")
+		p.answer.Halt = cmp.Or(Clip(why, MaxReason), "A hook stopped the run.")
 	}
 	// Passed on, these would put every other hook's answer in the background too.
 	delete(top, "async")
@@ -65,7 +74,7 @@ func (p *parser) readSpecific(o hooks.Object) {
 	if name := p.text(o, "hookEventName"); name != p.event && len(o) > 0 {
 		p.fail(fmt.Errorf("its hookSpecificOutput has the hookEventName %.40q; make it %q", name, p.event))
 	}
-	p.answer.Context = clip(p.text(o, "additionalContext"), maxContext)
+	p.answer.Context = Clip(p.text(o, "additionalContext"), MaxContext)
 	switch p.event {
 	case hooks.PreToolUse, hooks.PreSkillShellCommand:
 		p.readCall(o)
@@ -117,7 +126,7 @@ func (p *parser) decide(d hooks.Decision, reason string) {
 	if d == hooks.Deny {
 		reason = cmp.Or(reason, p.stderr)
 	}
-	p.answer.Add(verdict(d, reason))
+	p.answer.Add(Verdict(d, reason))
 }
 
 // checkTypes holds the fields that are passed on to the protocol's types. The
@@ -170,4 +179,17 @@ func take(o hooks.Object, key string) []byte {
 	raw := o[key]
 	delete(o, key)
 	return raw
+}
+
+// Verdict returns a script hook's verdict.
+func Verdict(d hooks.Decision, reason string) hooks.Verdict {
+	return hooks.Verdict{Decision: d, Reason: cmp.Or(Clip(reason, MaxReason), "the hook gave no reason")}
+}
+
+// Clip makes a script's output a text of bounded length.
+func Clip(text string, limit int) string {
+	if text = strings.TrimSpace(text); len(text) > limit {
+		return strings.ToValidUTF8(text[:limit], "") + "... (the rest is cut off)"
+	}
+	return strings.ToValidUTF8(text, "\uFFFD")
 }

@@ -1,28 +1,34 @@
-package claude
+package wire
 
 import (
 	"cmp"
-	"maps"
+	"encoding/json"
 	"slices"
 	"strings"
 
-	"github.com/hookharness/harness/adapters/frontend"
-	"github.com/hookharness/harness/adapters/internal/payload"
 	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/mask"
+	"github.com/hookharness/harness/hooks/protocol"
 )
 
-// refusal is the exit status by which a hook stops what was about to happen.
-const refusal = 2
+// Refusal is the exit status by which a hook stops what was about to happen.
+const Refusal = 2
 
-// askNote is for the model, which gets an ask's reason as an error where
+// AskNote is for the model, which gets an ask's reason as an error where
 // Claude Code has nobody to ask.
-const askNote = "This needs the user's approval. Without it, tell the user what you wanted to do; do not work around it."
+const AskNote = "This needs the user's approval. Without it, tell the user what you wanted to do; do not work around it."
 
 const rewriteNote = "harness: a hook rewrites this command, and Claude Code cannot change a command " +
 	"in the text of a skill. Run it with the Bash tool instead."
 
-// Encode words an answer in the hook protocol.
-func (Frontend) Encode(e *hooks.Event, a hooks.Answer) frontend.Reply {
+// Reply is an answer as a hook's process gives it.
+type Reply struct {
+	Stdout, Stderr []byte
+	Status         int
+}
+
+// Write words the answer to an event.
+func Write(e *hooks.Event, a hooks.Answer) Reply {
 	name := cmp.Or(e.Name, hooks.PreToolUse)
 	if name == hooks.WorktreeCreate || name == hooks.WorktreeRemove {
 		return encodeWorktree(name, a)
@@ -31,14 +37,14 @@ func (Frontend) Encode(e *hooks.Event, a hooks.Answer) frontend.Reply {
 		return encodeSkillCommand(e, a)
 	}
 	out := newOutput(name, a)
-	var reply frontend.Reply
+	var reply Reply
 	if out.decide(a) {
-		reply.Status, reply.Stderr = refusal, []byte(a.Reason()+"\n")
+		reply.Status, reply.Stderr = Refusal, []byte(a.Reason()+"\n")
 	}
 	reply.Stdout = out.bytes()
 	switch {
 	case reply.Status != 0:
-	case !showsMessage(name) && a.Message != "" && slices.ContainsFunc(a.Verdicts, func(v hooks.Verdict) bool { return v.Failed }):
+	case !protocol.Describe(name).ShowsMessage && a.Message != "" && slices.ContainsFunc(a.Verdicts, func(v hooks.Verdict) bool { return v.Failed }):
 		reply.Status, reply.Stderr = 1, []byte(a.Message+"\n")
 		if len(out.top) == 1 {
 			reply.Stdout = nil // beside JSON, the status would not count
@@ -50,26 +56,26 @@ func (Frontend) Encode(e *hooks.Event, a hooks.Answer) frontend.Reply {
 }
 
 // encodeWorktree prints no JSON: Claude Code would take it for the path.
-func encodeWorktree(name string, a hooks.Answer) frontend.Reply {
+func encodeWorktree(name string, a hooks.Answer) Reply {
 	switch {
 	case a.Decision() == hooks.Deny:
-		return frontend.Reply{Status: 1, Stderr: []byte(a.Reason() + "\n")}
+		return Reply{Status: 1, Stderr: []byte(a.Reason() + "\n")}
 	case name == hooks.WorktreeCreate && a.Output != "":
-		return frontend.Reply{Stdout: []byte(strings.TrimRight(a.Output, "\n") + "\n")}
+		return Reply{Stdout: []byte(strings.TrimRight(a.Output, "\n") + "\n")}
 	}
-	return frontend.Reply{}
+	return Reply{}
 }
 
 // encodeSkillCommand refuses a skill's inline command unless the hooks let it
 // run as it is. Claude Code can neither ask about it, put it off nor change it.
-func encodeSkillCommand(e *hooks.Event, a hooks.Answer) frontend.Reply {
+func encodeSkillCommand(e *hooks.Event, a hooks.Answer) Reply {
 	a.Context, a.Specific = "", nil // these belong to a tool call
-	reply := frontend.Reply{Stdout: newOutput(hooks.PreSkillShellCommand, a).bytes()}
+	reply := Reply{Stdout: newOutput(hooks.PreSkillShellCommand, a).bytes()}
 	switch {
 	case a.Decision() >= hooks.Ask:
-		reply.Status, reply.Stderr = refusal, []byte(a.Reason()+"\n")
+		reply.Status, reply.Stderr = Refusal, []byte(a.Reason()+"\n")
 	case a.Input != nil && a.Input.String("command") != e.Command:
-		reply.Status, reply.Stderr = refusal, []byte(rewriteNote+"\n")
+		reply.Status, reply.Stderr = Refusal, []byte(rewriteNote+"\n")
 	}
 	return reply
 }
@@ -98,10 +104,10 @@ func newOutput(event string, a hooks.Answer) output {
 // withoutNulls copies an object. One null field makes Claude Code drop the
 // whole answer.
 func withoutNulls(o hooks.Object) hooks.Object {
-	clone := payload.Clone(o)
-	for key := range maps.Keys(o) {
-		if !payload.Has(o, key) {
-			delete(clone, key)
+	clone := hooks.Object{}
+	for key, value := range o {
+		if len(value) > 0 && string(value) != "null" {
+			clone[key] = value
 		}
 	}
 	return clone
@@ -124,7 +130,7 @@ func (o output) decide(a hooks.Answer) (refuse bool) {
 		return decision == hooks.Deny
 	case o.event == hooks.PermissionRequest:
 		o.decidePermission(a)
-	case decision == hooks.Deny && takesBlock(o.event) && !o.empty():
+	case decision == hooks.Deny && protocol.Describe(o.event).TakesBlock && !o.empty():
 		o.top.Set("decision", "block")
 		o.top.Set("reason", a.Reason())
 	case decision == hooks.Deny && o.event != hooks.SessionStart:
@@ -144,7 +150,7 @@ func (o output) decideCall(a hooks.Answer) {
 		return
 	}
 	if decision == hooks.Ask {
-		reason = payload.Printable(reason) + "\n" + askNote
+		reason = mask.Printable(reason) + "\n" + AskNote
 	}
 	o.specific.Set("permissionDecision", decision)
 	o.specific.Set("permissionDecisionReason", reason)
@@ -154,8 +160,9 @@ func (o output) decideCall(a hooks.Answer) {
 // fields of a script's decision if that is the one that won.
 func (o output) decidePermission(a hooks.Answer) {
 	decision := a.Decision()
-	var r payload.Reader
-	fields := withoutNulls(r.Object(o.specific, "decision"))
+	var given hooks.Object
+	_ = json.Unmarshal(o.specific["decision"], &given) // there may be none
+	fields := withoutNulls(given)
 	if fields.String("behavior") != decision.String() {
 		clear(fields)
 	}
@@ -180,26 +187,5 @@ func (o output) bytes() []byte {
 		o.specific.Set("hookEventName", o.event)
 		o.top.Set("hookSpecificOutput", o.specific)
 	}
-	return append(payload.Marshal(o.top), '\n')
-}
-
-// takesBlock reports whether the event's JSON answer can hold a refusal beside context.
-func takesBlock(event string) bool {
-	switch event {
-	case hooks.PostToolUse, "PostToolUseFailure", "PostToolBatch", hooks.UserPromptSubmit, "UserPromptExpansion",
-		hooks.Stop, "SubagentStop":
-		return true
-	}
-	return false
-}
-
-// showsMessage reports whether the user is sure to see the event's systemMessage.
-// On the others, a failed hook is reported by its exit status.
-func showsMessage(event string) bool {
-	switch event {
-	case hooks.PreToolUse, hooks.PostToolUse, "PostToolUseFailure", hooks.PermissionRequest, hooks.UserPromptSubmit,
-		hooks.SessionStart, hooks.Stop:
-		return true
-	}
-	return false
+	return append(hooks.Marshal(o.top), '\n')
 }
