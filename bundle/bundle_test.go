@@ -88,7 +88,7 @@ func TestAProposedEntryGoesWithWhatItBacksUp(t *testing.T) {
 		{"settings.skip = ['permissions.deny']", "claude", ""},
 	} {
 		got := ""
-		for _, e := range render(t, c[0], Target{Frontend: c[1]}).Proposal {
+		for _, e := range render(t, c[0], Target{Frontend: c[1], NoBackups: c[1] == "omp"}).Proposal {
 			if e.Label == all || e.Label == dot {
 				got += e.Label
 			}

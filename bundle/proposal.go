@@ -86,7 +86,7 @@ func (s *Set) barred(b *Bundle, t Target, table *hooks.Table) map[string]bool {
 
 func (s *Set) holds(spec settingSpec, t Target) bool {
 	hookIsOn := spec.Hook == "" || s.Enabled(spec.Hook)
-	fitsFrontend := spec.Frontends.covers(t.Frontend) && (t.BacksUp || !spec.Backup)
+	fitsFrontend := spec.Frontends.covers(t.Frontend) && (!t.NoBackups || !spec.Backup)
 	return hookIsOn && fitsFrontend && s.inPreset(spec.Presets)
 }
 

@@ -28,8 +28,8 @@ type Target struct {
 	SkillsDir string
 	Plugins   PluginSupport
 	Layout    hooks.Layout
-	// BacksUp is set if a deny rule in the settings can back up a guard without hiding the guard's reason.
-	BacksUp bool
+	// NoBackups is set if a deny rule in the settings cannot back up a guard, or would hide the guard's reason.
+	NoBackups bool
 	// Projects is what the projects need whose hooks this root runs.
 	Projects hooks.Needs
 }

@@ -31,7 +31,7 @@ func (r Root) Target() bundle.Target {
 	return bundle.Target{
 		Frontend: f.Name, Project: r.Repo != "", Root: r.Root,
 		Events: f.Events, MaxDeadline: f.MaxDeadline, SkillsDir: f.SkillsDir, Plugins: f.Plugins,
-		Layout: f.Layout, BacksUp: f.Can.Rules == frontend.RulesAfterHooks,
+		Layout: f.Layout, NoBackups: f.Can.Rules != frontend.RulesAfterHooks,
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/protocol/wire"
 	"github.com/hookharness/harness/settings"
 	"github.com/hookharness/harness/stamp"
 )
@@ -152,7 +153,7 @@ func TestWhenTheBinaryCannotRun(t *testing.T) {
 			}
 		}
 		for _, req.Table.Block = range []bool{false, true} {
-			refused := fire(t, req, hooks.PreToolUse).Status == refusal
+			refused := fire(t, req, hooks.PreToolUse).Status == wire.Refusal
 			if native := newHandler(req, hooks.PreToolUse).OnFailure == "block"; refused != req.Table.Block || native != refused {
 				t.Errorf("%s, block %v: refused %v, onFailure %v", name, req.Table.Block, refused, native)
 			}

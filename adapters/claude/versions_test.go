@@ -5,13 +5,15 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/hookharness/harness/hooks/protocol"
 )
 
 func sorted(names []string) []string { return slices.Sorted(slices.Values(names)) }
 
 func TestEveryEventHasAFirstVersion(t *testing.T) {
-	if got := slices.Sorted(maps.Keys(firstVersion)); !slices.Equal(got, sorted(events)) {
-		t.Errorf("got %v, want %v", got, sorted(events))
+	if got := slices.Sorted(maps.Keys(firstVersion)); !slices.Equal(got, sorted(protocol.EventNames())) {
+		t.Errorf("got %v, want %v", got, sorted(protocol.EventNames()))
 	}
 }
 
@@ -25,10 +27,10 @@ func TestEventsIn(t *testing.T) {
 		"1.0.37":                  nil,
 		"2.0.56":                  early,
 		"2.1.63":                  slices.Concat(early, later),
-		Frontend{}.Facts().Tested: events,
-		"10.0.0":                  events,
-		"":                        events,
-		"dev":                     events,
+		Frontend{}.Facts().Tested: protocol.EventNames(),
+		"10.0.0":                  protocol.EventNames(),
+		"":                        protocol.EventNames(),
+		"dev":                     protocol.EventNames(),
 	} {
 		if got := (Frontend{}).EventsIn(version); !slices.Equal(sorted(got), sorted(want)) {
 			t.Errorf("%q: got %v, want %v", version, got, want)
