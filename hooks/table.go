@@ -72,6 +72,13 @@ type Choice struct {
 	Preset string
 }
 
+// Overrides reports whether the user's [rules] or a repository's names a rule.
+func (t *Table) Overrides(id string) bool {
+	_, byUser := t.Rules[id]
+	_, byProject := t.ProjectRules[id]
+	return byUser || byProject
+}
+
 // overrideIn returns the override of the rule, or else of the rule that it was split from.
 func (r Rule) overrideIn(rules map[string]Decision) (Decision, bool) {
 	for _, id := range [...]string{r.ID, r.SplitFrom} {

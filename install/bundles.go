@@ -35,7 +35,9 @@ func installedBundles(st *stamp.Stamp, table *hooks.Table) []BundleStatus {
 			b.Version, dir = st.Sources.Program.Version, ""
 		}
 		for _, h := range filter(table.Hooks, func(h hooks.Hook) bool { return hooks.InFolder(h.Dir) == dir }) {
-			b.HooksOn = append(b.HooksOn, h.Name)
+			if h.Policies == nil || h.Policies.Owner == hooks.OwnerBundle {
+				b.HooksOn = append(b.HooksOn, h.Name)
+			}
 		}
 		if i := slices.IndexFunc(table.Bundles, func(t hooks.Bundle) bool { return t.Name == source.Name }); i >= 0 {
 			b.HooksOn = append(b.HooksOn, table.Bundles[i].Native...)

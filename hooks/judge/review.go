@@ -46,8 +46,7 @@ func Review(call *hooks.Call, doubts []hooks.Verdict) []hooks.Verdict {
 // undecided reports whether the judge's opinion of a doubt would count: the
 // user has neither switched the hook off nor settled the rule in the config.
 func undecided(call *hooks.Call, doubt hooks.Verdict) bool {
-	_, settled := call.Table.Rules[doubt.Rule]
-	return !settled && !slices.Contains(call.Muted, call.Hook.Name)
+	return !call.Table.Overrides(doubt.Rule) && !slices.Contains(call.Muted, call.Hook.Name)
 }
 
 func consult(call *hooks.Call, doubts []hooks.Verdict) (map[string]float64, error) {

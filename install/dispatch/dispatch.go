@@ -91,7 +91,7 @@ func standDown(m *install.Machine, root install.Root, e *hooks.Event) hooks.Answ
 
 func run(m *install.Machine, root install.Root, table *hooks.Table, e *hooks.Event) (hooks.Answer, *scriptRuns) {
 	if e.Session == hooks.ProbeSession {
-		table = builtins(table)
+		table = ForProbe(table)
 	} else {
 		var release func()
 		table, release = withProjects(m, root, table, e)
@@ -114,11 +114,19 @@ func run(m *install.Machine, root install.Root, table *hooks.Table, e *hooks.Eve
 	return d.Dispatch(context.Background(), e), runs
 }
 
-// builtins leaves out a table's scripts and rules. They cannot know that a call
-// of doctor's is a test: they would record it, or refuse it by the team's own policy.
-func builtins(table *hooks.Table) *hooks.Table {
+// ForProbe returns what of a table answers doctor's test calls. Scripts, rules and policies
+// cannot know that a call is a test: they would record it, or refuse it by the team's own rules.
+func ForProbe(table *hooks.Table) *hooks.Table {
 	rest := *table
-	rest.Hooks = slices.DeleteFunc(slices.Clone(table.Hooks), func(h hooks.Hook) bool { return h.Run != hooks.RunBuiltin })
+	rest.Hooks = nil
+	for _, h := range table.Hooks {
+		if h.Policies != nil {
+			h.On = nil // its exceptions still hold
+		}
+		if h.Run == hooks.RunBuiltin {
+			rest.Hooks = append(rest.Hooks, h)
+		}
+	}
 	return &rest
 }
 

@@ -128,8 +128,8 @@ func (r *Report) sendCalls(ctx context.Context, m *install.Machine, root install
 
 // refusal finds a command that a guard of the table must refuse.
 func refusal(ctx context.Context, m *install.Machine, root install.Root, table *hooks.Table) (command, guard string) {
-	guards := *table
-	guards.Hooks = slices.DeleteFunc(slices.Clone(table.Hooks), func(h hooks.Hook) bool { return !dispatch.IsGuard(h.Name) })
+	guards := *dispatch.ForProbe(table)
+	guards.Hooks = slices.DeleteFunc(guards.Hooks, func(h hooks.Hook) bool { return !dispatch.IsGuard(h.Name) })
 	for _, command := range refusable {
 		if answer := dispatch.New(m, root, &guards).Dispatch(ctx, dispatch.ShellCall(command, m.Cwd)); answer.Decision() == hooks.Deny {
 			return command, answer.Winning()[0].Hook

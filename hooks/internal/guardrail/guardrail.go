@@ -90,7 +90,7 @@ func run(call *hooks.Call) (hooks.Answer, error) {
 func (r *evaluation) resolveDoubts() {
 	var open []hooks.Verdict
 	for _, v := range r.doubts.Verdicts {
-		if _, settled := r.call.Table.Rules[v.Rule]; settled {
+		if r.call.Table.Overrides(v.Rule) {
 			r.answer.Add(v)
 		} else {
 			open = append(open, v)
