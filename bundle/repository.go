@@ -142,7 +142,7 @@ func decisions(rules map[string]string) map[string]hooks.Decision {
 	return all
 }
 
-// scriptsDigest sums what a bundle's hooks run with: the files in its folder, and its options.
+// scriptsDigest sums what a bundle's hooks run with: its manifest, the files in its folder, and its options.
 func (s *Set) scriptsDigest(b *Bundle, p part, t Target) string {
 	var listing strings.Builder
 	for _, f := range p.files {
@@ -153,11 +153,13 @@ func (s *Set) scriptsDigest(b *Bundle, p part, t Target) string {
 		if f.From == "" {
 			sum = stamp.Sum(f.Data)
 		}
-		fmt.Fprintln(&listing, sum, f.Path)
+		fmt.Fprintln(&listing, sum, hooks.InFolder(f.Path))
 	}
 	if listing.Len() == 0 {
 		return ""
 	}
+	manifest, _ := b.lookUp(manifestName) // a plugin has its own among the files
+	fmt.Fprintln(&listing, manifest.SHA256)
 	options, _ := json.Marshal(s.Config.Options[b.Source.Name]) // they were checked to fit JSON
 	return stamp.Sum(append(options, listing.String()...))
 }

@@ -149,38 +149,33 @@ func (t *Table) IsStricterThan(user *Table) bool {
 }
 
 // Has reports whether the table runs the very same hook as a row of another
-// table: the name alone is not enough, and a script must have the same files.
+// table: the name alone is not enough, and a script's bundle must be the same.
 func (t *Table) Has(h Hook, from *Table) bool {
 	if from.Repository && h.Name == PolicyName(OwnerUser, "") {
 		return true // it is a copy for where the user has no root, and may be out of date
 	}
-	sameFiles := false
-	if theirs, ok := from.bundleOf(h); ok {
-		ours, _ := t.bundleOf(h)
-		sameFiles = theirs.Digest != "" && ours.Digest == theirs.Digest
-		if sameFiles && slices.Contains(ours.Native, h.Name) {
-			return true
-		}
+	if h.Run == RunBuiltin {
+		return slices.ContainsFunc(t.Hooks, func(own Hook) bool {
+			sameTerms := bytes.Equal(own.Options, h.Options) && reflect.DeepEqual(own.Policies, h.Policies)
+			return own.Name == h.Name && sameTerms
+		})
 	}
-	return slices.ContainsFunc(t.Hooks, func(own Hook) bool {
-		if own.Name != h.Name || own.Run != h.Run {
-			return false
-		}
-		if h.Run == RunBuiltin {
-			return bytes.Equal(own.Options, h.Options) && reflect.DeepEqual(own.Policies, h.Policies)
-		}
-		return sameFiles && reflect.DeepEqual(own, h)
-	})
+	theirs, ours := from.bundleOf(h), t.bundleOf(h)
+	if theirs.Digest == "" || ours.Digest != theirs.Digest {
+		return false
+	}
+	hasRow := slices.ContainsFunc(t.Hooks, func(own Hook) bool { return own.Name == h.Name })
+	return hasRow || slices.Contains(ours.Native, h.Name)
 }
 
-// bundleOf returns the table's bundle whose folder a row names.
-func (t *Table) bundleOf(h Hook) (Bundle, bool) {
+// bundleOf returns the table's bundle whose folder a row names, or the zero value.
+func (t *Table) bundleOf(h Hook) Bundle {
 	for _, b := range t.Bundles {
 		if InFolder(h.Dir) == b.Name {
-			return b, true
+			return b
 		}
 	}
-	return Bundle{}, false
+	return Bundle{}
 }
 
 // hostOf returns the host as a hook sees it: a project's hook has its files in the project's root.

@@ -9,90 +9,27 @@ import (
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/git"
+	"github.com/hookharness/harness/install/internal/live"
 	"github.com/hookharness/harness/install/internal/store"
 	"github.com/hookharness/harness/stamp"
 )
 
 // Frontends load a project's own files unreliably in sub-folders and linked
 // worktrees, so the user's root "carries" a project: its dispatch runs the
-// project's table too. This file finds those projects, and keeps the user's
-// registration wide enough for them.
-
-// AppliedProject is an installed project root, and the working tree for which it was found.
-type AppliedProject struct {
-	Root Root
-	Tree git.Repo
-}
-
-// ProjectsAt returns the project installs that hold in any of the directories:
-// those of each repository around them. It starts no process.
-func (m *Machine) ProjectsAt(f adapters.Frontend, dirs ...string) (found []AppliedProject) {
-	installed := m.projectRoots(f)
-	if len(installed) == 0 {
-		return nil
-	}
-	for _, tree := range repositoriesAround(dirs...) {
-		if root, ok := rootFor(tree, installed); ok {
-			found = append(found, AppliedProject{root, tree})
-		}
-	}
-	return found
-}
+// project's table too. This file keeps the user's registration wide enough for that.
 
 // projectRoots lists the project installs of a frontend that the user has applied on this machine.
 func (m *Machine) projectRoots(f adapters.Frontend) (roots []Root) {
-	name := f.Facts().Name
-	for _, entry := range m.store().Indexed() {
-		if entry.Repo != "" && entry.Frontend == name {
-			roots = append(roots, m.RootAt(f, entry.Path, true))
-		}
+	for _, r := range m.Live().ProjectRoots(f) {
+		roots = append(roots, Root(r))
 	}
 	return roots
 }
 
-// repositoriesAround lists one working tree of each repository that holds a directory, the innermost first.
-func repositoriesAround(dirs ...string) (trees []git.Repo) {
-	for _, dir := range slices.Compact(dirs) {
-		for filepath.IsAbs(dir) {
-			tree, found := git.Find(dir)
-			if !found {
-				break
-			}
-			isKnown := slices.ContainsFunc(trees, func(t git.Repo) bool { return sameFile(t.CommonDir, tree.CommonDir) })
-			if !isKnown {
-				trees = append(trees, tree)
-			}
-			if tree.Top == "/" {
-				break
-			}
-			dir = filepath.Dir(tree.Top)
-		}
-	}
-	return trees
-}
-
-// rootFor picks a working tree's own install, or else that of another worktree of its repository.
-func rootFor(tree git.Repo, installed []Root) (Root, bool) {
-	for _, r := range installed {
-		if r.Repo == tree.Top || sameFile(r.Repo, tree.Top) {
-			return r, true
-		}
-	}
-	var others []Root
-	for _, r := range installed {
-		other, found := git.Find(r.Repo)
-		if !found || other.Top != r.Repo || !sameFile(other.CommonDir, tree.CommonDir) {
-			continue
-		}
-		if !other.Linked() {
-			return r, true
-		}
-		others = append(others, r)
-	}
-	if len(others) == 0 {
-		return Root{}, false
-	}
-	return others[0], true
+// appliedIn returns the project install that holds in a working tree.
+func (m *Machine) appliedIn(tree git.Repo, f adapters.Frontend) (Root, bool) {
+	r, found := live.RootFor(tree, m.Live().ProjectRoots(f))
+	return Root(r), found
 }
 
 // UserRoot returns the user's root of the same frontend.

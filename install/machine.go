@@ -15,9 +15,11 @@ import (
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/bundle"
 	"github.com/hookharness/harness/install/internal/evidence"
+	"github.com/hookharness/harness/install/internal/live"
 	"github.com/hookharness/harness/install/internal/store"
 	"github.com/hookharness/harness/settings"
 	"github.com/hookharness/harness/stamp"
+	"github.com/hookharness/harness/stamp/safefs"
 )
 
 // Machine is the user's environment and the running program.
@@ -93,7 +95,7 @@ func (m *Machine) store() store.Store { return store.Store{Dir: m.StateDir()} }
 
 // Evidence returns what is recorded while a root's hooks run.
 func (m *Machine) Evidence(r Root) evidence.Records {
-	return evidence.Records{Store: m.store(), Root: r.key(), Prepare: m.CreateStateDir}
+	return m.Live().Evidence(live.Root(r))
 }
 
 // Abbreviate spells a path for people, with ~ for the home.
@@ -195,7 +197,4 @@ func (m *Machine) loadConfig(source stamp.Source) (*settings.Config, error) {
 	return m.overUsers(config)
 }
 
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
+func exists(path string) bool { return safefs.Exists(path) }

@@ -97,11 +97,7 @@ func isTransient(path string) bool {
 		strings.HasSuffix(dir, "-d") && len(filepath.Base(dir)) == 64+len("-d")
 }
 
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
-}
+func sameFile(a, b string) bool { return safefs.SameFile(a, b) }
 
 // isOlder reports whether both versions are releases, and a is the earlier.
 func isOlder(a, b string) bool {

@@ -10,6 +10,7 @@ import (
 	"github.com/hookharness/harness/hooks/git"
 	"github.com/hookharness/harness/hooks/mask"
 	"github.com/hookharness/harness/hooks/shell"
+	"github.com/hookharness/harness/install/internal/live"
 	"github.com/hookharness/harness/stamp"
 )
 
@@ -17,7 +18,7 @@ import (
 // around it: that one declares hooks which are not applied, or that its install has drifted.
 func (m *Machine) ProjectWarning(f adapters.Frontend, dir string) string {
 	var warnings []string
-	for _, tree := range repositoriesAround(dir) {
+	for _, tree := range live.RepositoriesAround(dir) {
 		if sameFile(tree.Top, m.Home) {
 			continue
 		}
@@ -30,7 +31,7 @@ func (m *Machine) ProjectWarning(f adapters.Frontend, dir string) string {
 
 func (m *Machine) repositoryWarning(f adapters.Frontend, tree git.Repo) string {
 	own := m.RootAt(f, filepath.Join(tree.Top, f.Facts().ProjectDir), true)
-	applied, isApplied := rootFor(tree, m.projectRoots(f))
+	applied, isApplied := m.appliedIn(tree, f)
 	var st *stamp.Stamp
 	if isApplied {
 		st = m.recall(applied).stamp
@@ -64,17 +65,6 @@ func (m *Machine) carriedWarning(r Root, st *stamp.Stamp) string {
 		return m.Warning(r)
 	}
 	return ""
-}
-
-// RunsProject reports whether the user's root can run all the hooks of an installed project.
-func (m *Machine) RunsProject(r Root) bool {
-	user := m.UserRoot(r)
-	users, userErr := user.ReadTable()
-	table, err := r.ReadTable()
-	if userErr != nil || err != nil {
-		return false
-	}
-	return users.CanRun(table) && exists(user.Binary())
 }
 
 // differs reports whether a worktree's config or bundles are not those that a stamp was made from.
@@ -130,7 +120,7 @@ func (m *Machine) covering(r Root) Root {
 	if !found {
 		return r
 	}
-	applied, ok := rootFor(tree, m.projectRoots(r.Frontend))
+	applied, ok := m.appliedIn(tree, r.Frontend)
 	if !ok || sameFile(applied.Repo, r.Repo) || !m.RunsProject(applied) {
 		return r
 	}

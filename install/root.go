@@ -11,6 +11,7 @@ import (
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/bundle"
 	"github.com/hookharness/harness/hooks/git"
+	"github.com/hookharness/harness/install/internal/live"
 	"github.com/hookharness/harness/install/internal/store"
 	"github.com/hookharness/harness/settings/suggest"
 	"github.com/hookharness/harness/stamp"
@@ -35,7 +36,7 @@ func (r Root) Target() bundle.Target {
 	}
 }
 
-func (r Root) key() store.Root { return store.Root{Frontend: r.Name(), Path: r.Root, Repo: r.Repo} }
+func (r Root) key() store.Root { return live.Root(r).Key() }
 
 func (r Root) abs(rel string) string { return filepath.Join(r.Root, rel) }
 
@@ -60,11 +61,7 @@ func FrontendNames() []string {
 
 // RootAt describes a folder as a root of a frontend.
 func (m *Machine) RootAt(f adapters.Frontend, path string, project bool) Root {
-	r := Root{Frontend: f, Site: frontend.Site{Env: m.Env, Root: path, Layout: f.Facts().Layout}}
-	if project {
-		r.Repo = filepath.Dir(path)
-	}
-	return r
+	return Root(m.Live().RootAt(f, path, project))
 }
 
 // Candidates returns every root that a selection can mean, whatever the config

@@ -238,16 +238,3 @@ func (m *Machine) replan(p *Plan) (*Plan, error) {
 	m.fill(fresh)
 	return fresh, refusal(errors.Join(fresh.problems...), fresh)
 }
-
-// ServedByAnother reports whether a session belongs to another installed root
-// that shares this one's settings file. The frontend calls both, and one is enough.
-func (m *Machine) ServedByAnother(r Root) bool {
-	facts, active := r.Frontend.Facts(), r.Frontend.Root(m.Env)
-	if r.Repo != "" || r.Root == active || len(facts.Adapters) > 0 {
-		return false
-	}
-	settings := facts.SettingsFiles[0]
-	other := m.RootAt(r.Frontend, active, false)
-	isShared := sameFile(r.abs(settings), other.abs(settings)) && !sameFile(r.Root, active)
-	return isShared && isProgram(other.Binary()) && exists(other.abs(stamp.Name))
-}

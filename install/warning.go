@@ -32,13 +32,13 @@ func (m *Machine) SessionRoots(sel Selection) ([]Root, error) {
 }
 
 // SessionWarning is the warning that a root gives about itself. A project
-// relies on the user's root, so it also gives UnheardWarning.
+// relies on the user's root, so it also gives unheardWarning.
 func (m *Machine) SessionWarning(r Root) string {
-	return strings.TrimSpace(m.Warning(r) + "\n" + m.UnheardWarning(r))
+	return strings.TrimSpace(m.Warning(r) + "\n" + m.unheardWarning(r))
 }
 
-// UnheardWarning lets a project speak for a user's root that may have lost the registration to speak with.
-func (m *Machine) UnheardWarning(r Root) string {
+// unheardWarning lets a project speak for a user's root that may have lost the registration to speak with.
+func (m *Machine) unheardWarning(r Root) string {
 	user := m.UserRoot(r)
 	if r.Repo == "" || !exists(user.Binary()) {
 		return ""

@@ -17,9 +17,6 @@ import (
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
-// DriftHook is the name of the hook that session-start runs.
-const DriftHook = "install-drift"
-
 // Direct runs one hook of the current config, installed or not, enabled or
 // not, and answers in the hook protocol. The event is in the format of the
 // frontend called format, or of the protocol if that is "".
@@ -42,7 +39,7 @@ func Direct(m *install.Machine, name, format string, sel install.Selection, stdi
 	if !ok {
 		decoder = adapters.Protocol()
 	}
-	e := read(m, decoder, stdin)
+	sender, e := m.Live().Read(decoder, stdin)
 	if on := table.Hooks[0].On; e.Name == "" || e.Err != nil && !slices.Contains(on, e.Name) {
 		e.Name = on[max(0, slices.Index(on, hooks.PreToolUse))]
 	}
@@ -58,6 +55,9 @@ func Direct(m *install.Machine, name, format string, sel install.Selection, stdi
 		if err := set.Unpack(root.Target(), d.Host.Root); err != nil {
 			return frontend.Reply{}, err
 		}
+	}
+	if sender.Borrows {
+		return sender.Encode(e, d.Dispatch(context.Background(), e)), nil
 	}
 	if format != "" { // as from the frontend, so the matcher counts
 		return adapters.Protocol().Encode(e, d.Dispatch(context.Background(), e)), nil

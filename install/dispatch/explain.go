@@ -7,9 +7,9 @@ import (
 
 	"github.com/hookharness/harness/bundle"
 	"github.com/hookharness/harness/hooks"
-	"github.com/hookharness/harness/hooks/guards"
 	"github.com/hookharness/harness/hooks/shell"
 	"github.com/hookharness/harness/install"
+	"github.com/hookharness/harness/install/internal/live"
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
@@ -81,7 +81,7 @@ func Explain(m *install.Machine, sel install.Selection, command, cwd string) (*E
 	d := Rehearsal(m, root, set, func(name string) bool { return !hooks.IsPolicyName(name) || set.Enabled(name) })
 	enabled := set.Table(root.Target(), set.Enabled)
 	for _, l := range layers {
-		d.Table, enabled = l.over(d.Table), l.over(enabled)
+		d.Table, enabled = l.Over(d.Table), l.Over(enabled)
 	}
 	table := d.Table
 	table.Hooks = slices.DeleteFunc(table.Hooks, func(h hooks.Hook) bool { return !IsGuard(h.Name) || !h.Matches(e) })
@@ -117,7 +117,7 @@ func Explain(m *install.Machine, sel install.Selection, command, cwd string) (*E
 
 // configuredAt is configured, with the layers of the repositories around a call. With
 // --project the layer is the repository's config as it stands, and else as it was applied.
-func configuredAt(m *install.Machine, sel install.Selection, e *hooks.Event) (install.Root, *bundle.Set, []layer, error) {
+func configuredAt(m *install.Machine, sel install.Selection, e *hooks.Event) (install.Root, *bundle.Set, []live.Layer, error) {
 	root, set, err := configured(m, sel)
 	if err != nil {
 		return root, nil, nil, err
@@ -129,8 +129,9 @@ func configuredAt(m *install.Machine, sel install.Selection, e *hooks.Event) (in
 		}
 		carried := set.Carried()
 		at := hooks.Project{Root: root.Root, Top: root.Repo}
+		layer := live.Layer{Table: carried.Table(root.Target(), carried.Enabled), At: at, Inside: true}
 		users, err := m.Sources()
-		return m.UserRoot(root), users, []layer{{carried.Table(root.Target(), carried.Enabled), at, true}}, err
+		return m.UserRoot(root), users, []live.Layer{layer}, err
 	}
 	if root.Repo != "" {
 		return root, set, nil, nil
@@ -138,21 +139,12 @@ func configuredAt(m *install.Machine, sel install.Selection, e *hooks.Event) (in
 	// With no frontend named, any in which the repository is applied will do.
 	candidates, _ := m.Candidates(sel)
 	for _, candidate := range candidates {
-		if layers := appliedLayers(m, candidate, e); len(layers) > 0 {
+		if layers := m.Live().AppliedLayers(candidate.Frontend, e); len(layers) > 0 {
 			set, err = m.SourcesOf(candidate)
 			return candidate, set, layers, err
 		}
 	}
 	return root, set, nil, nil
-}
-
-func appliedLayers(m *install.Machine, root install.Root, e *hooks.Event) (layers []layer) {
-	for _, project := range m.ProjectsAt(root.Frontend, e.Cwd) {
-		if table, err := project.Root.ReadTable(); err == nil {
-			layers = append(layers, newLayer(m, project, table, e))
-		}
-	}
-	return layers
 }
 
 // scriptsOn names the hooks of a table that are not built in and have a say on a call.
@@ -188,12 +180,6 @@ func Rehearsal(m *install.Machine, root install.Root, set *bundle.Set, chosen fu
 	d := New(m, root, table)
 	d.Host.Direct = true
 	return d
-}
-
-// IsGuard reports whether a hook is built in and does nothing but judge, as a row of policies does.
-func IsGuard(name string) bool {
-	b, ok := guards.Find(name)
-	return hooks.IsPolicyName(name) || ok && len(b.Rules) > 0
 }
 
 // ShellCall returns the event of a shell command that is about to run.

@@ -12,7 +12,17 @@ import (
 
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/install"
+	"github.com/hookharness/harness/install/internal/live"
 )
+
+// Entry is a call that was refused, asked about or judged, with its secrets masked.
+type Entry = live.Entry
+
+// NewEntry returns the entry of an answered event, which has no time yet. It
+// reports false for a call that passed without a judge.
+func NewEntry(frontend string, e *hooks.Event, answer hooks.Answer) (Entry, bool) {
+	return live.NewEntry(frontend, e, answer)
+}
 
 // Filter selects entries of the log. Its zero value selects all.
 type Filter struct {
@@ -33,7 +43,7 @@ type Log struct {
 // ReadLog returns the entries that a filter selects, each with the verdicts that it selects.
 func ReadLog(m *install.Machine, f Filter) (Log, error) {
 	log := Log{Entries: []Entry{}}
-	for line, err := range decisionLog(m).Lines(context.Background()) {
+	for line, err := range m.Live().DecisionLog().Lines(context.Background()) {
 		if err != nil {
 			return log, fmt.Errorf("cannot read the log: %w", err)
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/install"
 	"github.com/hookharness/harness/install/dispatch"
+	"github.com/hookharness/harness/install/internal/live"
 	"github.com/hookharness/harness/stamp"
 )
 
@@ -128,7 +129,7 @@ func (r *Report) sendCalls(ctx context.Context, m *install.Machine, root install
 
 // refusal finds a command that a guard of the table must refuse.
 func refusal(ctx context.Context, m *install.Machine, root install.Root, table *hooks.Table) (command, guard string) {
-	guards := *dispatch.ForProbe(table)
+	guards := *live.ForProbe(table)
 	guards.Hooks = slices.DeleteFunc(guards.Hooks, func(h hooks.Hook) bool { return !dispatch.IsGuard(h.Name) })
 	for _, command := range refusable {
 		if answer := dispatch.New(m, root, &guards).Dispatch(ctx, dispatch.ShellCall(command, m.Cwd)); answer.Decision() == hooks.Deny {

@@ -1,4 +1,4 @@
-package dispatch
+package live
 
 import (
 	"io/fs"
@@ -8,13 +8,12 @@ import (
 	"sync"
 
 	"github.com/hookharness/harness/adapters"
-	"github.com/hookharness/harness/install"
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
 // controlTest returns a test of whether a path steers harness or any of the
 // frontends, as it is written or as the far end of a dotfiles link.
-func controlTest(m *install.Machine, root install.Root) func(path string) bool {
+func (m Home) controlTest(root Root) func(path string) bool {
 	ours := sync.OnceValue(func() []string { return append(m.OwnPaths(), filepath.Join(root.Root, root.Layout.Folder())) })
 	steers := func(path string) bool {
 		return slices.ContainsFunc(ours(), func(dir string) bool { return safefs.Within(dir, path) }) ||
@@ -36,7 +35,7 @@ func controlTest(m *install.Machine, root install.Root) func(path string) bool {
 
 // usersOwnTest returns a test of whether a resolved path lies in a frontend's
 // root, or is where a link in a root, or the instructions in the home, lead.
-func usersOwnTest(m *install.Machine) func(path string) bool {
+func (m Home) usersOwnTest() func(path string) bool {
 	return func(path string) bool {
 		own := []string{filepath.Join(m.Home, "CLAUDE.md"), filepath.Join(m.Home, "AGENTS.md")}
 		for _, f := range adapters.All() {

@@ -1,4 +1,4 @@
-package dispatch
+package live
 
 import (
 	"cmp"
@@ -11,7 +11,6 @@ import (
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/logfile"
 	"github.com/hookharness/harness/hooks/mask"
-	"github.com/hookharness/harness/install"
 )
 
 const (
@@ -77,17 +76,18 @@ func subject(e *hooks.Event) string {
 	return string(input)
 }
 
-func decisionLog(m *install.Machine) logfile.Log {
-	return logfile.Log{Path: filepath.Join(m.StateDir(), "decisions.jsonl")}
+// DecisionLog returns the log of the calls that were stopped or judged.
+func (m Home) DecisionLog() logfile.Log {
+	return logfile.Log{Path: filepath.Join(m.Store.Dir, "decisions.jsonl")}
 }
 
 // record logs an answer. It keeps its failures to itself, since a frontend
 // would take any output for a part of the answer.
-func record(m *install.Machine, frontend string, e *hooks.Event, answer hooks.Answer) {
+func (m Home) record(frontend string, e *hooks.Event, answer hooks.Answer) {
 	entry, notable := NewEntry(frontend, e, answer)
 	if !notable || e.Session == hooks.ProbeSession || m.CreateStateDir() != nil {
 		return
 	}
 	entry.Time = time.Now().UTC().Truncate(time.Millisecond)
-	_ = decisionLog(m).Append(context.Background(), hooks.Marshal(entry))
+	_ = m.DecisionLog().Append(context.Background(), hooks.Marshal(entry))
 }

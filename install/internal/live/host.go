@@ -1,8 +1,9 @@
-package dispatch
+package live
 
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 
 	"github.com/hookharness/harness/adapters"
@@ -11,22 +12,23 @@ import (
 	"github.com/hookharness/harness/hooks/checks"
 	"github.com/hookharness/harness/hooks/guards"
 	"github.com/hookharness/harness/hooks/script"
-	"github.com/hookharness/harness/install"
 )
 
-// New returns a dispatcher for the hooks of a table, as if installed in root.
-func New(m *install.Machine, root install.Root, table *hooks.Table) *hooks.Dispatcher {
+// Dispatcher returns a dispatcher for the hooks of a table, as if installed in root.
+func (m Home) Dispatcher(root Root, table *hooks.Table) *hooks.Dispatcher {
 	host := &hooks.Host{
-		Home: m.Home, Root: root.Root, StateDir: m.StateDir(), CreateStateDir: m.CreateStateDir, Getenv: m.Getenv,
-		Drift: func() string { return m.SessionWarning(root) },
+		Home: m.Home, Root: root.Root, StateDir: m.Store.Dir, CreateStateDir: m.CreateStateDir, Getenv: m.Getenv,
+		Drift: func() string {
+			return strings.TrimSpace(m.Checker.Warning(root) + "\n" + m.Checker.UnheardWarning(root))
+		},
 		SandboxOn: func(cwd string) bool {
 			site := root.Site
 			site.Cwd = cwd
 			return root.Frontend.SandboxOn(site)
 		},
 		LastRequest: func(path string) string { return transcript.LastRequest(path, m.Env) },
-		IsControl:   controlTest(m, root),
-		IsUsersOwn:  usersOwnTest(m),
+		IsControl:   m.controlTest(root),
+		IsUsersOwn:  m.usersOwnTest(),
 	}
 	for _, f := range adapters.All() {
 		host.Frontends = append(host.Frontends, f.Facts().Program)
@@ -35,14 +37,14 @@ func New(m *install.Machine, root install.Root, table *hooks.Table) *hooks.Dispa
 	repair := func(c *hooks.Call) string {
 		repairing.Lock()
 		defer repairing.Unlock()
-		return m.Repair(rootOf(m, root, c.Hook))
+		return m.Checker.Repair(m.rootOf(root, c.Hook))
 	}
 	runChecks := func(c *hooks.Call) (hooks.Answer, error) {
 		return checks.Runner(func() string { return repair(c) })(c)
 	}
 	return &hooks.Dispatcher{
 		Table: table, Host: host, Builtin: guards.Find, Script: scriptRunner(repair), Checks: runChecks,
-		Rewrite: rewriter(m, root.Frontend),
+		Rewrite: m.rewriter(root.Frontend),
 	}
 }
 
@@ -59,7 +61,7 @@ func scriptRunner(repair func(*hooks.Call) string) func(*hooks.Call) (hooks.Answ
 
 // rewriter takes a new input through the frontend's own format and back, so that
 // the guards judge the very call that the frontend will make.
-func rewriter(m *install.Machine, f adapters.Frontend) func(*hooks.Event, hooks.Object) (*hooks.Event, bool) {
+func (m Home) rewriter(f adapters.Speaker) func(*hooks.Event, hooks.Object) (*hooks.Event, bool) {
 	return func(e *hooks.Event, input hooks.Object) (*hooks.Event, bool) {
 		draft := *e
 		draft.Input = input

@@ -1,4 +1,4 @@
-package dispatch
+package live
 
 import (
 	"io"
@@ -8,9 +8,8 @@ import (
 
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/script"
-	"github.com/hookharness/harness/install"
-	"github.com/hookharness/harness/install/dispatch/internal/mailbox"
 	"github.com/hookharness/harness/install/internal/inuse"
+	"github.com/hookharness/harness/install/internal/mailbox"
 )
 
 // SuperviseCommand is the command by which harness calls Supervise, with the frontend's name after it.
@@ -18,24 +17,18 @@ const SuperviseCommand = "supervise-hook"
 
 // supervisor returns the command line that runs a root's hook detached. It names
 // the root's own copy of harness, since the running program may be another.
-func supervisor(root install.Root, frontend string) []string {
+func supervisor(root Root, frontend string) []string {
 	return []string{root.Binary(), SuperviseCommand, frontend}
 }
 
 // Supervise runs one hook for a dispatcher, which may exit first. What then comes
 // of the hook is kept for a later event of its session, and in the health log.
-func Supervise(m *install.Machine, name string, stdin io.Reader, stdout io.Writer) error {
-	root, rootErr := calledRoot(m, name, install.Selection{})
-	if rootErr == nil {
-		release := inuse.ByBackground(root.Root)
-		defer release()
-	}
+func (m Home) Supervise(root Root, stdin io.Reader, stdout io.Writer) error {
+	release := inuse.ByBackground(root.Root)
+	defer release()
 	late, err := script.Supervise(stdin, stdout)
 	if err != nil || late == nil {
 		return err
-	}
-	if rootErr != nil {
-		return rootErr
 	}
 	// After an uninstall there is no table, and nothing must come back that a purge took.
 	table, err := root.ReadTable()
@@ -47,30 +40,30 @@ func Supervise(m *install.Machine, name string, stdin io.Reader, stdout io.Write
 	if late.Run.Fault == "" {
 		late.Run.Took = 0 // it held nothing up, so it was not slow
 	}
-	m.Evidence(rootOf(m, root, late.Hook)).AddRuns(e, late.Hook, []hooks.ScriptRun{late.Run})
-	mailbox.ClearOld(mailFolder(m, root))
+	m.Evidence(m.rootOf(root, late.Hook)).AddRuns(e, late.Hook, []hooks.ScriptRun{late.Run})
+	mailbox.ClearOld(m.mailFolder(root))
 	if late.Context == "" {
 		return nil
 	}
 	if err := m.CreateStateDir(); err != nil {
 		return err
 	}
-	return mailbox.Open(mailFolder(m, root), late.Session).Post(late.Context)
+	return mailbox.Open(m.mailFolder(root), late.Session).Post(late.Context)
 }
 
-func mailFolder(m *install.Machine, root install.Root) string {
+func (m Home) mailFolder(root Root) string {
 	records := m.Evidence(root)
 	return filepath.Join(records.Store.RunDir(records.Root), "mail")
 }
 
 // deliver adds to an answer what hooks in the background have left for the
 // session. That waits for another event if the answer may never reach the model.
-func deliver(m *install.Machine, root install.Root, table *hooks.Table, e *hooks.Event, answer *hooks.Answer) {
+func (m Home) deliver(root Root, table *hooks.Table, e *hooks.Event, answer *hooks.Answer) {
 	goesAhead := e.Err == nil && answer.Decision() <= hooks.Allow && answer.Halt == ""
 	if !goesAhead || !slices.Contains(table.DeliveryEvents(), e.Name) {
 		return
 	}
-	texts := mailbox.Open(mailFolder(m, root), e.Session).Take()
+	texts := mailbox.Open(m.mailFolder(root), e.Session).Take()
 	if len(texts) > 0 {
 		answer.Context = strings.TrimSpace(answer.Context + "\n" + strings.Join(texts, "\n"))
 	}

@@ -1,18 +1,16 @@
-package dispatch
+package live
 
 import (
-	"os"
 	"slices"
 
 	"github.com/hookharness/harness/hooks"
-	"github.com/hookharness/harness/install"
 	"github.com/hookharness/harness/install/internal/inuse"
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
 // holdTable reads a root's table. If the event may run a bundle's programs, no
 // apply changes the root until release is called, which it must be beside an error too.
-func holdTable(root install.Root, e *hooks.Event) (table *hooks.Table, release func(), err error) {
+func holdTable(root Root, e *hooks.Event) (table *hooks.Table, release func(), err error) {
 	table, err = root.ReadTable()
 	needsFiles := func(h hooks.Hook) bool { return h.Run != hooks.RunBuiltin && slices.Contains(h.On, e.Name) }
 	if err == nil && !slices.ContainsFunc(table.Hooks, needsFiles) {
@@ -25,8 +23,6 @@ func holdTable(root install.Root, e *hooks.Event) (table *hooks.Table, release f
 
 // wasUninstalled reports whether a table could not be read because an uninstall
 // has taken it since this call began, together with the copy that is running.
-func wasUninstalled(m *install.Machine, root install.Root, tableErr error) bool {
-	own, isCopy := m.OwnRootOf(root.Frontend)
-	_, binaryErr := os.Lstat(root.Binary())
-	return isCopy && own.Root == root.Root && safefs.Absent(tableErr) && safefs.Absent(binaryErr)
+func wasUninstalled(root Root, tableErr error) bool {
+	return safefs.Absent(tableErr) && !safefs.Exists(root.Binary())
 }
