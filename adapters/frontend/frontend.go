@@ -49,6 +49,8 @@ type Facts struct {
 	// CommonName is set if other tools have a program of the same name, so
 	// that only the frontend's root shows that it is on a machine.
 	CommonName bool
+	// Signature, if not "", is a text that the program prints with its version, and its namesakes do not.
+	Signature string
 	// Can says what it does with a hook's answer.
 	Can Abilities
 }

@@ -31,9 +31,11 @@ func check(env frontend.Env, facts frontend.Facts, limit time.Duration) []fronte
 	if !ok {
 		return nil
 	}
-	found, err := ask(env, program, limit)
+	found, err := ask(env, program, facts.Signature, limit)
 	tested := testedFor(found, facts)
 	switch {
+	case errors.Is(err, errNamesake):
+		return nil
 	case err != nil:
 		return []frontend.Finding{{
 			Code:    "version-unknown",
@@ -63,10 +65,14 @@ func testedFor(found string, facts frontend.Facts) string {
 // Installed returns the frontend's program on PATH, and its version. Either is "" if it cannot be had.
 func Installed(env frontend.Env, facts frontend.Facts) (program, found string) {
 	program, ok := LookPath(env, facts.Program)
-	if ok {
-		found, _ = ask(env, program, patience) // Check reports the error
+	if !ok {
+		return "", ""
 	}
-	return program, found
+	found, err := ask(env, program, facts.Signature, patience)
+	if errors.Is(err, errNamesake) {
+		return "", ""
+	}
+	return program, found // Check reports any other error
 }
 
 // LookPath finds a program on the PATH of env. It passes over relative
@@ -83,15 +89,21 @@ func LookPath(env frontend.Env, name string) (string, bool) {
 	return "", false
 }
 
+// errNamesake says that a program has a frontend's name, but is something else.
+var errNamesake = errors.New("it is another program of that name")
+
 // answers holds a function for each program that was asked, since starting one may take seconds.
 var answers sync.Map
 
 // ask returns the version that a program gives. It runs each program once.
-func ask(env frontend.Env, program string, limit time.Duration) (string, error) {
+func ask(env frontend.Env, program, signature string, limit time.Duration) (string, error) {
 	answer, _ := answers.LoadOrStore(program, sync.OnceValues(func() (string, error) {
 		out, err := run(env, nil, limit, program, "--version")
 		if err != nil {
 			return "", err
+		}
+		if !strings.Contains(out, signature) {
+			return "", errNamesake
 		}
 		return parse(out)
 	}))
