@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/adapters/claude"
+	"github.com/hookharness/harness/adapters/copilot"
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/adapters/internal/version"
 	"github.com/hookharness/harness/adapters/omp"
@@ -81,6 +82,7 @@ func All() []Frontend {
 		claude.Frontend{},
 		omp.Frontend{},
 		opencode.Frontend{},
+		copilot.Frontend{},
 	}
 }
 

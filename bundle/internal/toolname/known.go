@@ -19,10 +19,12 @@ const (
 		github goal hub ida learn lsp manage_skill memory_edit new_context recall reflect retain rewind security_scan
 		think todo tts wait xd yield`
 	opencodeTools = `batch codesearch execute invalid list plan_enter plan_exit todoread`
+	copilotTools  = `fetch_copilot_cli_documentation list_agents list_bash read_agent read_bash session_store_sql sql
+		stop_bash write_agent write_bash`
 )
 
 func known() (tools []string) {
-	for tool := range strings.FieldsSeq(claudeTools + " " + ompTools + " " + opencodeTools) {
+	for tool := range strings.FieldsSeq(claudeTools + " " + ompTools + " " + opencodeTools + " " + copilotTools) {
 		tools = append(tools, hooks.NamesOf(tool)...)
 	}
 	return tools

@@ -57,6 +57,8 @@ func (f Frontend) driver() driver {
 		return opencode{}
 	case OpenCode2:
 		return opencode2{}
+	case Copilot:
+		return copilot{}
 	}
 	panic("unknown frontend " + f)
 }

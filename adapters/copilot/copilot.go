@@ -1,0 +1,79 @@
+// Package copilot is the adapter of GitHub Copilot CLI, whose hooks are shell
+// commands in a JSON file. Its events resemble the hook protocol's, but its
+// tools' arguments and the answers that it understands are its own.
+package copilot
+
+import (
+	"path/filepath"
+
+	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/bundle"
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/settings/edit"
+)
+
+const (
+	name       = "copilot"
+	title      = "Copilot CLI"
+	projectDir = ".github"
+	// hooksDir is the folder of a root below which Copilot CLI loads every JSON file.
+	hooksDir         = "hooks"
+	registrationPath = hooksDir + "/harness-guards.json"
+)
+
+// The events that only script hooks have a use for.
+const (
+	postToolUseFailure = "PostToolUseFailure"
+	notification       = "Notification"
+	sessionEnd         = "SessionEnd"
+	subagentStart      = "SubagentStart"
+	subagentStop       = "SubagentStop"
+	preCompact         = "PreCompact"
+)
+
+// events lacks PermissionRequest. Copilot CLI has an event of that name, but raises it for calls
+// that get no dialog, and not for a hook's own question.
+func events() []string {
+	return []string{
+		hooks.PreToolUse, hooks.PostToolUse, postToolUseFailure, notification, hooks.UserPromptSubmit,
+		hooks.SessionStart, sessionEnd, hooks.Stop, subagentStart, subagentStop, preCompact,
+	}
+}
+
+func limits() []frontend.Limit {
+	return []frontend.Limit{
+		{Event: hooks.PreToolUse, Text: `"allow" lifts no prompt and "defer" is ignored`},
+		{Event: hooks.PreToolUse, Text: `"continue": false refuses the call but does not end the run`},
+		{Event: hooks.PostToolUse, Text: "a hook can add to the tool's output, but not replace it or end the run"},
+		{Event: hooks.Stop, Text: "the event lacks last_assistant_message"},
+		{Event: preCompact, Text: "a hook can neither refuse the compaction nor add instructions"},
+	}
+}
+
+// Frontend is GitHub Copilot CLI.
+type Frontend struct{}
+
+// Facts describes Copilot CLI.
+func (Frontend) Facts() frontend.Facts {
+	return frontend.Facts{
+		Name: name, Title: title, Program: name, Tested: "1.0.102",
+		CommonName: true, Signature: "GitHub Copilot", // AWS has a copilot too
+		ProjectDir: projectDir, SkillsDir: "skills", Plugins: bundle.PluginSupport{AgentsDir: "agents"},
+		Layout: hooks.BesideHooks, Adapters: []string{registrationPath}, Events: events(),
+		Can: frontend.Abilities{
+			Ask: true, Rewrite: true, Rules: frontend.NoRules, Limits: limits(),
+			ProjectTrust: "start copilot in the repository and trust the folder",
+		},
+	}
+}
+
+// Root returns $COPILOT_HOME, else ~/.copilot.
+func (Frontend) Root(env frontend.Env) string {
+	return env.Dir("COPILOT_HOME", filepath.Join(env.Home, ".copilot"))
+}
+
+// Editor reports false: the registration is a file of our own, and no settings are edited.
+func (Frontend) Editor(string) (edit.File, bool) { return edit.File{}, false }
+
+// SandboxOn is false, since an event does not say whether the session has a sandbox.
+func (Frontend) SandboxOn(frontend.Site) bool { return false }

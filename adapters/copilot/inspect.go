@@ -1,0 +1,113 @@
+package copilot
+
+import (
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/adapters/internal/rules"
+	"github.com/hookharness/harness/adapters/internal/version"
+	"github.com/hookharness/harness/hooks/git"
+	"github.com/hookharness/harness/settings/edit"
+	"github.com/hookharness/harness/stamp/safefs"
+)
+
+const (
+	managedDir = "/etc/github-copilot"
+	// stateFile is Copilot CLI's own record, which lists the trusted folders.
+	stateFile = "config.json"
+)
+
+// Inspect lists what would disarm the hooks of a root in a session at site.Cwd.
+func (f Frontend) Inspect(site frontend.Site, thorough bool) []frontend.Finding {
+	findings := slices.Concat(managedOnly(managedDir), disabledByProject(site), f.untrusted(site))
+	if thorough {
+		findings = append(findings, version.Check(site, f.Facts())...)
+	}
+	return findings
+}
+
+func managedOnly(dir string) []frontend.Finding {
+	const key = "allowManagedHooksOnly"
+	path := filepath.Join(dir, "managed-settings.json")
+	if string(readSetting(path, key)) != "true" {
+		return nil
+	}
+	return []frontend.Finding{{
+		Code:    "managed-hooks-only",
+		Problem: fmt.Sprintf("%s in %s lets %s run only your administrator's hooks", key, path, title),
+		Fix:     fmt.Sprintf("ask your administrator to remove %s from %s", key, path),
+	}}
+}
+
+// disabledByProject reads a project's settings, Claude Code's among them. In the user's
+// settings the same key stops only the hooks that are declared beside it.
+func disabledByProject(site frontend.Site) (findings []frontend.Finding) {
+	const key = "disableAllHooks"
+	top := site.Repo
+	if top == "" {
+		top = site.Cwd
+		if repo, found := git.Find(site.Cwd); found {
+			top = repo.Top
+		}
+	}
+	for _, dir := range []string{projectDir + "/copilot", ".claude"} {
+		for _, file := range []string{"settings.json", "settings.local.json"} {
+			path := filepath.Join(top, dir, file)
+			if string(readSetting(path, key)) != "true" {
+				continue
+			}
+			findings = append(findings, frontend.Finding{
+				Code:    "hooks-disabled",
+				Problem: fmt.Sprintf("%s in %s turns off all hooks of %s if that folder is trusted", key, path, title),
+				Fix:     fmt.Sprintf("remove %s from %s", key, path),
+			})
+		}
+	}
+	return findings
+}
+
+// untrusted finds a project whose registration Copilot CLI skips, and which the user's root does not run either.
+func (f Frontend) untrusted(site frontend.Site) []frontend.Finding {
+	if site.Repo == "" || !rules.Exists(filepath.Join(site.Root, registrationPath)) {
+		return nil
+	}
+	// Trust for one session is not recorded, but a hook that runs is proof of it.
+	isInHook := site.Getenv("COPILOT_PROJECT_DIR") != ""
+	if isInHook || f.trusts(site) || f.isRunByUsers(site) {
+		return nil
+	}
+	return []frontend.Finding{{
+		Code:    "project-untrusted",
+		Problem: fmt.Sprintf("%s skips the hooks of %s, since it is not a trusted folder", title, site.Repo),
+		Fix:     f.Facts().Can.ProjectTrust,
+	}}
+}
+
+func (f Frontend) trusts(site frontend.Site) bool {
+	if site.Getenv("COPILOT_ALLOW_ALL") == "true" {
+		return true
+	}
+	folders := rules.Items(readSetting(filepath.Join(f.Root(site.Env), stateFile), "trustedFolders"))
+	return slices.ContainsFunc(folders, func(item json.RawMessage) bool {
+		folder := rules.Text(item)
+		return filepath.IsAbs(folder) && safefs.Within(safefs.Resolve(folder), safefs.Resolve(site.Repo))
+	})
+}
+
+func (f Frontend) isRunByUsers(project frontend.Site) bool {
+	user := frontend.Site{Env: project.Env, Root: f.Root(project.Env), Layout: project.Layout}
+	users, err := user.ReadTable()
+	if err != nil {
+		return false
+	}
+	table, err := project.ReadTable()
+	return err == nil && users.CanRun(table)
+}
+
+// readSetting returns the value of a key in a JSON file that may have comments, or nil.
+func readSetting(path, key string) json.RawMessage {
+	return rules.Get(rules.Read(edit.File{Format: edit.JSONC}, path), key)
+}

@@ -1,0 +1,41 @@
+package copilot
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/adapters/internal/command"
+	"github.com/hookharness/harness/adapters/internal/payload"
+	"github.com/hookharness/harness/hooks"
+)
+
+// Probe prepares a call through the command that Render registers.
+func (f Frontend) Probe(req frontend.Request, shellCommand, _ string) (frontend.Probe, error) {
+	probe, err := command.Probe(f, req, commandFor(req, hooks.PreToolUse), shellCommand)
+	probe.Read = readReply
+	return probe, err
+}
+
+// readReply takes a reply to PreToolUse as Copilot CLI does. The registered command hides
+// a failure of harness behind the status 0, so that only its standard error shows one.
+func readReply(reply frontend.Reply) (hooks.Decision, string, error) {
+	if stderr := bytes.TrimSpace(reply.Stderr); reply.Status != 0 || len(stderr) > 0 {
+		return hooks.Pass, "", fmt.Errorf("the registered command failed: %s", stderr)
+	}
+	var r payload.Reader
+	var answer hooks.Object
+	for line := range bytes.Lines(reply.Stdout) {
+		if fields := r.Open(line); fields.String("type") != progressType {
+			answer = fields
+		}
+	}
+	var decision hooks.Decision
+	if word := r.String(answer, "permissionDecision"); word != "" && decision.UnmarshalText([]byte(word)) != nil {
+		r.Fail("%q is no decision", word)
+	}
+	if r.Err != nil {
+		return hooks.Pass, "", fmt.Errorf("the registered command printed no valid answer: %w", r.Err)
+	}
+	return decision, answer.String("permissionDecisionReason"), nil
+}

@@ -1,0 +1,83 @@
+package copilot
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/adapters/internal/command"
+	"github.com/hookharness/harness/adapters/internal/rules"
+	"github.com/hookharness/harness/hooks"
+)
+
+var registration = command.Hook{Frontend: name}
+
+// hookFile is the registration. An event's capital letter makes Copilot CLI name the event in what it sends.
+type hookFile struct {
+	Version int                  `json:"version"`
+	Hooks   map[string][]handler `json:"hooks"`
+}
+
+type handler struct {
+	Type       string `json:"type"`
+	Bash       string `json:"bash"`
+	TimeoutSec int    `json:"timeoutSec"`
+}
+
+// Render returns a file with one handler for each event of the table.
+func (f Frontend) Render(req frontend.Request) (frontend.Rendering, error) {
+	if err := command.CheckRoot(req.Site); err != nil {
+		return frontend.Rendering{}, err
+	}
+	file := hookFile{Version: 1, Hooks: map[string][]handler{}}
+	for _, event := range req.Table.Events() {
+		timeout := command.Timeout(req.Table.Deadline(event))
+		file.Hooks[event] = []handler{{Type: "command", Bash: commandFor(req, event), TimeoutSec: timeout}}
+	}
+	var data bytes.Buffer
+	encoder := json.NewEncoder(&data)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(file); err != nil {
+		return frontend.Rendering{}, fmt.Errorf("writing %s: %w", registrationPath, err)
+	}
+	proposed, notes := rules.Split(req.Proposal, title)
+	notes = append(notes, rules.AllLeftOut(proposed, title+" has no permission rules in its settings")...)
+	return frontend.Rendering{
+		Files: []frontend.File{{Path: registrationPath, Mode: 0o644, Data: data.Bytes()}},
+		Notes: append(notes, f.Facts().Notes(req.Table)...),
+	}, nil
+}
+
+// commandFor returns a command that always succeeds: over one that fails, Copilot CLI
+// would refuse every tool and give no reason.
+func commandFor(req frontend.Request, event string) string {
+	warning := command.DeadWarning(req.Remedy)
+	var ifDead hooks.Answer
+	switch {
+	case event == hooks.SessionStart:
+		ifDead = warning
+	case event == hooks.PreToolUse && req.Table.Block:
+		reason := `its program is missing or cannot run, and the config says on_failure = "block". ` +
+			"Ask the user to run: " + req.Remedy
+		ifDead.Add(hooks.Verdict{Hook: "harness", Decision: hooks.Deny, Reason: reason})
+	case event == hooks.PreToolUse:
+		ifDead.Message = warning.Message
+	default:
+		return registration.OrExit(req.Site, 0)
+	}
+	reply := Frontend{}.Encode(&hooks.Event{Name: event}, ifDead)
+	return registration.OrPrint(req.Site, strings.TrimSpace(string(reply.Stdout)))
+}
+
+// NoteOnFile warns of a bundle's file that Copilot CLI would take for hooks.
+func (Frontend) NoteOnFile(rel string) string {
+	lower := strings.ToLower(rel)
+	if !strings.HasPrefix(lower, hooksDir+"/") || path.Ext(lower) != ".json" {
+		return ""
+	}
+	return fmt.Sprintf("%s loads %s as hooks, and runs any commands in it without harness", title, rel)
+}
