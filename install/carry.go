@@ -74,7 +74,7 @@ func isCarried(st *stamp.Stamp) bool {
 
 // withoutRegistration keeps only the settings of a rendering.
 func withoutRegistration(r frontend.Rendering) frontend.Rendering {
-	r.Files = nil
+	r.Files = filter(r.Files, func(f frontend.File) bool { return f.IsSettings })
 	r.Entries = filter(r.Entries, func(e stamp.Entry) bool { return e.Kind != stamp.Handler })
 	return r
 }

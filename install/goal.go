@@ -148,7 +148,7 @@ func (m *Machine) wanted(r Root, before *stamp.Stamp, t terms) (goal, error) {
 	}
 	for _, f := range adapter.Files {
 		c := fromData(f.Path, f.Mode, f.Data)
-		c.isAdapter = true
+		c.isAdapter = !f.IsSettings
 		files = append(files, c)
 	}
 	for _, f := range rendered.Files {

@@ -176,6 +176,7 @@ func (m *Machine) fill(p *Plan) {
 		m.lead(p, m.before(p))
 	}
 	m.noteReach(p)
+	p.noteTrust()
 }
 
 func (m *Machine) planInstall(p *Plan) {

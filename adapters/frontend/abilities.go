@@ -28,3 +28,9 @@ const (
 
 // Limit is something that script hooks on an event cannot do in a frontend.
 type Limit struct{ Event, Text string }
+
+// EditNoter is a frontend in which our edit of a settings file can affect the user's own entries.
+type EditNoter interface {
+	// NoteEdit tells the user of such effects. A content is nil if the file does not exist.
+	NoteEdit(path string, before, after []byte) []string
+}

@@ -131,6 +131,8 @@ type File struct {
 	Path string
 	Mode fs.FileMode
 	Data []byte
+	// IsSettings marks a file that is no part of the registration, such as one of permission rules.
+	IsSettings bool
 }
 
 // Reply is what dispatch hands back to a frontend.

@@ -37,6 +37,12 @@ func (h Hook) OrExit(site frontend.Site, status int) string {
 	return fmt.Sprintf("%s || exit %d", h.Line(site), status)
 }
 
+// OrCat returns Line with a fallback: if harness cannot run, the command prints a file of the root.
+// What it then says can change while the command stays the same.
+func (h Hook) OrCat(site frontend.Site, rel string) string {
+	return h.Line(site) + " || cat " + quotedPath(site, filepath.Join(site.Root, rel))
+}
+
 // CheckRoot refuses a root that a JSON file cannot name.
 func CheckRoot(site frontend.Site) error {
 	if !utf8.ValidString(quotedBinary(site)) {
@@ -55,13 +61,15 @@ func DeadWarning(remedy string) hooks.Answer {
 }
 
 // quotedBinary returns the root's copy of harness as one shell word.
-func quotedBinary(site frontend.Site) string {
+func quotedBinary(site frontend.Site) string { return quotedPath(site, site.Binary()) }
+
+func quotedPath(site frontend.Site, path string) string {
 	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`, `$`, `\$`, "`", "\\`").Replace
-	rel, err := filepath.Rel(site.Home, site.Binary())
+	rel, err := filepath.Rel(site.Home, path)
 	if err == nil && filepath.IsLocal(rel) {
 		return `"$HOME/` + escape(rel) + `"`
 	}
-	return `"` + escape(site.Binary()) + `"`
+	return `"` + escape(path) + `"`
 }
 
 // Sampler is the part of a frontend that words an event as the frontend would.

@@ -8,8 +8,8 @@ import (
 	"github.com/hookharness/harness/hooks"
 )
 
-// IsOurs reports whether a command has a shape that Line, OrPrint or OrExit gives, for any
-// root and however it is quoted. One that the user has built on is theirs.
+// IsOurs reports whether a command has a shape that Line, OrPrint, OrExit or OrCat gives, for
+// any root and however it is quoted. One that the user has built on is theirs.
 func (h Hook) IsOurs(command string) bool {
 	if !strings.Contains(command, "dispatch") {
 		return false
@@ -33,7 +33,10 @@ func (h Hook) IsOurs(command string) bool {
 }
 
 func isFallback(w []string) bool {
-	return len(w) == 2 && w[0] == "exit" || len(w) == 3 && w[0] == "printf"
+	if len(w) == 2 {
+		return w[0] == "exit" || w[0] == "cat"
+	}
+	return len(w) == 3 && w[0] == "printf"
 }
 
 // words returns the words of a plain command, and nil for anything else.

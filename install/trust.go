@@ -1,0 +1,42 @@
+package install
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/settings/edit"
+	"github.com/hookharness/harness/stamp"
+)
+
+// noteTrust says what the user must do in the frontend after a plan, since harness never gives consent for them.
+func (p *Plan) noteTrust() {
+	can := p.root.Frontend.Facts().Can
+	step := can.Trust
+	if p.Project {
+		step = cmp.Or(can.ProjectTrust, can.Trust)
+	}
+	if step != "" && p.writesRegistration() {
+		p.Notes = append(p.Notes, step)
+	}
+	noter, ok := p.root.Frontend.(frontend.EditNoter)
+	for _, s := range p.settings {
+		if ok && s.acts() && s.had.Path != excludePath {
+			p.Notes = append(p.Notes, noter.NoteEdit(s.path, s.old, s.result.Data)...)
+		}
+	}
+}
+
+// writesRegistration reports whether a plan adds or changes what makes the frontend call harness.
+func (p *Plan) writesRegistration() bool {
+	writesHandler := func(c edit.Change) bool {
+		return c.Entry.Kind == stamp.Handler && slices.Contains([]edit.Action{edit.Add, edit.Update, edit.Restore}, c.Action)
+	}
+	for _, s := range p.settings {
+		if slices.ContainsFunc(s.result.Changes, writesHandler) {
+			return true
+		}
+	}
+	adapters := p.root.Frontend.Facts().Adapters
+	return slices.ContainsFunc(p.Files, func(f FileChange) bool { return f.writes() && slices.Contains(adapters, f.Path) })
+}
