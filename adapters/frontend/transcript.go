@@ -17,6 +17,8 @@ type Session struct {
 	ID string
 	// Pinned keeps Cwd, whatever folder the transcript names.
 	Pinned bool
+	// Writer names the frontend whose transcript this is, once a line has told two of the same format apart.
+	Writer string
 }
 
 // Enter moves the session to the folder that a line names, if it names one.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/adapters/internal/payload"
+	"github.com/hookharness/harness/adapters/internal/pifamily"
 	"github.com/hookharness/harness/adapters/internal/rules"
 	"github.com/hookharness/harness/adapters/internal/version"
 	"github.com/hookharness/harness/hooks"
@@ -29,6 +30,7 @@ func (f Frontend) Inspect(site frontend.Site, thorough bool) []frontend.Finding 
 	in.name = strings.TrimSuffix(filepath.Base(in.file), ".js")
 	in.readLayers(f.Root(site.Env))
 	findings := slices.Concat(in.replaced(), in.disabled(), in.nativeDisabled(), in.profiles(f.Root(site.Env), thorough))
+	findings = append(findings, pifamily.CheckOwner(site, pifamily.OMP)...)
 	if thorough {
 		findings = slices.Concat(findings, in.ignored(), in.shadowedRules(), version.Check(site, f.Facts()))
 	}

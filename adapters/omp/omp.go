@@ -13,6 +13,7 @@ import (
 
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/adapters/internal/bridge"
+	"github.com/hookharness/harness/adapters/internal/pifamily"
 	"github.com/hookharness/harness/adapters/internal/rules"
 	"github.com/hookharness/harness/bundle"
 	"github.com/hookharness/harness/hooks"
@@ -21,9 +22,6 @@ import (
 
 //go:embed harness-guards.js
 var source string
-
-//go:embed probe.js
-var driver string
 
 const (
 	title      = "oh-my-pi"
@@ -37,8 +35,8 @@ type Frontend struct{}
 // and so from the scan of extensions/, but hooks/pre/ is read whatever git ignores.
 func extension() bridge.Adapter {
 	return bridge.Adapter{
-		Frontend: "omp", Path: "extensions/" + bridge.Name, ProjectPath: "hooks/pre/" + bridge.ProjectName,
-		Source: source, Driver: driver,
+		Frontend: pifamily.OMP, Path: "extensions/" + bridge.Name, ProjectPath: "hooks/pre/" + bridge.ProjectName,
+		Source: pifamily.Source(source), Driver: pifamily.Driver(),
 	}
 }
 
@@ -69,7 +67,12 @@ func (Frontend) Root(env frontend.Env) string {
 	if profile != "" && profile != "default" && filepath.IsLocal(profile) {
 		return filepath.Join(base(env), "profiles", profile, "agent")
 	}
-	return env.Dir("PI_CODING_AGENT_DIR", filepath.Join(base(env), "agent"))
+	return env.Dir(pifamily.RootVariable, filepath.Join(base(env), "agent"))
+}
+
+// Owns reports whether a folder that pi would use too is oh-my-pi's.
+func (Frontend) Owns(env frontend.Env, dir string) bool {
+	return pifamily.Owner(env, dir) == pifamily.OMP
 }
 
 // base returns the folder that holds the default agent folder and the profiles.

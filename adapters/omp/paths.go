@@ -5,9 +5,9 @@ import (
 	"net/url"
 	"path/filepath"
 	"strings"
-	"unicode"
 
 	"github.com/hookharness/harness/adapters/internal/payload"
+	"github.com/hookharness/harness/adapters/internal/pifamily"
 )
 
 // resolve makes a path absolute as oh-my-pi's tools do. It returns "" for no
@@ -58,12 +58,7 @@ func unwrap(path string) string {
 	if rest, ok := strings.CutPrefix(path, "@"); ok && (rest == "~" || hasAnyPrefix(rest, "/", "~/")) {
 		path = rest
 	}
-	return strings.Map(func(r rune) rune {
-		if r > unicode.MaxASCII && unicode.Is(unicode.Zs, r) {
-			return ' '
-		}
-		return r
-	}, path)
+	return pifamily.PlainSpaces(path)
 }
 
 func isTag(s string) bool { return len(s) == 4 && strings.Trim(s, "0123456789abcdefABCDEF") == "" }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/adapters/internal/payload"
+	"github.com/hookharness/harness/adapters/internal/pifamily"
 	"github.com/hookharness/harness/adapters/internal/rules"
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/stamp"
@@ -23,7 +24,7 @@ type pattern struct {
 // Render returns the extension, and the proposal's rules for the config.
 func (Frontend) Render(req frontend.Request) (frontend.Rendering, error) {
 	proposed, notes := rules.Split(req.Proposal, title)
-	notes = append(notes, Frontend{}.Facts().Notes(req.Table)...)
+	notes = slices.Concat(notes, Frontend{}.Facts().Notes(req.Table), pifamily.SharingNotes(req.Site, pifamily.OMP))
 	name, exists := configIn(req.Root)
 	out := frontend.Rendering{Files: []frontend.File{extension().Render(req)}, SettingsPath: name, Notes: notes}
 	switch legacy := filepath.Join(req.Root, "settings.json"); {

@@ -2,13 +2,13 @@ package omp
 
 import (
 	"cmp"
-	"encoding/json"
 	"strings"
 
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/adapters/internal/change"
 	"github.com/hookharness/harness/adapters/internal/fallback"
 	"github.com/hookharness/harness/adapters/internal/payload"
+	"github.com/hookharness/harness/adapters/internal/pifamily"
 	"github.com/hookharness/harness/hooks"
 )
 
@@ -28,7 +28,7 @@ func (c call) decode(tool string) {
 	switch tool {
 	case "bash":
 		c.shell(c.arg("command"))
-		scale(e.Input, "timeout", 1000)
+		pifamily.Scale(e.Input, "timeout", 1000)
 		payload.Rename(e.Input, "async", "run_in_background")
 	case "hub":
 		c.hub()
@@ -130,13 +130,6 @@ func (c call) mcp() {
 	}
 }
 
-func scale(o hooks.Object, key string, factor float64) {
-	var n float64
-	if payload.Has(o, key) && json.Unmarshal(o[key], &n) == nil {
-		o.Set(key, n*factor)
-	}
-}
-
 // native is the inverse of decode, where there is one.
 func native(e *hooks.Event) (tool string, input hooks.Object, ok bool) {
 	input = payload.Clone(e.Input)
@@ -170,7 +163,7 @@ func native(e *hooks.Event) (tool string, input hooks.Object, ok bool) {
 // rewrites the command knows nothing.
 func nativeShell(e *hooks.Event, input hooks.Object) {
 	delete(input, "description")
-	scale(input, "timeout", 0.001)
+	pifamily.Scale(input, "timeout", 0.001)
 	payload.Rename(input, "run_in_background", "async")
 	if e.Dir != "" && e.Dir != e.Cwd && !payload.Has(input, "cwd") {
 		input.Set("cwd", e.Dir)

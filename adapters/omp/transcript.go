@@ -3,9 +3,11 @@ package omp
 import (
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/adapters/internal/payload"
+	"github.com/hookharness/harness/adapters/internal/pifamily"
 	"github.com/hookharness/harness/hooks"
 )
 
@@ -20,47 +22,20 @@ func (Frontend) TranscriptDirs(site frontend.Site) []string {
 	return dirs
 }
 
-// Recall reads a message, or the header, which alone names the session's folder.
-func (Frontend) Recall(line hooks.Object, s *frontend.Session) (turn frontend.Turn, ok bool) {
-	var r payload.Reader
-	switch r.String(line, "type") {
-	case "session":
-		s.ID = r.String(line, "id")
-		s.Enter(r.String(line, "cwd"))
-	case "message":
-		turn = recallMessage(&r, r.Object(line, "message"), s)
-	default:
-		return turn, false
-	}
-	turn.Err = r.Err
-	return turn, true
+// SessionsSince dates sessions by the headers of their transcripts.
+func (f Frontend) SessionsSince(site frontend.Site, since time.Time) []frontend.PastSession {
+	return pifamily.SessionsSince(f.TranscriptDirs(site), since)
 }
 
-func recallMessage(r *payload.Reader, message hooks.Object, s *frontend.Session) (turn frontend.Turn) {
-	switch role := r.String(message, "role"); {
-	case role == "assistant":
-		for _, block := range r.Blocks(message, "toolCall") {
-			turn.Calls = append(turn.Calls, pastCall(block, s))
-		}
-	case role == "user" && !message.Bool("synthetic") && r.String(message, "attribution") != "agent":
-		var parts []string
-		for _, block := range r.Blocks(message, "text") {
-			parts = append(parts, r.String(block, "text"))
-		}
-		turn.Prompt = strings.TrimSpace(strings.Join(parts, "\n"))
-	}
-	return turn
+// Recall reads a line of a transcript, unless pi wrote that.
+func (Frontend) Recall(line hooks.Object, s *frontend.Session) (frontend.Turn, bool) {
+	return pifamily.Recall(pifamily.OMP, line, s, decodePastCall)
 }
 
-func pastCall(block hooks.Object, s *frontend.Session) *hooks.Event {
-	var r payload.Reader
-	e := &hooks.Event{Name: hooks.PreToolUse, Session: s.ID, Cwd: s.Cwd, Input: r.Object(block, "arguments"), Fields: hooks.Object{}}
-	e.Fields.Set("tool_use_id", r.String(block, "id"))
-	tool := r.String(block, "name")
+func decodePastCall(r *payload.Reader, e *hooks.Event, env frontend.Env, tool string) {
 	// A transcript has only the envelope of a call that hooks also saw opened.
 	if inner, ok := strings.CutPrefix(e.Input.String("path"), "xd://"); ok && tool == "write" {
 		tool, e.Input = inner, r.Open([]byte(r.String(e.Input, "content")))
 	}
-	call{&r, e, s.Env}.decode(tool)
-	return r.Finish(e)
+	decodeCall(r, e, env, tool)
 }

@@ -19,7 +19,7 @@ type Program struct {
 	Name, title string
 	// rewrites is set if it takes a new command.
 	rewrites bool
-	encode         func(e *hooks.Event, a hooks.Answer) frontend.Reply
+	encode   func(e *hooks.Event, a hooks.Answer) frontend.Reply
 }
 
 // Recognise finds the sender of an event that was decoded as Claude Code's, unless it is Claude Code.

@@ -1,4 +1,4 @@
-// Plays oh-my-pi for one shell call, and prints what the extension did with it.
+// Plays pi or oh-my-pi for one shell call, and prints what the extension did with it.
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 
@@ -24,6 +24,7 @@ const ui = {
   },
 };
 const ctx = { cwd, hasUI: true, mode: "tui", ui, sessionManager: { getSessionId: () => "harness-probe" } };
-const result = await handlers.get("tool_call")({ type: "tool_call", toolName: "bash", toolCallId: "probe", input: { command } }, ctx);
+const call = { type: "tool_call", toolName: "bash", toolCallId: "probe", input: { command } };
+const result = await handlers.get("tool_call")(call, ctx);
 if (result?.block && outcome.decision === "pass") Object.assign(outcome, { decision: "deny", reason: result.reason });
 console.log(JSON.stringify(outcome));

@@ -1,0 +1,77 @@
+package pifamily
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/adapters/internal/payload"
+	"github.com/hookharness/harness/adapters/internal/sessionfile"
+	"github.com/hookharness/harness/hooks"
+)
+
+// SessionsSince dates the sessions below some folders by the headers of their transcripts.
+func SessionsSince(dirs []string, since time.Time) []frontend.PastSession {
+	return sessionfile.Since(dirs, since, func(line sessionfile.Line) string {
+		if line.Type != "session" {
+			return ""
+		}
+		return line.ID
+	})
+}
+
+// Recall reads one line for the frontend of that name, and declines the other one's messages.
+//
+// Headers and messages look the same in both. The line that names the model comes before the
+// first message, and only pi's has a "modelId". A transcript without one counts as oh-my-pi's.
+func Recall(name string, line hooks.Object, s *frontend.Session, decode DecodeCall) (turn frontend.Turn, ok bool) {
+	var r payload.Reader
+	switch r.String(line, "type") {
+	case "session":
+		s.ID, s.Writer = r.String(line, "id"), ""
+		s.Enter(r.String(line, "cwd"))
+	case "model_change":
+		s.Writer = OMP
+		if payload.Has(line, "modelId") {
+			s.Writer = Pi
+		}
+		return turn, false
+	case "message":
+		if cmp.Or(s.Writer, OMP) != name {
+			return turn, false
+		}
+		turn = recallMessage(&r, r.Object(line, "message"), s, decode)
+	default:
+		return turn, false
+	}
+	turn.Err = r.Err
+	return turn, true
+}
+
+func recallMessage(r *payload.Reader, message hooks.Object, s *frontend.Session, decode DecodeCall) frontend.Turn {
+	var turn frontend.Turn
+	switch role := r.String(message, "role"); {
+	case role == "assistant":
+		for _, block := range r.Blocks(message, "toolCall") {
+			turn.Calls = append(turn.Calls, pastCall(block, s, decode))
+		}
+	case role == "user" && !message.Bool("synthetic") && r.String(message, "attribution") != "agent":
+		var parts []string
+		for _, block := range r.Blocks(message, "text") {
+			parts = append(parts, r.String(block, "text"))
+		}
+		turn.Prompt = strings.TrimSpace(strings.Join(parts, "\n"))
+	}
+	return turn
+}
+
+func pastCall(block hooks.Object, s *frontend.Session, decode DecodeCall) *hooks.Event {
+	var r payload.Reader
+	e := &hooks.Event{
+		Name: hooks.PreToolUse, Session: s.ID, Cwd: s.Cwd, Input: r.Object(block, "arguments"), Fields: hooks.Object{},
+	}
+	e.Fields.Set("tool_use_id", r.String(block, "id"))
+	decode(&r, e, s.Env, r.String(block, "name"))
+	return r.Finish(e)
+}
