@@ -11,6 +11,7 @@ import (
 	"github.com/hookharness/harness/adapters/internal/version"
 	"github.com/hookharness/harness/adapters/omp"
 	"github.com/hookharness/harness/adapters/opencode"
+	"github.com/hookharness/harness/adapters/pi"
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/settings/edit"
 )
@@ -83,6 +84,7 @@ func All() []Frontend {
 		omp.Frontend{},
 		opencode.Frontend{},
 		copilot.Frontend{},
+		pi.Frontend{},
 	}
 }
 

@@ -62,7 +62,7 @@ func (m *Machine) checkPlace(p *Plan) error {
 	if info, err := os.Stat(m.Home); err == nil && !info.IsDir() {
 		return fmt.Errorf("HOME is %s, which is not a folder; set it to one", m.Home)
 	}
-	dir := p.root.abs("hooks")
+	dir := p.root.abs(p.root.Layout.Folder())
 	for !exists(dir) {
 		dir = filepath.Dir(dir)
 	}

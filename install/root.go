@@ -65,8 +65,13 @@ func (m *Machine) RootAt(f adapters.Frontend, path string, project bool) Root {
 }
 
 // Candidates returns every root that a selection can mean, whatever the config
-// says: with no frontend named, that is one for each.
+// says: with no frontend named, that is one for each, unless two have the same folder.
 func (m *Machine) Candidates(sel Selection) ([]Root, error) {
+	roots, err := m.candidatesWithRivals(sel)
+	return m.withoutRivals(roots), err
+}
+
+func (m *Machine) candidatesWithRivals(sel Selection) ([]Root, error) {
 	for _, name := range sel.Frontends {
 		if err := suggest.Check("frontend", name, FrontendNames()); err != nil {
 			return nil, err
@@ -102,17 +107,20 @@ func (m *Machine) Candidates(sel Selection) ([]Root, error) {
 // Roots returns the roots to install into. With no frontend named, those are
 // the config's, else the ones on this machine, else the default.
 func (m *Machine) Roots(sel Selection) ([]Root, error) {
-	roots, err := m.Candidates(sel)
-	if err != nil || len(sel.Frontends) > 0 || sel.Target != "" {
+	roots, err := m.candidatesWithRivals(sel)
+	if err != nil {
 		return roots, err
+	}
+	if len(sel.Frontends) > 0 || sel.Target != "" {
+		return roots, m.checkRivals(roots)
 	}
 	wanted := m.present
 	// A config that cannot be read is reported by the plan of each root.
 	if set, err := m.Sources(); err == nil && len(set.Config.Frontends) > 0 {
 		wanted = func(r Root) bool { return slices.Contains(set.Config.Frontends, r.Name()) }
 	}
-	if chosen := filter(roots, wanted); len(chosen) > 0 {
-		return chosen, nil
+	if chosen := m.withoutRivals(filter(roots, wanted)); len(chosen) > 0 {
+		return chosen, m.checkRivals(chosen)
 	}
 	return filter(roots, func(r Root) bool { return r.Frontend == adapters.Default() }), nil
 }
@@ -139,8 +147,11 @@ func (m *Machine) Known(sel Selection) ([]Root, error) {
 // If the user chose nothing, those are all of the user's, wherever they are.
 func (m *Machine) removable(sel Selection) ([]Root, error) {
 	roots, err := m.Candidates(sel)
-	if err != nil || !sel.IsDefault() {
+	if err != nil {
 		return roots, err
+	}
+	if !sel.IsDefault() {
+		return roots, m.checkRivals(roots)
 	}
 	roots = m.withInstalled(roots)
 	// One that is uninstalled already still has its history and its logs.
@@ -174,7 +185,9 @@ func (m *Machine) withInstalled(roots []Root) []Root {
 
 func (m *Machine) present(r Root) bool {
 	facts := r.Frontend.Facts()
-	if exists(r.Frontend.Root(m.Env)) || !facts.CommonName && isProgram(facts.Program) {
+	user := m.UserRoot(r)
+	hasUserRoot := exists(user.Root) && !m.yields(user, m.userRoots())
+	if hasUserRoot || !facts.CommonName && isProgram(facts.Program) {
 		return true
 	}
 	// A project's root may be a folder that has other uses, such as .github.
@@ -219,8 +232,9 @@ func (m *Machine) owner(path string) store.Root {
 func (m *Machine) guessFrontend(path string) adapters.Frontend {
 	for _, f := range adapters.All() {
 		facts := f.Facts()
-		if path == f.Root(m.Env) || filepath.Base(path) == facts.Name || filepath.Base(path) == facts.ProjectDir ||
-			strings.HasSuffix(path, f.Root(frontend.Env{Home: "/", Getenv: noVariables})) {
+		isUserRoot := path == f.Root(m.Env) && !m.yields(m.RootAt(f, path, false), m.userRoots())
+		isNamedAfter := filepath.Base(path) == facts.Name || filepath.Base(path) == facts.ProjectDir
+		if isUserRoot || isNamedAfter || strings.HasSuffix(path, f.Root(frontend.Env{Home: "/", Getenv: noVariables})) {
 			return f
 		}
 	}

@@ -132,7 +132,8 @@ func (c testCase) askRegistration(ctx context.Context, f fixture, env frontend.E
 		}
 	}
 	adapter, _ := adapters.Find(c.Through)
-	root := install.Root{Frontend: adapter, Site: frontend.Site{Env: env, Root: adapter.Root(env)}}
+	site := frontend.Site{Env: env, Root: adapter.Root(env), Layout: adapter.Facts().Layout}
+	root := install.Root{Frontend: adapter, Site: site}
 	probed, err := root.Probe(ctx, c.Command, environ)
 	if err != nil {
 		return outcome{}, err

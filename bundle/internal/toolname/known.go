@@ -18,13 +18,14 @@ const (
 	ompTools = `ask ast_edit ast_grep browser checkpoint computer context_notes debug eval find generate_image
 		github goal hub ida learn lsp manage_skill memory_edit new_context recall reflect retain rewind security_scan
 		think todo tts wait xd yield`
+	piTools       = `codemode tool_search`
 	opencodeTools = `batch codesearch execute invalid list plan_enter plan_exit todoread`
 	copilotTools  = `fetch_copilot_cli_documentation list_agents list_bash read_agent read_bash session_store_sql sql
 		stop_bash write_agent write_bash`
 )
 
 func known() (tools []string) {
-	for tool := range strings.FieldsSeq(claudeTools + " " + ompTools + " " + opencodeTools + " " + copilotTools) {
+	for tool := range strings.FieldsSeq(claudeTools + " " + ompTools + " " + piTools + " " + opencodeTools + " " + copilotTools) {
 		tools = append(tools, hooks.NamesOf(tool)...)
 	}
 	return tools

@@ -1,0 +1,73 @@
+package install
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/hookharness/harness/adapters"
+	"github.com/hookharness/harness/adapters/frontend"
+)
+
+// Two frontends may take their root from the same variable. They are then
+// "rivals" for that folder, which can hold the install of only one of them.
+
+func rivalsOf(r Root, among []Root) []Root {
+	return filter(among, func(other Root) bool { return other.Root == r.Root && other.Name() != r.Name() })
+}
+
+// yields reports whether a root's folder is that of a rival among some roots.
+// What is installed there decides, and else the frontends do.
+func (m *Machine) yields(r Root, among []Root) bool {
+	rivals := rivalsOf(r, among)
+	if len(rivals) == 0 {
+		return false
+	}
+	installed := m.stampedFor(r.Root)
+	if slices.ContainsFunc(rivals, func(rival Root) bool { return rival.Name() == installed }) {
+		return true
+	}
+	return installed != r.Name() && !m.owns(r.Frontend, r.Root)
+}
+
+// withoutRivals keeps one root for each folder.
+func (m *Machine) withoutRivals(roots []Root) []Root {
+	return filter(roots, func(r Root) bool { return !m.yields(r, roots) })
+}
+
+// owns reports whether a folder that a frontend would use is that frontend's, by its own account.
+func (m *Machine) owns(f adapters.Frontend, dir string) bool {
+	sharer, shares := f.(frontend.Sharer)
+	return !shares || sharer.Owns(m.Env, dir)
+}
+
+// stampedFor names the frontend of a folder's stamp, or is "".
+func (m *Machine) stampedFor(dir string) string {
+	if st, _ := m.stamps.Read(dir); st != nil {
+		return st.Frontend
+	}
+	return ""
+}
+
+func (m *Machine) userRoots() (roots []Root) {
+	for _, f := range adapters.All() {
+		roots = append(roots, m.RootAt(f, f.Root(m.Env), false))
+	}
+	return roots
+}
+
+// checkRivals refuses a choice of roots that would put two frontends into one folder.
+func (m *Machine) checkRivals(chosen []Root) error {
+	for _, r := range chosen {
+		for _, rival := range rivalsOf(r, m.userRoots()) {
+			if m.stampedFor(r.Root) == rival.Name() {
+				return fmt.Errorf("%s is installed for %s, not %s; give each a folder of its own, or first run: %s",
+					r.Root, rival.Name(), r.Name(), m.Command(rival, "uninstall", "--apply"))
+			}
+		}
+		if rivals := rivalsOf(r, chosen); len(rivals) > 0 {
+			return fmt.Errorf("%s and %s both have the root %s, which can hold the hooks of only one; "+
+				"choose one, or give each a folder of its own", r.Name(), rivals[0].Name(), r.Root)
+		}
+	}
+	return nil
+}
