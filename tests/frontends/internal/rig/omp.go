@@ -18,10 +18,15 @@ type omp struct{}
 func (omp) setUp(m *Machine) {
 	m.Root = m.Path("~/.omp/agent")
 	m.program = []string{module(m.t, "@oven/bun-linux-*/bin/bun"), module(m.t, "@oh-my-pi/pi-coding-agent/dist/cli.js")}
-	m.Write("~/.omp/agent/models.yml", toJSON(object{"providers": object{"mock": object{
+	m.Write("~/.omp/agent/models.yml", mockProvider(m))
+}
+
+// mockProvider declares the scripted model to oh-my-pi or pi.
+func mockProvider(m *Machine) string {
+	return toJSON(object{"providers": object{"mock": object{
 		"baseUrl": m.model.url + "/v1", "apiKey": "dummy", "api": "openai-completions",
 		"models": []object{{"id": "m1", "contextWindow": contextWindow}},
-	}}}))
+	}}})
 }
 
 func (omp) shell(command string) Call { return Call{"bash", object{"command": command}} }
@@ -51,7 +56,7 @@ func (omp) attend(m *Machine) user {
 	return r
 }
 
-// rpc is a client of oh-my-pi's RPC mode, where dialogs and notices are JSON lines.
+// rpc is a client of the RPC mode of oh-my-pi and pi, where dialogs and notices are JSON lines.
 type rpc struct {
 	stdin io.Writer
 	proc  *process
