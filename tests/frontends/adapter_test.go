@@ -19,7 +19,7 @@ import (
 
 func eachAdapter(t *testing.T, test func(*testing.T, *rig.Machine, adapters.Frontend)) {
 	t.Parallel()
-	for _, name := range []rig.Frontend{rig.OMP, rig.OpenCode, rig.OpenCode2} {
+	for _, name := range []rig.Frontend{rig.OMP, rig.OpenCode, rig.OpenCode2, rig.Pi} {
 		t.Run(string(name), func(t *testing.T) {
 			t.Parallel()
 			f, _ := adapters.Find(name.Name())
@@ -36,7 +36,8 @@ func envOf(m *rig.Machine) frontend.Env {
 // the answer to a call of `touch` before it runs.
 func standIn(t *testing.T, m *rig.Machine, f adapters.Frontend, answer hooks.Answer) {
 	table := &hooks.Table{Hooks: []hooks.Hook{{On: f.Facts().Events}}}
-	out, err := f.Render(frontend.Request{Site: frontend.Site{Env: envOf(m), Root: m.Root}, Table: table})
+	site := frontend.Site{Env: envOf(m), Root: m.Root, Layout: f.Facts().Layout}
+	out, err := f.Render(frontend.Request{Site: site, Table: table})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -5,6 +5,7 @@ package frontends_test
 import (
 	"testing"
 
+	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/tests/frontends/internal/rig"
 )
 
@@ -21,6 +22,9 @@ func TestControlCallsRun(t *testing.T) {
 
 func TestControlDialogs(t *testing.T) {
 	rig.Each(t, func(t *testing.T, m *rig.Machine) {
+		if factsOf(m).Can.Rules == frontend.NoRules {
+			t.Skip("it has no rules that would raise a dialog")
+		}
 		var refusal string
 		switch m.Frontend {
 		case rig.Claude:

@@ -4,6 +4,7 @@ package frontends_test
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"testing"
 
@@ -52,6 +53,9 @@ func waitForSubagents(m *rig.Machine) {
 
 func TestSubagentIsSentBackAndTheSessionEnds(t *testing.T) {
 	rig.Each(t, func(t *testing.T, m *rig.Machine) {
+		if !slices.Contains(factsOf(m).Events, "SubagentStop") {
+			t.Skip("it has no subagents")
+		}
 		waitForSubagents(m)
 		installScripts(m, map[string]string{
 			"SessionStart": record,
@@ -84,6 +88,8 @@ func TestSubagentIsSentBackAndTheSessionEnds(t *testing.T) {
 func TestCompactionRunsHooks(t *testing.T) {
 	rig.Each(t, func(t *testing.T, m *rig.Machine) {
 		switch m.Frontend {
+		case rig.Pi:
+			t.Skip("it takes no instructions for a summary, and has a test of its own")
 		case rig.Claude:
 			t.Skip("the event is Claude Code's own")
 		case rig.OMP: // which leaves a short session alone, and has ways to compact without a summary

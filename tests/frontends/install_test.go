@@ -10,7 +10,7 @@ import (
 
 const remedy = "install --apply"
 
-func installedBinary(m *rig.Machine) string { return m.Root + "/hooks/harness/bin/harness" }
+func installedBinary(m *rig.Machine) string { return m.Root + "/" + factsOf(m).Layout.Binary() }
 
 func TestSettingsAreAccepted(t *testing.T) {
 	rig.Each(t, func(t *testing.T, m *rig.Machine) {

@@ -7,10 +7,18 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hookharness/harness/adapters"
+	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/tests/frontends/internal/rig"
 )
 
 func TestMain(m *testing.M) { rig.Main(m) }
+
+// factsOf returns what the adapter says of the machine's frontend.
+func factsOf(m *rig.Machine) frontend.Facts {
+	f, _ := adapters.Find(m.Frontend.Name())
+	return f.Facts()
+}
 
 // has reports each of wants that got, which what describes, does not contain.
 func has(t *testing.T, what, got string, wants ...string) {

@@ -139,6 +139,9 @@ The agent's root is ${CLAUDE_PLUGIN_ROOT}.
 
 func TestPluginPagesAreOffered(t *testing.T) {
 	rig.Each(t, func(t *testing.T, m *rig.Machine) {
+		if plugins := factsOf(m).Plugins; !plugins.Native && plugins.AgentsDir == "" {
+			t.Skip("it takes no agents from a plugin")
+		}
 		waitForSubagents(m)
 		writeFiles(m, "~/kit", pages)
 		m.Harness("bundle", "add", m.Path("~/kit"))

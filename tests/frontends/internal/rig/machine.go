@@ -59,6 +59,8 @@ func (f Frontend) driver() driver {
 		return opencode2{}
 	case Copilot:
 		return copilot{}
+	case Pi:
+		return pi{}
 	}
 	panic("unknown frontend " + f)
 }
@@ -81,7 +83,7 @@ type Machine struct {
 // Each runs test once for each frontend, in parallel, on a machine of its own.
 func Each(t *testing.T, test func(t *testing.T, m *Machine)) {
 	t.Parallel()
-	for _, f := range []Frontend{Claude, OMP, OpenCode, OpenCode2} {
+	for _, f := range []Frontend{Claude, OMP, OpenCode, OpenCode2, Pi} {
 		t.Run(string(f), func(t *testing.T) {
 			t.Parallel()
 			test(t, New(t, f))

@@ -25,3 +25,10 @@ func (p pi) skill(name string) Call {
 }
 
 func (pi) subagent(string) Call { panic("pi has no subagents") }
+
+// StartPiOnTerminal is Start with pi's terminal interface in place of RPC. The session can only be watched.
+func (m *Machine) StartPiOnTerminal(calls ...Call) *Session {
+	m.t.Helper()
+	m.model.load(calls)
+	return &Session{m: m, calls: calls, user: m.openTerminal("Suggest an alternative", "--model", "mock/m1", prompt)}
+}
