@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/adapters/claude"
+	"github.com/hookharness/harness/adapters/codex"
 	"github.com/hookharness/harness/adapters/copilot"
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/adapters/internal/version"
@@ -83,6 +84,7 @@ func All() []Frontend {
 		claude.Frontend{},
 		omp.Frontend{},
 		opencode.Frontend{},
+		codex.Frontend{},
 		copilot.Frontend{},
 		pi.Frontend{},
 	}

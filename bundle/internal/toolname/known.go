@@ -18,14 +18,16 @@ const (
 	ompTools = `ask ast_edit ast_grep browser checkpoint computer context_notes debug eval find generate_image
 		github goal hub ida learn lsp manage_skill memory_edit new_context recall reflect retain rewind security_scan
 		think todo tts wait xd yield`
-	piTools       = `codemode tool_search`
+	piTools    = `codemode tool_search`
+	codexTools = `close_agent list_agent_models list_mcp_resource_templates list_mcp_resources read_mcp_resource
+		request_user_input resume_agent send_input tool_search update_plan view_image wait_agent`
 	opencodeTools = `batch codesearch execute invalid list plan_enter plan_exit todoread`
 	copilotTools  = `fetch_copilot_cli_documentation list_agents list_bash read_agent read_bash session_store_sql sql
 		stop_bash write_agent write_bash`
 )
 
 func known() (tools []string) {
-	for tool := range strings.FieldsSeq(claudeTools + " " + ompTools + " " + piTools + " " + opencodeTools + " " + copilotTools) {
+	for tool := range strings.FieldsSeq(claudeTools + " " + ompTools + " " + piTools + " " + opencodeTools + " " + codexTools + " " + copilotTools) {
 		tools = append(tools, hooks.NamesOf(tool)...)
 	}
 	return tools
@@ -34,11 +36,11 @@ func known() (tools []string) {
 // protocolName returns the name that hooks get for what a frontend calls otherwise, or "".
 func protocolName(own string) string {
 	switch strings.ToLower(own) {
-	case "shell", "sh", "terminal":
+	case "exec_command", "shell", "sh", "terminal":
 		return "Bash"
 	case "apply_patch", "patch":
 		return "Edit"
-	case "task", "subagent":
+	case "task", "subagent", "spawn_agent":
 		return "Agent"
 	case "question":
 		return "AskUserQuestion"

@@ -1,0 +1,42 @@
+package codex
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+
+	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/adapters/internal/command"
+	"github.com/hookharness/harness/hooks"
+)
+
+// Probe prepares a call through the command that Render registers.
+func (f Frontend) Probe(req frontend.Request, shellCommand, _ string) (frontend.Probe, error) {
+	probe, err := command.Probe(f, req, newHandler(req.Site, hooks.PreToolUse).Command, shellCommand)
+	probe.Read = readReply
+	return probe, err
+}
+
+// readReply takes a reply to PreToolUse as Codex does. What it would drop, letting the call run, is an error.
+func readReply(reply frontend.Reply) (hooks.Decision, string, error) {
+	stderr := bytes.TrimSpace(reply.Stderr)
+	if reply.Status != 0 {
+		return hooks.Pass, "", fmt.Errorf("the registered command exited with status %d: %s", reply.Status, stderr)
+	}
+	if len(bytes.TrimSpace(reply.Stdout)) == 0 {
+		return hooks.Pass, "", nil
+	}
+	var out output
+	decoder := json.NewDecoder(bytes.NewReader(reply.Stdout))
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(&out)
+	switch {
+	case err != nil:
+		return hooks.Pass, "", fmt.Errorf("the registered command printed no valid answer: %w", err)
+	case out.Specific.Permission == hooks.Deny:
+		return hooks.Deny, out.Specific.Reason, nil
+	case bytes.Contains(reply.Stdout, []byte(deadCause)):
+		return hooks.Pass, "", fmt.Errorf("the registered command could not run harness: %s", stderr)
+	}
+	return hooks.Pass, "", nil
+}

@@ -1,0 +1,79 @@
+package codex
+
+import (
+	"slices"
+
+	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/adapters/internal/command"
+	"github.com/hookharness/harness/adapters/internal/payload"
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/stamp"
+)
+
+// The user's trust holds for the exact text of a handler, and a changed one does not run. So
+// nothing in ours may depend on the config or the version: not the timeouts, nor the paths below.
+const (
+	// timeout is in seconds. On the events that end something, Codex allows no more than shortTimeout.
+	timeout      = 600
+	shortTimeout = 3
+	// fallbackDir holds the answers for when harness cannot run. It is outside
+	// the program's folder, so that it outlasts the deletion of that.
+	fallbackDir = "harness-fallback"
+)
+
+var registration = command.Hook{Frontend: frontendName}
+
+// Render returns one handler for each event of the table, their fallbacks, and a file of the proposed rules.
+func (f Frontend) Render(req frontend.Request) (frontend.Rendering, error) {
+	err := command.CheckRoot(req.Site)
+	if err != nil {
+		return frontend.Rendering{}, err
+	}
+	out := frontend.Rendering{SettingsPath: hooksFile}
+	out.Files, out.Notes = renderRules(req.Proposal)
+	out.Notes = append(out.Notes, f.Facts().Notes(req.Table)...)
+	if !req.Table.Carried && isLinkedWorktree(req.Site) {
+		out.Notes = append(out.Notes, worktreeProblem+"; "+worktreeFix)
+	}
+	for _, event := range req.Table.Events() {
+		out.Entries = append(out.Entries, stamp.Entry{
+			Kind: stamp.Handler, Path: []string{"hooks", event}, Value: payload.Marshal(newHandler(req.Site, event)),
+			Noun: "hook", Label: event,
+		})
+		if hasFallback(event) {
+			reply := f.Encode(&hooks.Event{Name: event}, deadAnswer(req, event))
+			out.Files = append(out.Files, frontend.File{Path: fallbackFile(event), Mode: 0o644, Data: reply.Stdout})
+		}
+	}
+	return out, nil
+}
+
+func newHandler(site frontend.Site, event string) handler {
+	line, seconds := registration.Line(site), uint64(timeout)
+	if hasFallback(event) {
+		line = registration.OrCat(site, fallbackFile(event))
+	}
+	if slices.Contains([]string{sessionEnd, interrupt}, event) {
+		seconds = shortTimeout
+	}
+	return handler{Type: "command", Command: line, Timeout: &seconds}
+}
+
+func hasFallback(event string) bool { return event == hooks.SessionStart || event == hooks.PreToolUse }
+
+func fallbackFile(event string) string { return fallbackDir + "/" + event + ".json" }
+
+// deadAnswer is the answer to an event where harness cannot run.
+func deadAnswer(req frontend.Request, event string) hooks.Answer {
+	const problem = "could not check this call, since " + deadCause
+	switch {
+	case event == hooks.SessionStart:
+		return command.DeadWarning(req.Remedy)
+	case req.Table.Block:
+		return hooks.Answer{Verdicts: []hooks.Verdict{refusal(problem + ". The user can run: " + req.Remedy)}}
+	}
+	return hooks.Answer{Message: "harness: " + problem + ". Run: " + req.Remedy}
+}
+
+// deadCause is in the fallback of PreToolUse, and tells it from an answer of the program.
+const deadCause = "its program is missing or cannot run"

@@ -1,0 +1,67 @@
+package codex
+
+import (
+	"encoding/json"
+	"io"
+	"io/fs"
+	"path/filepath"
+	"time"
+
+	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/stamp/safefs"
+)
+
+// maxHeader bounds the first line of a transcript, which holds the system prompt too.
+const maxHeader = 4 << 20
+
+// header is what the first line of a transcript says of its session.
+type header struct {
+	ID        string
+	Cwd       string
+	Timestamp time.Time
+	Version   string `json:"cli_version"`
+	// Source is a word, such as "cli", if a user started the session, and else an object.
+	Source any
+}
+
+// readHeader returns the zero value if the file is no transcript.
+func readHeader(path string) header {
+	file, _, err := safefs.Open(path)
+	if err != nil {
+		return header{}
+	}
+	defer file.Close()
+	var line struct {
+		Type    string
+		Payload header
+	}
+	err = json.NewDecoder(io.LimitReader(file, maxHeader)).Decode(&line)
+	if err != nil || line.Type != "session_meta" {
+		return header{}
+	}
+	return line.Payload
+}
+
+// SessionsSince dates sessions by their transcripts, which lie in a folder for each day.
+func (Frontend) SessionsSince(site frontend.Site, since time.Time) []frontend.PastSession {
+	var sessions []frontend.PastSession
+	visit := func(path string, entry fs.DirEntry, _ error) error {
+		if filepath.Ext(path) != ".jsonl" || !changedSince(entry, since) {
+			return nil
+		}
+		h := readHeader(path)
+		_, isUsers := h.Source.(string)
+		if isUsers && h.Timestamp.After(since) {
+			sessions = append(sessions, frontend.PastSession{ID: h.ID, Dir: h.Cwd, Began: h.Timestamp})
+		}
+		return nil
+	}
+	// With the slash, the folder itself may be a link. What cannot be read is passed over.
+	_ = filepath.WalkDir(filepath.Join(site.Root, "sessions")+"/", visit)
+	return sessions
+}
+
+func changedSince(entry fs.DirEntry, since time.Time) bool {
+	info, err := entry.Info()
+	return err == nil && !info.ModTime().Before(since)
+}

@@ -1,0 +1,134 @@
+package codex
+
+import (
+	"maps"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/adapters/internal/payload"
+	"github.com/hookharness/harness/hooks"
+)
+
+// TranscriptDirs returns the folders of current and of archived sessions.
+func (Frontend) TranscriptDirs(site frontend.Site) []string {
+	return []string{filepath.Join(site.Root, "sessions"), filepath.Join(site.Root, "archived_sessions")}
+}
+
+// Recall reads a line. Only the header and the start of each turn name the session's folder.
+func (Frontend) Recall(line hooks.Object, s *frontend.Session) (frontend.Turn, bool) {
+	kind := line.String("type")
+	if !slices.Contains([]string{"session_meta", "turn_context", "response_item", "event_msg"}, kind) {
+		return frontend.Turn{}, false
+	}
+	r := recall{session: s}
+	body := r.Object(line, "payload")
+	switch kind {
+	case "session_meta":
+		s.ID = r.String(body, "id")
+		s.Enter(r.String(body, "cwd"))
+	case "turn_context":
+		s.Enter(r.String(body, "cwd"))
+	case "response_item":
+		r.modelCall(body)
+	case "event_msg":
+		if body.String("type") == "item_completed" {
+			r.completedItem(r.Object(body, "item"))
+		}
+	}
+	r.turn.Err = r.Err
+	return r.turn, true
+}
+
+// recall is the reading of one line.
+type recall struct {
+	payload.Reader
+	session *frontend.Session
+	turn    frontend.Turn
+}
+
+// modelCall reads a call that the model made directly, whether or not it ran.
+func (r *recall) modelCall(item hooks.Object) {
+	id, name := item.String("call_id"), item.String("name")
+	switch item.String("type") {
+	case "custom_tool_call":
+		if name == patchTool { // the other one is exec, which no hook sees
+			r.add(id, name, commandInput(r.String(item, "input")), "")
+		}
+	case "function_call":
+		arguments := r.Open([]byte(r.String(item, "arguments")))
+		namespace := item.String("namespace")
+		switch {
+		case strings.HasPrefix(namespace, "mcp__"):
+			r.add(id, strings.TrimSuffix(namespace, "__")+"__"+name, arguments, "")
+		case name == "exec_command":
+			r.add(id, "Bash", commandInput(r.String(arguments, "cmd")), r.String(arguments, "workdir"))
+		case name != "write_stdin": // which no hook sees
+			r.add(id, name, arguments, "")
+		}
+	}
+}
+
+// completedItem reads a prompt, or a call that a script of the tool exec made. Those have no other record.
+func (r *recall) completedItem(item hooks.Object) {
+	id, kind := item.String("id"), item.String("type")
+	isFromScript := strings.HasPrefix(id, "exec-")
+	switch {
+	case kind == "UserMessage":
+		var parts []string
+		for _, block := range r.Blocks(item, "text") {
+			parts = append(parts, r.String(block, "text"))
+		}
+		r.turn.Prompt = strings.TrimSpace(strings.Join(parts, "\n"))
+	case kind == "CommandExecution" && isFromScript:
+		argv := r.Strings(item, "command") // a shell, its option, and the command line
+		dir, err := url.Parse(r.String(item, "cwd"))
+		if err != nil || len(argv) == 0 {
+			r.Fail("the command or its folder cannot be read")
+			return
+		}
+		r.add(id, "Bash", commandInput(argv[len(argv)-1]), dir.Path)
+	case kind == "FileChange" && isFromScript:
+		r.add(id, patchTool, commandInput(r.patchOf(r.Object(item, "changes"))), "")
+	case kind == "McpToolCall" && isFromScript:
+		r.add(id, "mcp__"+r.String(item, "server")+"__"+r.String(item, "tool"), r.Object(item, "arguments"), "")
+	}
+}
+
+// patchOf writes the changes to some files as the patch that made them.
+func (r *recall) patchOf(changes hooks.Object) string {
+	var patch strings.Builder
+	for _, path := range slices.Sorted(maps.Keys(changes)) {
+		c := r.Object(changes, path)
+		switch c.String("type") {
+		case "add":
+			patch.WriteString(addHeader + path + "\n" + marked("+", c.String("content")))
+		case "delete":
+			patch.WriteString("*** Delete File: " + path + "\n")
+		default:
+			patch.WriteString(updateHeader + path + "\n")
+			if c.String("move_path") != "" {
+				patch.WriteString("*** Move to: " + c.String("move_path") + "\n")
+			}
+			patch.WriteString(marked("", c.String("unified_diff")))
+		}
+	}
+	return "*** Begin Patch\n" + patch.String() + "*** End Patch\n"
+}
+
+// add records a call as hooks would have seen it. Its folder may be relative, or "".
+func (r *recall) add(id, tool string, input hooks.Object, dir string) {
+	s := r.session
+	if s.Pinned && filepath.IsAbs(dir) {
+		dir = ""
+	}
+	e := &hooks.Event{Name: hooks.PreToolUse, Session: s.ID, Cwd: s.Cwd, Input: input, Fields: hooks.Object{}}
+	e.Fields.Set("tool_use_id", id)
+	decodeTool(&r.Reader, e, tool, payload.Within(s.Env, dir))
+	r.turn.Calls = append(r.turn.Calls, r.Finish(e))
+	r.Err = nil // the fault is the call's, and not the line's
+}
+
+func commandInput(text string) hooks.Object { return hooks.Object{"command": payload.Marshal(text)} }

@@ -1,0 +1,115 @@
+package codex
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/adapters/internal/payload"
+	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/stamp"
+	"github.com/hookharness/harness/stamp/safefs"
+)
+
+// standing is what the user has said about a hook.
+type standing int
+
+const (
+	untrusted standing = iota
+	modified
+	disabled
+	trusted
+)
+
+// checkTrust holds our handlers against the answers in the user's config.
+//
+// Until the user has had the chance to answer, an install is not at fault. So only a thorough check
+// reports a lack of trust, unless the hook of session start runs and can warn of the others.
+func checkTrust(site frontend.Site, user config, ours []placed, thorough bool) []frontend.Finding {
+	file := spelledPath(site)
+	eventsBy := map[standing][]string{}
+	for _, p := range ours {
+		s := user.Hooks.State[p.stateKey(file)].standingOf(p)
+		eventsBy[s] = append(eventsBy[s], p.event)
+	}
+	var findings []frontend.Finding
+	report := func(s standing, code, cause, fix string) {
+		if len(eventsBy[s]) > 0 {
+			problem := fmt.Sprintf("Codex skips harness's hooks on %s, since %s", listOf(eventsBy[s]), cause)
+			findings = append(findings, frontend.Finding{Code: code, Problem: problem, Fix: fix})
+		}
+	}
+	if thorough || slices.Contains(eventsBy[trusted], hooks.SessionStart) {
+		const fix = "restart `codex`, and trust them when it asks (or in /hooks)"
+		report(untrusted, "hook-untrusted", "you have not trusted them yet", fix)
+		report(modified, "hook-modified", "they have changed or moved since you trusted them", fix)
+	}
+	report(disabled, "hook-disabled", "they are turned off in "+user.path, "turn them on with /hooks in `codex`")
+	return findings
+}
+
+func (s hookState) standingOf(p placed) standing {
+	switch {
+	case s.Enabled != nil && !*s.Enabled:
+		return disabled
+	case s.TrustedHash == "":
+		return untrusted
+	case s.TrustedHash != p.hash():
+		return modified
+	}
+	return trusted
+}
+
+// spelledPath returns a root's hooks.json as Codex names it. It resolves the
+// links in $CODEX_HOME and in a project's path, but not those in ~/.codex.
+func spelledPath(site frontend.Site) string {
+	switch {
+	case site.Repo != "":
+		return filepath.Join(safefs.Resolve(site.Repo), folder, hooksFile)
+	case site.Getenv(rootVar) == "" && site.Root == filepath.Join(site.Home, folder):
+		return filepath.Join(site.Root, hooksFile)
+	}
+	return filepath.Join(safefs.Resolve(site.Root), hooksFile)
+}
+
+// stateKey names the handler's table under hooks.state.
+func (p placed) stateKey(file string) string {
+	return fmt.Sprintf("%s:%s:%d:%d", file, snakeCase(p.event), p.group, p.index)
+}
+
+// hash returns the digest that Codex stores when the user trusts the handler:
+// that of its meaningful fields, as compact JSON with sorted keys.
+func (p placed) hash() string {
+	fields := payload.Map{"type": p.Type, "command": p.Command, "async": p.Async, "timeout": timeout}
+	if p.Timeout != nil {
+		fields["timeout"] = *p.Timeout
+	}
+	if p.OnFailure != "" {
+		fields["onFailure"] = p.OnFailure
+	}
+	if p.StatusMessage != nil {
+		fields["statusMessage"] = *p.StatusMessage
+	}
+	identity := payload.Map{"event_name": snakeCase(p.event), "hooks": []payload.Map{fields}}
+	if p.matcher != nil {
+		identity["matcher"] = *p.matcher
+	}
+	return "sha256:" + stamp.Sum(payload.Marshal(identity))
+}
+
+func snakeCase(name string) string {
+	var out strings.Builder
+	for i, r := range name {
+		if i > 0 && unicode.IsUpper(r) {
+			out.WriteByte('_')
+		}
+		out.WriteRune(unicode.ToLower(r))
+	}
+	return out.String()
+}
+
+// listOf joins events that are in order, naming each once.
+func listOf(events []string) string { return strings.Join(slices.Compact(slices.Clone(events)), ", ") }
