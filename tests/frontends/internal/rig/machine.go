@@ -57,6 +57,8 @@ func (f Frontend) driver() driver {
 		return opencode{}
 	case OpenCode2:
 		return opencode2{}
+	case Codex:
+		return codex{}
 	case Copilot:
 		return copilot{}
 	case Pi:

@@ -55,6 +55,7 @@ func newModel(t *testing.T) *model {
 	mux := http.NewServeMux()
 	mux.Handle("POST /v1/messages", m.speak(t, writeAnthropic))
 	mux.Handle("POST /v1/chat/completions", m.speak(t, writeOpenAI))
+	mux.HandleFunc("POST /v1/responses", m.speakResponses)
 	server := httptest.NewServer(mux)
 	t.Cleanup(server.Close)
 	m.url = server.URL
