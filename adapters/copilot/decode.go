@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"golang.org/x/mod/semver"
 
@@ -16,6 +17,7 @@ import (
 const (
 	subagentPrompt  = "SubagentPrompt"
 	subagentTurnEnd = "SubagentTurnEnd"
+	stopFeedback    = "StopFeedback"
 	permissionCheck = "PermissionCheck"
 )
 
@@ -86,6 +88,8 @@ func eventName(r *payload.Reader, top hooks.Object) string {
 	switch {
 	case given == hooks.UserPromptSubmit && inSubagent:
 		return subagentPrompt
+	case given == hooks.UserPromptSubmit && strings.HasPrefix(top.String("prompt"), feedbackMark):
+		return stopFeedback
 	case given == hooks.Stop && inSubagent:
 		return subagentTurnEnd // SubagentStop follows
 	case given == hooks.PermissionRequest, top.String("hookName") == "permissionRequest":

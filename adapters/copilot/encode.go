@@ -14,6 +14,10 @@ import (
 // progressType marks a line for the user, which may come before the answer.
 const progressType = "progress"
 
+// feedbackMark starts the reason for a refused stop. That comes back as a prompt,
+// and nothing else tells it from the user's.
+const feedbackMark = "Stop hook feedback:\n"
+
 const (
 	haltNote    = "A hook has ended this run. Make no more calls, and tell the user why: "
 	rewriteNote = "harness: a hook rewrote this call, and the new input does not fit the tool. Use another tool."
@@ -48,10 +52,7 @@ func (Frontend) Encode(e *hooks.Event, a hooks.Answer) frontend.Reply {
 	case hooks.UserPromptSubmit:
 		out.block(joinLines(out.reasonToRefuse(a), a.Halt))
 	case hooks.Stop, subagentStop:
-		out.AdditionalContext = ""
-		if a.Halt == "" {
-			out.block(joinLines(out.reasonToRefuse(a), a.Context)) // only another round brings context to the model
-		}
+		out.decideStop(a)
 	default:
 		out.message = joinLines(out.message, a.Reason())
 	}
@@ -77,6 +78,15 @@ func (out *output) decideCall(e *hooks.Event, a hooks.Answer) {
 		reason = joinLines(payload.Printable(reason), wire.AskNote)
 	}
 	out.PermissionDecision, out.PermissionDecisionReason = decision, reason
+}
+
+// decideStop also refuses a stop for the sake of context, which only another round brings to the model.
+func (out *output) decideStop(a hooks.Answer) {
+	out.AdditionalContext = ""
+	feedback := joinLines(out.reasonToRefuse(a), a.Context)
+	if feedback != "" && a.Halt == "" {
+		out.block(feedbackMark + feedback)
+	}
 }
 
 // reasonToRefuse returns the reason of a deny. Only a tool call can be asked about, so that of an ask is just shown.

@@ -41,11 +41,7 @@ func (Frontend) Recall(line hooks.Object, s *frontend.Session) (turn frontend.Tu
 	case "session.context_changed":
 		s.Enter(r.String(r.Object(line, "data"), "cwd"))
 	case "user.message":
-		// What an agent, a skill or a hook says in the user's name has a source.
-		data := r.Object(line, "data")
-		if source := r.String(data, "source"); source == "" || source == "user" {
-			turn.Prompt = strings.TrimSpace(r.String(data, "content"))
-		}
+		turn.Prompt = typed(&r, r.Object(line, "data"))
 	case "tool.execution_start":
 		turn.Calls = []*hooks.Event{pastCall(r.Object(line, "data"), s)}
 	default:
@@ -53,6 +49,16 @@ func (Frontend) Recall(line hooks.Object, s *frontend.Session) (turn frontend.Tu
 	}
 	turn.Err = r.Err
 	return turn, true
+}
+
+// typed returns the text of a message, unless an agent or a hook sent it in the user's name.
+func typed(r *payload.Reader, data hooks.Object) string {
+	source, text := r.String(data, "source"), r.String(data, "content")
+	isUsers := source == "" || source == "user"
+	if !isUsers || strings.HasPrefix(text, feedbackMark) {
+		return ""
+	}
+	return strings.TrimSpace(text)
 }
 
 func pastCall(data hooks.Object, s *frontend.Session) *hooks.Event {
