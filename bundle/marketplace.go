@@ -11,9 +11,9 @@ import (
 	"github.com/hookharness/harness/stamp"
 )
 
-// marketplace names the marketplace that we generate. Claude Code remembers one
+// Marketplace names the marketplace that we generate. Claude Code remembers one
 // folder for a name across all projects, so each project has a name of its own.
-func (t Target) marketplace() string {
+func (t Target) Marketplace() string {
 	if t.Project {
 		return "harness-" + stamp.Sum([]byte(t.Root))[:8]
 	}
@@ -33,7 +33,7 @@ func dataName(id string) string {
 // addMarketplace makes our folder a marketplace of the plugins in it, and names it in the settings.
 func (r *Rendered) addMarketplace(env Env, t Target, listings []any) error {
 	type object = map[string]any
-	name := t.marketplace()
+	name := t.Marketplace()
 	list, err := stamp.JSON(object{"name": name, "owner": object{"name": "harness"}, "plugins": listings})
 	if err != nil {
 		return err

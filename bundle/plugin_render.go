@@ -189,7 +189,7 @@ func (r *pluginRenderer) handOver() error {
 	if off := slices.IndexFunc(r.names, func(name string) bool { return !r.set.Enabled(name) }); off >= 0 {
 		r.note("runs whole in this frontend, so %s stays on here, whatever [hooks] says", r.names[off])
 	}
-	id := r.plugin.Name + "@" + r.target.marketplace()
+	id := r.plugin.Name + "@" + r.target.Marketplace()
 	r.contents.Data = dataName(id)
 	// Of two plugins with one name, the frontend runs the first.
 	r.proposal = append(r.proposal, stamp.Entry{

@@ -153,7 +153,6 @@ func (m *Machine) wanted(r Root, before *stamp.Stamp, t terms) (goal, error) {
 	}
 	for _, f := range rendered.Files {
 		files = append(files, fromBundle(f))
-		g.notes = append(g.notes, r.notesOnFile(f)...)
 	}
 	for _, c := range files {
 		if err := g.add(c); err != nil {
@@ -167,18 +166,6 @@ func (m *Machine) wanted(r Root, before *stamp.Stamp, t terms) (goal, error) {
 		err = r.keepOutOfGit(&g, before)
 	}
 	return g, err
-}
-
-// notesOnFile says what else the frontend does with a bundle's file.
-func (r Root) notesOnFile(f bundle.File) []string {
-	noter, ok := r.Frontend.(frontend.FileNoter)
-	if !ok {
-		return nil
-	}
-	if note := noter.NoteOnFile(f.Path); note != "" {
-		return []string{f.Bundle + ": " + note}
-	}
-	return nil
 }
 
 // sharesOf records what each bundle has in a rendering.

@@ -9,7 +9,6 @@ import (
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/bundle"
 	"github.com/hookharness/harness/hooks"
-	"github.com/hookharness/harness/settings/edit"
 )
 
 const (
@@ -60,9 +59,10 @@ func (Frontend) Facts() frontend.Facts {
 		CommonName: true, Signature: "GitHub Copilot", // AWS has a copilot too
 		ProjectDir: projectDir, SkillsDir: "skills", Plugins: bundle.PluginSupport{AgentsDir: "agents"},
 		Layout: hooks.BesideHooks, Adapters: []string{registrationPath}, Events: events(),
+		SettingsFiles: []string{localSettings},
 		Can: frontend.Abilities{
 			Ask: true, Rewrite: true, Rules: frontend.NoRules, Limits: limits(),
-			ProjectTrust: "start copilot in the repository and trust the folder",
+			ProjectTrust: "Copilot CLI runs a project's own hooks only if you trust the folder; it asks when it starts there",
 		},
 	}
 }
@@ -71,9 +71,6 @@ func (Frontend) Facts() frontend.Facts {
 func (Frontend) Root(env frontend.Env) string {
 	return env.Dir("COPILOT_HOME", filepath.Join(env.Home, ".copilot"))
 }
-
-// Editor reports false: the registration is a file of our own, and no settings are edited.
-func (Frontend) Editor(string) (edit.File, bool) { return edit.File{}, false }
 
 // SandboxOn is false, since an event does not say whether the session has a sandbox.
 func (Frontend) SandboxOn(frontend.Site) bool { return false }

@@ -9,8 +9,6 @@ import (
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/adapters/internal/rules"
 	"github.com/hookharness/harness/adapters/internal/version"
-	"github.com/hookharness/harness/hooks/git"
-	"github.com/hookharness/harness/settings/edit"
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
@@ -24,7 +22,7 @@ const (
 func (f Frontend) Inspect(site frontend.Site, thorough bool) []frontend.Finding {
 	findings := slices.Concat(managedOnly(managedDir), disabledByProject(site), f.untrusted(site))
 	if thorough {
-		findings = append(findings, version.Check(site, f.Facts())...)
+		findings = slices.Concat(findings, duplicatedPlugins(site), version.Check(site, f.Facts()))
 	}
 	return findings
 }
@@ -42,23 +40,12 @@ func managedOnly(dir string) []frontend.Finding {
 	}}
 }
 
-// disabledByProject reads a project's settings, Claude Code's among them. In the user's
-// settings the same key stops only the hooks that are declared beside it.
+// disabledByProject reads only a project's settings. In the user's, the same key
+// stops no more than the hooks that are declared beside it.
 func disabledByProject(site frontend.Site) (findings []frontend.Finding) {
 	const key = "disableAllHooks"
-	top := site.Repo
-	if top == "" {
-		top = site.Cwd
-		if repo, found := git.Find(site.Cwd); found {
-			top = repo.Top
-		}
-	}
-	for _, dir := range []string{projectDir + "/copilot", ".claude"} {
-		for _, file := range []string{"settings.json", "settings.local.json"} {
-			path := filepath.Join(top, dir, file)
-			if string(readSetting(path, key)) != "true" {
-				continue
-			}
+	for _, path := range projectSettings(projectTop(site)) {
+		if string(readSetting(path, key)) == "true" {
 			findings = append(findings, frontend.Finding{
 				Code:    "hooks-disabled",
 				Problem: fmt.Sprintf("%s in %s turns off all hooks of %s if that folder is trusted", key, path, title),
@@ -82,7 +69,7 @@ func (f Frontend) untrusted(site frontend.Site) []frontend.Finding {
 	return []frontend.Finding{{
 		Code:    "project-untrusted",
 		Problem: fmt.Sprintf("%s skips the hooks of %s, since it is not a trusted folder", title, site.Repo),
-		Fix:     f.Facts().Can.ProjectTrust,
+		Fix:     "start copilot there, and trust the folder when it asks",
 	}}
 }
 
@@ -105,9 +92,4 @@ func (f Frontend) isRunByUsers(project frontend.Site) bool {
 	}
 	table, err := project.ReadTable()
 	return err == nil && users.CanRun(table)
-}
-
-// readSetting returns the value of a key in a JSON file that may have comments, or nil.
-func readSetting(path, key string) json.RawMessage {
-	return rules.Get(rules.Read(edit.File{Format: edit.JSONC}, path), key)
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"path"
 	"strings"
 
 	"github.com/hookharness/harness/adapters/frontend"
@@ -47,8 +46,10 @@ func (f Frontend) Render(req frontend.Request) (frontend.Rendering, error) {
 	proposed, notes := rules.Split(req.Proposal, title)
 	notes = append(notes, rules.AllLeftOut(proposed, title+" has no permission rules in its settings")...)
 	return frontend.Rendering{
-		Files: []frontend.File{{Path: registrationPath, Mode: 0o644, Data: data.Bytes()}},
-		Notes: append(notes, f.Facts().Notes(req.Table)...),
+		Files:        []frontend.File{{Path: registrationPath, Mode: 0o644, Data: data.Bytes()}},
+		SettingsPath: localSettings,
+		Entries:      pluginSwitches(req),
+		Notes:        append(notes, f.Facts().Notes(req.Table)...),
 	}, nil
 }
 
@@ -71,13 +72,4 @@ func commandFor(req frontend.Request, event string) string {
 	}
 	reply := Frontend{}.Encode(&hooks.Event{Name: event}, ifDead)
 	return registration.OrPrint(req.Site, strings.TrimSpace(string(reply.Stdout)))
-}
-
-// NoteOnFile warns of a bundle's file that Copilot CLI would take for hooks.
-func (Frontend) NoteOnFile(rel string) string {
-	lower := strings.ToLower(rel)
-	if !strings.HasPrefix(lower, hooksDir+"/") || path.Ext(lower) != ".json" {
-		return ""
-	}
-	return fmt.Sprintf("%s loads %s as hooks, and runs any commands in it without harness", title, rel)
 }

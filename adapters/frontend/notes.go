@@ -53,9 +53,3 @@ func hooksOn(table *hooks.Table, event string) (scripts []string, hasHandlers bo
 	}
 	return scripts, hasHandlers
 }
-
-// FileNoter is a frontend to which a file in its root may mean more than the file's bundle intends.
-type FileNoter interface {
-	// NoteOnFile says what the frontend does with a bundle's file, by its path in the root. It is "" for most.
-	NoteOnFile(path string) string
-}
