@@ -106,7 +106,9 @@ func TestCompactionRunsHooks(t *testing.T) {
 		s.Enter("/compact", func() bool { return len(compactions()) > 1 })
 		got := s.Wait()
 
-		has(t, "the request for a summary", got.Aside, "keep-the-plan")
+		if m.Frontend != rig.Copilot { // which takes no instructions for it
+			has(t, "the request for a summary", got.Aside, "keep-the-plan")
+		}
 		if all := compactions(); len(all) != 2 || all[0].Trigger != "auto" || all[1].Trigger != "manual" {
 			t.Errorf("want an automatic compaction and a manual one, got %+v", all)
 		}

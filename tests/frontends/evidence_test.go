@@ -11,7 +11,7 @@ import (
 func TestDoctorSeesARealSession(t *testing.T) {
 	lastRan := map[rig.Frontend]string{
 		rig.Claude: "Claude Code 2.1.358", rig.OMP: "oh-my-pi 18.2.3", rig.OpenCode: "OpenCode 1.19.5", rig.OpenCode2: "OpenCode 2.2.5",
-		rig.Pi: "pi 1.10.0",
+		rig.Copilot: "Copilot CLI 1.0.102", rig.Pi: "pi 1.10.0",
 	}
 	rig.Each(t, func(t *testing.T, m *rig.Machine) {
 		m.Run(m.Shell("true")) // unguarded, but before the install

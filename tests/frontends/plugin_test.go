@@ -146,17 +146,19 @@ func TestPluginPagesAreOffered(t *testing.T) {
 		writeFiles(m, "~/kit", pages)
 		m.Harness("bundle", "add", m.Path("~/kit"))
 		m.Harness("install", "--apply")
-		root := m.Root + "/hooks/harness/kit"
+		root := m.Root + "/" + factsOf(m).Layout.Bundle("kit")
 
 		s := m.Start(m.Skill("kit:tidy"), m.Subagent("kit:critic"))
 		s.Until("the subagent's result", func() bool { return len(s.Heard().Results) == 2 })
 		s.Sees("ScriptFinished")
-		s.Enter("/kit:greet Ada", func() bool { return strings.Contains(s.Heard().Context, "The command's root") })
+		if factsOf(m).Plugins.CommandsDir != "" {
+			s.Enter("/kit:greet Ada", func() bool { return strings.Contains(s.Heard().Context, "The command's root") })
+			has(t, "what the model heard of the command", s.Heard().Context, "The command's root is "+root, "for Ada.")
+		}
 		got := s.Wait()
 
 		has(t, "what is on offer", got.Context+got.Tools, "kit:tidy", "the desk is untidy", "kit:critic", "Finds faults")
-		has(t, "what the model heard", got.Context+got.Results[0],
-			"The skill's root is "+root, "The command's root is "+root, "for Ada.")
+		has(t, "what the model heard", got.Context+got.Results[0], "The skill's root is "+root)
 		has(t, "what the subagent heard", got.Aside, "The agent's root is "+root)
 		m.Harness("status")
 	})

@@ -66,6 +66,8 @@ echo "start with a title" >&2
 exit 1`,
 		})
 
+		m.Write("notes/first.md", "") // not every file tool makes the folder
+
 		got := m.Run(m.Shell("touch prod"), m.Shell("touch staging"), m.WriteFile("notes/bad.md", "text\n"), m.WriteFile("notes/good.md", "# Title\n"))
 
 		has(t, "the hook's refusal", got.Results[0], "no-prod", "leave "+m.Project+"/prod alone")
@@ -172,7 +174,7 @@ func TestScriptHaltsTheRun(t *testing.T) {
 		got := m.RunCutShort(m.Shell("touch first"), m.Shell("touch second"))
 
 		has(t, "the output", got.Output, "out-of-budget")
-		ran(t, m, "first", true)
+		ran(t, m, "first", m.Frontend != rig.Copilot) // which cannot be halted, so its calls are refused
 		ran(t, m, "second", false)
 	})
 }

@@ -3,6 +3,7 @@
 package frontends_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/hookharness/harness/tests/frontends/internal/rig"
@@ -43,7 +44,10 @@ func TestStrictAsksBeforeGitRm(t *testing.T) {
 		lacks(t, "the index", m.Git("ls-files"), "approved.txt")
 		has(t, "the index", m.Git("ls-files"), "denied.txt")
 		has(t, "the result where nobody can be asked", unattended.Results[0], "rm-scope")
-		has(t, "the prompt log", m.Exec("cat", m.Root+"/logs/permission-requests.jsonl"), "git rm --cached approved.txt")
+		if slices.Contains(factsOf(m).Events, "PermissionRequest") {
+			log := m.Exec("cat", m.Root+"/logs/permission-requests.jsonl")
+			has(t, "the prompt log", log, "git rm --cached approved.txt")
+		}
 	})
 }
 
