@@ -104,12 +104,16 @@ func belongs(rel string) bool {
 	default:
 		return false
 	}
+	return !hasLitter(rel)
+}
+
+func hasLitter(rel string) bool {
 	for name := range strings.SplitSeq(rel, "/") {
 		if isLitter(name) {
-			return false
+			return true
 		}
 	}
-	return true
+	return false
 }
 
 func isLitter(name string) bool {
@@ -174,7 +178,7 @@ func (b *Bundle) isOverBySizes() bool {
 
 // list finds the bundle's files in a folder of a tree, and what cannot be part of it.
 func (b *Bundle) list(t tree.Tree, dir string) (files []tree.File, problems []error) {
-	files, oddities, err := b.format.walk().Files(t, dir)
+	files, oddities, err := b.format.walk(b, t, dir).Files(t, dir)
 	if err != nil {
 		return nil, []error{fmt.Errorf("%s: %w", b.where, errTooLarge)}
 	}

@@ -10,8 +10,8 @@ import (
 // format is a way to lay out a bundle: ours, or that of Claude Code's plugins.
 // Each value serves one bundle. Nothing outside a format asks which one it is.
 type format interface {
-	// walk says which files of a folder are part of the bundle.
-	walk() tree.Walk
+	// walk says which files of a folder in a tree are part of the bundle.
+	walk(b *Bundle, t tree.Tree, dir string) tree.Walk
 	// read validates the scanned files, and names the bundle. It reports the
 	// problems of the scan together with its own.
 	read(b *Bundle, problems []error) error

@@ -74,10 +74,18 @@ func (b *Bundle) checkPath(f file) error {
 	}
 	rest = strings.ToLower(rest)
 	overlaps := func(ours string) bool { return safefs.Within(ours, rest) || safefs.Within(rest, ours) }
-	if i := slices.IndexFunc(b.env.SettingsFiles, overlaps); i >= 0 {
-		return fmt.Errorf("it would replace the settings file %s; propose settings in %s", b.env.SettingsFiles[i], proposalName)
+	reserved, known := b.env.Reserved[dir]
+	if !known {
+		reserved = Reserved{SettingsFiles: b.env.SettingsFiles, Adapters: b.env.Adapters}
 	}
-	if overlaps(hooks.Folder) || overlaps(stamp.Name) || slices.ContainsFunc(b.env.Adapters, overlaps) {
+	if i := slices.IndexFunc(reserved.SettingsFiles, overlaps); i >= 0 {
+		return fmt.Errorf("it would replace the settings file %s; propose settings in %s",
+			reserved.SettingsFiles[i], proposalName)
+	}
+	if reserved.Layout == hooks.BesideHooks && overlaps(hooksDir) {
+		return fmt.Errorf("it would go to %s, and this frontend gives the folder hooks a meaning of its own; move it", rest)
+	}
+	if overlaps(reserved.Layout.Folder()) || overlaps(stamp.Name) || slices.ContainsFunc(reserved.Adapters, overlaps) {
 		return fmt.Errorf("it would go to %s, where harness keeps its own files; rename it", rest)
 	}
 	return nil

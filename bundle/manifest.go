@@ -15,6 +15,8 @@ type manifest struct {
 	MinHarness string `koanf:"min_harness"`
 	// Requires lists the programs that its scripts call.
 	Requires []string `koanf:"requires"`
+	// Folders names the frontends whose folder is part of the bundle, besides those whose always is.
+	Folders []string `koanf:"folders"`
 
 	Hooks    []hookSpec    `koanf:"hook" toml:"hook"`
 	Rules    []gateSpec    `koanf:"rule"`

@@ -13,7 +13,9 @@ import (
 // ownFormat is a folder with a harness.toml.
 type ownFormat struct{}
 
-func (ownFormat) walk() tree.Walk { return tree.Walk{Keep: belongs, Limit: maxFiles} }
+func (ownFormat) walk(b *Bundle, t tree.Tree, dir string) tree.Walk {
+	return ownWalk(t, dir, b.env.Frontends)
+}
 
 func (ownFormat) read(b *Bundle, problems []error) error {
 	for _, f := range b.files {

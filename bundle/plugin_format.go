@@ -77,7 +77,7 @@ func (f *pluginFormat) writeCached(dir string) error {
 	return os.WriteFile(filepath.Join(dir, listingName), f.encode(), 0o644)
 }
 
-func (f *pluginFormat) walk() tree.Walk {
+func (f *pluginFormat) walk(*Bundle, tree.Tree, string) tree.Walk {
 	return tree.Walk{Keep: f.includes, FollowLinks: true, Limit: maxFiles}
 }
 

@@ -26,6 +26,14 @@ type Env struct {
 	Events []string
 	// SettingsFiles and Adapters list the paths in a root that no bundle may take.
 	SettingsFiles, Adapters []string
+	// Reserved has those paths for each frontend, and then stands in their place.
+	Reserved map[string]Reserved
+}
+
+// Reserved is the paths in one frontend's root that no bundle may take.
+type Reserved struct {
+	SettingsFiles, Adapters []string
+	Layout                  hooks.Layout
 }
 
 // Set is the embedded bundle and those that a config names, under that config.

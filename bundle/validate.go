@@ -90,6 +90,7 @@ func (b *Bundle) checkManifest() {
 	b.checkGates()
 	checkPolicies(b.file, m.Policies, false)
 	b.checkRequirements()
+	b.checkFolders()
 	var names nameSet
 	for _, d := range b.declared() {
 		if !b.checkName(d.key, fmt.Sprint(d.key[0]), d.name) {

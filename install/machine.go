@@ -154,8 +154,12 @@ func (m *Machine) BundleEnv() bundle.Env {
 	if isRelease(m.Version) {
 		env.Release = m.Version
 	}
+	env.Reserved = map[string]bundle.Reserved{}
 	for _, f := range adapters.All() {
 		facts := f.Facts()
+		env.Reserved[facts.Name] = bundle.Reserved{
+			SettingsFiles: facts.SettingsFiles, Adapters: facts.Adapters, Layout: facts.Layout,
+		}
 		env.Events = append(env.Events, filter(facts.Events, func(e string) bool { return !slices.Contains(env.Events, e) })...)
 		env.SettingsFiles, env.Adapters = append(env.SettingsFiles, facts.SettingsFiles...), append(env.Adapters, facts.Adapters...)
 	}
