@@ -82,6 +82,7 @@ func (m *Machine) plansToShow(sel Selection, options Options) ([]*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	plans = m.withoutUnusedPlans(sel, plans)
 	for _, p := range plans {
 		if err := tomlfile.Join(p.problems...); err != nil {
 			return nil, err
@@ -91,7 +92,7 @@ func (m *Machine) plansToShow(sel Selection, options Options) ([]*Plan, error) {
 }
 
 func (m *Machine) diffNotes(p *Plan) []string {
-	return slices.Concat(m.sets[p.goal.stamp.Sources.Config.Path].notes, p.editNotes)
+	return slices.Concat(m.sets[p.goal.stamp.Sources.Config.Path].notes, p.editNotes, p.leftOut)
 }
 
 // shows reports whether a diff has the file.

@@ -88,6 +88,8 @@ type Plan struct {
 	edits map[string]stamp.Edit
 	// holdsEdit has the paths of the recorded edits, and the folders above them.
 	holdsEdit map[string]bool
+	// leftOut tells of the roots that a diff does not show beside this one.
+	leftOut []string
 	// editNotes are those of Notes that concern edited files.
 	editNotes []string
 	bases     *store.Bases

@@ -81,16 +81,18 @@ func (m *Machine) differs(config stamp.Source, st *stamp.Stamp) bool {
 // a pull. It reports false for any other drift.
 func (m *Machine) changeNotice(r Root, s *Status) (string, bool) {
 	st := m.recall(r).stamp
-	if st == nil || !st.Sources.Config.Shared || s.State != stamp.Outdated || len(s.Findings) > 0 {
+	isDamaged := slices.ContainsFunc(s.Items, func(item Item) bool { return item.State != stamp.Outdated })
+	if st == nil || isDamaged || len(s.Findings) > 0 {
 		return "", false
 	}
-	if !m.differs(repositoryConfig(r.Repo), st) {
+	if !st.Sources.Config.Shared || !m.differs(repositoryConfig(r.Repo), st) {
 		return "", false
 	}
 	if tree, _ := git.Find(r.Repo); m.ignores(tree) {
 		return "", true
 	}
-	return m.notice(r, hasChanged, ""), true
+	// A config that cannot be read needs the warning that says why.
+	return m.notice(r, hasChanged, ""), s.State == stamp.Outdated
 }
 
 // notice tells the user how to review and apply a repository's config. first, if not "", must run before that.
@@ -111,6 +113,20 @@ func (m *Machine) projectCommand(r Root, command string, flags ...string) string
 		words = append(words, "--frontend", r.Name())
 	}
 	return strings.Join(words, " ")
+}
+
+// UnappliedNote says if the current repository declares hooks that are installed in none of its frontends.
+func (m *Machine) UnappliedNote() []string {
+	tree, found := git.Find(m.Cwd)
+	if !found || !exists(repositoryConfig(tree.Top).Path) || m.ignores(tree) {
+		return nil
+	}
+	for _, f := range adapters.All() {
+		if applied, ok := m.appliedIn(tree, f); ok && exists(applied.abs(stamp.Name)) {
+			return nil
+		}
+	}
+	return []string{"this repository declares hooks that are not installed; `harness install --project` shows them"}
 }
 
 // covering replaces the root of a linked worktree by the install that holds

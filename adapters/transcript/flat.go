@@ -39,7 +39,7 @@ func Entries(path string, env frontend.Env, kinds []string) iter.Seq2[Entry, err
 			}
 		}
 		if !sound {
-			yield(Entry{}, fmt.Errorf("%s is no transcript of Claude Code or oh-my-pi; give the check's .transcriptPath", path))
+			yield(Entry{}, fmt.Errorf("%s is not a transcript that harness can read; give the check's .transcriptPath", path))
 		}
 	}
 }

@@ -30,6 +30,7 @@ func (a *app) doctor(m *install.Machine, _ []string) error {
 	if err != nil {
 		return err
 	}
+	roots, notes := a.rootsToReport(m, roots)
 	var all []*doctor.Report
 	healthy := true
 	for _, root := range roots {
@@ -38,7 +39,7 @@ func (a *app) doctor(m *install.Machine, _ []string) error {
 			a.printReport(m, r)
 		}
 	}
-	return a.conclude(map[string]any{"roots": all}, healthy)
+	return a.concludeRoots(all, notes, healthy)
 }
 
 func (a *app) printReport(m *install.Machine, r *doctor.Report) {

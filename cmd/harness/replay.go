@@ -26,7 +26,7 @@ func (a *app) replayCommand() *cobra.Command {
 how many they would stop. No call, script or judge is run, and nothing is
 logged.
 
-A file is a transcript of Claude Code or oh-my-pi, or JSON lines with a
+A file is a frontend's transcript, or JSON lines that each have a
 "command" and perhaps a "cwd". A folder is searched, and - is standard input.
 With no file, your own transcripts are read.`,
 		Example: `  harness replay --preset strict

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hookharness/harness/adapters"
 	"github.com/hookharness/harness/install"
 	"github.com/hookharness/harness/settings/suggest"
 )
@@ -15,8 +16,9 @@ func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "harness",
 		Short: "Install hook distributions into coding agents, and keep them true",
-		Long: `harness installs hooks and settings into Claude Code, oh-my-pi and OpenCode,
-stamps what it installed, and warns when that drifts.
+		Long: `harness installs hooks and settings into coding agents, records what it
+installed, and warns you when that no longer matches its source. It works with
+` + adapters.Titles() + `.
 
 Commands that change a frontend only print their plan until given --apply.
 Exit status: 0 fine, 1 a finding (drift, a diff, a wrong case), 2 an error.`,

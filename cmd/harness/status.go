@@ -25,6 +25,7 @@ func (a *app) status(m *install.Machine, _ []string) error {
 	if err != nil {
 		return err
 	}
+	roots, notes := a.rootsToReport(m, roots)
 	var all []*install.Status
 	healthy := true
 	for _, r := range roots {
@@ -33,7 +34,30 @@ func (a *app) status(m *install.Machine, _ []string) error {
 			a.printStatus(m, s)
 		}
 	}
-	return a.conclude(map[string]any{"roots": all}, healthy)
+	return a.concludeRoots(all, notes, healthy)
+}
+
+// rootsToReport leaves out the roots that are worth only a note, and returns all such notes.
+func (a *app) rootsToReport(m *install.Machine, known []install.Root) ([]install.Root, []string) {
+	roots, notes := m.WithoutUnused(a.sel, known)
+	if !a.sel.Project {
+		notes = append(notes, m.UnappliedNote()...)
+	}
+	return roots, notes
+}
+
+// concludeRoots is conclude for a report on roots, with notes that concern none of them.
+func (a *app) concludeRoots(roots any, notes []string, fine bool) error {
+	report := map[string]any{"roots": roots}
+	if len(notes) > 0 {
+		report["notes"] = notes
+	}
+	if !a.json {
+		for _, note := range notes {
+			a.out.prose("%s %s", styled{cyan, "note:"}, note)
+		}
+	}
+	return a.conclude(report, fine)
 }
 
 // conclude prints a report if JSON was asked for, and sets the exit status.

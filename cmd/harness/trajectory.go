@@ -17,8 +17,8 @@ func (a *app) trajectoryCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "trajectory --path FILE",
 		Short: "Print a session's past events, for check scripts",
-		Long: `Print the prompts and tool calls of a Claude Code or oh-my-pi transcript as JSON
-lines. Each has its calls under "events", in the flat form that checks read.`,
+		Long: `Print the prompts and tool calls of a frontend's transcript as JSON lines.
+Each has its calls under "events", in the flat form that checks read.`,
 		Example: `  harness trajectory --path "$HARNESS_TRANSCRIPT" --events PreCommandInvoke |
     jq -r '.events[].invocations[].bin'`,
 		Args: takes(),
@@ -32,7 +32,7 @@ lines. Each has its calls under "events", in the flat form that checks read.`,
 		case !cmd.Flags().Changed("path"):
 			return usageError(cmd, errors.New(`--path is missing; give it "$HARNESS_TRANSCRIPT"`))
 		case strings.TrimSpace(*path) == "":
-			return errors.New("there is no transcript: OpenCode hands over none, nor does a session that is not saved; " +
+			return errors.New("there is no transcript: this frontend hands over none, or the session is not saved; " +
 				"record what the check needs with harness state")
 		}
 		return a.trajectory(m, *path, *kinds)
