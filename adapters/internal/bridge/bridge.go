@@ -34,7 +34,7 @@ const (
 	SessionEnd   = "SessionEnd"
 )
 
-// Events lists the events that both adapters forward.
+// Events lists the events that an adapter can forward.
 func Events() []string {
 	return []string{
 		hooks.PreToolUse, hooks.PostToolUse, hooks.PermissionRequest, hooks.SessionStart, hooks.UserPromptSubmit,

@@ -1,4 +1,4 @@
-// The part that both adapters share: it hands an event to the harness binary
+// The part that all adapters share: it hands an event to the harness binary
 // and reads the answer. All decoding and deciding happens there.
 import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";

@@ -14,11 +14,12 @@ import (
 	at "github.com/hookharness/harness/adapters/internal/adaptertest"
 	"github.com/hookharness/harness/adapters/omp"
 	"github.com/hookharness/harness/adapters/opencode"
+	"github.com/hookharness/harness/adapters/pi"
 	"github.com/hookharness/harness/hooks"
 )
 
 func each(t *testing.T, test func(*testing.T, adapters.Frontend)) {
-	for _, f := range []adapters.Frontend{omp.Frontend{}, opencode.Frontend{}} {
+	for _, f := range []adapters.Frontend{omp.Frontend{}, opencode.Frontend{}, pi.Frontend{}} {
 		t.Run(f.Facts().Name, func(t *testing.T) { test(t, f) })
 	}
 }
@@ -86,7 +87,7 @@ func TestAdapterCarriesOutTheAnswer(t *testing.T) {
 				req.Table.Block, req.Remedy = c.block, req.Remedy+" --target '$& \"\u2028`'"
 				at.Install(t, f, req)
 				if c.script != "" {
-					at.Write(t, req.Root, map[string]string{hooks.BinaryPath: "#!/bin/sh\n" + c.script})
+					at.Write(t, req.Root, map[string]string{req.Layout.Binary(): "#!/bin/sh\n" + c.script})
 				}
 				got, text, err := probe(t, f, req)
 				if err != nil {
