@@ -16,8 +16,10 @@ import (
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
+// LockName is the name of the file that pins a config's git sources.
+const LockName = "harness.lock"
+
 const (
-	LockName   = "harness.lock"
 	lockFormat = 1
 	lockHeader = "# Written by harness bundle add and update. Keep it with the config.\n"
 )

@@ -31,7 +31,10 @@ type PluginSupport struct {
 // with hooks is run by harness, since the frontend would load it in the top folder only.
 func (f *pluginFormat) isHandedOver(s *Set, t Target) bool {
 	hasHooks := slices.ContainsFunc(f.plugin.Handlers, func(h handlers.Handler) bool { return obstacle(h, t) == "" })
-	return t.Plugins.Native && !(s.isRepository() && hasHooks)
+	if s.isRepository() && hasHooks {
+		return false
+	}
+	return t.Plugins.Native
 }
 
 func (f *pluginFormat) rows(s *Set, b *Bundle, t Target, chosen func(name string) bool) (rows []hooks.Hook) {
