@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"net"
+	"strings"
 )
 
 type opencode2 struct{}
@@ -49,6 +50,14 @@ func (opencode2) args(m *Machine, args ...string) []string {
 
 func (o opencode2) unattended(m *Machine) []string { return o.args(m, "run", prompt) }
 
+// attend types the prompt. With --prompt, OpenCode may send it to a model of its own before it has read the config.
 func (o opencode2) attend(m *Machine) user {
-	return haltingTerminal{m.openTerminal("Allow once", o.args(m, "--prompt", prompt)...)}
+	m.t.Helper()
+	term := m.openTerminal("Allow once", o.args(m)...)
+	m.must(term.proc.until(func() bool { return strings.Contains(term.shown(), "· m1") }))
+	m.must(term.enter(prompt, func() bool {
+		heard, _ := m.model.transcript()
+		return heard.Context != ""
+	}))
+	return haltingTerminal{term}
 }
