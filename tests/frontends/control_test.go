@@ -39,6 +39,9 @@ func TestControlDialogs(t *testing.T) {
 		case rig.OpenCode2:
 			m.Write(m.Root+"/opencode.json", `{"permissions": [{"action": "shell", "resource": "touch *", "effect": "ask"}]}`)
 			refusal = "declined"
+		case rig.Codex:
+			m.Write(m.Root+"/rules/own.rules", `prefix_rule(pattern=["touch"], decision="prompt")`)
+			refusal = "aborted"
 		}
 
 		s := m.Start(m.Shell("touch first"), m.Shell("touch second"), m.Shell("touch third"))

@@ -63,7 +63,12 @@ func TestSubagentIsSentBackAndTheSessionEnds(t *testing.T) {
 			"SubagentStop": record + `case $event in *'"stop_hook_active":false'*) echo look-again >&2; exit 2 ;; esac`,
 		})
 
-		got := m.Run(m.Subagent(""))
+		calls := []rig.Call{m.Subagent("")}
+		if m.Frontend == rig.Codex { // which does not wait for a subagent
+			calls = append(calls, m.Shell(`until [ "$(grep -c SubagentStop ~/events)" = 2 ]; do sleep 0.1; done`))
+		}
+
+		got := m.Run(calls...)
 
 		has(t, "what the subagent heard", got.Aside, "look-again")
 		session := recorded(t, m, "SessionStart")[0].Session
@@ -88,7 +93,7 @@ func TestSubagentIsSentBackAndTheSessionEnds(t *testing.T) {
 func TestCompactionRunsHooks(t *testing.T) {
 	rig.Each(t, func(t *testing.T, m *rig.Machine) {
 		switch m.Frontend {
-		case rig.Pi:
+		case rig.Pi, rig.Codex:
 			t.Skip("it takes no instructions for a summary, and has a test of its own")
 		case rig.Claude:
 			t.Skip("the event is Claude Code's own")

@@ -11,11 +11,12 @@ import (
 func TestDoctorSeesARealSession(t *testing.T) {
 	lastRan := map[rig.Frontend]string{
 		rig.Claude: "Claude Code 2.1.358", rig.OMP: "oh-my-pi 18.2.3", rig.OpenCode: "OpenCode 1.19.5", rig.OpenCode2: "OpenCode 2.2.5",
-		rig.Copilot: "Copilot CLI 1.0.102", rig.Pi: "pi 1.10.0",
+		rig.Codex: "Codex CLI 0.177.3", rig.Copilot: "Copilot CLI 1.0.102", rig.Pi: "pi 1.10.0",
 	}
 	rig.Each(t, func(t *testing.T, m *rig.Machine) {
 		m.Run(m.Shell("true")) // unguarded, but before the install
 		m.Harness("install", "--apply")
+		m.TrustHooks()
 		has(t, "doctor before a session", m.Harness("doctor"), "not seen running yet")
 
 		m.Run(m.Shell("true"))

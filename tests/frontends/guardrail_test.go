@@ -14,7 +14,7 @@ func TestGuardrailRefusesWithoutADialog(t *testing.T) {
 	rig.Each(t, func(t *testing.T, m *rig.Machine) {
 		m.Harness("install", "--apply")
 
-		got := m.Run(m.Shell("rm .git/index"), m.WriteFile("AGENTS.md", "x\n"), m.Shell("rm -rf nothing && touch done.txt"))
+		got := m.Run(m.Shell("rm .git/index"), m.WriteFile("AGENTS.md", "x\n"), m.Shell("rm -r nothing; touch done.txt"))
 
 		has(t, "the result", got.Results[0], "guardrail [destroy.git]")
 		has(t, "the result of a file tool", got.Results[1], "guardrail [control.file]", "approval")

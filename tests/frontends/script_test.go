@@ -109,7 +109,11 @@ func TestScriptRefusesAPrompt(t *testing.T) {
 
 		got := m.RunCutShort(m.Shell("touch marker"))
 
-		has(t, "the output", got.Output, "no-prompts-today")
+		shown := "no-prompts-today"
+		if m.Frontend == rig.Codex {
+			shown = "UserPromptSubmit Blocked" // codex exec prints no reason
+		}
+		has(t, "the output", got.Output, shown)
 		if got.Context != "" {
 			t.Errorf("the model was asked: %.300s", got.Context)
 		}
@@ -174,7 +178,8 @@ func TestScriptHaltsTheRun(t *testing.T) {
 		got := m.RunCutShort(m.Shell("touch first"), m.Shell("touch second"))
 
 		has(t, "the output", got.Output, "out-of-budget")
-		ran(t, m, "first", m.Frontend != rig.Copilot) // which cannot be halted, so its calls are refused
+		// These two cannot be halted, so their calls are refused.
+		ran(t, m, "first", m.Frontend != rig.Copilot && m.Frontend != rig.Codex)
 		ran(t, m, "second", false)
 	})
 }

@@ -32,6 +32,12 @@ func TestStrictAsksBeforeGitRm(t *testing.T) {
 		m.Write("approved.txt", "")
 		m.Write("denied.txt", "")
 		m.Git("add", "approved.txt", "denied.txt")
+		if !factsOf(m).Can.Ask {
+			got := m.Run(m.Shell("git rm --cached denied.txt"))
+			has(t, "the refusal in place of an ask", got.Results[0], "rm-scope", "harness allow")
+			has(t, "the index", m.Git("ls-files"), "denied.txt")
+			return
+		}
 
 		s := m.Start(m.Shell("git rm --cached approved.txt"), m.Shell("git rm --cached denied.txt"))
 		s.Dialog("rm-scope")

@@ -1,4 +1,4 @@
-// Package adaptertest holds what the tests of the JavaScript adapters share.
+// Package adaptertest holds what the tests of the adapters share.
 package adaptertest
 
 import (
@@ -163,7 +163,9 @@ func FuzzDecode(fuzz *testing.F, f adapters.Frontend) {
 			}
 		}
 		reply := f.Encode(e, hooks.Answer{Verdicts: []hooks.Verdict{{Decision: hooks.Ask}}, Input: e.Input})
-		if !json.Valid(e.JSON()) || !json.Valid(reply.Stdout) {
+		// To say nothing leaves a dialog that is open already to the user.
+		leavesDialog := e.Name == hooks.PermissionRequest && len(reply.Stdout) == 0
+		if !json.Valid(e.JSON()) || !json.Valid(reply.Stdout) && !leavesDialog {
 			t.Errorf("not JSON: the event %s or the reply %s", e.JSON(), reply.Stdout)
 		}
 	})

@@ -29,6 +29,9 @@ model_context_window = %d
 sandbox_mode = "danger-full-access"
 check_for_update_on_startup = false
 
+[notice.model_migrations]
+"gpt-5.5" = "gpt-6-sol"
+
 [analytics]
 enabled = false
 

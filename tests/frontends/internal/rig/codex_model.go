@@ -39,6 +39,9 @@ func (m *model) speakResponses(w http.ResponseWriter, r *http.Request) {
 			Content any
 		}{item.Role, item.Content})
 	}
+	if !strings.Contains(toJSON(req.Tools), `"name":"exec`) {
+		req.Tools = nil // a request beside the conversation, such as for a title, which has some other tools
+	}
 	next := m.next(req)
 	usage := object{"input_tokens": next.tokens, "output_tokens": 1, "total_tokens": next.tokens + 1}
 	w.Header().Set("Content-Type", "text/event-stream")

@@ -85,7 +85,7 @@ type Machine struct {
 // Each runs test once for each frontend, in parallel, on a machine of its own.
 func Each(t *testing.T, test func(t *testing.T, m *Machine)) {
 	t.Parallel()
-	for _, f := range []Frontend{Claude, OMP, OpenCode, OpenCode2, Copilot, Pi} {
+	for _, f := range []Frontend{Claude, OMP, OpenCode, OpenCode2, Codex, Copilot, Pi} {
 		t.Run(string(f), func(t *testing.T) {
 			t.Parallel()
 			test(t, New(t, f))
