@@ -36,11 +36,8 @@ func (p *Plan) describe() {
 		}
 	}
 	for _, e := range p.Entries {
-		if noun := e.Noun; e.Action != Keep {
-			if noun == "hook" {
-				noun = "registration"
-			}
-			t.count(e.Action, noun)
+		if e.Action != Keep {
+			t.count(e.Action, e.DisplayNoun())
 		}
 	}
 	for _, f := range p.Files {
@@ -62,6 +59,12 @@ func (p *Plan) describe() {
 	default:
 		p.Summary = "up to date"
 	}
+}
+
+// IsOwnFile reports whether a path of the root is one that harness installs whatever the config says.
+func (p *Plan) IsOwnFile(rel string) bool {
+	l := p.root.Layout
+	return slices.Contains([]string{l.Binary(), l.Table(), l.Catalogue(), l.Ignore()}, rel)
 }
 
 // versions names the program and the other bundles of a stamp.
@@ -123,7 +126,7 @@ func (s *settingsChange) countTheirs(t *tally) {
 		noun, path := "rule", c.Entry.Path
 		if c.Entry.Kind == stamp.Handler {
 			noun, path = "hook", path[:min(1, len(path))]
-		} else if !strings.HasSuffix(c.Entry.Noun, noun) {
+		} else if !c.Entry.IsRule() {
 			continue
 		}
 		if key := strings.Join(path, "\x00"); !seen[key] {

@@ -31,8 +31,8 @@ func (p *Plan) loosenings() (all []string) {
 // loosening calls out the change of one entry, if it lets the agent do more.
 // denied and stillDenied have the labels of our deny rules, before and after.
 func (p *Plan) loosening(action Action, e stamp.Entry, denied, stillDenied map[string]bool) []string {
-	loosens := e.Noun == "allow rule" || settings.Loosens(e)
-	restricts := e.Noun == "deny rule" || e.Noun == "ask rule" || settings.Restricts(e)
+	loosens := e.Noun == stamp.NounAllowRule || settings.Loosens(e)
+	restricts := e.Noun == stamp.NounDenyRule || e.Noun == stamp.NounAskRule || settings.Restricts(e)
 	switch {
 	case action == Keep:
 		return nil
@@ -40,7 +40,7 @@ func (p *Plan) loosening(action Action, e stamp.Entry, denied, stillDenied map[s
 		return []string{fmt.Sprintf("%s %s%s", e.Noun, e.Label, p.proposer(e))}
 	case action == Remove && restricts && !stillDenied[e.Label]:
 		return []string{fmt.Sprintf("%s %s goes", e.Noun, e.Label)}
-	case action == Update && e.Noun == "ask rule" && denied[e.Label]:
+	case action == Update && e.Noun == stamp.NounAskRule && denied[e.Label]:
 		return []string{fmt.Sprintf("deny rule %s becomes an ask rule", e.Label)}
 	}
 	return nil
@@ -65,7 +65,7 @@ func grants(bundles []BundleContents, files []FileChange) (all []string) {
 func deniedBy(entries []stamp.Entry) map[string]bool {
 	labels := map[string]bool{}
 	for _, e := range entries {
-		if e.Noun == "deny rule" {
+		if e.Noun == stamp.NounDenyRule {
 			labels[e.Label] = true
 		}
 	}

@@ -31,6 +31,14 @@ type EntryChange struct {
 	Detail string      `json:"detail,omitempty"`
 }
 
+// DisplayNoun is what a plan calls the entry. A hook in a settings file only registers harness.
+func (e EntryChange) DisplayNoun() string {
+	if e.Noun == stamp.NounHook {
+		return "registration"
+	}
+	return e.Noun
+}
+
 // settingsChange is the merge of one settings file.
 type settingsChange struct {
 	// path is where the frontend looks, and target the file behind any links.

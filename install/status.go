@@ -41,6 +41,8 @@ type Item struct {
 	Entry  string      `json:"entry,omitempty"`
 	State  stamp.State `json:"state"`
 	Detail string      `json:"detail,omitempty"`
+	// IsRegistration marks an entry by which the frontend calls harness.
+	IsRegistration bool `json:"-"`
 }
 
 // Name is how the item is called in a list.
@@ -185,7 +187,10 @@ func (s *Status) judgePlan(p *Plan) {
 	}
 	for _, e := range p.Entries {
 		if e.Action != Keep && p.past.stamp != nil {
-			s.add(Item{Path: e.File, Entry: e.Noun + " " + e.Label, State: e.State, Detail: e.Detail})
+			s.add(Item{
+				Path: e.File, Entry: e.Noun + " " + e.Label, State: e.State, Detail: e.Detail,
+				IsRegistration: e.Noun == stamp.NounHook,
+			})
 		}
 	}
 	for _, file := range p.settings {

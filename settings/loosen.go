@@ -10,11 +10,13 @@ import (
 // Loosens reports whether a proposed setting may let the agent, or the bundle, do
 // more without asking. Settings can run commands and redirect requests, and each
 // release of Claude Code adds some, so that is any which is not known to be safe.
-func Loosens(e stamp.Entry) bool { return e.Noun == "setting" && !Restricts(e) && !isHarmless(e) }
+func Loosens(e stamp.Entry) bool {
+	return e.Noun == stamp.NounSetting && !Restricts(e) && !isHarmless(e)
+}
 
 // Restricts reports whether a proposed setting holds the agent back.
 func Restricts(e stamp.Entry) bool {
-	if e.Noun != "setting" {
+	if e.Noun != stamp.NounSetting {
 		return false
 	}
 	key := strings.TrimSuffix(strings.Join(append(slices.Clip(e.Path), e.Key), "."), ".")

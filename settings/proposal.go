@@ -48,7 +48,7 @@ func flatten(path []string, value json.RawMessage) ([]stamp.Entry, error) {
 	last := len(path) - 1
 	return []stamp.Entry{{
 		Kind: stamp.Member, Path: path[:last], Key: path[last], Value: value,
-		Noun: "setting", Label: key + " = " + string(value),
+		Noun: stamp.NounSetting, Label: key + " = " + string(value),
 	}}, nil
 }
 
@@ -81,9 +81,9 @@ func flattenList(path []string, list json.RawMessage) ([]stamp.Entry, error) {
 		if string(item) == "null" {
 			return nil, fmt.Errorf("%s holds null; leave it out", strings.Join(path, "."))
 		}
-		e := stamp.Entry{Kind: stamp.Item, Path: path, Value: item, Noun: "setting", Label: strings.Join(path, ".") + " += " + string(item)}
+		e := stamp.Entry{Kind: stamp.Item, Path: path, Value: item, Noun: stamp.NounSetting, Label: strings.Join(path, ".") + " += " + string(item)}
 		if isRuleList(path) {
-			e.Noun = path[1] + " rule"
+			e.Noun = stamp.RuleNoun(path[1])
 			if item[0] != '"' || json.Unmarshal(item, &e.Label) != nil {
 				return nil, fmt.Errorf("%s holds %s; a rule is a string", strings.Join(path, "."), item)
 			}

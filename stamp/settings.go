@@ -48,8 +48,7 @@ type Entry struct {
 	Key   string          `json:"key,omitempty"`
 	Value json.RawMessage `json:"value"`
 	Place Place           `json:"place,omitempty"`
-	// Noun and Label are how the plan speaks of the entry, as in
-	// "deny rule" and "Bash(git add -A*)".
+	// Noun is the kind of entry, such as [NounDenyRule], and Label its name, as in "Bash(git add -A*)".
 	Noun  string `json:"noun"`
 	Label string `json:"label"`
 }

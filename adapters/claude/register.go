@@ -36,7 +36,7 @@ func (f Frontend) Render(req frontend.Request) (frontend.Rendering, error) {
 	for _, event := range registeredEvents(req.Table) {
 		out.Entries = append(out.Entries, stamp.Entry{
 			Kind: stamp.Handler, Path: []string{"hooks", event}, Value: payload.Marshal(newHandler(req, event)),
-			Noun: "hook", Label: event,
+			Noun: stamp.NounHook, Label: event,
 		})
 	}
 	for _, e := range req.Proposal {

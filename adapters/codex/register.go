@@ -38,7 +38,7 @@ func (f Frontend) Render(req frontend.Request) (frontend.Rendering, error) {
 	for _, event := range req.Table.Events() {
 		out.Entries = append(out.Entries, stamp.Entry{
 			Kind: stamp.Handler, Path: []string{"hooks", event}, Value: payload.Marshal(newHandler(req.Site, event)),
-			Noun: "hook", Label: event,
+			Noun: stamp.NounHook, Label: event,
 		})
 		if hasFallback(event) {
 			reply := f.Encode(&hooks.Event{Name: event}, deadAnswer(req, event))

@@ -31,7 +31,7 @@ func pluginSwitches(req frontend.Request) (entries []stamp.Entry) {
 	for _, plugin := range pluginsRunBy(req.Table) {
 		entries = append(entries, stamp.Entry{
 			Kind: stamp.Member, Path: []string{pluginsKey}, Key: plugin + "@" + claudes.Marketplace(),
-			Value: []byte("false"), Noun: "setting", Label: "do not also load Claude Code's copy of " + plugin,
+			Value: []byte("false"), Noun: stamp.NounSetting, Label: "do not also load Claude Code's copy of " + plugin,
 		})
 	}
 	return entries

@@ -101,7 +101,7 @@ func (r *Report) examineCarried(ctx context.Context, m *install.Machine, root in
 }
 
 func isLostHandler(item install.Item) bool {
-	return item.State == stamp.Unregistered && strings.HasPrefix(item.Entry, "hook ")
+	return item.State == stamp.Unregistered && item.IsRegistration
 }
 
 func (r *Report) find(code, fix, format string, args ...any) {

@@ -81,7 +81,7 @@ func (p Proposed) MCP() (server, tool string, ok bool) {
 }
 
 // Noun is how a plan speaks of the rule.
-func (p Proposed) Noun() string { return p.Decision.String() + " rule" }
+func (p Proposed) Noun() string { return stamp.RuleNoun(p.Decision.String()) }
 
 // LeftOut words the note for a rule that is not installed.
 func (p Proposed) LeftOut(why string) string {
