@@ -47,7 +47,7 @@ func (r *Rendered) addMarketplace(env Env, t Target, listings []any) error {
 	r.Files = append(r.Files, File{Path: t.Layout.Folder() + "/" + plugin.MarketplacePath, Mode: 0o644, Data: list})
 	r.Proposal = append(r.Proposal, stamp.Entry{
 		Kind: stamp.Member, Path: []string{"extraKnownMarketplaces"}, Key: name, Value: source,
-		Noun: "marketplace", Label: name,
+		Noun: stamp.NounMarketplace, Label: name,
 	})
 	return nil
 }

@@ -197,7 +197,7 @@ func (r *pluginRenderer) handOver() error {
 	// Of two plugins with one name, the frontend runs the first.
 	r.proposal = append(r.proposal, stamp.Entry{
 		Kind: stamp.Member, Path: []string{"enabledPlugins"}, Key: id, Value: []byte("true"), Place: stamp.First,
-		Noun: "plugin", Label: id,
+		Noun: stamp.NounPlugin, Label: id,
 	})
 	return r.handOverOptions(id)
 }

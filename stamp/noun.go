@@ -5,11 +5,13 @@ import "strings"
 // The nouns of entries that have a meaning to harness. They are stored in stamps
 // and printed in JSON, so they are identifiers: the wording for people is made from them.
 const (
-	NounHook      = "hook"
-	NounSetting   = "setting"
-	NounAllowRule = "allow" + ruleSuffix
-	NounAskRule   = "ask" + ruleSuffix
-	NounDenyRule  = "deny" + ruleSuffix
+	NounHook        = "hook"
+	NounSetting     = "setting"
+	NounPlugin      = "plugin"
+	NounMarketplace = "marketplace"
+	NounAllowRule   = "allow" + ruleSuffix
+	NounAskRule     = "ask" + ruleSuffix
+	NounDenyRule    = "deny" + ruleSuffix
 )
 
 const ruleSuffix = " rule"

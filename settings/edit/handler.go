@@ -229,6 +229,6 @@ func (m *merger) describeHandler(path []string, n *syntax.Node) stamp.Entry {
 	if i := slices.IndexFunc(known, e.sameSlot); i >= 0 {
 		return known[i].Entry
 	}
-	e.Value, e.Noun, e.Label = n.JSON(), "hook", path[len(path)-1]
+	e.Value, e.Noun, e.Label = n.JSON(), stamp.NounHook, path[len(path)-1]
 	return e.Entry
 }
