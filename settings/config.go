@@ -43,15 +43,17 @@ type Config struct {
 	// IgnoreProjects lists the repositories whose config session start does not mention.
 	IgnoreProjects []string `koanf:"ignore_projects" json:",omitempty"`
 
-	// User is set in a repository's config: it is the user's own, which lies below.
+	// User is set only in a repository's config. It is the user's own config, which this one is layered
+	// over.
 	User *Config `koanf:"-" json:"-"`
-	// Source names the file and sums its values.
+	// Source has the file's path and a checksum of its values.
 	Source stamp.Source `koanf:"-" json:"-"`
-	// File takes the problems that only the bundles can show, such as an unknown hook.
+	// File collects the config's problems. Callers add those that only the bundles can reveal, such as an
+	// unknown hook.
 	File *tomlfile.File `koanf:"-" json:"-"`
 }
 
-// Proposals is the user's say on proposed settings.
+// Proposals is the [settings] table, which controls the settings that bundles propose.
 type Proposals struct {
 	// Skip lists entries to leave out, by label.
 	Skip []string `koanf:"skip"`
@@ -65,9 +67,9 @@ type Judge struct {
 	Thresholds map[string]float64 `koanf:"thresholds" json:"thresholds,omitempty"`
 }
 
-// Load reads the config at path, which need not exist if it is optional.
-// Faults of single values are not its error: they wait in File, for the
-// caller to add its own and report all at once.
+// Load reads the config at path, which need not exist if it is optional. It returns an error only if
+// the file cannot be read or parsed. Invalid values are collected in the config's File, so that the
+// caller can add its own problems and report all of them with File.Err.
 func Load(path string, optional bool) (*Config, error) {
 	if _, err := safefs.Target(path); err != nil {
 		return nil, err
@@ -80,11 +82,13 @@ func Load(path string, optional bool) (*Config, error) {
 }
 
 // Parse is Load for the text of a config.
-func Parse(path string, data []byte, optional bool) (_ *Config, err error) {
+func Parse(path string, data []byte, optional bool) (*Config, error) {
 	c := withDefaults()
-	if c.File, err = tomlfile.Decode(path, data, c); err != nil {
+	file, err := tomlfile.Decode(path, data, c)
+	if err != nil {
 		return nil, err
 	}
+	c.File = file
 	c.check()
 	values, err := json.Marshal(c)
 	if err != nil {
@@ -127,7 +131,8 @@ func (c *Config) check() {
 	}
 	for i, path := range c.Keep {
 		if !fs.ValidPath(path) {
-			c.File.Problem(tomlfile.Key{"keep", i}, "%q is not relative to the root; spell it as harness status does", path)
+			c.File.Problem(tomlfile.Key{"keep", i},
+				"%q is not relative to the root; spell it as harness status does", path)
 		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(c.Rules)) {
@@ -144,13 +149,15 @@ func (c *Config) checkJudge() {
 	const defaultTimeout, longestTimeout = 15, 300
 	j := c.Judge
 	if len(j.Command) == 0 || j.Command[0] == "" {
-		c.File.Problem(tomlfile.Key{"judge", "command"}, `the judge has no command; give one, as in command = ["my-judge"]`)
+		c.File.Problem(tomlfile.Key{"judge", "command"},
+			`the judge has no command; give one, as in command = ["my-judge"]`)
 	}
 	if j.Timeout == 0 {
 		j.Timeout = defaultTimeout
 	}
 	if j.Timeout < 0 || j.Timeout > longestTimeout {
-		c.File.Problem(tomlfile.Key{"judge", "timeout"}, "the timeout is out of range; give up to %d seconds", longestTimeout)
+		c.File.Problem(tomlfile.Key{"judge", "timeout"},
+			"the timeout is out of range; give up to %d seconds", longestTimeout)
 	}
 	for _, name := range slices.Sorted(maps.Keys(j.Thresholds)) {
 		key := tomlfile.Key{"judge", "thresholds", name}

@@ -7,9 +7,9 @@ import (
 	"github.com/hookharness/harness/stamp"
 )
 
-// Loosens reports whether a proposed setting may let the agent, or the bundle, do
-// more without asking. Settings can run commands and redirect requests, and each
-// release of Claude Code adds some, so that is any which is not known to be safe.
+// Loosens reports whether a proposed setting may let the agent, or the bundle, do more without asking.
+// Settings can run commands and redirect requests, and each release of Claude Code adds new ones. So
+// every setting counts as loosening unless it is known to be safe.
 func Loosens(e stamp.Entry) bool {
 	return e.Noun == stamp.NounSetting && !Restricts(e) && !isHarmless(e)
 }

@@ -1,6 +1,7 @@
 package settings
 
-// Policy is a rule with no script, or an exception to a built-in rule, as a config or a manifest spells it.
+// Policy is a [[policy]] table of a config or a manifest. It is either a rule that needs no script, or
+// an exception to a built-in rule.
 type Policy struct {
 	// Command is a string or a list of them.
 	Command  any      `koanf:"command" json:",omitempty"`

@@ -38,7 +38,7 @@ func flatten(path []string, value json.RawMessage) ([]stamp.Entry, error) {
 		return nil, fmt.Errorf("%s is null; give it a value or leave it out", key)
 	case key == "permissions" && value[0] != '{':
 		return nil, errors.New(`permissions must be an object, as in {"deny": ["Bash(npm publish *)"]}`)
-	case isRuleList(path) && !isList:
+	case isPermissionList(path) && !isList:
 		return nil, fmt.Errorf("%s must be a list of rules", key)
 	case isList:
 		return flattenList(path, value)
@@ -81,8 +81,11 @@ func flattenList(path []string, list json.RawMessage) ([]stamp.Entry, error) {
 		if string(item) == "null" {
 			return nil, fmt.Errorf("%s holds null; leave it out", strings.Join(path, "."))
 		}
-		e := stamp.Entry{Kind: stamp.Item, Path: path, Value: item, Noun: stamp.NounSetting, Label: strings.Join(path, ".") + " += " + string(item)}
-		if isRuleList(path) {
+		e := stamp.Entry{
+			Kind: stamp.Item, Path: path, Value: item,
+			Noun: stamp.NounSetting, Label: strings.Join(path, ".") + " += " + string(item),
+		}
+		if isPermissionList(path) {
 			e.Noun = stamp.RuleNoun(path[1])
 			if item[0] != '"' || json.Unmarshal(item, &e.Label) != nil {
 				return nil, fmt.Errorf("%s holds %s; a rule is a string", strings.Join(path, "."), item)
@@ -93,15 +96,15 @@ func flattenList(path []string, list json.RawMessage) ([]stamp.Entry, error) {
 	return entries, nil
 }
 
-func isRuleList(path []string) bool {
+func isPermissionList(path []string) bool {
 	return len(path) == 2 && path[0] == "permissions" && slices.Contains([]string{"deny", "ask", "allow"}, path[1])
 }
 
-// Names reports whether a user or a manifest means an entry by name.
+// Names reports whether name, as written in a config or a manifest, refers to the entry. See NamesOf.
 func Names(name string, e stamp.Entry) bool { return slices.Contains(NamesOf(e), name) }
 
-// NamesOf lists the names of an entry: its label, and the dotted key of the
-// entry and of each thing that holds it.
+// NamesOf lists the names that refer to an entry: its label, its dotted key, and the dotted key of
+// each object or list around it.
 func NamesOf(e stamp.Entry) []string {
 	key := strings.Join(append(slices.Clip(e.Path), e.Key), ".")
 	names := []string{e.Label, key}

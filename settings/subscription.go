@@ -18,8 +18,8 @@ type Subscription struct {
 	// Source is a folder or a git URL.
 	Source string `koanf:"source"`
 	Ref    string `koanf:"ref"`
-	// Path is a folder of the source, and Plugin picks from a marketplace. They
-	// stay out of the JSON when empty, so a config keeps the sum that it had without them.
+	// Path is a folder inside the source, and Plugin names a plugin of a marketplace. Both are left out of
+	// the JSON when empty, so that a config which does not use them keeps its checksum.
 	Path   string `koanf:"path" json:",omitempty"`
 	Plugin string `koanf:"plugin" json:",omitempty"`
 }
@@ -51,7 +51,7 @@ func (c *Config) Locate(s Subscription, home string) string {
 	return filepath.Join(filepath.Dir(c.Source.Path), s.Source)
 }
 
-// Check returns the faults of the source, the ref and the path.
+// Check returns an error if the source, the ref or the path is invalid.
 func (s Subscription) Check() error {
 	return tomlfile.Join(s.checkSource(), s.checkRef(), s.checkPath())
 }
@@ -70,15 +70,21 @@ func (s Subscription) checkSource() error {
 	}
 	authority, _, _ := strings.Cut(rest, "/")
 	at := strings.LastIndexByte(authority, '@')
-	switch transport, _, _ := strings.Cut(scheme, "["); {
+	user, host := authority[:max(at, 0)], authority[at+1:]
+	hasPassword := hasScheme && strings.Contains(user, ":")
+	looksLikeOption := strings.HasPrefix(user, "-") || strings.HasPrefix(host, "-")
+	transport, _, _ := strings.Cut(scheme, "[") // an IPv6 address in brackets may hold "::"
+	switch {
 	case strings.TrimSpace(s.Source) == "":
 		return errors.New("this bundle has no source; give a folder or a git URL")
-	case s.IsURL() && hasScheme && at >= 0 && strings.Contains(authority[:at], ":"):
-		return errors.New("the URL holds a password, which would end up in the lock, the stamp and warnings; take it out, and give it to a git credential helper")
+	case s.IsURL() && hasPassword:
+		return errors.New("the URL holds a password, which would end up in the lock, the stamp and warnings; " +
+			"take it out, and give it to a git credential helper")
 	case !utf8.ValidString(s.Source) || strings.ContainsFunc(s.Source, unicode.IsControl):
 		return fmt.Errorf("the source %q is not printable text; mend it", s.Source)
-	case s.Source[0] == '-' || s.IsURL() && (strings.HasPrefix(authority, "-") || strings.HasPrefix(authority[at+1:], "-")):
-		return fmt.Errorf("git would read the source %q as an option; give a URL, or start a folder's name with ./", s.Source)
+	case s.Source[0] == '-', s.IsURL() && looksLikeOption:
+		return fmt.Errorf("git would read the source %q as an option; "+
+			"give a URL, or start a folder's name with ./", s.Source)
 	case s.IsURL() && strings.Contains(transport, "::"):
 		return fmt.Errorf("the source %q would have git start a helper program; give a plain URL", s.Source)
 	}
@@ -86,12 +92,13 @@ func (s Subscription) checkSource() error {
 }
 
 func (s Subscription) checkRef() error {
-	special := func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) || strings.ContainsRune(`~^:?*[\`, r) }
+	isSpecial := func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) || strings.ContainsRune(`~^:?*[\`, r) }
+	hasBadCharacter := !utf8.ValidString(s.Ref) || strings.ContainsFunc(s.Ref, isSpecial)
+	hasGitSyntax := strings.HasPrefix(s.Ref, "+") || strings.Contains(s.Ref, "..") || strings.Contains(s.Ref, "@{")
 	switch {
 	case strings.HasPrefix(s.Ref, "-"):
 		return fmt.Errorf("git would read the ref %q as an option; give a tag, a branch or a commit", s.Ref)
-	case !utf8.ValidString(s.Ref) || strings.ContainsFunc(s.Ref, special) || strings.HasPrefix(s.Ref, "+") ||
-		strings.Contains(s.Ref, "..") || strings.Contains(s.Ref, "@{"):
+	case hasBadCharacter || hasGitSyntax:
 		return fmt.Errorf("the ref %q is no name that git allows; give a tag, a branch or a commit", s.Ref)
 	}
 	return nil

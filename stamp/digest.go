@@ -94,7 +94,7 @@ func SumFile(path string) (string, error) {
 	return hex.EncodeToString(h.Sum(nil)), nil
 }
 
-// ErrChanged says that a file is not what it was when it was summed.
+// ErrChanged means that a file changed after harness had read it or computed its checksum.
 var ErrChanged = errors.New("changed while harness was at work")
 
 // StageCopy stages a copy of the file from as the next content of path,

@@ -2,7 +2,8 @@ package stamp
 
 import "slices"
 
-// State says how an item of a root, or the whole root, stands.
+// State is the result of comparing an item of a root, or the whole root, with its stamp and its
+// sources.
 type State string
 
 // The states.
@@ -31,21 +32,24 @@ const (
 	Interrupted State = "interrupted"
 )
 
-// Worse returns the state that more needs the user's attention.
+// Worse returns whichever of two states needs the user's attention more.
 func Worse(a, b State) State {
-	order := []State{Current, Outdated, WrongMode, Unregistered, Missing, Edited, Conflict, Foreign, Unstamped, Unreadable, Interrupted}
+	order := []State{
+		Current, Outdated, WrongMode, Unregistered, Missing, Edited, Conflict, Foreign,
+		Unstamped, Unreadable, Interrupted,
+	}
 	if slices.Index(order, b) > slices.Index(order, a) {
 		return b
 	}
 	return a
 }
 
-// Theirs reports whether the state means that a path holds the user's bytes.
+// Theirs reports whether the file holds content that the user wrote, which harness must not overwrite.
 func (s State) Theirs() bool { return s == Edited || s == Conflict || s == Foreign }
 
-// Classify compares what the sources want at a path, what the stamp says that
-// we wrote there, and what is found there. Nil means nothing. Something found
-// that is no regular file has no SHA256.
+// Classify returns the state of one path. It compares the file that the sources want there, the file
+// that the stamp says was written, and the file found on disk. Each is nil if there is no such file.
+// If what was found is not a regular file, its SHA256 is empty.
 func Classify(want, stamped, found *File) State {
 	switch {
 	case found == nil && want == nil && stamped == nil:

@@ -2,13 +2,13 @@ package stamp
 
 import "slices"
 
-// Edit is what is known of an installed file that holds the user's changes.
-// The stamp's list of files goes on naming the source's version of it.
+// Edit records an installed file that the user has changed. The stamp's list of files still holds the
+// checksum of the source's version.
 type Edit struct {
 	Path string `json:"path"`
 	// Base is the SHA-256 of the source's version on which the changes were made.
 	Base string `json:"base"`
-	// Merged is the SHA-256 of what a merge wrote. That content is no drift.
+	// Merged is the SHA-256 of what a merge wrote. A file with that content does not count as drift.
 	Merged string `json:"merged,omitempty"`
 }
 

@@ -27,17 +27,17 @@ const (
 	Handler Kind = "handler"
 )
 
-// Place says where among its neighbours a new entry goes. Order decides which
-// permission rule wins.
+// Place says where in its list or object a new entry is inserted. It matters because, in some
+// frontends, order decides which permission rule wins.
 type Place string
 
-// The places. The zero value is the end.
+// The positions for a new entry. The zero value is Last.
 const (
 	Last  Place = ""
 	First Place = "first"
-	// BeforeDenies is just ahead of the first deny rule, or last if there is none.
+	// BeforeDenies is just before the first deny rule, or last if there is none.
 	BeforeDenies Place = "before-denies"
-	// AfterDenies is just behind the last deny rule, or first if there is none.
+	// AfterDenies is just after the last deny rule, or first if there is none.
 	AfterDenies Place = "after-denies"
 )
 
@@ -56,6 +56,6 @@ type Entry struct {
 // Container is a list or object that we made, or reshaped, to hold entries.
 type Container struct {
 	Path []string `json:"path,omitempty"`
-	// Original is the text that stood there before, or nil if nothing did.
+	// Original is the text of the value that the container replaced, or nil if there was none.
 	Original *string `json:"original,omitempty"`
 }

@@ -10,18 +10,20 @@ import (
 	"github.com/hookharness/harness/stamp"
 )
 
-// wildcard is the key that a shorthand string stands for.
+// wildcard is the key that a shorthand implies: the string "x" means {"*": "x"}.
 const wildcard = "*"
 
 // lookup returns the value at path, or nil.
-func (m *merger) lookup(path []string) (n *syntax.Node, err error) {
-	n = m.doc.Root
+func (m *merger) lookup(path []string) (*syntax.Node, error) {
+	n := m.doc.Root
 	for _, key := range path {
-		if n, err = m.child(n, key); n == nil {
-			break
+		next, err := m.child(n, key)
+		if next == nil {
+			return nil, err
 		}
+		n = next
 	}
-	return n, err
+	return n, nil
 }
 
 // child is Node.Get, but refuses a duplicate: parsers disagree on which counts.
@@ -31,7 +33,8 @@ func (m *merger) child(parent *syntax.Node, key string) (*syntax.Node, error) {
 	}
 	found := m.view().children(parent)[key]
 	if found.first != found.last {
-		return nil, m.doc.Error(found.last, fmt.Sprintf("the key %q appears more than once", key), "merge them into one")
+		cause := fmt.Sprintf("the key %q appears more than once", key)
+		return nil, m.doc.Error(found.last, cause, "merge them into one")
 	}
 	return found.last, nil
 }
@@ -65,9 +68,9 @@ func (m *merger) ensure(path []string, kind syntax.Kind) (*syntax.Node, error) {
 	return m.lookup(path)
 }
 
-// create adds an empty container at the end of parent. A YAML block scalar at
-// the end of a file with no final newline would gain one from a line after
-// it; there the container goes ahead of the last member.
+// create adds an empty container at the end of parent. If that fails, it tries the position before the
+// last member. This is for a YAML file that ends in a block scalar without a final newline, where any
+// line added after the scalar would change its value.
 func (m *merger) create(path []string, parent *syntax.Node, kind syntax.Kind) error {
 	m.remember(path, nil)
 	parentPath, n := path[:len(path)-1], &syntax.Node{Kind: kind, Key: path[len(path)-1]}
@@ -98,7 +101,8 @@ func (m *merger) reshape(path []string, n *syntax.Node, kind syntax.Kind) error 
 	return m.doc.Insert(container, 0, n.Named(wildcard))
 }
 
-// insert adds n to the container at path, and notes how that was written if it was empty.
+// insert adds n to the container at path. If the container was empty, its original text is recorded
+// first.
 func (m *merger) insert(path []string, container *syntax.Node, i int, n *syntax.Node) error {
 	if m.doc.NeedsRestore(container) && m.recorded(path) < 0 {
 		original := m.doc.Text(container)
@@ -107,8 +111,8 @@ func (m *merger) insert(path []string, container *syntax.Node, i int, n *syntax.
 	return m.doc.Insert(container, i, n)
 }
 
-// prune undoes, from the inside out, the containers that are no longer needed.
-// One that holds something of the user's becomes theirs.
+// prune removes or restores the recorded containers that are no longer needed, innermost first. A
+// container that holds something of the user's stays, and is dropped from the record.
 func (m *merger) prune() error {
 	deepestFirst := slices.Clone(m.containers)
 	slices.SortStableFunc(deepestFirst, func(a, b stamp.Container) int { return cmp.Compare(len(b.Path), len(a.Path)) })
@@ -131,7 +135,8 @@ func (m *merger) prune() error {
 	return nil
 }
 
-// isNeeded reports whether the record at path, where n stands, serves a wanted entry.
+// isNeeded reports whether a wanted entry still needs the container recorded at path. n is the value
+// at that path, or nil.
 func (m *merger) isNeeded(path []string, n *syntax.Node) bool {
 	if isMemberPath(path, m.want) {
 		return isMemberPath(path, m.had) && !holdsAny(path, m.had)
@@ -149,20 +154,22 @@ func (e *entry) kindAt(depth int) syntax.Kind {
 	return e.containerKind()
 }
 
-// undo takes n away if we made it, or gives it back its original text if that
-// still means the same.
+// undo removes the container n if we created it. If we reshaped it, undo restores the original text,
+// provided that the text still means the same.
 func (m *merger) undo(c stamp.Container, n *syntax.Node) error {
 	bare := m.doc.IsBare(n)
 	switch {
 	case c.Original == nil && bare && len(c.Path) > 0:
 		return m.doc.Remove(n)
 	case c.Original == nil:
+		return nil // it is the root, or it holds something of the user's
 	case bare:
 		m.doc.Restore(n, *c.Original, func(old *syntax.Node) bool {
 			return syntax.Equal(old, n) || old.Kind == syntax.Null && len(c.Path) > 0
 		})
 	case len(n.Children) == 1 && len(c.Path) > 0 && n.Get(wildcard) != nil:
-		if snapshot := *m.doc; !m.foldShorthand(c, n.Get(wildcard)) {
+		snapshot := *m.doc
+		if !m.foldShorthand(c, n.Get(wildcard)) {
 			*m.doc = snapshot
 		}
 	}
@@ -210,6 +217,9 @@ func holdsAny(path []string, entries []*entry) bool {
 // isMemberPath reports whether path leads to the value of one of entries.
 func isMemberPath(path []string, entries []*entry) bool {
 	return slices.ContainsFunc(entries, func(e *entry) bool {
-		return e.Kind == stamp.Member && len(path) == len(e.Path)+1 && hasPrefix(path, e.Path) && path[len(e.Path)] == e.Key
+		if e.Kind != stamp.Member || len(path) != len(e.Path)+1 {
+			return false
+		}
+		return hasPrefix(path, e.Path) && path[len(e.Path)] == e.Key
 	})
 }

@@ -49,18 +49,18 @@ type File struct {
 	Shorthand func(path []string) bool
 	// IsDeny reports whether an item, or a member's value, is a deny rule.
 	IsDeny func(value json.RawMessage) bool
-	// AsItem returns a member's other spelling, as an item of a list that a
-	// file may have in its stead. In a file with that list, an entry counts in
-	// either spelling and is added as an item. It is recorded as it was given.
+	// AsItem converts a member into the equivalent list item, for a frontend that accepts a setting in
+	// either form. In a file that has the list, an entry is recognised in both forms and is added as an
+	// item. The record always holds the entry as it was given.
 	AsItem func(member stamp.Entry) (item stamp.Entry, ok bool)
 	// IsOurs recognises our handlers by their command, with or without a record.
 	IsOurs func(command string) bool
-	// Check finds a value for which the frontend would ignore the whole file,
-	// given as Read returns it.
+	// Check returns an error if the file has a value that would make the frontend ignore all of it. Its
+	// argument is the result of Read.
 	Check func(doc json.RawMessage) error
 }
 
-// ErrUnfamiliar marks an error of Check over a name that a newer frontend may know.
+// ErrUnfamiliar is wrapped by an error of Check about a name that a newer frontend may accept.
 var ErrUnfamiliar = errors.New("unless a newer version has added that name")
 
 // Result is a file after a merge.
@@ -80,7 +80,7 @@ type Change struct {
 	Action Action
 }
 
-// Action is the fate of an entry in a merge.
+// Action is what a merge did with an entry.
 type Action string
 
 // The actions.
@@ -113,10 +113,9 @@ func (f File) Read(data []byte) (json.RawMessage, error) {
 	return doc.Root.JSON(), nil
 }
 
-// Merge makes data, which is nil if the file is absent, hold the entries in
-// want and no others of ours. It is install, upgrade, repair and, with nothing
-// wanted, uninstall. had is the Record of the previous merge; what makes no
-// sense in it is ignored.
+// Merge edits data so that it holds the entries in want, and no other entries of ours. data is nil if
+// the file does not exist. The same call installs, upgrades and repairs, and it uninstalls if want is
+// empty. had is the Record of the previous merge; invalid parts of it are ignored.
 //
 // An error in the file reads "NAME:LINE:COLUMN: cause; next step".
 func (f File) Merge(data []byte, want []stamp.Entry, had stamp.Settings) (Result, error) {
@@ -132,7 +131,7 @@ func (f File) Merge(data []byte, want []stamp.Entry, had stamp.Settings) (Result
 		return Result{}, f.named(err)
 	}
 	m := newMerger(f, doc, wanted, had)
-	if err := m.converge(); err != nil {
+	if err := m.run(); err != nil {
 		return Result{}, f.named(err)
 	}
 	return m.result(had), nil
@@ -143,7 +142,8 @@ func (f File) named(err error) error { return fmt.Errorf("%s:%w", f.Name, err) }
 func (f File) parse(data []byte) (*syntax.Document, error) {
 	doc, err := syntax.Parse(f.Format.syntax(), data)
 	if err == nil && f.Format != Lines && doc.Root.Kind != syntax.Object {
-		return nil, doc.Error(doc.Root, fmt.Sprintf("the top level is %s, not an object", doc.Root.Kind), "make it one, or empty the file")
+		cause := fmt.Sprintf("the top level is %s, not an object", doc.Root.Kind)
+		return nil, doc.Error(doc.Root, cause, "make it one, or empty the file")
 	}
 	return doc, err
 }

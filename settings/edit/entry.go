@@ -17,11 +17,11 @@ type entry struct {
 	value *syntax.Node
 	// given is the entry as the caller knows it, however the file spells it.
 	given stamp.Entry
-	// action is the fate of a wanted entry, once that is decided.
+	// action is what the merge did with a wanted entry. It is empty until that is decided.
 	action Action
 	// rank is a wanted entry's position among all that are wanted.
 	rank int
-	// slot is what slotName returns, once it has been asked.
+	// slot caches the result of slotName.
 	slot string
 }
 
@@ -32,7 +32,7 @@ func (f File) parseEntry(e stamp.Entry) (*entry, error) {
 		return nil, errors.New("its value is not JSON")
 	case e.Kind != stamp.Item && e.Kind != stamp.Member && e.Kind != stamp.Handler:
 		return nil, fmt.Errorf("its kind %q is unknown", e.Kind)
-	case f.Format == Lines && (e.Kind != stamp.Item || len(e.Path) > 0 || !isLine(value)):
+	case f.Format == Lines && !isLine(e, value):
 		return nil, errors.New("it is not one line of text")
 	case f.Format != Lines && e.Kind != stamp.Member && len(e.Path) == 0:
 		return nil, errors.New("it has no path")
@@ -42,7 +42,11 @@ func (f File) parseEntry(e stamp.Entry) (*entry, error) {
 	return &entry{Entry: e, value: value, given: e}, nil
 }
 
-func isLine(n *syntax.Node) bool {
+// isLine reports whether e, whose value is n, can be an entry of a Lines file.
+func isLine(e stamp.Entry, n *syntax.Node) bool {
+	if e.Kind != stamp.Item || len(e.Path) > 0 {
+		return false
+	}
 	return n.Kind == syntax.String && n.Text != "" && !strings.ContainsAny(n.Text, "\r\n\x00")
 }
 
@@ -104,7 +108,7 @@ func (s shapes) claim(e *entry) *entry {
 	return nil
 }
 
-// pathName returns a text that only this path has.
+// pathName encodes a path as a map key. Different paths give different keys.
 func pathName(path []string) string {
 	var name []byte
 	for _, key := range path {
@@ -117,7 +121,8 @@ func describe(e stamp.Entry) string {
 	return fmt.Sprintf("%q at %q", e.Value, strings.Join(append(slices.Clip(e.Path), e.Key), "."))
 }
 
-// slotName returns a text that an entry shares only with itself at other times.
+// slotName identifies an entry across merges. A member is identified by its key, a handler by its
+// command, and an item by its value.
 func (e *entry) slotName() string {
 	if e.slot != "" {
 		return e.slot
@@ -135,7 +140,7 @@ func (e *entry) slotName() string {
 	return e.slot
 }
 
-// sameSlot reports whether e and o are one entry, perhaps at different times.
+// sameSlot reports whether e and o are the same entry, though their values may differ.
 func (e *entry) sameSlot(o *entry) bool { return e.slotName() == o.slotName() }
 
 // containerKind returns the type of the value at e.Path.
@@ -164,8 +169,8 @@ func hasPrefix(path, prefix []string) bool {
 	return len(path) >= len(prefix) && slices.Equal(path[:len(prefix)], prefix)
 }
 
-// Union returns the record for a file that may be in the state of a or of the
-// later b, as after an interrupted apply. Merge converges with it from both.
+// Union combines an earlier record a and a later record b, for a file that may be in either state, as
+// after an interrupted apply. With the result, Merge gives the right file from both states.
 func Union(a, b stamp.Settings) stamp.Settings {
 	u := stamp.Settings{Path: b.Path, Created: a.Created || b.Created}
 	if u.Path == "" {
@@ -179,7 +184,7 @@ func Union(a, b stamp.Settings) stamp.Settings {
 		}
 	}
 	clear(seen)
-	// Where the two differ, b's original is the one that the file cannot tell again.
+	// Where both record a container, b's original text wins, because it can no longer be read from the file.
 	for _, c := range slices.Concat(b.Containers, a.Containers) {
 		if name := pathName(c.Path); !seen[name] {
 			seen[name], u.Containers = true, append(u.Containers, c)
@@ -188,7 +193,7 @@ func Union(a, b stamp.Settings) stamp.Settings {
 	return u
 }
 
-// recordName returns a text that equal records share. One whose value is not JSON equals none.
+// recordName returns a map key that equal entries share. It reports false if the value is not JSON.
 func recordName(e stamp.Entry) (string, bool) {
 	value, err := syntax.ParseValue(e.Value)
 	if err != nil {

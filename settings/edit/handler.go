@@ -22,7 +22,10 @@ func group(handler *syntax.Node) *syntax.Node { return handler.Parent().Parent()
 // matchesAll reports whether the handler's group has no matcher that narrows it.
 func matchesAll(handler *syntax.Node) bool {
 	matcher := group(handler).Get("matcher")
-	return matcher == nil || matcher.Kind == syntax.String && (matcher.Text == "" || matcher.Text == "*")
+	if matcher == nil {
+		return true
+	}
+	return matcher.Kind == syntax.String && (matcher.Text == "" || matcher.Text == "*")
 }
 
 // handlers lists the handlers that have a command, in all the groups of an event.
@@ -63,8 +66,8 @@ func (m *merger) findHandler(event *syntax.Node, e *entry) (*syntax.Node, error)
 	return m.pair(e.Path, handlers)[e], err
 }
 
-// pair gives each wanted handler at path the one in the file that stands for
-// it best: an exact copy, else one with its command, else any other of ours.
+// pair matches each wanted handler at path with a handler in the file. It prefers an exact copy, then
+// one with the same command, and then any other handler of ours.
 func (m *merger) pair(path []string, handlers []*syntax.Node) map[*entry]*syntax.Node {
 	pairs := map[*entry]*syntax.Node{}
 	free := slices.Clone(handlers)
@@ -90,8 +93,8 @@ func (m *merger) isWanted(path []string, handler *syntax.Node) bool {
 	return slices.ContainsFunc(m.want, handlerEntry(path, handler).sameSlot)
 }
 
-// settleHandler puts e in the file, where n now stands for it.
-func (m *merger) settleHandler(e *entry, n *syntax.Node) (Action, error) {
+// applyHandler adds or updates e. n is the handler in the file that was paired with it, or nil.
+func (m *merger) applyHandler(e *entry, n *syntax.Node) (Action, error) {
 	recorded := m.isRecorded(e)
 	switch {
 	case n == nil && recorded:
@@ -100,7 +103,8 @@ func (m *merger) settleHandler(e *entry, n *syntax.Node) (Action, error) {
 		return Add, m.add(e)
 	}
 	intact := syntax.Equal(n, e.value) && matchesAll(n)
-	switch owned := m.owns(e.Path, n); {
+	owned := m.owns(e.Path, n)
+	switch {
 	case !owned && intact:
 		return Theirs, nil
 	case !owned:
@@ -129,14 +133,14 @@ func (m *merger) removeHandler(n *syntax.Node) error {
 	return m.doc.Remove(n)
 }
 
-// sweepHandlers removes each handler of ours that stands for no wanted one.
-func (m *merger) sweepHandlers() error {
+// dropUnwantedHandlers removes each handler of ours that is not paired with a wanted one.
+func (m *merger) dropUnwantedHandlers() error {
 	paths, err := m.eventPaths()
 	if err != nil {
 		return err
 	}
 	for _, path := range paths {
-		if err := m.sweep(path); err != nil {
+		if err := m.dropHandlersAt(path); err != nil {
 			return err
 		}
 	}
@@ -177,9 +181,9 @@ func (m *merger) eventsWithOurs(events *syntax.Node) [][]string {
 	return paths
 }
 
-func (m *merger) sweep(path []string) error {
+func (m *merger) dropHandlersAt(path []string) error {
 	for {
-		n, err := m.surplus(path)
+		n, err := m.findUnwantedHandler(path)
 		if n == nil {
 			return err
 		}
@@ -190,9 +194,9 @@ func (m *merger) sweep(path []string) error {
 	}
 }
 
-// surplus returns a handler of ours at path that stands for no wanted one, or
-// nil. It adopts the containers of those that it comes across.
-func (m *merger) surplus(path []string) (*syntax.Node, error) {
+// findUnwantedHandler returns a handler of ours at path that is not paired with a wanted one, or nil.
+// If any handler there is ours, it also adopts the containers on the path.
+func (m *merger) findUnwantedHandler(path []string) (*syntax.Node, error) {
 	event, err := m.lookup(path)
 	if err != nil {
 		return nil, err
@@ -212,8 +216,8 @@ func (m *merger) surplus(path []string) (*syntax.Node, error) {
 	return ours[0], nil
 }
 
-// adoptContainers takes for our own making those containers on path that the
-// record knows nothing of, so that they go once they are empty.
+// adoptContainers records the unrecorded containers on path as created by us, so that they are removed
+// once they are empty.
 func (m *merger) adoptContainers(path []string) {
 	for i := range path {
 		if prefix := path[:i+1]; !holdsAny(prefix, m.had) && m.recorded(prefix) < 0 {
@@ -222,7 +226,7 @@ func (m *merger) adoptContainers(path []string) {
 	}
 }
 
-// describeHandler returns the entry by which a plan speaks of a handler in the file.
+// describeHandler returns the entry that describes a handler of the file in a plan.
 func (m *merger) describeHandler(path []string, n *syntax.Node) stamp.Entry {
 	e := handlerEntry(path, n)
 	known := slices.Concat(m.had, m.want)

@@ -1,44 +1,43 @@
 package edit
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/hookharness/harness/settings/internal/syntax"
 	"github.com/hookharness/harness/stamp"
 )
 
-// merger is one call of Merge. An edit outdates the document's nodes, so each
-// step finds the ones it needs anew. Edits of items and members wait in a
-// batch, and flush must come before any edit of the document itself.
+// merger is the state of one call of Merge. An edit invalidates the document's nodes, so each step
+// looks up the ones it needs again. Edits of items and members are queued in a batch, so call flush
+// before editing the document directly.
 type merger struct {
 	File
 	doc       *syntax.Document
 	want, had []*entry
-	// containers also holds, under a member's own path, a value of the user's
-	// that we put ours in place of.
+	// containers records the lists and objects that we created or reshaped. It also records, under a
+	// member's own path, any value of the user's that our member replaced.
 	containers []stamp.Container
 	dropped    []Change
 	// records lists the indexes in had of each slot.
 	records map[string][]int
 	// siblings lists the wanted entries of each container and Place, in order.
-	siblings map[laneName][]*entry
+	siblings map[siblingKey][]*entry
 	current  *view
 }
 
 func newMerger(f File, doc *syntax.Document, want []*entry, had stamp.Settings) *merger {
-	m := &merger{File: f, doc: doc, want: want, records: map[string][]int{}, siblings: map[laneName][]*entry{}}
+	m := &merger{File: f, doc: doc, want: want, records: map[string][]int{}, siblings: map[siblingKey][]*entry{}}
 	for _, raw := range had.Entries {
 		if e, err := f.parseEntry(raw); err == nil {
 			m.had = append(m.had, e)
 		}
 	}
-	m.respell(had.Containers)
+	m.convertToItems(had.Containers)
 	for i, e := range m.had {
 		m.records[e.slotName()] = append(m.records[e.slotName()], i)
 	}
 	for _, e := range m.want {
-		m.siblings[e.laneName()] = append(m.siblings[e.laneName()], e)
+		m.siblings[e.siblingKey()] = append(m.siblings[e.siblingKey()], e)
 	}
 	for _, c := range had.Containers {
 		if f.Format != Lines && (holdsAny(c.Path, m.had) || isMemberPath(c.Path, m.had)) {
@@ -48,10 +47,10 @@ func newMerger(f File, doc *syntax.Document, want []*entry, had stamp.Settings) 
 	return m
 }
 
-// converge removes before it adds, since a wanted entry may need the key of
-// an unwanted one.
-func (m *merger) converge() error {
-	for _, step := range []func() error{m.dropUnwanted, m.sweepHandlers, m.prune, m.settleWanted, m.verify} {
+// run makes all edits. It removes before it adds, since a wanted entry may need the key of an unwanted
+// one.
+func (m *merger) run() error {
+	for _, step := range []func() error{m.dropUnwanted, m.dropUnwantedHandlers, m.prune, m.applyWanted, m.verify} {
 		if err := step(); err != nil {
 			return err
 		}
@@ -79,16 +78,18 @@ func (m *merger) dropUnwanted() error {
 	return nil
 }
 
-// drop takes an item or a member out, unless the user has made it theirs.
+// drop removes an item or a member, unless the user has changed its value.
 func (m *merger) drop(e *entry) error {
 	n, err := m.find(e)
 	if n == nil {
 		return err
 	}
-	// Other entries may lie inside such a member, or a value of the user's return in its place.
-	alone := e.Kind == stamp.Member && (len(n.Children) > 0 || m.recorded(e.valuePath()) >= 0)
-	if alone {
-		if n, err = m.findFlushed(e); n == nil {
+	// A member cannot be removed in the batch if other entries may lie inside it,
+	// or if a value of the user's must be restored in its place.
+	unbatched := e.Kind == stamp.Member && (len(n.Children) > 0 || m.recorded(e.valuePath()) >= 0)
+	if unbatched {
+		n, err = m.findFlushed(e)
+		if n == nil {
 			return err
 		}
 	}
@@ -97,7 +98,7 @@ func (m *merger) drop(e *entry) error {
 		return nil
 	}
 	m.dropped = append(m.dropped, Change{e.given, Remove})
-	if !alone {
+	if !unbatched {
 		return m.view().batch.Remove(n)
 	}
 	displaced := m.forget(e.valuePath())
@@ -114,7 +115,7 @@ func (m *merger) recordedAs(e *entry, n *syntax.Node) bool {
 
 func (m *merger) isRecorded(e *entry) bool { return len(m.records[e.slotName()]) > 0 }
 
-// findFlushed is find, once the edits that wait have been made.
+// findFlushed makes the queued edits, and then calls find.
 func (m *merger) findFlushed(e *entry) (*syntax.Node, error) {
 	if err := m.flush(); err != nil {
 		return nil, err
@@ -145,9 +146,9 @@ func (m *merger) find(e *entry) (*syntax.Node, error) {
 	return equal.last, nil
 }
 
-func (m *merger) settleWanted() error {
+func (m *merger) applyWanted() error {
 	for _, e := range m.want {
-		if e.Kind == stamp.Handler || m.view().hasOtherPlace(e) {
+		if e.Kind == stamp.Handler || m.view().hasOtherPlacement(e) {
 			if err := m.flush(); err != nil {
 				return err
 			}
@@ -156,20 +157,21 @@ func (m *merger) settleWanted() error {
 		if err != nil {
 			return err
 		}
-		if e.action, err = m.settle(e, n); err != nil {
+		e.action, err = m.applyEntry(e, n)
+		if err != nil {
 			return err
 		}
-		m.view().notePlace(e)
+		m.view().notePlacement(e)
 	}
 	return nil
 }
 
-// settle puts e in the file, where n now stands in its slot.
-func (m *merger) settle(e *entry, n *syntax.Node) (Action, error) {
+// applyEntry adds or updates e. n is the node that is now in its slot, or nil.
+func (m *merger) applyEntry(e *entry, n *syntax.Node) (Action, error) {
 	recorded := m.isRecorded(e)
 	switch {
 	case e.Kind == stamp.Handler:
-		return m.settleHandler(e, n)
+		return m.applyHandler(e, n)
 	case n == nil && recorded:
 		return Restore, m.add(e)
 	case n == nil:
@@ -183,7 +185,7 @@ func (m *merger) settle(e *entry, n *syntax.Node) (Action, error) {
 	}
 	displaced := m.doc.Text(n)
 	m.remember(e.valuePath(), &displaced)
-	if m.isMisplaced(e, n) {
+	if m.needsMove(e, n) {
 		return Restore, m.move(e, n)
 	}
 	return Restore, m.replace(e, n)
@@ -192,7 +194,7 @@ func (m *merger) settle(e *entry, n *syntax.Node) (Action, error) {
 // update brings n, which is as we wrote it, up to date.
 func (m *merger) update(e *entry, n *syntax.Node) (Action, error) {
 	switch {
-	case m.isMisplaced(e, n):
+	case m.needsMove(e, n):
 		return Update, m.move(e, n)
 	case syntax.Equal(n, e.value):
 		return Keep, nil
@@ -217,7 +219,7 @@ func (m *merger) move(e *entry, n *syntax.Node) error {
 	// A short container takes its layout from what is left in it, so there the removal comes first.
 	const short = 8
 	if container := m.filledContainer(e); container != nil && len(container.Children) > short {
-		m.lane(e, container).passed[n.Index()] = true
+		m.orderTracker(e, container).handled[n.Index()] = true
 		if err := m.view().batch.Remove(n); err != nil {
 			return err
 		}
@@ -251,8 +253,8 @@ func (m *merger) add(e *entry) error {
 		n = newGroup(n)
 	}
 	if container := m.filledContainer(e); container != nil && e.Kind != stamp.Handler && !m.shiftsDenies(e) {
-		// A container's first child sets its layout, and so goes in by itself.
-		if at := m.lane(e, container).position(e); at > 0 {
+		// A container's first child sets its layout, and so is inserted outside the batch.
+		if at := m.orderTracker(e, container).position(e); at > 0 {
 			m.view().waiting[e] = at
 			return m.view().batch.Insert(container, at, n)
 		}
@@ -264,11 +266,11 @@ func (m *merger) add(e *entry) error {
 	if err != nil {
 		return err
 	}
-	return m.insert(e.Path, container, m.lane(e, container).position(e), n)
+	return m.insert(e.Path, container, m.orderTracker(e, container).position(e), n)
 }
 
-// verify checks the outcome as a whole. That nothing else changed, the
-// document has checked at each edit.
+// verify checks that the file now holds every wanted entry. The document has already checked, at each
+// edit, that nothing else changed.
 func (m *merger) verify() error {
 	for _, e := range m.want {
 		if e.action == Yield {
@@ -279,7 +281,8 @@ func (m *merger) verify() error {
 			return err
 		}
 		if !syntax.Equal(n, e.value) {
-			return m.doc.Error(m.doc.Root, fmt.Sprintf("the edited file would not hold %s", describe(e.Entry)), "add it by hand")
+			cause := "the edited file would not hold " + describe(e.Entry)
+			return m.doc.Error(m.doc.Root, cause, "add it by hand")
 		}
 	}
 	return nil
@@ -315,7 +318,8 @@ func (m *merger) onlySeedLeft() bool {
 		return false
 	}
 	for _, n := range m.doc.Root.Children {
-		if !slices.ContainsFunc(seed.Root.Children, func(s *syntax.Node) bool { return s.Key == n.Key && syntax.Equal(s, n) }) {
+		isSame := func(s *syntax.Node) bool { return s.Key == n.Key && syntax.Equal(s, n) }
+		if !slices.ContainsFunc(seed.Root.Children, isSame) {
 			return false
 		}
 	}

@@ -5,53 +5,57 @@ import (
 	"github.com/hookharness/harness/stamp"
 )
 
-// view is what a merger has learned of the document as it now stands, and the
-// edits that wait. It lasts until the document changes.
+// view caches what a merger has looked up in the document, and holds the queued edits. It is discarded
+// when the document changes.
 type view struct {
-	root    *syntax.Node
-	indexes map[*syntax.Node]map[string]namesakes
-	lanes   map[laneName]*lane
-	batch   *syntax.Batch
+	root     *syntax.Node
+	indexes  map[*syntax.Node]map[string]firstAndLast
+	trackers map[siblingKey]*orderTracker
+	batch    *syntax.Batch
 	// waiting has, for each entry that the batch inserts, the index of the child that will follow it.
 	waiting map[*entry]int
-	// places has, for a path, the Places of the entries settled at or below it since the last flush.
-	places map[string]map[stamp.Place]bool
+	// placements has, for a path, the Places of the entries applied at or below it since the last flush.
+	placements map[string]map[stamp.Place]bool
 }
 
-// namesakes are the first and the last child with one key, or one value in a list.
-type namesakes struct{ first, last *syntax.Node }
+// firstAndLast holds the first and the last child with the same key or, in a list, the same value.
+type firstAndLast struct{ first, last *syntax.Node }
 
 func (m *merger) view() *view {
 	if m.current == nil || m.current.root != m.doc.Root {
 		m.current = &view{
-			root: m.doc.Root, indexes: map[*syntax.Node]map[string]namesakes{}, lanes: map[laneName]*lane{},
-			batch: m.doc.NewBatch(), waiting: map[*entry]int{}, places: map[string]map[stamp.Place]bool{},
+			root:       m.doc.Root,
+			indexes:    map[*syntax.Node]map[string]firstAndLast{},
+			trackers:   map[siblingKey]*orderTracker{},
+			batch:      m.doc.NewBatch(),
+			waiting:    map[*entry]int{},
+			placements: map[string]map[stamp.Place]bool{},
 		}
 	}
 	return m.current
 }
 
-// flush makes the edits that wait.
+// flush makes the queued edits.
 func (m *merger) flush() error {
-	clear(m.view().places)
+	clear(m.view().placements)
 	return m.view().batch.Commit()
 }
 
-func (v *view) notePlace(e *entry) {
+func (v *view) notePlacement(e *entry) {
 	for depth := range len(e.Path) + 1 {
 		name := pathName(e.Path[:depth])
-		if v.places[name] == nil {
-			v.places[name] = map[stamp.Place]bool{}
+		if v.placements[name] == nil {
+			v.placements[name] = map[stamp.Place]bool{}
 		}
-		v.places[name][e.Place] = true
+		v.placements[name][e.Place] = true
 	}
 }
 
-// hasOtherPlace reports whether an edit may wait that e's lane knows nothing of,
-// and that could change where e goes.
-func (v *view) hasOtherPlace(e *entry) bool {
-	for place := range v.places[pathName(e.Path)] {
-		if place != e.Place {
+// hasOtherPlacement reports whether an entry with another Place may be queued in e's container. e's
+// orderTracker does not know of such an entry, which could change where e belongs.
+func (v *view) hasOtherPlacement(e *entry) bool {
+	for placement := range v.placements[pathName(e.Path)] {
+		if placement != e.Place {
 			return true
 		}
 	}
@@ -59,11 +63,11 @@ func (v *view) hasOtherPlace(e *entry) bool {
 }
 
 // children returns an object's members by key, or a list's items by fingerprint.
-func (v *view) children(container *syntax.Node) map[string]namesakes {
+func (v *view) children(container *syntax.Node) map[string]firstAndLast {
 	if index, ok := v.indexes[container]; ok {
 		return index
 	}
-	index := make(map[string]namesakes, len(container.Children))
+	index := make(map[string]firstAndLast, len(container.Children))
 	for _, child := range container.Children {
 		name := child.Key
 		if container.Kind == syntax.List {
@@ -73,7 +77,7 @@ func (v *view) children(container *syntax.Node) map[string]namesakes {
 		if first == nil {
 			first = child
 		}
-		index[name] = namesakes{first, child}
+		index[name] = firstAndLast{first, child}
 	}
 	v.indexes[container] = index
 	return index

@@ -20,8 +20,8 @@ func Hint(name string, known []string) string {
 	return "choose from " + strings.Join(known, ", ")
 }
 
-// Nearest returns the known name that is most like the given one, and whether
-// a slip of the fingers or a name cut short would explain the difference.
+// Nearest returns the known name that is most like the given one, and whether it is near enough that
+// the given name is probably a typo or an abbreviation of it.
 func Nearest(name string, known []string) (nearest string, near bool) {
 	const shortestPrefix, longest = 3, 100
 	if len(known) == 0 {
@@ -37,7 +37,7 @@ func Nearest(name string, known []string) (nearest string, near bool) {
 	return nearest, distance(name, nearest) <= max(min(2, len(name)-1), len(name)/3)
 }
 
-// distance counts the edits between two names, case aside.
+// distance is the Levenshtein distance between two names, ignoring case.
 func distance(a, b string) int {
 	a, b = strings.ToLower(a), strings.ToLower(b)
 	row := make([]int, len(b)+1)

@@ -12,16 +12,18 @@ import (
 	"github.com/hookharness/harness/settings/suggest"
 )
 
-// CheckTable checks a table that was decoded loosely against the struct, with
-// JSON tags, that shape points to. What does not fit is removed and recorded.
+// CheckTable checks a table that was decoded into a map against the struct that shape points to, by
+// its JSON tags. Unknown keys and values of the wrong type are removed from the table and recorded as
+// problems.
 func (f *File) CheckTable(key Key, table map[string]any, shape any) {
 	f.check(key, table, reflect.TypeOf(shape).Elem(), "json")
 }
 
-// LeftOut reports whether the value at key did not fit, and has had its problem.
+// LeftOut reports whether the value at key was removed because of a problem that is already recorded.
 func (f *File) LeftOut(key Key) bool { return f.removed[key.String()] }
 
-// check reports whether a value fits a type. It takes misfits out of tables.
+// check reports whether a value fits a type. It removes the keys that do not fit from any table inside
+// the value.
 func (f *File) check(key Key, value any, t reflect.Type, tag string) bool {
 	if t.Kind() == reflect.Pointer {
 		t = t.Elem()
@@ -52,7 +54,7 @@ func (f *File) check(key Key, value any, t reflect.Type, tag string) bool {
 	return ok
 }
 
-// element returns the type of what a list or map holds. Anything may hold anything.
+// element returns the type of what a list or map holds. An untyped value holds untyped values.
 func element(t reflect.Type) reflect.Type {
 	if t.Kind() == reflect.Interface {
 		return t
@@ -90,7 +92,8 @@ func fits(value any, t reflect.Type) (wanted string, ok bool) {
 		return "a whole number", is[int64](value)
 	case reflect.Float64:
 		n, isFloat := value.(float64)
-		return "a finite number", is[int64](value) || isFloat && !math.IsNaN(n) && !math.IsInf(n, 0)
+		isFinite := isFloat && !math.IsNaN(n) && !math.IsInf(n, 0)
+		return "a finite number", isFinite || is[int64](value)
 	case reflect.Slice:
 		return "a list in [brackets]", is[[]any](value)
 	case reflect.Map, reflect.Struct:
@@ -114,7 +117,8 @@ func (k Key) and(part any) Key { return append(slices.Clip(k), part) }
 func (k Key) String() string {
 	var b strings.Builder
 	for _, part := range k {
-		switch name, isName := part.(string); {
+		name, isName := part.(string)
+		switch {
 		case !isName:
 			fmt.Fprintf(&b, "[%d]", part)
 		case name == "" || strings.ContainsFunc(name, needsQuotes):
@@ -127,5 +131,5 @@ func (k Key) String() string {
 }
 
 func needsQuotes(r rune) bool {
-	return r != '-' && r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	return r != '-' && r != '_' && !unicode.In(r, unicode.Letter, unicode.Digit)
 }

@@ -17,13 +17,13 @@ type Array struct {
 	Data []byte
 }
 
-// errNoString is the fault of a table that cannot be edited. One can still be added after it.
+// errNoString means that an existing table cannot be edited. A new table can still be appended.
 var errNoString = errors.New("must be a string in quotes")
 
 // span is a range of bytes.
 type span struct{ from, to int }
 
-// table is where one [[table]] stands: its header, then each of its keys.
+// table locates one [[table]]: its header, then each of its keys.
 type table struct {
 	parts []span
 	keys  map[string]span
@@ -47,11 +47,15 @@ func (a *Array) tables() ([]table, error) {
 		case node.Kind != unstable.KeyValue:
 			atTop, inside = false, node.Kind == unstable.ArrayTable && name == a.Name && keys.IsLast()
 			if inside {
-				header := span{bytes.LastIndex(a.Data[:key.from], []byte("[[")), key.to + bytes.Index(a.Data[key.to:], []byte("]]")) + 2}
+				header := span{
+					from: bytes.LastIndex(a.Data[:key.from], []byte("[[")),
+					to:   key.to + bytes.Index(a.Data[key.to:], []byte("]]")) + len("]]"),
+				}
 				tables = append(tables, table{parts: []span{header}, keys: map[string]span{}})
 			}
 		case atTop && name == a.Name:
-			return nil, fmt.Errorf("%s is written as a list; rewrite it as [[%[1]s]] tables, or edit it by hand", a.Name)
+			return nil, fmt.Errorf("%s is written as a list; "+
+				"rewrite it as [[%[1]s]] tables, or edit it by hand", a.Name)
 		case inside:
 			t, value := &tables[len(tables)-1], at(node.Value().Raw)
 			if node.Value().Kind != unstable.String {
@@ -77,6 +81,7 @@ func (a *Array) Append(pairs ...string) error {
 	}
 	switch {
 	case len(a.Data) == 0 || bytes.HasSuffix(a.Data, []byte(a.lineEnd()+a.lineEnd())):
+	// No blank line needs to be added before the table.
 	case bytes.HasSuffix(a.Data, []byte("\n")):
 		text = "\n" + text
 	default:
@@ -86,7 +91,7 @@ func (a *Array) Append(pairs ...string) error {
 	return nil
 }
 
-// Set gives a key of table i a string.
+// Set sets a key of table i to a string.
 func (a *Array) Set(i int, key, value string) error {
 	tables, err := a.tables()
 	if err != nil {
@@ -120,9 +125,11 @@ func (a *Array) Remove(i int) error {
 		}
 		a.splice(line, "")
 	}
-	// The blank line that set the table off goes with it.
+	// Also remove the blank line that separated the table from the text above.
 	eol := []byte(a.lineEnd())
-	if bytes.HasSuffix(a.Data[:start], slices.Concat(eol, eol)) && (start == len(a.Data) || bytes.HasPrefix(a.Data[start:], eol)) {
+	blankBefore := bytes.HasSuffix(a.Data[:start], slices.Concat(eol, eol))
+	blankAfter := start == len(a.Data) || bytes.HasPrefix(a.Data[start:], eol)
+	if blankBefore && blankAfter {
 		a.splice(span{start - len(eol), start}, "")
 	}
 	return nil

@@ -31,9 +31,9 @@ func newTable(origin origin) *openTable {
 	return &openTable{origin, map[string]any{}, map[string]*openTable{}}
 }
 
-// readLarge decodes a file in time that grows in line with its keys. The
-// library looks for a duplicate by comparing each key with all before it.
-// It reports false for a file with a fault, which the library then words.
+// readLarge decodes a file in linear time. The TOML library takes quadratic time, because it looks for
+// duplicates by comparing each key with all earlier ones. readLarge reports false for an invalid file,
+// and the caller then asks the library for the error message.
 func readLarge(data []byte) (map[string]any, bool) {
 	root := newTable(headed)
 	current := root
@@ -72,14 +72,16 @@ func (t *openTable) enter(name string, origin origin) *openTable {
 func (t *openTable) open(header *unstable.Node) *openTable {
 	outer, name := keyParts(header)
 	for _, part := range outer {
-		if t = t.enter(part, implied); t == nil {
+		t = t.enter(part, implied)
+		if t == nil {
 			return nil
 		}
 	}
 	if header.Kind == unstable.ArrayTable {
 		return t.appendTable(name)
 	}
-	if t = t.enter(name, implied); t == nil || t.origin != implied {
+	t = t.enter(name, implied)
+	if t == nil || t.origin != implied {
 		return nil
 	}
 	t.origin = headed
@@ -101,7 +103,8 @@ func (t *openTable) appendTable(name string) *openTable {
 func (t *openTable) set(pair *unstable.Node) (ok bool) {
 	outer, name := keyParts(pair)
 	for _, part := range outer {
-		if t = t.enter(part, dotted); t == nil || t.origin != dotted {
+		t = t.enter(part, dotted)
+		if t == nil || t.origin != dotted {
 			return false
 		}
 	}

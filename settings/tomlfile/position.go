@@ -7,17 +7,17 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 )
 
-// place is a byte offset in the file.
-type place uint32
+// offset is a byte offset in the file.
+type offset uint32
 
 // Position returns NAME:LINE:COLUMN of a key, or of the nearest key around it
 // that the file spells out.
 func (f *File) Position(key Key) string {
-	if f.places == nil {
+	if f.offsets == nil {
 		f.index()
 	}
 	for ; len(key) > 0; key = key[:len(key)-1] {
-		if at, ok := f.places[key.String()]; ok {
+		if at, ok := f.offsets[key.String()]; ok {
 			line, _ := slices.BinarySearch(f.lineStarts, at+1)
 			return fmt.Sprintf("%s:%d:%d", f.name, line, 1+at-f.lineStarts[line-1])
 		}
@@ -25,12 +25,12 @@ func (f *File) Position(key Key) string {
 	return f.name + ":1:1"
 }
 
-// index finds where each key stands. It runs only once there is a fault to place.
+// index finds the offset of each key. It runs only when a problem needs a position.
 func (f *File) index() {
-	f.places, f.lineStarts = map[string]place{}, []place{0}
+	f.offsets, f.lineStarts = map[string]offset{}, []offset{0}
 	for i, c := range f.data {
 		if c == '\n' {
-			f.lineStarts = append(f.lineStarts, place(i+1))
+			f.lineStarts = append(f.lineStarts, offset(i+1))
 		}
 	}
 	lengths := map[string]int{} // of each array of tables, so far
@@ -52,13 +52,13 @@ func (f *File) index() {
 }
 
 // indexKey notes each part of a dotted key, and returns the whole.
-func (f *File) indexKey(key Key, node *unstable.Node, lengths map[string]int) (Key, place) {
-	var at place
+func (f *File) indexKey(key Key, node *unstable.Node, lengths map[string]int) (Key, offset) {
+	var at offset
 	for parts := node.Key(); parts.Next(); {
 		if n := lengths[key.String()]; n > 0 {
 			key = key.and(n - 1)
 		}
-		key, at = key.and(string(parts.Node().Data)), place(parts.Node().Raw.Offset)
+		key, at = key.and(string(parts.Node().Data)), offset(parts.Node().Raw.Offset)
 		f.note(key, at)
 	}
 	return key, at
@@ -71,7 +71,7 @@ func (f *File) indexPair(table Key, pair *unstable.Node) {
 
 func (f *File) indexValue(key Key, value *unstable.Node) {
 	if value.Raw.Length > 0 {
-		f.note(key, place(value.Raw.Offset))
+		f.note(key, offset(value.Raw.Offset))
 	}
 	children := value.Children()
 	for i := 0; children.Next(); i++ {
@@ -83,8 +83,8 @@ func (f *File) indexValue(key Key, value *unstable.Node) {
 	}
 }
 
-func (f *File) note(key Key, at place) {
-	if _, seen := f.places[key.String()]; !seen {
-		f.places[key.String()] = at
+func (f *File) note(key Key, at offset) {
+	if _, seen := f.offsets[key.String()]; !seen {
+		f.offsets[key.String()] = at
 	}
 }

@@ -1,5 +1,5 @@
-// Package tomlfile reads the TOML files that people write, the config and
-// manifests, strictly, and says where each fault is.
+// Package tomlfile reads the TOML files that people write, such as configs and manifests. It rejects
+// unknown keys and wrong types, and gives the line and column of each problem.
 package tomlfile
 
 import (
@@ -15,7 +15,7 @@ import (
 	"github.com/knadh/koanf/v2"
 	"github.com/pelletier/go-toml/v2"
 
-	"github.com/hookharness/harness/settings/internal/mishap"
+	"github.com/hookharness/harness/settings/internal/diagnose"
 )
 
 // MaxSize is the size in bytes of the largest file that should be decoded.
@@ -26,11 +26,11 @@ const delimiter = "\x00"
 
 // File is a parsed file that collects the problems found in it.
 type File struct {
-	name   string
-	data   []byte
-	places map[string]place
-	// lineStarts has the offset of each line, once places is filled.
-	lineStarts []place
+	name    string
+	data    []byte
+	offsets map[string]offset
+	// lineStarts has the offset of each line, once offsets is filled.
+	lineStarts []offset
 	problems   *multierror.Error
 	// removed holds the keys whose values did not fit.
 	removed map[string]bool
@@ -38,7 +38,7 @@ type File struct {
 	values *koanf.Koanf
 }
 
-// Key is the way to a value: the names of keys, and positions in arrays.
+// Key is the path to a value: a string for each key, and an int for each position in an array.
 type Key []any
 
 // Decode parses data into a struct with koanf tags. The error is for a file
@@ -84,14 +84,14 @@ func (f *File) Keys() []string { return f.values.MapKeys("") }
 // Has reports whether a decoded file sets a key, given part by part.
 func (f *File) Has(key ...string) bool { return f.values.Exists(strings.Join(key, delimiter)) }
 
-// DecodeTrusted parses a file that is part of the program, by its toml tags,
-// in a fraction of the time. A test must show that Decode reads it alike.
+// DecodeTrusted parses a file that is embedded in the program, by its toml tags. It checks nothing,
+// and so is much faster than Decode. A test must show that Decode gives the same result.
 func DecodeTrusted(name string, data []byte, into any) (*File, error) {
 	return &File{name: name, data: data}, toml.Unmarshal(data, into)
 }
 
-// checkingParser sees the values before koanf, which would convert a wrong
-// type in silence.
+// checkingParser checks the values before koanf sees them, because koanf silently converts wrong
+// types.
 type checkingParser struct {
 	koanf.Parser
 	check func(map[string]any)
@@ -118,18 +118,26 @@ func (f *File) syntaxError(err error) error {
 		return fmt.Errorf("%s: %s; mend the file", f.name, cause)
 	}
 	line, column := decode.Position()
-	m, known := mishap.LineEnds(f.data)
-	if lines := bytes.SplitN(f.data, []byte("\n"), line+1); !known && line <= len(lines) && column <= len(lines[line-1]) {
-		m, known = mishap.At(lines[line-1][column-1:])
-	}
-	if !known {
-		m = mishap.Mishap{Cause: cause, Next: "mend the TOML there"}
-	}
-	return fmt.Errorf("%s:%d:%d: %s; %s", f.name, line, column, m.Cause, m.Next)
+	d := f.diagnose(line, column, cause)
+	return fmt.Errorf("%s:%d:%d: %s; %s", f.name, line, column, d.Cause, d.Next)
 }
 
-// Problem records a fault of the value at key. A value that was left out has
-// had its problem, and is not also reported as missing.
+// diagnose explains a syntax error. It falls back on cause, the parser's own message.
+func (f *File) diagnose(line, column int, cause string) diagnose.Diagnosis {
+	if d, ok := diagnose.LineEnds(f.data); ok {
+		return d
+	}
+	lines := bytes.SplitN(f.data, []byte("\n"), line+1)
+	if line <= len(lines) && column <= len(lines[line-1]) {
+		if d, ok := diagnose.At(lines[line-1][column-1:]); ok {
+			return d
+		}
+	}
+	return diagnose.Diagnosis{Cause: cause, Next: "mend the TOML there"}
+}
+
+// Problem records a problem with the value at key. It does nothing if that value was left out, so that
+// a value of the wrong type is not also reported as missing.
 func (f *File) Problem(key Key, format string, args ...any) {
 	if f.removed[key.String()] {
 		return

@@ -21,8 +21,9 @@ func For(n int, work func(i int)) {
 	wg.Wait()
 }
 
-// Runs is For in runs of neighbouring numbers, from up to but not including to,
-// for work that neighbours can share. A few numbers are still spread over all cores.
+// Runs is like For, but passes work a range of consecutive numbers, from inclusive and to exclusive.
+// Use it when neighbouring items can share some setup. The ranges are short enough to use all cores
+// even if n is small.
 func Runs(n int, work func(from, to int)) {
 	const longest, runsPerCore = 64, 16
 	length := min(1+n/(runsPerCore*runtime.GOMAXPROCS(0)), longest)

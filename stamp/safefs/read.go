@@ -1,5 +1,10 @@
-// Package safefs holds the careful writes and deletes of harness. A write is
-// whole or not at all, and a delete never follows a link.
+// Package safefs reads, replaces and deletes files safely. Harness uses it for every delete, and to
+// replace installed files, settings and configs. Other writes, such as those of logs, marker files and
+// new files in temporary folders, do not go through it.
+//
+// A file is replaced by staging the new content beside it and renaming that into place, so a reader
+// never sees half of it. The exception is a user's text file that is hard-linked or bind-mounted,
+// which WriteText and CommitIf rewrite in place. A delete never follows a symlink.
 package safefs
 
 import (
@@ -10,11 +15,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"syscall"
 )
 
-// Open opens a regular file to read. Anything else in its place is an error,
-// where a plain open of a FIFO would wait for ever.
+// Open opens a regular file for reading, and returns an error for any other kind of file. Unlike
+// os.Open, it does not block on a FIFO.
 func Open(path string) (*os.File, fs.FileInfo, error) {
 	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
@@ -48,7 +54,7 @@ func ReadFile(path string, limit int64) ([]byte, error) {
 	}
 	defer f.Close()
 	if info.Size() <= limit {
-		// A file may hold more than its size said, and must not be cut short in silence.
+		// The file may grow while it is read, so read past the limit to notice that.
 		buf := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
 		if n, err := buf.ReadFrom(io.LimitReader(f, limit+1)); err != nil {
 			return nil, err
@@ -81,7 +87,7 @@ func Describe(mode fs.FileMode) string {
 func Target(path string) (string, error) {
 	link, err := os.Readlink(path)
 	if err != nil {
-		return path, nil //nolint:nilerr // whatever is there, it is no link
+		return path, nil //nolint:nilerr // the path is not a symlink
 	}
 	target, err := filepath.EvalSymlinks(path)
 	switch {
@@ -109,7 +115,8 @@ func Within(dir, path string) bool {
 	if dir == "/" {
 		return filepath.IsAbs(path)
 	}
-	return len(path) >= len(dir) && path[:len(dir)] == dir && (len(path) == len(dir) || path[len(dir)] == '/')
+	rest, ok := strings.CutPrefix(path, dir)
+	return ok && (rest == "" || rest[0] == '/')
 }
 
 // Absent reports whether an error says that nothing is at a path.

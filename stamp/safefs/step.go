@@ -2,6 +2,6 @@
 
 package safefs
 
-// step comes before each change to the disk. A build with the tag "faults"
-// fails or dies there, so that tests can do so at every step in turn.
+// step is called before each change to the disk. It does nothing here. In a build with the tag
+// "faults" it can fail or kill the process, so that tests can interrupt every step in turn.
 func step(bool) error { return nil }

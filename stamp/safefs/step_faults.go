@@ -20,7 +20,11 @@ func step(needsSpace bool) error {
 	kind, at, _ := strings.Cut(os.Getenv("HARNESS_FAULT"), ":")
 	n, err := strconv.ParseInt(at, 10, 64)
 	now := steps.Add(1)
-	if err != nil || now < n || now > n && kind != "full" || kind == "full" && !needsSpace {
+	isDue := now == n
+	if kind == "full" {
+		isDue = now >= n && needsSpace
+	}
+	if err != nil || !isDue {
 		return nil //nolint:nilerr // no fault was asked for
 	}
 	fmt.Fprintln(os.Stderr, "fault injected")

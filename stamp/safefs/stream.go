@@ -13,9 +13,9 @@ import (
 
 var buffers = sync.Pool{New: func() any { return new([64 << 10]byte) }}
 
-// Stream hands the content of a regular file to take, piece by piece, and
-// returns its permissions. It stops at take's first error. An os.File would
-// cost half as much again for each of a bundle's thousands of small files.
+// Stream passes the content of a regular file to take, piece by piece, and returns the file's
+// permissions. It stops at take's first error. It uses system calls directly, because os.File is about
+// 50% slower on a bundle's thousands of small files.
 func Stream(path string, take func(piece []byte) error) (fs.FileMode, error) {
 	fd, err := retry(func() (int, error) {
 		return syscall.Open(path, syscall.O_RDONLY|syscall.O_NONBLOCK|syscall.O_CLOEXEC, 0)
@@ -49,7 +49,10 @@ func drain(fd int, path string, stat *unix.Stat_t, take func(piece []byte) error
 		if err := take(buf[:n]); err != nil {
 			return err
 		}
-		if total += int64(n); n == 0 || n < len(buf) && total == stat.Size {
+		total += int64(n)
+		// A short read that reaches the file's size is the last, which saves one system call.
+		reachedSize := n < len(buf) && total == stat.Size
+		if n == 0 || reachedSize {
 			return nil
 		}
 	}

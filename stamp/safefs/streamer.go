@@ -17,7 +17,7 @@ type Streamer struct {
 	fd  int
 }
 
-// Close lets go of the folder.
+// Close closes the folder that is kept open.
 func (s *Streamer) Close() {
 	if s.dir != "" {
 		_ = syscall.Close(s.fd)
@@ -37,7 +37,7 @@ func (s *Streamer) Stream(path string, take func(piece []byte) error) (fs.FileIn
 	}
 	from, rel := s.fd, name
 	if s.dir == "" {
-		from, rel = unix.AT_FDCWD, path // a folder may be passable and not readable
+		from, rel = unix.AT_FDCWD, path // the folder may be searchable but not readable
 	}
 	fd, err := retry(func() (int, error) { return unix.Openat(from, rel, flags|syscall.O_NOFOLLOW, 0) })
 	if err != nil {
@@ -61,7 +61,7 @@ func (i *fileInfo) Size() int64        { return i.stat.Size }
 func (i *fileInfo) ModTime() time.Time { return time.Unix(i.stat.Mtim.Unix()) }
 func (i *fileInfo) IsDir() bool        { return false }
 
-// Sys has the fields that tell which file this is, and whose.
+// Sys returns a *syscall.Stat_t with only the file's identity, link count and owner filled in.
 func (i *fileInfo) Sys() any {
 	return &syscall.Stat_t{Dev: i.stat.Dev, Ino: i.stat.Ino, Nlink: i.stat.Nlink, Uid: i.stat.Uid, Gid: i.stat.Gid}
 }

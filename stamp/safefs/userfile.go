@@ -9,7 +9,8 @@ import (
 	"syscall"
 )
 
-// The umask can only be read by setting it. For that moment it is a strict one.
+// umask returns the process's umask. It can only be read by setting it, so a strict one is set for
+// that moment.
 var umask = sync.OnceValue(func() fs.FileMode {
 	mask := syscall.Umask(0o077)
 	syscall.Umask(mask)
@@ -26,9 +27,8 @@ func HasOtherLinks(path string) bool {
 	return syscall.Lstat(path, &info) == nil && info.Mode&syscall.S_IFMT == syscall.S_IFREG && info.Nlink > 1
 }
 
-// replaceText puts what is staged for a text file of the user's in its place. A
-// rename would part a file from its hard links, and cannot replace one that is
-// mounted alone, so those are rewritten where they are.
+// replaceText commits the staged content of a user's text file. A rename would separate the file from
+// its hard links, and fails on a bind-mounted file, so those are rewritten in place.
 func replaceText(path string) error {
 	if !HasOtherLinks(path) {
 		if err := syscall.Rename(TempName(path), path); !errors.Is(err, syscall.EBUSY) {
@@ -45,8 +45,8 @@ func replaceText(path string) error {
 	return Unstage(path)
 }
 
-// overwrite changes a text file so that it holds the old or the new text after
-// each step, but for trailing newlines. The step that needs disk space is first.
+// overwrite rewrites a text file in place. After each step the file holds either the old or the new
+// text, apart from trailing newlines. The file is grown first, so a full disk leaves the old text.
 func overwrite(path string, data []byte) error {
 	f, err := os.OpenFile(path, os.O_WRONLY|syscall.O_NOFOLLOW, 0)
 	if err != nil {

@@ -40,10 +40,11 @@ func Stage(path string, content io.Reader, mode fs.FileMode) error {
 	if err != nil {
 		return pathError("write", path, err)
 	}
-	if err = step(true); err == nil {
+	err = step(true)
+	if err == nil {
 		_, err = io.Copy(f, content)
 	}
-	if err = errors.Join(err, f.Chmod(mode), f.Close()); err != nil {
+	if err := errors.Join(err, f.Chmod(mode), f.Close()); err != nil {
 		return errors.Join(pathError("write", path, err), Unstage(path))
 	}
 	return nil
@@ -57,7 +58,7 @@ func StageLink(path, target string) error {
 	return attempt("write", path, func() error { return os.Symlink(target, TempName(path)) })
 }
 
-// StageHardLink is Stage for a second name of a regular file, which must have the given mode.
+// StageHardLink is Stage for a hard link to a regular file, which must have the given mode.
 func StageHardLink(path, existing string, mode fs.FileMode) error {
 	if info, err := os.Lstat(existing); err != nil || info.Mode() != mode {
 		return fmt.Errorf("%s is not a regular file with the mode %v", existing, mode)
@@ -90,8 +91,8 @@ func Commit(path string) error {
 	return Rename(TempName(path), path)
 }
 
-// CommitIf is Commit for a text file of the user's, unless a check at the last
-// moment says no. The file keeps its hard links or its mount.
+// CommitIf is Commit for a user's text file, which keeps its hard links or its mount. It calls check
+// just before the change, and does nothing if that returns false.
 func CommitIf(path string, check func() bool) error {
 	return attempt("write", path, func() error {
 		if !check() {

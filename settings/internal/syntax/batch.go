@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// Batch gathers edits of a document, so that thousands cost no more passes
-// over its text than a few. The document must not change before Commit.
+// Batch collects edits of a document and makes them together, so that thousands of edits take only a
+// few passes over its text. The document must not change before Commit.
 type Batch struct {
 	doc *Document
 	// parents lists the containers that change, in the order of their first edit.
@@ -24,8 +24,8 @@ func (d *Document) NewBatch() *Batch {
 	}
 }
 
-// Insert puts n ahead of the child number i of parent, and behind what was
-// inserted there before. i must not be 0.
+// Insert puts n before child number i of parent, and after anything already inserted there. i must not
+// be 0.
 func (b *Batch) Insert(parent *Node, i int, n *Node) error {
 	b.touch(parent)
 	b.inserted[parent][i] = append(b.inserted[parent][i], n)
@@ -89,11 +89,12 @@ func (b *Batch) write() error {
 			}
 		}
 	}
-	return b.adopt(s.patched(patches), b.parents[0], children)
+	return b.commitPass(s.patched(patches), b.parents[0], children)
 }
 
-// cut removes in one pass all nodes that a sibling follows. The end of a
-// container has rules of its own, so last children go one at a time, after them.
+// cut makes one pass of removals. It removes at once all nodes that have a next sibling. Commas and
+// brackets need special care at the end of a container, so last children are removed afterwards, one
+// in each pass.
 func (b *Batch) cut() error {
 	all := slices.SortedFunc(maps.Keys(b.removed), func(x, y *Node) int { return cmp.Compare(x.head, y.head) })
 	inner := slices.DeleteFunc(slices.Clone(all), func(n *Node) bool { return n.index == len(n.parent.Children)-1 })
@@ -111,16 +112,17 @@ func (b *Batch) cut() error {
 	children := map[*Node][]*Node{}
 	for _, n := range gone {
 		if _, done := children[n.parent]; !done {
-			children[n.parent] = slices.DeleteFunc(slices.Clone(n.parent.Children), func(c *Node) bool { return isGone[c] })
+			siblings := slices.Clone(n.parent.Children)
+			children[n.parent] = slices.DeleteFunc(siblings, func(c *Node) bool { return isGone[c] })
 		}
 	}
-	return b.adopt(src, gone[0].parent, children)
+	return b.commitPass(src, gone[0].parent, children)
 }
 
-// adopt commits one pass, and carries the removals that remain over to the new tree.
-func (b *Batch) adopt(src source, blamed *Node, children map[*Node][]*Node) error {
+// commitPass commits one pass, and carries the removals that remain over to the new tree.
+func (b *Batch) commitPass(src source, errorNode *Node, children map[*Node][]*Node) error {
 	remaining := map[*Node]bool{}
-	err := b.doc.commitAll(src, blamed, children, func(old, now *Node) {
+	err := b.doc.commitAll(src, errorNode, children, func(old, now *Node) {
 		if b.removed[old] {
 			remaining[now] = true
 		}
@@ -129,8 +131,8 @@ func (b *Batch) adopt(src source, blamed *Node, children map[*Node][]*Node) erro
 	return err
 }
 
-// without returns the text less some nodes, which come in its order and each
-// have a next sibling. A removal is shown only the text around its node.
+// without returns the text with some nodes removed. The nodes must be in text order, and each must
+// have a next sibling. To keep the cost linear, each removal sees only the text around its node.
 func (d *Document) without(nodes []*Node) source {
 	const lookBack = 256
 	out, copied := make(source, 0, len(d.src)), 0
@@ -147,7 +149,8 @@ func (d *Document) without(nodes []*Node) source {
 	return append(out, d.src[copied:]...)
 }
 
-// shifted returns a copy of n, as the first child of parent, whose text stands further right.
+// shifted returns a copy of n, as the first child of parent, with all its offsets moved by the given
+// amount.
 func (n *Node) shifted(parent *Node, by int) *Node {
 	c := &Node{Kind: n.Kind, parent: parent, block: n.block, head: n.head + by, start: n.start + by, end: n.end + by}
 	if n.keyEnd > n.head {

@@ -6,12 +6,13 @@ import (
 	"slices"
 )
 
-// Syntax is one file format. Its edits are proposals: Document checks each one.
+// Syntax is one file format. Its methods only compute new text, which Document checks before accepting
+// it.
 type Syntax interface {
 	parse(s source) (*Node, error)
 	// insert makes n the child number i of parent.
 	insert(s source, parent *Node, i int, n *Node) source
-	// inserter serves for many insertions into a parent, each behind one of its children.
+	// inserter returns a function for making many insertions into parent, each after one of its children.
 	inserter(s source, parent *Node) inserter
 	// remove takes n out of its parent, and keeps the comments that it holds.
 	remove(s source, n *Node) source
@@ -30,9 +31,9 @@ type inserter func(i int, nodes []*Node) []patch
 
 const byteOrderMark = "\ufeff"
 
-// Document is a parsed file. Every edit is parsed again and takes effect only
-// if the result is the old tree with exactly that change. One that does
-// outdates all nodes found before it. A copy of a Document is a snapshot.
+// Document is a parsed file. After every edit the text is parsed again, and the edit takes effect only
+// if the result is the old tree with exactly that change. A successful edit invalidates all nodes
+// found before it. A copy of a Document is a snapshot.
 //
 // Errors begin with "LINE:COLUMN: ".
 type Document struct {
@@ -97,8 +98,8 @@ func (d *Document) IsBare(n *Node) bool {
 	return n.isContainer() && len(n.Children) == 0 && len(d.syntax.comments(d.src, n, n.start, n.end)) == 0
 }
 
-// NeedsRestore reports whether n is an empty container whose text would not
-// come back by itself after an Insert and a Remove.
+// NeedsRestore reports whether n is an empty container whose original text would be lost by an Insert
+// followed by a Remove.
 func (d *Document) NeedsRestore(n *Node) bool {
 	if _, isJSON := d.syntax.(JSON); n.blank {
 		return isJSON
@@ -160,7 +161,7 @@ func (d *Document) Restore(n *Node, text string, accept func(*Node) bool) bool {
 	return d.commit(src, n.parent, children) == nil
 }
 
-// counterpart returns the node under root that stands where n does in its own tree.
+// counterpart returns the node under root that has the same position as n has in its own tree.
 func counterpart(root, n *Node) *Node {
 	if n.parent == nil {
 		return root
@@ -181,16 +182,19 @@ func (d *Document) checkUnlocked(n *Node) error {
 	return nil
 }
 
-// commit adopts src if it reads as the present tree with children in parent.
+// commit makes src the document's text, provided that it parses to the current tree except that parent
+// has the given children.
 func (d *Document) commit(src source, parent *Node, children []*Node) error {
 	return d.commitAll(src, parent, map[*Node][]*Node{parent: children}, func(_, _ *Node) {})
 }
 
-// commitAll is commit for several parents. It shows pair each node that stays
-// together with its successor. An error points at blamed.
-func (d *Document) commitAll(src source, blamed *Node, children map[*Node][]*Node, pair func(old, now *Node)) error {
+// commitAll is commit for several parents. It calls pair with each node that remains and the matching
+// node of the new tree. An error points at errorNode.
+func (d *Document) commitAll(
+	src source, errorNode *Node, children map[*Node][]*Node, pair func(old, now *Node),
+) error {
 	if len(d.bom)+len(src) > maxSize {
-		return d.Error(blamed, fmt.Sprintf("the file would grow larger than %d MiB", maxSize>>20), "make it smaller")
+		return d.Error(errorNode, fmt.Sprintf("the file would grow larger than %d MiB", maxSize>>20), "make it smaller")
 	}
 	// Unlike in Equal, the order of keys, duplicates and spelling count.
 	var identical func(old, now *Node) bool
@@ -205,7 +209,7 @@ func (d *Document) commitAll(src source, blamed *Node, children map[*Node][]*Nod
 	}
 	root, err := d.syntax.parse(src)
 	if err != nil || !identical(d.Root, root) {
-		return d.Error(blamed, "this part cannot be edited without changing what else the file says",
+		return d.Error(errorNode, "this part cannot be edited without changing what else the file says",
 			"write it in a plainer style and end the file with a newline")
 	}
 	root.number()

@@ -17,7 +17,7 @@ type flow struct {
 type layout struct {
 	// newline is empty for text on one line.
 	newline, unit string
-	// gap follows a comma on one line, and pad lines the inside of its braces.
+	// colon follows a key. On a single line, gap follows each comma and pad goes just inside the braces.
 	colon, gap, pad string
 	trailingComma   bool
 	key, quote      func([]byte, string) []byte
@@ -122,7 +122,7 @@ func (f flow) inserter(s source, parent *Node) inserter {
 		if i > 0 {
 			separator = f.commaAfter(s, parent.Children[i-1])
 		}
-		// Going in at the end of the previous line leaves comments with the entries that they describe.
+		// Inserting at the end of the previous line keeps comments with the entries that they describe.
 		if at := f.comment.lineBreak(s, separator+1); at >= 0 && s.startsLine(next.head) {
 			return []patch{{at, at, l.lines(s.newline(at), s.indent(next.head), parent, nodes...) + ","}}
 		}
@@ -133,7 +133,9 @@ func (f flow) inserter(s source, parent *Node) inserter {
 // lines writes each node after a line break, spread over as many lines as it needs.
 func (l layout) lines(newline, indent string, parent *Node, nodes ...*Node) string {
 	l.newline = newline
-	return joined(nodes, ",", func(n *Node) string { return newline + indent + string(l.entry(nil, parent, n, indent)) })
+	return joined(nodes, ",", func(n *Node) string {
+		return newline + indent + string(l.entry(nil, parent, n, indent))
+	})
 }
 
 // inline writes nodes on one line.
@@ -156,7 +158,8 @@ func (f flow) insertLast(s source, l layout, parent *Node, nodes []*Node) []patc
 		at, before, after = comma+1, "", ","
 	}
 	if end := f.comment.lineBreak(s, at); end >= 0 && s.startsLine(last.head) {
-		return []patch{{at, at, before}, {end, end, l.lines(s.newline(end), s.indent(last.head), parent, nodes...) + after}}
+		text := l.lines(s.newline(end), s.indent(last.head), parent, nodes...)
+		return []patch{{at, at, before}, {end, end, text + after}}
 	}
 	return []patch{{at, at, before + l.gap + l.inline(parent, nodes) + after}}
 }
@@ -193,7 +196,8 @@ func (f flow) remove(s source, n *Node) source {
 		comma = f.commaAfter(s, parent.Children[i-1])
 		out = out.splice(comma, comma+1, "")
 	}
-	if closer := parent.end - 1 + len(out) - len(s); len(parent.Children) == 1 && out.isBlank(parent.start+1, closer) {
+	closer := parent.end - 1 + len(out) - len(s)
+	if len(parent.Children) == 1 && out.isBlank(parent.start+1, closer) {
 		return out.splice(parent.start+1, closer, "")
 	}
 	return out
@@ -211,7 +215,7 @@ func cutEntry(s source, n *Node, last bool) source {
 	return s.splice(n.head, s.skipSpaces(n.end), "")
 }
 
-// commentLines lays comments out to stand where n does.
+// commentLines formats comments to replace n.
 func commentLines(s source, n *Node, comments []string) string {
 	separator := s.newline(n.head) + s.indent(n.head)
 	text := strings.Join(comments, separator)

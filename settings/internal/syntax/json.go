@@ -9,7 +9,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"github.com/hookharness/harness/settings/internal/mishap"
+	"github.com/hookharness/harness/settings/internal/diagnose"
 )
 
 // JSON is the syntax of standard JSON.
@@ -28,11 +28,13 @@ func ParseValue(data []byte) (*Node, error) {
 }
 
 func jsonComment(s source, i int) int {
-	switch {
-	case s.at(i) != '/':
-	case s.at(i+1) == '/':
+	if s.at(i) != '/' {
+		return i
+	}
+	switch s.at(i + 1) {
+	case '/':
 		return s.lineEnd(i)
-	case s.at(i+1) == '*':
+	case '*':
 		if n := bytes.Index(s[i+2:], []byte("*/")); n >= 0 {
 			return i + n + len("/**/")
 		}
@@ -41,11 +43,12 @@ func jsonComment(s source, i int) int {
 }
 
 func jsonFlow() flow {
-	return flow{comment: jsonComment, base: layout{unit: "  ", colon: ": ", gap: " ", key: appendQuoted, quote: appendQuoted}}
+	base := layout{unit: "  ", colon: ": ", gap: " ", key: appendQuoted, quote: appendQuoted}
+	return flow{comment: jsonComment, base: base}
 }
 
 func (j JSON) parse(s source) (*Node, error) {
-	if err := j.screen(s); err != nil {
+	if err := j.precheck(s); err != nil {
 		return nil, err
 	}
 	text, blank := s, commentSyntax(jsonComment).skip(s, 0) == len(s)
@@ -64,9 +67,9 @@ func (j JSON) parse(s source) (*Node, error) {
 	return fromHuJSON(&v, nil), nil
 }
 
-// screen finds what hujson would not: nesting that could overflow its stack,
+// precheck finds what hujson would not: nesting that could overflow its stack,
 // and the extensions that standard JSON forbids.
-func (j JSON) screen(s source) error {
+func (j JSON) precheck(s source) error {
 	const ignored = " is not standard JSON, so the frontend would ignore this whole file"
 	depth := 0
 	for i := 0; i < len(s); i++ {
@@ -74,7 +77,8 @@ func (j JSON) screen(s source) error {
 		case '"':
 			i = closingQuote(s, i)
 		case '{', '[':
-			if depth++; depth > maxDepth {
+			depth++
+			if depth > maxDepth {
 				return tooDeep(s, i)
 			}
 		case '}', ']':
@@ -122,7 +126,7 @@ func hujsonError(s source, err error) error {
 		at = s.nextLine(at)
 	}
 	at = min(at+column-1, len(s))
-	if m, ok := mishap.At(s[at:]); ok {
+	if m, ok := diagnose.At(s[at:]); ok {
 		return errorAt(s, at, m.Cause, m.Next)
 	}
 	return errorAt(s, at, excerpt(cause), fixSyntax)

@@ -7,7 +7,8 @@ func (Lines) parse(s source) (*Node, error) { //nolint:unparam // the other form
 	root := &Node{Kind: List, end: len(s)}
 	for i := 0; i < len(s); i = s.nextLine(i) {
 		end := s.lineEnd(i)
-		root.Children = append(root.Children, &Node{Kind: String, Text: string(s[i:end]), parent: root, head: i, start: i, end: end})
+		line := &Node{Kind: String, Text: string(s[i:end]), parent: root, head: i, start: i, end: end}
+		root.Children = append(root.Children, line)
 	}
 	return root, nil
 }

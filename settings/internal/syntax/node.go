@@ -29,7 +29,7 @@ func (k Kind) String() string {
 	return [...]string{"null", "a boolean", "a number", "a string", "a list", "an object"}[k]
 }
 
-// Node is a value and, if it was parsed, where its text stands.
+// Node is a value and, if it was parsed, the position of its text.
 type Node struct {
 	Kind Kind
 	// Key is the node's name in its parent, if that is an object.
@@ -44,9 +44,9 @@ type Node struct {
 	// The value is src[start:end] and its key src[head:keyEnd]. An item's head
 	// is its dash in a YAML block, and else its start.
 	head, keyEnd, start, end int
-	// lead is the offset behind the colon or dash, and any anchor or tag, that
-	// introduces a YAML value; 0 if there is none.
-	lead int
+	// afterIndicator is the offset just after the colon or dash that introduces a YAML value, and after
+	// any anchor or tag. It is 0 if there is no colon or dash.
+	afterIndicator int
 	// block marks a YAML collection that is laid out by indentation.
 	block bool
 	// blank marks the root of a document that has no value written.
@@ -136,7 +136,7 @@ func plainNumber(literal string) string {
 	return strconv.FormatFloat(x, 'x', -1, 64)
 }
 
-// Fingerprint returns a text that two values share just if they are Equal.
+// Fingerprint returns a text that two values share if and only if they are Equal.
 func (n *Node) Fingerprint() string { return string(n.appendFingerprint(nil)) }
 
 func (n *Node) appendFingerprint(b []byte) []byte {

@@ -22,7 +22,7 @@ func appendYAMLString(b []byte, s string) []byte {
 		return append(b, s...)
 	}
 	return appendEscaped(b, s, func(r rune) bool {
-		return isControl(r) || r == '\u2028' || r == '\u2029' || r == '\ufeff'
+		return isControl(r) || strings.ContainsRune("\u2028\u2029\ufeff", r)
 	})
 }
 
@@ -32,7 +32,8 @@ func isPlain(s string) bool {
 		return false
 	}
 	for i, r := range s {
-		if !unicode.IsLetter(r) && (i == 0 || !unicode.IsDigit(r) && !strings.ContainsRune(" _-./*()=+$~", r)) {
+		mayFollow := unicode.IsDigit(r) || strings.ContainsRune(" _-./*()=+$~", r)
+		if !unicode.IsLetter(r) && (i == 0 || !mayFollow) {
 			return false
 		}
 	}
@@ -42,8 +43,8 @@ func isPlain(s string) bool {
 // blockLayout is a way to write values by indentation.
 type blockLayout struct {
 	newline string
-	// How far a mapping's keys and a list's dashes stand right of the key that
-	// holds them, and an item right of its dash.
+	// keys and dashes say how far a mapping's keys and a list's dashes are indented from the key that
+	// holds them. item is the distance from a dash to its item.
 	keys, dashes, item int
 }
 
@@ -73,7 +74,9 @@ func (l *blockLayout) learnAll(s source, n *Node) {
 }
 
 func (l *blockLayout) learn(s source, n *Node) {
-	if !n.block || n.locked != "" || len(n.Children) == 0 || n.parent == nil || n.parent.Kind != Object {
+	isMember := n.parent != nil && n.parent.Kind == Object
+	isFilledBlock := n.block && len(n.Children) > 0
+	if !isMember || !isFilledBlock || n.locked != "" {
 		return
 	}
 	first := n.Children[0]
@@ -135,7 +138,7 @@ func (y YAML) insert(s source, parent *Node, i int, n *Node) source {
 		return s.appendLine(text)
 	case opensToBlock(s, parent):
 		text := l.lines(parent.Kind, n, s.column(parent.head)+l.step(parent.Kind))
-		return s.addLine(parent.end, text).splice(parent.lead, parent.end, "")
+		return s.addLine(parent.end, text).splice(parent.afterIndicator, parent.end, "")
 	case !parent.block:
 		return yamlFlow().insert(s, parent, i, n)
 	}
@@ -145,8 +148,8 @@ func (y YAML) insert(s source, parent *Node, i int, n *Node) source {
 	switch {
 	case i > 0:
 		return s.patched(y.inserter(s, parent)(i, []*Node{n}))
-	case parent.lead > 0 && s.startsLine(first):
-		return s.addLine(parent.lead, text)
+	case parent.afterIndicator > 0 && s.startsLine(first):
+		return s.addLine(parent.afterIndicator, text)
 	}
 	return s.insert(first, text[column:]+l.newline+spaces(column))
 }
@@ -166,8 +169,11 @@ func (YAML) inserter(s source, parent *Node) inserter {
 
 // opensToBlock reports whether n is the [] or {} of a line "key: []".
 func opensToBlock(s source, n *Node) bool {
-	return !n.block && len(n.Children) == 0 && n.parent != nil && n.parent.block && n.parent.Kind == Object &&
-		s.skipSpaces(n.lead) == n.start && s.isBlank(n.start+1, n.end-1)
+	isBlockMember := n.parent != nil && n.parent.block && n.parent.Kind == Object
+	if !isBlockMember || n.block || len(n.Children) > 0 {
+		return false
+	}
+	return s.skipSpaces(n.afterIndicator) == n.start && s.isBlank(n.start+1, n.end-1)
 }
 
 // skipInnerComments moves from i's line over the comment lines that are
@@ -199,9 +205,9 @@ func (YAML) remove(s source, n *Node) source {
 	default:
 		s = s.splice(n.head, end, "")
 	}
-	if len(parent.Children) == 1 && parent.lead > 0 {
+	if len(parent.Children) == 1 && parent.afterIndicator > 0 {
 		// A block with no entries would read as null.
-		s = s.insert(parent.lead, " "+string((&Node{Kind: parent.Kind}).JSON()))
+		s = s.insert(parent.afterIndicator, " "+string((&Node{Kind: parent.Kind}).JSON()))
 	}
 	return s
 }
@@ -209,8 +215,8 @@ func (YAML) remove(s source, n *Node) source {
 // textStart returns where the replaceable text of n begins. That takes in the
 // space after the colon, which an omitted value lacks.
 func textStart(s source, n *Node) int {
-	if n.lead > 0 && (n.block || s.isBlank(n.lead, n.start)) {
-		return n.lead
+	if n.afterIndicator > 0 && (n.block || s.isBlank(n.afterIndicator, n.start)) {
+		return n.afterIndicator
 	}
 	return n.start
 }
@@ -225,7 +231,7 @@ func (YAML) replace(s source, n *Node, text string) source {
 
 func (YAML) format(s source, at, n *Node) string {
 	text := string(yamlFlow().base.value(nil, n, ""))
-	if textStart(s, at) < at.start || at.lead > 0 && at.start == at.lead {
+	if textStart(s, at) < at.start || at.afterIndicator > 0 && at.start == at.afterIndicator {
 		return " " + text
 	}
 	return text

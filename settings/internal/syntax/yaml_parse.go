@@ -8,11 +8,12 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/hookharness/harness/settings/internal/mishap"
+	"github.com/hookharness/harness/settings/internal/diagnose"
 )
 
 // Why a node is locked; each completes "this value ...".
@@ -33,7 +34,7 @@ func (YAML) parse(s source) (*Node, error) {
 	if i := firstUnprintable(s); i >= 0 {
 		return nil, errorAt(s, i, "a control character or invalid UTF-8 is not allowed in YAML", "remove it")
 	}
-	if m, ok := mishap.LineEnds(s); ok {
+	if m, ok := diagnose.LineEnds(s); ok {
 		return nil, errorAt(s, bytes.IndexByte(s, '\r'), m.Cause, m.Next)
 	}
 	p := &yamlParser{s: s, cursor: newCursor(s), anchors: map[*yaml.Node]*Node{}}
@@ -45,7 +46,8 @@ func (YAML) parse(s source) (*Node, error) {
 		return nil, yamlError(s, err)
 	}
 	if err := decoder.Decode(&second); err == nil {
-		return nil, errorAt(s, p.cursor.offset(&second), "a second YAML document starts here", "merge the documents into one")
+		at := p.cursor.offset(&second)
+		return nil, errorAt(s, at, "a second YAML document starts here", "merge the documents into one")
 	} else if !errors.Is(err, io.EOF) {
 		return nil, yamlError(s, err)
 	}
@@ -63,7 +65,8 @@ func blankYAML() *Node { return &Node{Kind: Object, block: true, blank: true} }
 func firstUnprintable(s source) int {
 	for i := 0; i < len(s); {
 		r, size := utf8.DecodeRune(s[i:])
-		if r == utf8.RuneError && size == 1 || isControl(r) && r != '\t' && r != '\n' && r != '\r' && r != '\u0085' {
+		isInvalid := r == utf8.RuneError && size == 1
+		if isInvalid || isControl(r) && !strings.ContainsRune("\t\n\r\u0085", r) {
 			return i
 		}
 		i += size
@@ -71,7 +74,7 @@ func firstUnprintable(s source) int {
 	return -1
 }
 
-func isControl(r rune) bool { return r < ' ' || r >= 0x7f && r <= 0x9f || r == 0xfffe || r == 0xffff }
+func isControl(r rune) bool { return unicode.IsControl(r) || r == 0xfffe || r == 0xffff }
 
 // yamlError recovers the position. The library gives only a line, as text, and
 // for an unknown anchor only the name.
@@ -87,15 +90,16 @@ func yamlError(s source, err error) error {
 		name, _, _ := strings.Cut(rest, "'")
 		at = max(at, bytes.Index(s, []byte("*"+name)))
 	}
-	if err := yamlMishap(s, at); err != nil {
+	if err := diagnoseYAMLLine(s, at); err != nil {
 		return err
 	}
 	return errorAt(s, s.skipSpaces(at), excerpt(cause), "correct the syntax on or after that line")
 }
 
-// yamlMishap looks for a known cause of an error on the line that starts at
-// line. YAML takes most damage for text, and so may fail only on the next line.
-func yamlMishap(s source, line int) error {
+// diagnoseYAMLLine looks for a known cause of an error on the line that starts at the given offset,
+// and on the line before. YAML reads most damage as plain text, so the parser may fail only on the
+// next line.
+func diagnoseYAMLLine(s source, line int) error {
 	for _, start := range []int{line, s.lineStart(max(line-1, 0))} {
 		first := s.skipSpaces(start)
 		if tab := bytes.IndexByte(s[start:first], '\t'); tab >= 0 && start == line {
@@ -103,7 +107,7 @@ func yamlMishap(s source, line int) error {
 		}
 		afterColon := first + bytes.IndexByte(s[first:s.lineEnd(first)], ':') + 1
 		for _, at := range []int{first, afterColon} {
-			if m, ok := mishap.At(s[at:]); ok {
+			if m, ok := diagnose.At(s[at:]); ok {
 				return errorAt(s, at, m.Cause, m.Next)
 			}
 		}
@@ -126,12 +130,12 @@ func isOmitted(y *yaml.Node) bool {
 	return y.Kind == yaml.ScalarNode && y.Value == "" && y.Style&^yaml.TaggedStyle == 0
 }
 
-// node converts y. lead is the offset behind its colon or dash, or 0.
-func (p *yamlParser) node(y *yaml.Node, parent *Node, lead, depth int) *Node {
-	n := &Node{parent: parent, lead: lead}
+// node converts y. afterIndicator is the offset after its colon or dash, or 0.
+func (p *yamlParser) node(y *yaml.Node, parent *Node, afterIndicator, depth int) *Node {
+	n := &Node{parent: parent, afterIndicator: afterIndicator}
 	p.locate(n, y)
 	switch {
-	case p.err != nil:
+	case p.err != nil: // stop at the first error
 	case depth > maxDepth:
 		p.err = tooDeep(p.s, n.start)
 	case y.Kind == yaml.AliasNode:
@@ -148,21 +152,21 @@ func (p *yamlParser) node(y *yaml.Node, parent *Node, lead, depth int) *Node {
 	return n
 }
 
-// locate sets where n starts, which is behind its anchor and tag.
+// locate sets where n starts, which is after its anchor and tag.
 func (p *yamlParser) locate(n *Node, y *yaml.Node) {
-	at := max(p.cursor.offset(y), n.lead)
+	at := max(p.cursor.offset(y), n.afterIndicator)
 	hasProperties := y.Anchor != "" || y.Style&yaml.TaggedStyle != 0
 	switch {
 	case hasProperties:
 		at = p.s.skipProperties(at, y)
-		if n.lead > 0 {
-			n.lead = at
+		if n.afterIndicator > 0 {
+			n.afterIndicator = at
 		}
 		if !isOmitted(y) {
 			at = commentSyntax(yamlComment).skip(p.s, at)
 		}
-	case isOmitted(y) && n.lead > 0:
-		at = n.lead
+	case isOmitted(y) && n.afterIndicator > 0:
+		at = n.afterIndicator
 	}
 	if isOmitted(y) && n.parent != nil && !n.parent.block {
 		at = p.s.skipSpaces(at) // "a:," would be one plain word
@@ -206,10 +210,11 @@ func (p *yamlParser) alias(n *Node, y *yaml.Node, depth int) {
 	p.copyInto(n, target, depth)
 }
 
-// copyInto gives n the value of from. All of the copy stands at n's position.
+// copyInto gives n the value of from. Every node of the copy gets n's position.
 func (p *yamlParser) copyInto(n, from *Node, depth int) {
 	n.Kind, n.Text, n.locked = from.Kind, from.Text, lockedAliased
-	if p.expanded += nodeCost + len(from.Key) + len(from.Text); p.expanded > maxExpansion {
+	p.expanded += nodeCost + len(from.Key) + len(from.Text)
+	if p.expanded > maxExpansion {
 		p.err = errorAt(p.s, n.start, "the aliases expand to too much data", "use fewer of them")
 	} else if depth > maxDepth {
 		p.err = tooDeep(p.s, n.start)
@@ -243,14 +248,14 @@ func (p *yamlParser) collection(n *Node, y *yaml.Node, depth int) {
 func (p *yamlParser) items(n *Node, y *yaml.Node, depth int) {
 	n.Kind = List
 	for _, item := range y.Content {
-		dash, lead := commentSyntax(yamlComment).skip(p.s, n.end), 0
+		dash, afterIndicator := commentSyntax(yamlComment).skip(p.s, n.end), 0
 		if n.block && p.s.at(dash) == '-' {
-			lead = dash + 1
+			afterIndicator = dash + 1
 		} else if n.block {
 			n.locked = lockedExotic
 		}
-		c := p.node(item, n, lead, depth+1)
-		if lead > 0 {
+		c := p.node(item, n, afterIndicator, depth+1)
+		if afterIndicator > 0 {
 			c.head = dash
 		}
 		n.Children, n.end = append(n.Children, c), max(n.end, c.end)
@@ -263,11 +268,11 @@ func (p *yamlParser) members(n *Node, y *yaml.Node, depth int) (merges []*Node) 
 	for pair := range slices.Chunk(y.Content, 2) {
 		head := p.cursor.offset(pair[0])
 		key := p.node(pair[0], n, 0, depth+1)
-		lead := p.s.skipSpaces(key.end) + 1
-		if p.s.at(lead-1) != ':' {
-			n.locked, lead = lockedExotic, 0
+		afterIndicator := p.s.skipSpaces(key.end) + 1
+		if p.s.at(afterIndicator-1) != ':' {
+			n.locked, afterIndicator = lockedExotic, 0
 		}
-		c := p.node(pair[1], n, lead, depth+1)
+		c := p.node(pair[1], n, afterIndicator, depth+1)
 		c.Key, c.head, c.keyEnd = key.Text, min(head, c.start), min(key.end, c.start)
 		if key.isContainer() {
 			c.Key = string(key.JSON())
@@ -299,7 +304,8 @@ func (p *yamlParser) closeFlow(n *Node) {
 		if c.head != at {
 			n.locked = lockedExotic
 		}
-		if at = skip(p.s, c.end); p.s.at(at) == ',' {
+		at = skip(p.s, c.end)
+		if p.s.at(at) == ',' {
 			at = skip(p.s, at+1)
 		} else if i < len(n.Children)-1 {
 			n.locked = lockedExotic
@@ -312,7 +318,7 @@ func (p *yamlParser) closeFlow(n *Node) {
 }
 
 // inherit replaces each merge key of n with the members that it brings and
-// that n does not have itself. They all stand where the merge key does.
+// that n does not have itself. They all get the position of the merge key.
 func (p *yamlParser) inherit(n *Node, merges []*Node) {
 	taken := map[string]bool{}
 	for _, c := range n.Children {
@@ -336,7 +342,7 @@ func (p *yamlParser) inherit(n *Node, merges []*Node) {
 		}
 	}
 	if len(n.Children) == 0 || !n.block {
-		n.locked = lockedExotic // an edit would have no written neighbour to go by
+		n.locked = lockedExotic // an edit would have no neighbour to copy the layout from
 	}
 }
 

@@ -10,7 +10,10 @@ import (
 )
 
 func yamlComment(s source, i int) int {
-	if s.at(i) == '#' && (i == 0 || isWhite(s[i-1]) || strings.IndexByte(`[]{},"'`, s[i-1]) >= 0) {
+	if s.at(i) != '#' {
+		return i
+	}
+	if i == 0 || isWhite(s[i-1]) || strings.IndexByte(`[]{},"'`, s[i-1]) >= 0 {
 		return s.lineEnd(i)
 	}
 	return i
@@ -27,7 +30,11 @@ type cursor struct {
 func newCursor(s source) cursor {
 	c := cursor{s: s, lineStarts: []int{0}}
 	for i, r := range string(s) {
-		if r == '\n' || r == '\r' && s.at(i+1) != '\n' || r == '\u0085' || r == '\u2028' || r == '\u2029' {
+		if r == '\r' && s.at(i+1) == '\n' {
+			continue
+		}
+		switch r {
+		case '\n', '\r', '\u0085', '\u2028', '\u2029':
 			c.lineStarts = append(c.lineStarts, i+utf8.RuneLen(r))
 		}
 	}
@@ -52,11 +59,13 @@ func (c *cursor) offset(y *yaml.Node) int {
 func (s source) skipProperties(i int, y *yaml.Node) int {
 	anchor, tag := y.Anchor != "", y.Style&yaml.TaggedStyle != 0
 	for {
-		switch at := commentSyntax(yamlComment).skip(s, i); {
+		at := commentSyntax(yamlComment).skip(s, i)
+		switch {
 		case anchor && s.hasPrefix(at, "&"+y.Anchor):
 			anchor, i = false, at+len("&")+len(y.Anchor)
 		case tag && s.at(at) == '!':
-			for tag, i = false, at; i < len(s) && !isWhite(s[i]); {
+			tag, i = false, at
+			for i < len(s) && !isWhite(s[i]) {
 				i++
 			}
 		default:

@@ -7,9 +7,9 @@ import (
 	"github.com/hookharness/harness/stamp"
 )
 
-// respell gives the wanted and the recorded entries the spelling that the file
-// uses. See File.AsItem.
-func (m *merger) respell(recorded []stamp.Container) {
+// convertToItems converts the wanted and the recorded members to list items, if the file uses that
+// form. See File.AsItem.
+func (m *merger) convertToItems(recorded []stamp.Container) {
 	if m.AsItem == nil {
 		return
 	}
@@ -18,8 +18,9 @@ func (m *merger) respell(recorded []stamp.Container) {
 		if !ok {
 			continue
 		}
-		if isRecorded := i >= len(m.want); isRecorded && m.isConverted(e, recorded) {
-			m.remember(item.Path, nil) // the list goes when its last item does, as the object would have
+		isRecorded := i >= len(m.want)
+		if isRecorded && m.isConverted(e, recorded) {
+			m.remember(item.Path, nil) // remove the list with its last item, as we would have the object
 		}
 		e.Entry, e.value, e.slot = item.Entry, item.value, ""
 	}
@@ -36,8 +37,10 @@ func (m *merger) asItem(e *entry) (*entry, bool) {
 		return nil, false
 	}
 	list, _ := m.lookup(raw.Path)
-	member, err := m.find(e)
-	if list == nil || list.Kind != syntax.List || member != nil || err != nil {
+	if list == nil || list.Kind != syntax.List {
+		return nil, false
+	}
+	if member, err := m.find(e); member != nil || err != nil {
 		return nil, false
 	}
 	item, err := m.parseEntry(raw)
