@@ -24,7 +24,7 @@ type Request struct {
 	Method string
 	// Endpoint is the operand as the line gives it, for messages.
 	Endpoint string
-	// QuerySize is how much text the reading of GraphQL covered, for callers that bound their work.
+	// QuerySize is how many bytes of GraphQL were read, for callers that bound their work.
 	QuerySize int
 
 	route   route
@@ -85,7 +85,8 @@ func (r Request) IsGraphQL() bool { return r.route.is("graphql") }
 // Reads reports whether the request is sure to change nothing: a GET, a HEAD,
 // a search, or a GraphQL query without a mutation.
 func (r Request) Reads() bool {
-	if r.Method == "GET" || r.Method == "HEAD" || len(r.route) > 1 && r.route[0] == "search" {
+	isSearch := len(r.route) > 1 && r.route[0] == "search"
+	if r.Method == "GET" || r.Method == "HEAD" || isSearch {
 		return true
 	}
 	return r.Method == "POST" && r.seen && len(r.mutations) == 0
@@ -98,7 +99,8 @@ func (r Request) Comments() bool {
 	case r.Method != "POST":
 		return false
 	case r.IsGraphQL():
-		return len(r.mutations) > 0 && !slices.ContainsFunc(r.mutations, func(name string) bool { return !IsCommentMutation(name) })
+		isOther := func(name string) bool { return !IsCommentMutation(name) }
+		return len(r.mutations) > 0 && !slices.ContainsFunc(r.mutations, isOther)
 	case r.Program == "glab":
 		return r.route.isGitLabComment()
 	}
@@ -126,7 +128,7 @@ func IsCommentMutation(name string) bool {
 // anywhere else it makes the query unreadable.
 func (r Request) Mutations() (names []string, seen bool) { return slices.Clone(r.mutations), r.seen }
 
-// document returns the GraphQL query, or "" unless just one option may hold it.
+// document returns the GraphQL query. It returns "" unless exactly one option may hold the query.
 func (r Request) document() (document string) {
 	found := false
 	for _, opt := range r.options.List {
@@ -165,7 +167,7 @@ func (r Request) query(opt shell.Option) (text string, holds bool) {
 	return "", false
 }
 
-// file returns the text of a file if that is standard input and on the line.
+// file returns the text of a file, if the file is standard input and the command line shows that.
 func (r Request) file(name string) string {
 	if r.stdin == nil || name != "-" && name != "/dev/stdin" {
 		return ""

@@ -83,7 +83,8 @@ func FuzzMutations(f *testing.F) {
 			}
 		}
 		quoted := strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(text)
-		if names, _ := MutationFields(`mutation { only(body: "` + quoted + `") }`); !slices.Equal(names, []string{"only"}) {
+		names, _ := MutationFields(`mutation { only(body: "` + quoted + `") }`)
+		if !slices.Equal(names, []string{"only"}) {
 			t.Errorf("the string %q gives the mutations %q", text, names)
 		}
 	})

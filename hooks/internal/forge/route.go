@@ -11,12 +11,12 @@ import (
 type route []string
 
 const (
-	// computed stands in a route for text that the shell fills in.
+	// computed replaces the parts of a route that the shell fills in.
 	computed    = "\x00"
 	maxEndpoint = 8 << 10
 )
 
-// newRoute returns nil for an endpoint that may lead elsewhere than it reads.
+// newRoute parses an endpoint. It returns nil if the real path may differ from how it looks, as with "..".
 func newRoute(endpoint shell.Word) route {
 	text := endpoint.Text
 	if !endpoint.Known {
@@ -53,6 +53,7 @@ func maskExpansions(text string) string {
 		case depth > 0 && (c == ')' || c == '}'):
 			depth--
 		case depth > 0, inBackticks && c != '`':
+			// The byte is inside an expansion, and is dropped.
 		case c == '`':
 			inBackticks = !inBackticks
 			b.WriteString(computed)
@@ -98,5 +99,6 @@ func (r route) isGitLabComment() bool {
 	case r[2] == "merge_requests" || r[2] == "issues":
 		return r[4:].is("notes", "discussions", "discussions/*/notes", "draft_notes", "draft_notes/bulk_publish")
 	}
-	return r[2:].is("repository/commits/*/comments", "repository/commits/*/discussions", "repository/commits/*/discussions/*/notes")
+	return r[2:].is("repository/commits/*/comments", "repository/commits/*/discussions",
+		"repository/commits/*/discussions/*/notes")
 }

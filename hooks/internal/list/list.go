@@ -16,7 +16,9 @@ func Has(list, word string) bool {
 			return false
 		}
 		at += i
-		if end := at + len(word); (at == 0 || list[at-1] <= ' ') && (end == len(list) || list[end] <= ' ') {
+		end := at + len(word)
+		startsWord := at == 0 || list[at-1] <= ' '
+		if startsWord && (end == len(list) || list[end] <= ' ') {
 			return !strings.ContainsAny(word, " \t\n")
 		}
 	}

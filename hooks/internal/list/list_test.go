@@ -14,7 +14,8 @@ func TestHasAndAnyAgreeWithFields(t *testing.T) {
 	for _, words := range texts {
 		for _, word := range texts {
 			want := slices.Contains(strings.Fields(words), word)
-			if has, found := Has(words, word), Any(words, func(w string) bool { return w == word }); has != want || found != want {
+			has, found := Has(words, word), Any(words, func(w string) bool { return w == word })
+			if has != want || found != want {
 				t.Fatalf("%q in %q: Has = %v, Any = %v, want %v", word, words, has, found, want)
 			}
 		}

@@ -2,7 +2,7 @@
 // without knowing all of the program's options. It holds no rules.
 //
 // A pattern is terms separated by spaces, and a term is alternatives separated
-// by "|", in which one "*" stands for any text:
+// by "|", in which one "*" matches any text:
 //
 //	state rm|push    the first operands; more may follow
 //	... delete       any operands, then this one

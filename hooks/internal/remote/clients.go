@@ -10,49 +10,70 @@ import (
 	"github.com/hookharness/harness/hooks/shell"
 )
 
-// client is a program that sends statements to a database. They come on its
-// standard input, and as the fields say.
+// client is a program that sends statements to a database. It reads them from standard input, and from
+// the options and operands that the fields name.
 type client struct {
 	programs string
-	// lead is the pattern of the subcommand, as in a [shape].
-	lead        string
+	// subcommand is a pattern, as in a [shape].
+	subcommand  string
 	short, long string // its options, as in shell.Syntax
 	// text and file name the options that give statements, and a file of them.
 	text, file string
-	// operands reports that operands may be statements.
+	// operands is set if operands may be statements.
 	operands bool
-	// embedded reports that the first operand is the database's file.
+	// embedded is set if the first operand is the database's file.
 	embedded bool
 }
 
 var clients = []client{
-	{programs: "psql pgcli usql", short: "c:d:f:F:h:o:p:P:U:v:", long: "command: file:", text: "-c --command", file: "-f --file"},
-	{programs: "mysql mariadb mycli mysqlsh", short: "D:e:f::h:p::P:S:u:", long: "execute: file:", text: "-e --execute", file: "--file"},
+	{
+		programs: "psql pgcli usql", short: "c:d:f:F:h:o:p:P:U:v:", long: "command: file:", text: "-c --command",
+		file: "-f --file",
+	},
+	{
+		programs: "mysql mariadb mycli mysqlsh", short: "D:e:f::h:p::P:S:u:", long: "execute: file:",
+		text: "-e --execute", file: "--file",
+	},
 	{programs: "sqlite3 sqlite duckdb litecli", operands: true, embedded: true},
 	{programs: "sqlcmd", short: "d:i:P:q:Q:S:U:", text: "-q -Q", file: "-i"},
-	{programs: "clickhouse clickhouse-client snowsql snow", short: "f:q:", long: "filename: queries-file: query:", text: "-q --query", file: "-f --filename --queries-file"},
-	{programs: "cqlsh cockroach trino presto hive beeline spark-sql", short: "e:f:", long: "execute: file:", text: "-e --execute", file: "-f --file"},
+	{
+		programs: "clickhouse clickhouse-client snowsql snow", short: "f:q:", long: "filename: queries-file: query:",
+		text: "-q --query", file: "-f --filename --queries-file",
+	},
+	{
+		programs: "cqlsh cockroach trino presto hive beeline spark-sql", short: "e:f:", long: "execute: file:",
+		text: "-e --execute", file: "-f --file",
+	},
 	{programs: "sqlplus cypher-shell", short: "f:", long: "file:", file: "-f --file", operands: true},
 	{programs: "mongo mongosh", short: "f:", long: "eval: file:", text: "--eval", file: "-f --file"},
-	{programs: "bq", lead: "query", operands: true},
-	{programs: "turso", lead: "db shell", operands: true},
-	{programs: "wp", lead: "db query", operands: true},
-	{programs: "supabase", lead: "db query", short: "f:", long: "file:", file: "-f --file", operands: true},
-	{programs: "wrangler", lead: "d1 execute !--local", long: "command: file:", text: "--command", file: "--file"},
-	{programs: "prisma", lead: "db execute", long: "file:", file: "--file"},
-	{programs: "heroku", lead: "pg:psql|psql", short: "c:f:", long: "command: file:", text: "-c --command", file: "-f --file"},
-	{programs: "fly flyctl", lead: "postgres|pg connect"},
-	{programs: "manage.py django-admin django rails", lead: "dbshell|dbconsole|db", operands: true},
-	{programs: "aws", lead: "athena|rds-data|redshift-data", long: "query-string: sql:", text: "--query-string --sql"},
-	{programs: "gcloud", lead: "spanner", long: "ddl: sql:", text: "--ddl --sql"},
+	{programs: "bq", subcommand: "query", operands: true},
+	{programs: "turso", subcommand: "db shell", operands: true},
+	{programs: "wp", subcommand: "db query", operands: true},
+	{programs: "supabase", subcommand: "db query", short: "f:", long: "file:", file: "-f --file", operands: true},
+	{
+		programs: "wrangler", subcommand: "d1 execute !--local", long: "command: file:", text: "--command",
+		file: "--file",
+	},
+	{programs: "prisma", subcommand: "db execute", long: "file:", file: "--file"},
+	{
+		programs: "heroku", subcommand: "pg:psql|psql", short: "c:f:", long: "command: file:", text: "-c --command",
+		file: "-f --file",
+	},
+	{programs: "fly flyctl", subcommand: "postgres|pg connect"},
+	{programs: "manage.py django-admin django rails", subcommand: "dbshell|dbconsole|db", operands: true},
+	{
+		programs: "aws", subcommand: "athena|rds-data|redshift-data", long: "query-string: sql:",
+		text: "--query-string --sql",
+	},
+	{programs: "gcloud", subcommand: "spanner", long: "ddl: sql:", text: "--ddl --sql"},
 }
 
 const redisClients = "redis-cli valkey-cli keydb-cli"
 
-// query checks the statements that a database client would send.
-func (c call) query() (f finding) {
+// checkQuery checks the statements that a database client would send.
+func (c call) checkQuery() (f finding) {
 	if list.Has(redisClients, c.program) {
-		f = c.redis()
+		f = c.checkRedis()
 	} else if db, args, ok := c.client(); ok {
 		f = firstWipe(c.statements(db, args))
 	}
@@ -69,7 +90,7 @@ func (c call) client() (db client, args []shell.Word, ok bool) {
 			continue
 		}
 		l := pattern.Parse(c.args, "")
-		if next, ok := l.Match(db.lead); ok && !l.Has(pattern.DryRuns) {
+		if next, ok := l.Match(db.subcommand); ok && !l.Has(pattern.DryRuns) {
 			return db, c.args[next:], true
 		}
 	}
@@ -106,7 +127,8 @@ func (c call) statements(db client, args []shell.Word) (texts []string) {
 		files = append(files, included(text)...)
 	}
 	if list.Has("mongo mongosh", c.program) {
-		files = append(files, slices.DeleteFunc(slices.Clone(opts.Operands), func(w shell.Word) bool { return !strings.HasSuffix(w.Text, ".js") })...)
+		isOther := func(w shell.Word) bool { return !strings.HasSuffix(w.Text, ".js") }
+		files = append(files, slices.DeleteFunc(slices.Clone(opts.Operands), isOther)...)
 	}
 	// The texts stay apart, so that a quote left open in one hides nothing in the next.
 	if len(texts) > 1 && strings.EqualFold(strings.Trim(texts[0], "; "), "begin") {
@@ -143,8 +165,12 @@ func (c call) harmlessFile(args []shell.Word) bool {
 	return c.Dir == "/tmp" && file.Known && !strings.Contains(file.Text, "/")
 }
 
-func (c call) redis() finding {
-	opts := shell.Syntax{Short: "a:h:i:n:p:r:s:u:", Long: "cacert: cert: key: pass: pattern: user:", InOrder: true}.Parse(c.args)
+func (c call) checkRedis() finding {
+	opts := shell.Syntax{
+		Short:   "a:h:i:n:p:r:s:u:",
+		Long:    "cacert: cert: key: pass: pattern: user:",
+		InOrder: true,
+	}.Parse(c.args)
 	words := opts.Operands
 	if opts.Has("--cluster") {
 		words = words[min(2, len(words)):] // call HOST:PORT

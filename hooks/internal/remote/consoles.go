@@ -8,11 +8,11 @@ import (
 	"github.com/hookharness/harness/hooks/internal/pattern"
 )
 
-// console is a program that runs code inside an application, with its database at hand.
+// console is a program that runs code inside an application, with access to its database.
 type console struct {
 	programs string
-	// lead is the pattern of the subcommand, as in a [shape].
-	lead string
+	// subcommand is a pattern, as in a [shape].
+	subcommand string
 }
 
 var consoles = []console{
@@ -37,8 +37,8 @@ const (
 	httpLibraries = "REQUESTS HTTPX AXIOS GOT KY FARADAY HTTPARTY"
 )
 
-// oneLiner checks code on the line for calls that delete an application's or a service's data.
-func (c call) oneLiner() finding {
+// checkInlineCode checks code on the line for calls that delete an application's or a service's data.
+func (c call) checkInlineCode() finding {
 	text, inConsole := c.inlineCode()
 	if text == "" {
 		return finding{}
@@ -50,7 +50,8 @@ func (c call) oneLiner() finding {
 		}
 	}
 	remote, local := hostsIn(tokens)
-	if call := serviceDelete(tokens, remote); call != "" && (remote || !local) && !c.aimsAtLoopback("endpoint") {
+	onlyLocal := local && !remote
+	if call := serviceDelete(tokens, remote); call != "" && !onlyLocal && !c.targetsLoopback("endpoint") {
 		return finding{rule: destroy, does: "delete something in a live service, to go by the call " + call}
 	}
 	call := bulkDelete(tokens)
@@ -58,19 +59,20 @@ func (c call) oneLiner() finding {
 		return finding{}
 	}
 	isNarrow := anyListed("WHERE FILTER FIND FINDBY GET FIRST LAST", tokens)
-	if c.aimsAtLive() || connectsElsewhere(tokens) || inConsole && !isNarrow && !c.isThrowaway() {
+	wipesApp := inConsole && !isNarrow && !c.isThrowaway()
+	if wipesApp || c.targetsLive() || connectsElsewhere(tokens) {
 		return finding{rule: wipe, does: "delete records in bulk, to go by the call " + call}
 	}
 	return finding{}
 }
 
-// inlineCode returns the code that stands on the line.
+// inlineCode returns the code that is written on the command line, and whether a console runs it.
 func (c call) inlineCode() (text string, inConsole bool) {
 	if run, _ := c.Interpreter(); run.Code != nil {
 		return run.Code.Text, false
 	}
 	inConsole = slices.ContainsFunc(consoles, func(row console) bool {
-		return list.Has(row.programs, c.program) && pattern.Parse(c.args, "").Matches(row.lead)
+		return list.Has(row.programs, c.program) && pattern.Parse(c.args, "").Matches(row.subcommand)
 	})
 	if !inConsole && !list.Has("tsx ts-node iex elixir", c.program) {
 		return "", false
@@ -90,7 +92,7 @@ func isQuoted(t token) bool { return len(t) > 1 && strings.ContainsAny(t[:1], "'
 
 func unquoted(t token) string { return strings.Trim(t, "'\"`") }
 
-// isMethod reports that the token at i follows ".", "::" or "->".
+// isMethod reports whether the token at i follows ".", "::" or "->".
 func isMethod(tokens []token, i int) bool { return list.Has(". : >", at(tokens, i-1)) }
 
 // bulkDelete names the first call that deletes many records.
@@ -98,10 +100,11 @@ func bulkDelete(tokens []token) string {
 	hasQuery := anyListed("PYMONGO MONGOCLIENT", tokens)
 	for i, t := range tokens {
 		hasQuery = hasQuery || list.Has(queryWords, t)
-		isCall := isMethod(tokens, i)
+		deletes := list.Has(bulkCalls, t) || hasQuery && list.Has(chainCalls, t)
+		truncates := t == "TRUNCATE" && at(tokens, i+1) == ":"  // {truncate: true}
+		forcesSync := t == "FORCE" && at(tokens, i-3) == "SYNC" // sync({force: true})
 		switch {
-		case isCall && list.Has(bulkCalls, t), isCall && list.Has(chainCalls, t) && hasQuery,
-			t == "TRUNCATE" && at(tokens, i+1) == ":", t == "FORCE" && at(tokens, i-3) == "SYNC":
+		case isMethod(tokens, i) && deletes, truncates, forcesSync:
 			return strings.ToLower(t)
 		case list.Has(sqlCalls, t):
 			for _, argument := range tokens[i+1 : min(i+3, len(tokens))] {
@@ -119,7 +122,9 @@ func serviceDelete(tokens []token, namesRemoteHost bool) string {
 	usesCloud := false
 	for i, t := range tokens {
 		imports := anyListed("IMPORT FROM REQUIRE GOOGLE", tokens[max(i-2, 0):i]) || t == "BOTO3"
-		usesCloud = usesCloud || imports && len(t) < 64 && anyListed(cloudLibraries, nameWords(strings.ToLower(t)))
+		if imports && len(t) < 64 && anyListed(cloudLibraries, nameWords(strings.ToLower(t))) {
+			usesCloud = true
+		}
 		isCall := isMethod(tokens, i) || at(tokens, i-1) == "NEW"
 		isCall = isCall && (at(tokens, i+1) == "(" || at(tokens, i-2) == "&") // or Ruby's &:delete
 		switch {
@@ -144,15 +149,18 @@ func hostsIn(tokens []token) (remote, local bool) {
 	return remote, local
 }
 
-// connectsElsewhere reports that code names a database on another machine, or the variable of a live one.
+// connectsElsewhere reports whether code names a database on another machine, or the variable of a live one.
 func connectsElsewhere(tokens []token) bool {
 	for i, t := range tokens {
 		text := unquoted(t)
 		host, _ := splitURL(text)
 		isAddress := pattern.Fits("postgres*|mysql*|mongodb*|redis*", text) && strings.Contains(text, "://") ||
 			at(tokens, i-2) == "HOST"
-		if isQuoted(t) && isAddress && !isLocal(host) && strings.Contains(host, ".") ||
-			pattern.Fits("PROD*URL|PROD*URI", text) {
+		isRemote := !isLocal(host) && strings.Contains(host, ".")
+		if isQuoted(t) && isAddress && isRemote {
+			return true
+		}
+		if pattern.Fits("PROD*URL|PROD*URI", text) {
 			return true
 		}
 	}

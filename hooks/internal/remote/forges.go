@@ -12,38 +12,57 @@ const (
 	deletesForge = "delete something hosted on the forge, for good"
 )
 
+// forges are the command-line clients of GitHub, GitLab and Gitea.
 var forges = []tool{
-	{programs: "gh glab", valued: "-R --repo --hostname -b --body -t --title -m --message", harmless: "-h", shapes: []shape{
-		{nil, "api|search|alias|config|extension|auth|browse|completion|status", ""},
-		{nil, "pr|mr|issue create|new -w|--web", ""},
-		{forgeEdit, "pr|issue comment --delete-last", "delete a comment"},
-		{forgeRoutine, "pr|issue comment --edit-last", "change an existing comment"},
-		{forgeEdit, "pr|mr checkout -f|--force", "reset a local branch to the state of the pull request"},
-		{forgeEdit, "repo sync --force", "reset a branch to the state of its source"},
-		{nil, "* comment|review|note|approve|list|ls|view|status|diff|checks|checkout|clone|download|watch|get|trace", ""},
-		{forgeRoutine, "pr merge --disable-auto", opensOrEdits},
-		{merge, "pr|mr merge|accept", merges},
-		{destroy, "repo|project|release|issue|mr|gist|snippet|codespace|cs delete|del|delete-asset", deletesForge},
-		{publish, "release create|new|upload|edit", "publish a release"},
-		{publish, "gist|snippet create|new|edit", "publish files as a snippet"},
-		{nil, "repo sync $", ""},
-		{forgeEdit, "pr close -d|--delete-branch", "close a pull request and delete its branch"},
-		{forgeEdit, "mr create|new --auto-merge", "open a merge request that merges by itself"},
-		{forgeRoutine, "pr|mr|issue create|new|edit|update|close|reopen|ready|revert", opensOrEdits},
-		{forgeRoutine, "pr|mr|issue lock|unlock|pin|unpin|develop|update-branch !--rebase", opensOrEdits},
-		{forgeRoutine, "run|ci|pipeline|job rerun|retry", "run a CI job again"},
-		{forgeEdit, "* create|new|edit|update|close|reopen|ready|revert|rebase|lock|unlock|pin|unpin|transfer|develop|update-branch|revoke", changesForge},
-		{forgeEdit, "* delete|remove|rm|set|add|archive|unarchive|rename|fork|sync|mirror|copy|link|unlink|item-add|item-archive|item-create|item-edit|*-delete|field-create", changesForge},
-		{forgeEdit, "workflow|run|ci|pipeline|job|schedule run|rerun|retry|cancel|enable|disable|trigger", "start or stop work in the forge's CI"},
-		{destroy, "opentofu|terraform|tf state delete", changesState},
-		{publish, "skill publish", publishes},
-		{publish, "repo publish catalog", publishes},
-		{forgeEdit, "token rotate", "replace a token that others may be using"},
-		{forgeEdit, "repo members add|remove", changesForge},
-		{forgeEdit, "ci run-trig", "start or stop work in the forge's CI"},
-		{forgeEdit, "codespace|cs ports visibility", "change who can reach a port"},
-		{forgeEdit, "repo deploy-key|autolink add|create|delete", changesForge},
-	}},
+	{
+		programs: "gh glab", valued: "-R --repo --hostname -b --body -t --title -m --message", harmless: "-h",
+		shapes: []shape{
+			{nil, "api|search|alias|config|extension|auth|browse|completion|status", ""},
+			{nil, "pr|mr|issue create|new -w|--web", ""},
+			{forgeEdit, "pr|issue comment --delete-last", "delete a comment"},
+			{forgeRoutine, "pr|issue comment --edit-last", "change an existing comment"},
+			{forgeEdit, "pr|mr checkout -f|--force", "reset a local branch to the state of the pull request"},
+			{forgeEdit, "repo sync --force", "reset a branch to the state of its source"},
+			{
+				nil,
+				"* comment|review|note|approve|list|ls|view|status|diff|checks|checkout|clone|download|watch|get|trace",
+				"",
+			},
+			{forgeRoutine, "pr merge --disable-auto", opensOrEdits},
+			{merge, "pr|mr merge|accept", merges},
+			{destroy, "repo|project|release|issue|mr|gist|snippet|codespace|cs delete|del|delete-asset", deletesForge},
+			{publish, "release create|new|upload|edit", "publish a release"},
+			{publish, "gist|snippet create|new|edit", "publish files as a snippet"},
+			{nil, "repo sync $", ""},
+			{forgeEdit, "pr close -d|--delete-branch", "close a pull request and delete its branch"},
+			{forgeEdit, "mr create|new --auto-merge", "open a merge request that merges by itself"},
+			{forgeRoutine, "pr|mr|issue create|new|edit|update|close|reopen|ready|revert", opensOrEdits},
+			{forgeRoutine, "pr|mr|issue lock|unlock|pin|unpin|develop|update-branch !--rebase", opensOrEdits},
+			{forgeRoutine, "run|ci|pipeline|job rerun|retry", "run a CI job again"},
+			{
+				forgeEdit,
+				"* create|new|edit|update|close|reopen|ready|revert|rebase|lock|unlock|pin|unpin|transfer|develop|" +
+					"update-branch|revoke", changesForge,
+			},
+			{
+				forgeEdit,
+				"* delete|remove|rm|set|add|archive|unarchive|rename|fork|sync|mirror|copy|link|unlink|item-add|" +
+					"item-archive|item-create|item-edit|*-delete|field-create", changesForge,
+			},
+			{
+				forgeEdit, "workflow|run|ci|pipeline|job|schedule run|rerun|retry|cancel|enable|disable|trigger",
+				"start or stop work in the forge's CI",
+			},
+			{destroy, "opentofu|terraform|tf state delete", changesState},
+			{publish, "skill publish", publishes},
+			{publish, "repo publish catalog", publishes},
+			{forgeEdit, "token rotate", "replace a token that others may be using"},
+			{forgeEdit, "repo members add|remove", changesForge},
+			{forgeEdit, "ci run-trig", "start or stop work in the forge's CI"},
+			{forgeEdit, "codespace|cs ports visibility", "change who can reach a port"},
+			{forgeEdit, "repo deploy-key|autolink add|create|delete", changesForge},
+		},
+	},
 	{programs: "hub tea", shapes: []shape{
 		{merge, "pr|pulls merge", merges},
 		{destroy, "delete", deletesForge},
@@ -54,8 +73,10 @@ var forges = []tool{
 	}},
 }
 
-// forgeAPI checks `gh api` and `glab api`.
-func (c call) forgeAPI() finding {
+const mergeMutations = "mergePullRequest enablePullRequestAutoMerge mergeBranch mergeRequestAccept"
+
+// checkForgeAPI checks `gh api` and `glab api`.
+func (c call) checkForgeAPI() finding {
 	r, ok := forge.Read(c.Invocation)
 	if !ok || r.Reads() || r.Comments() {
 		return finding{}
@@ -64,7 +85,7 @@ func (c call) forgeAPI() finding {
 	switch {
 	case r.Method == "DELETE":
 		return finding{rule: destroy, does: deletesForge}
-	case pattern.Fits("*/merge|*/merges", r.Endpoint), anyListed("mergePullRequest enablePullRequestAutoMerge mergeBranch mergeRequestAccept", mutations):
+	case pattern.Fits("*/merge|*/merges", r.Endpoint), anyListed(mergeMutations, mutations):
 		return finding{rule: merge, does: merges}
 	case r.IsRoutine():
 		return finding{rule: forgeRoutine, does: opensOrEdits + ", or run a CI job again"}

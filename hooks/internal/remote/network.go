@@ -14,26 +14,37 @@ import (
 var (
 	curlSyntax = shell.Syntax{
 		Short: "A:b:c:d:D:e:E:F:H:K:m:o:T:u:w:x:X:",
-		Long: "cacert: cert: connect-timeout: cookie: data: data-binary: data-raw: data-urlencode: form: header: json: key: max-time: " +
-			"oauth2-bearer: output: proxy: request: resolve: retry: unix-socket: upload-file: url: user: user-agent: write-out:",
+		Long: `cacert: cert: connect-timeout: cookie: data: data-binary: data-raw: data-urlencode: form:
+			header: json: key: max-time: oauth2-bearer: output: proxy: request: resolve: retry: unix-socket:
+			upload-file: url: user: user-agent: write-out:`,
 	}
-	wgetSyntax   = shell.Syntax{Short: "o:O:T:t:U:", Long: "body-data: header: method: output-document: password: post-data: user:"}
+	wgetSyntax = shell.Syntax{
+		Short: "o:O:T:t:U:",
+		Long:  "body-data: header: method: output-document: password: post-data: user:",
+	}
 	httpieSyntax = shell.Syntax{Short: "a:A:o:p:", Long: "auth: auth-type: output: print: session: timeout: verify:"}
-	rsyncSyntax  = shell.Syntax{Short: "B:e:f:M:T:", Long: "bwlimit: chmod: chown: exclude: exclude-from: files-from: filter: include: port: rsh: rsync-path: timeout:"}
+	rsyncSyntax  = shell.Syntax{
+		Short: "B:e:f:M:T:",
+		Long: `bwlimit: chmod: chown: exclude: exclude-from: files-from: filter: include: port: rsh:
+			rsync-path: timeout:`,
+	}
 )
 
-// request checks an HTTP client.
-func (c call) request() finding {
+// checkRequest checks an HTTP client.
+func (c call) checkRequest() finding {
 	method, urls := c.httpRequest()
 	for _, url := range urls {
 		host, route := splitURL(url.Text)
+		isForge := host == "api.github.com" || strings.HasPrefix(route, "/api/v4/projects/")
 		switch {
 		case isLocal(host) && !c.onServer:
+		// A server on this machine is taken to be for development.
 		case method == "DELETE", method == "POST" && strings.HasSuffix(route, "/_delete_by_query"):
 			return finding{rule: destroy, does: "delete what the URL names on the server"}
 		case !list.Has("POST PUT PATCH", method):
-		case route == "/graphql", host != "api.github.com" && !strings.HasPrefix(route, "/api/v4/projects/"):
-			if f := c.post(method, url.Text); f.rule != nil {
+		// The request only reads.
+		case !isForge || route == "/graphql":
+			if f := c.checkPost(method, url.Text); f.rule != nil {
 				return f
 			}
 		case strings.HasSuffix(route, "/merge"):
@@ -90,8 +101,8 @@ func isLocal(host string) bool {
 	return host == "" || pattern.Fits("localhost|*.localhost|*.test|host.docker.internal", host)
 }
 
-// mirror checks an rsync that deletes on another host.
-func (c call) mirror() finding {
+// checkMirror checks an rsync that deletes on another host.
+func (c call) checkMirror() finding {
 	if c.program != "rsync" {
 		return finding{}
 	}
@@ -100,8 +111,9 @@ func (c call) mirror() finding {
 		return finding{}
 	}
 	host, dir, ok := strings.Cut(opts.Operands[len(opts.Operands)-1].Text, ":")
-	deletes := slices.ContainsFunc(opts.List, func(o shell.Option) bool { return pattern.Fits("--del|--delete*", o.Name) })
-	if !ok || !deletes || strings.Contains(host, "/") || place.IsTemporary(dir) {
+	isOtherHost := ok && !strings.Contains(host, "/")
+	isDelete := func(o shell.Option) bool { return pattern.Fits("--del|--delete*", o.Name) }
+	if !isOtherHost || !slices.ContainsFunc(opts.List, isDelete) || place.IsTemporary(dir) {
 		return finding{}
 	}
 	return finding{destroy, mirrors, "--dry-run"}

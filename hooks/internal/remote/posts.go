@@ -14,8 +14,8 @@ import (
 // bodyOptions are those of curl and wget that give what is sent.
 const bodyOptions = "-d --data --data-raw --data-binary --data-urlencode --json -F --form --post-data --body-data"
 
-// post checks what a POST, PUT or PATCH to another machine says in its path and its body.
-func (c call) post(method, address string) finding {
+// checkPost checks what a POST, PUT or PATCH to another machine says in its path and its body.
+func (c call) checkPost(method, address string) finding {
 	_, route := splitURL(address)
 	segments := strings.Split(strings.Trim(route, "/"), "/")
 	// The verb comes last, or before an id.
@@ -38,10 +38,10 @@ func (c call) post(method, address string) finding {
 	return finding{}
 }
 
-// destroyingWord returns the word with which a name such as volumeDelete destroys, or "".
+// destroyingWord returns the destructive verb in a name such as volumeDelete, or "".
 func destroyingWord(name string) string {
 	words := nameWords(name)
-	if len(words) == 0 || list.Has(harmlessVerbs, words[0]) || anyListed(passingNouns, words) {
+	if len(words) == 0 || list.Has(harmlessVerbs, words[0]) || anyListed(disposableNouns, words) {
 		return ""
 	}
 	if at := slices.IndexFunc(words, func(word string) bool { return list.Has(destroyingVerbs, word) }); at >= 0 {
@@ -123,7 +123,7 @@ func (f field) check() finding {
 	return finding{}
 }
 
-// destroyingMutation returns the first such field that a GraphQL mutation calls, or "".
+// destroyingMutation returns the first field with a destructive name that a GraphQL mutation calls, or "".
 // The shell may fill in any part of the text, so it need not parse.
 func destroyingMutation(text string) string {
 	_, selection, ok := strings.Cut(text, "mutation")

@@ -9,8 +9,8 @@ import (
 	"github.com/hookharness/harness/hooks/shell"
 )
 
-// hosts run other programs, as do shells and interpreters, so their name picks out no one program.
-const hosts = "java dotnet fish pwsh powershell tmux screen electron"
+// hostPrograms run many other programs, as shells and interpreters do. Killing by such a name ends them all.
+const hostPrograms = "java dotnet fish pwsh powershell tmux screen electron"
 
 // killsBroadly says which processes a command ends, if it picks them by no more
 // than their owner or their interpreter. Otherwise it returns "".
@@ -20,10 +20,10 @@ func killsBroadly(inv *shell.Invocation) string {
 	}
 	switch inv.Program {
 	case "pkill", "killall":
-		return selected(inv)
+		return broadSelection(inv)
 	case "kill":
 		for _, arg := range inv.Args {
-			if which := listed(arg.From); which != "" {
+			if which := broadListing(arg.From); which != "" {
 				return which
 			}
 		}
@@ -42,8 +42,8 @@ func killsBroadly(inv *shell.Invocation) string {
 
 const allOfUser = "all of a user's processes"
 
-// selected reads the arguments of pkill, pgrep, killall or pidof.
-func selected(inv *shell.Invocation) string {
+// broadSelection is killsBroadly for the arguments of pkill, pgrep, killall or pidof.
+func broadSelection(inv *shell.Invocation) string {
 	syntax := shell.Syntax{Short: "d:F:g:G:P:s:t:u:U:", Long: "euid: uid: user: group: parent: pidfile: signal:"}
 	opts := syntax.Parse(slices.DeleteFunc(slices.Clone(inv.Args), isSignal))
 	byPattern := inv.Program == "pkill" || inv.Program == "pgrep"
@@ -59,14 +59,14 @@ func selected(inv *shell.Invocation) string {
 	return firstBroad(opts.Operands)
 }
 
-// isSignal recognises -KILL and its kin, which would be read as a cluster of options.
+// isSignal recognises a signal such as -KILL, which would otherwise be read as a cluster of options.
 func isSignal(w shell.Word) bool {
 	name, ok := strings.CutPrefix(w.Text, "-")
 	return ok && len(name) > 2 && name == strings.ToUpper(name)
 }
 
-// listed follows process ids back along a pipeline, to the command that lists them.
-func listed(from *shell.Invocation) string {
+// broadListing is killsBroadly for process ids from a pipeline. It follows them back to the command that lists them.
+func broadListing(from *shell.Invocation) string {
 	which := ""
 	for ; from != nil; from = from.PipedFrom {
 		patterns, filters := filterPatterns(from)
@@ -76,7 +76,7 @@ func listed(from *shell.Invocation) string {
 		case filters:
 			which = firstBroad(patterns)
 		case from.Program == "pgrep", from.Program == "pidof":
-			return selected(from)
+			return broadSelection(from)
 		case from.Program == "ps" && which != "":
 			return which
 		case from.Program == "ps":
@@ -96,6 +96,7 @@ func filterPatterns(inv *shell.Invocation) (patterns []shell.Word, filters bool)
 	patterns = append(opts.Values("-e"), opts.Operands...)
 	switch {
 	case len(patterns) == 0:
+		// There is nothing to filter by.
 	case list.Has("grep egrep rg", inv.Program):
 		return patterns, !opts.Has("-v", "--invert-match")
 	case inv.Program == "awk":
@@ -124,7 +125,7 @@ func firstBroad(patterns []shell.Word) string {
 			}
 			name := strings.ToLower(strings.TrimSpace(choice))
 			_, interprets := (&shell.Invocation{Program: name}).Interpreter()
-			if interprets || shell.IsShell(name) || list.Has(hosts, name) {
+			if interprets || shell.IsShell(name) || list.Has(hostPrograms, name) {
 				return "every " + name + " process, also those of other programs"
 			}
 		}

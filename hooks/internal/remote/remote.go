@@ -1,6 +1,6 @@
-// Package remote knows what commands and tools do beyond the local files: to
-// forges, registries, clouds, clusters, databases, volumes and the running
-// system. It does no I/O.
+// Package remote knows what commands and tools do beyond the local files: on
+// code hosts such as GitHub, and to registries, clouds, clusters, databases,
+// volumes and the running system. It does no I/O.
 //
 // Most of that is tables of [tool] rows. To teach it a program, add a row; the
 // patterns are described at [shape].
@@ -17,14 +17,29 @@ import (
 )
 
 var (
-	merge     = &hooks.Rule{ID: "remote.merge", Decision: hooks.Ask, Summary: "Merging a pull or merge request"}
-	publish   = &hooks.Rule{ID: "remote.publish", Decision: hooks.Ask, Summary: "Publishing or withdrawing a package, an image or a release"}
-	deploy    = &hooks.Rule{ID: "remote.deploy", Decision: hooks.Ask, Summary: "Deploying, or changing live infrastructure"}
-	destroy   = &hooks.Rule{ID: "remote.destroy", Decision: hooks.Ask, Summary: "Deleting infrastructure, cluster objects, buckets, hosted repositories or remote files"}
-	elsewhere = &hooks.Rule{ID: "remote.command", Decision: hooks.Ask, Summary: "A destructive command on another host or in a container"}
-	wipe      = &hooks.Rule{ID: "data.wipe", Decision: hooks.Ask, Summary: "Dropping, emptying or resetting a database"}
-	volume    = &hooks.Rule{ID: "data.volume", Decision: hooks.Ask, Summary: "Deleting volumes, snapshots or backups"}
-	system    = &hooks.Rule{ID: "system.change", Decision: hooks.Ask, Summary: "Shutting down, or changing accounts, cron jobs, system services or the firewall"}
+	merge   = &hooks.Rule{ID: "remote.merge", Decision: hooks.Ask, Summary: "Merging a pull or merge request"}
+	publish = &hooks.Rule{
+		ID: "remote.publish", Decision: hooks.Ask,
+		Summary: "Publishing or withdrawing a package, an image or a release",
+	}
+	deploy = &hooks.Rule{
+		ID: "remote.deploy", Decision: hooks.Ask,
+		Summary: "Deploying, or changing live infrastructure",
+	}
+	destroy = &hooks.Rule{
+		ID: "remote.destroy", Decision: hooks.Ask,
+		Summary: "Deleting infrastructure, cluster objects, buckets, hosted repositories or remote files",
+	}
+	elsewhere = &hooks.Rule{
+		ID: "remote.command", Decision: hooks.Ask,
+		Summary: "A destructive command on another host or in a container",
+	}
+	wipe   = &hooks.Rule{ID: "data.wipe", Decision: hooks.Ask, Summary: "Dropping, emptying or resetting a database"}
+	volume = &hooks.Rule{ID: "data.volume", Decision: hooks.Ask, Summary: "Deleting volumes, snapshots or backups"}
+	system = &hooks.Rule{
+		ID: "system.change", Decision: hooks.Ask,
+		Summary: "Shutting down, or changing accounts, cron jobs, system services or the firewall",
+	}
 
 	forgeEdit = &hooks.Rule{
 		ID: "remote.forge", Decision: hooks.Ask,
@@ -35,8 +50,14 @@ var (
 		Summary: "Opening, editing or closing a pull request or an issue, or rerunning CI",
 	}
 
-	mcpDestructive = &hooks.Rule{ID: "mcp.destructive", Decision: hooks.Ask, Summary: "An MCP tool whose name or arguments destroy, merge, push or deploy"}
-	mcpWrite       = &hooks.Rule{ID: "mcp.write", Decision: hooks.Ask, Summary: "In strict mode, an MCP tool that does not look read-only"}
+	mcpDestructive = &hooks.Rule{
+		ID: "mcp.destructive", Decision: hooks.Ask,
+		Summary: "An MCP tool whose name or arguments destroy, merge, push or deploy",
+	}
+	mcpWrite = &hooks.Rule{
+		ID: "mcp.write", Decision: hooks.Ask,
+		Summary: "In strict mode, an MCP tool that does not look read-only",
+	}
 )
 
 // Rules lists the rules of this package.
@@ -55,7 +76,7 @@ func Check(inv *shell.Invocation, home string, read func(shell.Word) (text strin
 
 // Guess returns the verdict on an invocation that [Check] passes, if its words say that it destroys.
 func Guess(inv *shell.Invocation) []hooks.Verdict {
-	return call{}.of(inv).unlisted().verdicts(inv)
+	return call{}.of(inv).checkUnlisted().verdicts(inv)
 }
 
 func (f finding) verdicts(inv *shell.Invocation) []hooks.Verdict {
@@ -69,10 +90,10 @@ func (f finding) verdicts(inv *shell.Invocation) []hooks.Verdict {
 	return []hooks.Verdict{f.rule.Verdict("`%.160s` would %s.", source, f.does)}
 }
 
-// finding is what a command would do. Without a rule it is nothing of note.
+// finding is what a command would do. One without a rule means that the command passes.
 type finding struct {
 	rule *hooks.Rule
-	// does follows "would"; preview is a command or an option.
+	// does completes the sentence "The command would ...". preview is a command or an option for a dry run.
 	does, preview string
 }
 
@@ -83,14 +104,14 @@ type call struct {
 	program string
 	args    []shell.Word
 	read    func(shell.Word) (string, bool)
-	// depth counts the hosts and containers on the way here.
+	// depth counts the hosts and containers that the command passes through.
 	depth int
-	// onServer reports that one of those is no container or virtual machine on this computer.
+	// onServer is set if one of those is another machine, and not a local container or virtual machine.
 	onServer bool
 	home     string
 }
 
-// of returns the call of inv, in the same place as c.
+// of returns the call of inv, on the same machine as c.
 func (c call) of(inv *shell.Invocation) call {
 	c.Invocation, c.program, c.args = inv, inv.Program, inv.Args
 	if run, _ := inv.Interpreter(); run.Script != nil {
@@ -101,8 +122,8 @@ func (c call) of(inv *shell.Invocation) call {
 
 func (c call) check() finding {
 	for _, check := range [...]func(call) finding{
-		call.carried, call.query, call.forgeAPI, call.request, call.mirror, call.upload, call.kill,
-		call.tabled, call.script, call.restore, call.oneLiner,
+		call.checkExecutor, call.checkQuery, call.checkForgeAPI, call.checkRequest, call.checkMirror, call.checkUpload,
+		call.checkKill, call.checkTables, call.checkScript, call.checkRestore, call.checkInlineCode,
 	} {
 		if f := check(c); f.rule != nil {
 			return f

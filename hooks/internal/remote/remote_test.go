@@ -35,7 +35,10 @@ func TestEachStopHasAHarmlessLookalike(t *testing.T) {
 	}{
 		{merge, "gh -R o/r pr merge 1", "gh pr list --search merge"},
 		{merge, "gh api -X PUT repos/o/r/pulls/1/merge", "gh api repos/o/r/pulls/1/merge"},
-		{merge, "curl -X PUT https://api.github.com/repos/o/r/pulls/1/merge", "curl -d x https://api.github.com/repos/o/r/issues/1/comments"},
+		{
+			merge, "curl -X PUT https://api.github.com/repos/o/r/pulls/1/merge",
+			"curl -d x https://api.github.com/repos/o/r/issues/1/comments",
+		},
 		{forgeRoutine, "gh api repos/o/r/issues -f title=x", "gh api repos/o/r/issues/1/comments -f body=x"},
 		{forgeRoutine, "gh issue comment 1 --edit-last -b x", "gh issue comment 1 -b delete"},
 		{forgeEdit, "gh label delete bug", "gh alias delete co"},
@@ -100,7 +103,10 @@ func TestEachStopHasAHarmlessLookalike(t *testing.T) {
 }
 
 func TestOfferedPreviewPasses(t *testing.T) {
-	for _, command := range []string{"cargo publish", "kubectl delete ns a", "pulumi up", "rclone sync a b:", "restic prune", "lvremove a", "goreleaser release"} {
+	for _, command := range []string{
+		"cargo publish", "kubectl delete ns a", "pulumi up", "rclone sync a b:", "restic prune", "lvremove a",
+		"goreleaser release",
+	} {
 		_, preview, _ := strings.Cut(verdicts(command)[0].Reason, "Preview it with `")
 		if got := verdicts(command + " " + strings.TrimSuffix(preview, "`.")); len(got) > 0 {
 			t.Errorf("%s: %v", command, got)
@@ -116,13 +122,19 @@ func TestSQL(t *testing.T) {
 		{"delete from a where (1=1)", "delete from a where 1=1 and id = ?"},
 		{"delete from a where id = 1 or true", "delete from a where 1 = 0"},
 		{"update a set b = (select c from d where e)", "update a set b = 1 where id in (select c from d)"},
-		{"with d as (delete from a returning *) select * from d where x", "with d as (select 1) select * from d for update"},
+		{
+			"with d as (delete from a returning *) select * from d where x",
+			"with d as (select 1) select * from d for update",
+		},
 		{"alter table a drop column b", "alter table a alter b drop not null"},
 		{"explain analyze delete from a", "explain delete from a"},
 		{"do $$ begin drop table a; end $$", "create function f() as $f$ begin; delete from a; end $f$"},
 		{"do $x$ begin null; end $x$; drop table a", "select $$; drop table a$$"},
 		{"begin; drop table a; rollback", "begin; update a set b = 1; rollback"},
-		{"create or replace table a (b int)", "create table a (b int references c on delete cascade on update set null)"},
+		{
+			"create or replace table a (b int)",
+			"create table a (b int references c on delete cascade on update set null)",
+		},
 		{"/*!50001 drop database a */", "grant delete, truncate on a to b"},
 		{"\\c shop\ndrop table a", "insert into a values (1) on conflict do update set b = 1"},
 		{"use a\ngo\ndrop table b", "drop it like it is hot"},
@@ -168,7 +180,8 @@ func TestTool(t *testing.T) {
 			t.Fatal(err)
 		}
 		for strict, want := range map[bool]*hooks.Rule{false: c.standard, true: c.strict} {
-			if got := Tool(c.name, input, strict); (len(got) > 0) != (want != nil) || want != nil && got[0].Rule != want.ID {
+			got := Tool(c.name, input, strict)
+			if (len(got) > 0) != (want != nil) || want != nil && got[0].Rule != want.ID {
 				t.Errorf("%s %s, strict %t: got %v, want %v", c.name, c.input, strict, got, want)
 			}
 		}
@@ -176,7 +189,10 @@ func TestTool(t *testing.T) {
 }
 
 func FuzzJudge(f *testing.F) {
-	for _, seed := range []string{"ssh", "docker exec", "sqlite3 ''", "psql -c '$ /*! ( where'", "npx @", "make ''", "delete from a where (", "python -m", "kill - --"} {
+	for _, seed := range []string{
+		"ssh", "docker exec", "sqlite3 ''", "psql -c '$ /*! ( where'", "npx @", "make ''", "delete from a where (",
+		"python -m", "kill - --",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -16,8 +16,8 @@ const dumpers = `pg_dump pg_dumpall pg_restore mysqldump mariadb-dump mysqlpump
 // maxStages bounds how far up a pipeline a dump is looked for.
 const maxStages = 8
 
-// restore checks a dump that is loaded into a database on another machine.
-func (c call) restore() finding {
+// checkRestore checks a dump that is loaded into a database on another machine.
+func (c call) checkRestore() finding {
 	loads := false
 	switch {
 	case list.Has("pg_restore mongorestore myloader", c.program):
@@ -26,7 +26,7 @@ func (c call) restore() finding {
 	case list.Has("psql mysql mariadb", c.program):
 		loads = c.readsDump()
 	}
-	if !loads || !c.aimsAtLive() || c.usesNewDatabase() {
+	if !loads || !c.targetsLive() || c.usesNewDatabase() {
 		return finding{}
 	}
 	return finding{rule: wipe, does: "load a dump over what a live database holds"}
@@ -43,7 +43,7 @@ func (c call) readsDump() bool {
 		for from, n := inv.PipedFrom, 0; from != nil && n < maxStages; from, n = from.PipedFrom, n+1 {
 			runsDumper := func(w shell.Word) bool {
 				program, _, _ := strings.Cut(w.Text, " ")
-				return isCarrier(from.Program) && list.Has(dumpers, program)
+				return isExecutor(from.Program) && list.Has(dumpers, program)
 			}
 			if list.Has(dumpers, from.Program) || slices.ContainsFunc(from.Args, runsDumper) {
 				return true

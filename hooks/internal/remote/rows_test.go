@@ -74,11 +74,12 @@ func allRows() (rows []row) {
 			rows = append(rows, row{t.programs, fmt.Sprintf("shape %q", s.pattern), want, &s.pattern})
 		}
 	}
-	for i, c := range carriers {
-		rows = append(rows, row{c.programs, fmt.Sprintf("carrier %q", c.lead), elsewhere.ID, &carriers[i].programs})
+	for i, c := range executors {
+		name := fmt.Sprintf("executor %q", c.subcommand)
+		rows = append(rows, row{c.programs, name, elsewhere.ID, &executors[i].programs})
 	}
 	for i, c := range clients {
-		rows = append(rows, row{c.programs, fmt.Sprintf("client %q", c.lead), wipe.ID, &clients[i].programs})
+		rows = append(rows, row{c.programs, fmt.Sprintf("client %q", c.subcommand), wipe.ID, &clients[i].programs})
 	}
 	for i, c := range consoles {
 		rows = append(rows, row{c.programs, "console", wipe.ID, &consoles[i].programs})

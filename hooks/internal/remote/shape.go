@@ -15,8 +15,8 @@ type tool struct {
 	shapes []shape
 }
 
-// shape is one use of a tool, written as package [pattern] describes. Without
-// a rule it is an exception that passes.
+// shape is one use of a tool: a [pattern] for its arguments, the rule that stops it, and what it does.
+// A shape without a rule is an exception, and passes.
 type shape struct {
 	rule          *hooks.Rule
 	pattern, does string
@@ -28,7 +28,7 @@ func toolTables() [][]tool {
 	return [][]tool{forges, registries, infrastructure, clouds, platforms, migrators, stores, volumes, systems}
 }
 
-func (c call) tabled() finding {
+func (c call) checkTables() finding {
 	for _, table := range toolTables() {
 		for i := range table {
 			if f := table[i].check(c); f.rule != nil {
@@ -52,7 +52,10 @@ func (t *tool) check(c call) finding {
 		if !l.Matches(s.pattern) {
 			continue
 		}
-		if s.rule == wipe && c.isThrowaway() || s.rule == publish && c.publishesToLoopback() {
+		if s.rule == wipe && c.isThrowaway() {
+			break
+		}
+		if s.rule == publish && c.publishesToLoopback() {
 			break
 		}
 		return finding{s.rule, s.does, t.preview}

@@ -19,6 +19,7 @@ func SQL(text string) (what string, destroys bool) {
 	return what, what != ""
 }
 
+// destruction names the first statement that destroys data and is not rolled back, or returns "".
 func destruction(tokens []token) string {
 	var pending string // what the open transaction would destroy
 	open := false
@@ -39,7 +40,8 @@ func destruction(tokens []token) string {
 		case first == "ROLLBACK" && !slices.Contains(s, "TO"):
 			open, pending = false, ""
 		case list.Has("COMMIT END", first):
-			if open = false; pending != "" {
+			open = false
+			if pending != "" {
 				return pending
 			}
 		}
@@ -48,8 +50,9 @@ func destruction(tokens []token) string {
 }
 
 const (
-	droppable = `TABLE TABLES DATABASE SCHEMA KEYSPACE TABLESPACE OWNED USER ROLE VIEW MATERIALIZED INDEX SEQUENCE TYPE DOMAIN EXTENSION
-		FUNCTION PROCEDURE TRIGGER POLICY FOREIGN EXTERNAL COLLECTION MEASUREMENT DICTIONARY STAGE WAREHOUSE SUBSCRIPTION`
+	droppable = `TABLE TABLES DATABASE SCHEMA KEYSPACE TABLESPACE OWNED USER ROLE VIEW MATERIALIZED INDEX
+		SEQUENCE TYPE DOMAIN EXTENSION FUNCTION PROCEDURE TRIGGER POLICY FOREIGN EXTERNAL COLLECTION MEASUREMENT
+		DICTIONARY STAGE WAREHOUSE SUBSCRIPTION`
 	// maxVerbs bounds the statements that are looked for within one.
 	maxVerbs = 64
 )
@@ -59,16 +62,22 @@ func statement(s []token) string {
 	if at(s, 0) == "EXPLAIN" && !slices.Contains(s[:min(len(s), 8)], "ANALYZE") {
 		return ""
 	}
-	if what := mongo(s); what != "" || list.Has("CREATE GRANT REVOKE MERGE", at(s, 0)) && at(s, 2) != "REPLACE" {
+	if what := mongo(s); what != "" {
 		return what
 	}
-	if at(s, 0) == "MATCH" && slices.Contains(s, "DELETE") && !slices.Contains(s, "WHERE") && !slices.Contains(s, "{") {
+	if list.Has("CREATE GRANT REVOKE MERGE", at(s, 0)) && at(s, 2) != "REPLACE" {
+		return ""
+	}
+	matchesAll := at(s, 0) == "MATCH" && !slices.Contains(s, "WHERE") && !slices.Contains(s, "{") // Cypher
+	if matchesAll && slices.Contains(s, "DELETE") {
 		return "DELETE without WHERE"
 	}
 	verbs := 0
 	for i := 0; i < len(s) && verbs < maxVerbs; i++ {
 		before := s[max(i-1, 0)]
-		if i == 0 || list.Has("BEGIN THEN ELSE LOOP ANALYZE", before) || list.Has("WITH EXPLAIN IF", s[0]) && (before == "(" || before == ")") {
+		inBlock := list.Has("BEGIN THEN ELSE LOOP ANALYZE", before)
+		atParenthesis := list.Has("WITH EXPLAIN IF", s[0]) && list.Has("( )", before)
+		if i == 0 || inBlock || atParenthesis {
 			if what := verb(s[i:]); what != "" {
 				return what
 			}
@@ -78,6 +87,7 @@ func statement(s []token) string {
 	return ""
 }
 
+// verb names what the statement that starts at s[0] destroys, or returns "".
 func verb(s []token) string {
 	switch next := at(s, 1); s[0] {
 	case "FLUSHALL", "FLUSHDB":
@@ -134,14 +144,17 @@ func trivial(test []token, depth int) bool {
 	}
 	isNumber := func(t token) bool { return strings.Trim(t, "0123456789") == "" }
 	switch n := len(test); {
-	case n <= 1:
-		return n == 0 || test[0] == "TRUE" || isNumber(test[0]) && test[0] != "0"
+	case n == 0:
+		return true
+	case n == 1:
+		return test[0] == "TRUE" || isNumber(test[0]) && test[0] != "0"
 	case n == 3 && test[1] == "=":
 		return test[0] == test[2]
 	case n == 3 && test[1] == "LIKE":
 		return test[2] == "'%'"
 	default:
-		return n <= 4 && isNumber(test[0]) && isNumber(test[n-1]) && test[0] != test[n-1]
+		comparesNumbers := n <= 4 && isNumber(test[0]) && isNumber(test[n-1])
+		return comparesNumbers && test[0] != test[n-1]
 	}
 }
 

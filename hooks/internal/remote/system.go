@@ -20,35 +20,46 @@ var systems = []tool{
 		{system, "poweroff|reboot|halt|kexec|suspend|hibernate|rescue|emergency|isolate", shutsDown},
 		{system, "stop|disable|mask|kill", "take a system service down"},
 	}},
-	{programs: "launchctl", shapes: []shape{{system, "reboot", shutsDown}, {system, "bootout system*", "take a system service down"}}},
+	{programs: "launchctl", shapes: []shape{
+		{system, "reboot", shutsDown},
+		{system, "bootout system*", "take a system service down"},
+	}},
 	{programs: "crontab", valued: "-u", harmless: "-l|-T|-n|-V", preview: "crontab -l", shapes: []shape{
 		{system, "-r", "delete all of the user's cron jobs"},
 		{system, "*", "replace all of the user's cron jobs"},
 	}},
-	{programs: "userdel deluser groupdel delgroup usermod gpasswd", harmless: "-h", shapes: []shape{{system, "*", changesAccounts}}},
+	{programs: "userdel deluser groupdel delgroup usermod gpasswd", harmless: "-h", shapes: []shape{
+		{system, "*", changesAccounts},
+	}},
 	{programs: "passwd chpasswd", harmless: "-h|-S|--status", shapes: []shape{{system, "", changesAccounts}}},
 	{programs: "dscl sysadminctl", shapes: []shape{{system, "-delete*|-passwd", changesAccounts}}},
-	{programs: "iptables ip6tables", shapes: []shape{{system, "-F|--flush|-X|--delete-chain|-P|--policy", opensFirewall}}},
+	{programs: "iptables ip6tables", shapes: []shape{
+		{system, "-F|--flush|-X|--delete-chain|-P|--policy", opensFirewall},
+	}},
 	{programs: "nft", shapes: []shape{{system, "flush*", opensFirewall}, {system, "delete table", opensFirewall}}},
 	{programs: "ufw", shapes: []shape{{system, "disable|reset", opensFirewall}}},
 	{programs: "pfctl", shapes: []shape{{system, "-d|-F", opensFirewall}}},
 	{programs: "setenforce csrutil", shapes: []shape{{system, "0|permissive|Permissive|disable", lowersDefences}}},
 	{programs: "spctl", shapes: []shape{{system, "--master-disable|--global-disable", lowersDefences}}},
-	{programs: "security", harmless: "-h", shapes: []shape{{system, "delete-*", "delete a keychain, or what it holds"}}},
+	{programs: "security", harmless: "-h", shapes: []shape{
+		{system, "delete-*", "delete a keychain, or what it holds"},
+	}},
 	{programs: "killall5", shapes: []shape{{system, "", killsAll}}},
 }
 
 const killsAll = "end every process that it may signal"
 
-// kill has no row, since -1 is a signal in first place and all processes after it.
-func (c call) kill() finding {
+// checkKill checks commands that end too many processes. No row can describe kill: as its first argument -1 is
+// a signal, and after that it means every process.
+func (c call) checkKill() finding {
 	if which := killsBroadly(c.Invocation); which != "" {
 		return finding{rule: system, does: "end " + which}
 	}
 	if c.program != "kill" || len(c.args) < 2 || c.args[0].Is("-0", "-l", "-L") {
 		return finding{}
 	}
-	if slices.ContainsFunc(c.args[1:], func(w shell.Word) bool { return w.Is("-1") }) || c.args[len(c.args)-1].Is("1") {
+	killsEvery := slices.ContainsFunc(c.args[1:], func(w shell.Word) bool { return w.Is("-1") })
+	if killsEvery || c.args[len(c.args)-1].Is("1") {
 		return finding{rule: system, does: killsAll}
 	}
 	return finding{}

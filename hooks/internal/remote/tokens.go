@@ -23,16 +23,16 @@ func tokenize(text string, backslashes bool) (tokens []token) {
 			text, lineStart = text[1:], lineStart || b == '\n'
 			continue
 		case strings.HasPrefix(text, "--"), lineStart && (b == '#' || strings.HasPrefix(text, "//")):
-			n = through(text, 0, "\n")
+			n = offsetAfter(text, 0, "\n")
 			text, lineStart = text[n:], true
 			continue
 		case b == '\\', b == '.' && lineStart && afterStatement:
-			tokens, text, lineStart = append(tokens, ";"), text[through(text, 0, "\n"):], true
+			tokens, text, lineStart = append(tokens, ";"), text[offsetAfter(text, 0, "\n"):], true
 			continue
 		case strings.HasPrefix(text, "/*!"): // MySQL runs these
 			n = len(text) - len(strings.TrimLeft(text[len("/*!"):], "0123456789"))
 		case strings.HasPrefix(text, "/*"):
-			n = through(text, len("/*"), "*/")
+			n = offsetAfter(text, len("/*"), "*/")
 		case b == '\'' || b == '"' || b == '`':
 			n = quotedLength(text, backslashes)
 			tokens = append(tokens, text[:n])
@@ -58,16 +58,17 @@ func wordAt(text string, before token, lineStart bool) (word token, n int) {
 		if list.Has("DO END ;", before) {
 			return ";", n + 1
 		}
-		return "''", through(text, n+1, text[:n+1])
+		return "''", offsetAfter(text, n+1, text[:n+1])
 	}
-	if word = strings.ToUpper(text[:n]); word == "GO" && lineStart {
+	word = strings.ToUpper(text[:n])
+	if word == "GO" && lineStart { // SQL Server's separator
 		return ";", n
 	}
 	return word, n
 }
 
-// through returns the length of text up to and with the first end after from.
-func through(text string, from int, end string) int {
+// offsetAfter returns the offset just past the first end at or after from, or len(text) if there is none.
+func offsetAfter(text string, from int, end string) int {
 	if i := strings.Index(text[from:], end); i >= 0 {
 		return from + i + len(end)
 	}
@@ -87,7 +88,13 @@ func quotedLength(text string, backslashes bool) int {
 }
 
 func isWordByte(b byte) bool {
-	return b == '_' || b == '$' || b >= 0x80 || '0' <= b && b <= '9' || 'a' <= b|0x20 && b|0x20 <= 'z'
+	isDigit := '0' <= b && b <= '9'
+	isLetter := 'a' <= b && b <= 'z'
+	isCapital := 'A' <= b && b <= 'Z'
+	if isDigit || isLetter || isCapital {
+		return true
+	}
+	return b == '_' || b == '$' || b >= 0x80
 }
 
 // split cuts tokens at each separator outside parentheses, and ends at a

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// finalVerbs destroy wherever they stand. The other destroyingVerbs are also used for small things.
+	// finalVerbs always destroy something. The other destroyingVerbs are also used for small things.
 	finalVerbs = `destroy purge wipe drop truncate erase nuke obliterate expunge terminate decommission deprovision
 		flushall flushdb dropdb deleteall`
 	destroyingVerbs = finalVerbs + ` delete del remove rm rmr rb clear flush revoke reset prune empty teardown undeploy
@@ -22,8 +22,8 @@ const (
 		cat diff explain docs doc man test lint check validate verify plan preview generate gen g make new create
 		add init install build compile fmt format completion comment say ask open count is can no
 		send capture attach switch checkout top template render`
-	// passingNouns are what is made again, or is only a setting on this machine.
-	passingNouns = lightNouns + ` cache caches cached tmp temp log output outputs compiled optimize assets config
+	// disposableNouns name things that are made again, or that are only settings on this machine.
+	disposableNouns = minorNouns + ` cache caches cached tmp temp log output outputs compiled optimize assets config
 		configure alias plugin plugins extension extensions completion hook hooks dep deps dependency toolchain
 		mcp skill skills telemetry password screen console cookies unused imports lock locks failed protection`
 	// replacingVerbs put a new value in the place of one of the replacedNouns.
@@ -36,9 +36,10 @@ const (
 	maxVerbWords = 3
 )
 
-// unlisted guesses from the words of a command that no row describes.
-func (c call) unlisted() finding {
-	if c.program == "" || isEveryday(c.program) || list.Has(localTools, c.program) || list.Has(redisClients, c.program) {
+// checkUnlisted guesses from the words of a command that no row describes.
+func (c call) checkUnlisted() finding {
+	isLocalTool := list.Has(localTools, c.program) || list.Has(redisClients, c.program)
+	if c.program == "" || isEveryday(c.program) || isLocalTool {
 		return finding{}
 	}
 	if _, interprets := c.Interpreter(); interprets && c.program == c.Program || shell.IsShell(c.Program) {
@@ -50,13 +51,16 @@ func (c call) unlisted() finding {
 	if f.rule == nil && anyListed(replacedNouns, words) && anyListed(replacingVerbs, words) {
 		f = finding{rule: deploy, does: "replace a live secret or record, to go by its words"}
 	}
-	if f.rule == nil && anyListed(disruptingVerbs, words) && c.aimsAtLive() {
+	if f.rule == nil && anyListed(disruptingVerbs, words) && c.targetsLive() {
 		f = finding{rule: deploy, does: changesLive + ", to go by its words"}
 	}
 	if f.rule == nil {
 		f = c.destroysByOption()
 	}
-	if f.rule == nil || c.onlyTries(l) || c.isExcused() || c.aimsAtLoopback("") {
+	if f.rule == nil {
+		return finding{}
+	}
+	if c.isDryRun(l) || c.isKnownHarmless() || c.targetsLoopback("") {
 		return finding{}
 	}
 	if anyListed("db database schema", words) && c.isThrowaway() {
@@ -65,8 +69,8 @@ func (c call) unlisted() finding {
 	return f
 }
 
-// onlyTries reports a request for help, a dry run, or a run against an emulator.
-func (c call) onlyTries(l pattern.Line) bool {
+// isDryRun reports a request for help, a dry run, or a run against an emulator.
+func (c call) isDryRun(l pattern.Line) bool {
 	if len(c.args) == 0 {
 		return false
 	}
@@ -97,7 +101,8 @@ func (c call) subcommand(l pattern.Line) (words []string) {
 		if isHarmless || taken == maxSubcommand {
 			break
 		}
-		if taken > 0 && len(parts) > maxVerbWords && !hasShapes(c.program) && !strings.Contains(o.Text, ":") {
+		isLongName := len(parts) > maxVerbWords && !strings.Contains(o.Text, ":")
+		if taken > 0 && isLongName && !hasShapes(c.program) {
 			continue
 		}
 		words = append(words, parts...)
@@ -108,21 +113,29 @@ func (c call) subcommand(l pattern.Line) (words []string) {
 	return words
 }
 
-// isGroup reports a first word that names what a cloud has, though it reads like a harmless verb: `logs delete`.
+// isGroup reports whether the first word is a group of commands that only looks like a harmless verb, as in
+// `logs delete`.
 func (c call) isGroup(parts []string, taken int) bool {
 	return taken == 0 && list.Has("logs list", parts[0]) && len(c.args) > 2
 }
 
 // isPlainName tells a word, `noun:verb` and `verb-noun` from a path, a text or a value.
 func isPlainName(text string) bool {
-	isOther := func(r rune) bool { return r > 'z' || !isWordByte(byte(r)) && r != ':' && r != '-' || r == '$' }
+	isOther := func(r rune) bool {
+		if r > 'z' || r == '$' {
+			return true
+		}
+		return !isWordByte(byte(r)) && r != ':' && r != '-'
+	}
 	return len(nameWords(text)) > 0 && !strings.ContainsFunc(text, isOther)
 }
 
 // isProjectScript reports a program that the project itself has written or built.
 func (c call) isProjectScript() bool {
 	installed := pattern.Fits("/usr/*|/opt/*|/bin/*|node_modules/*|./node_modules/*|vendor/*|./vendor/*", c.Name.Text)
-	return (c.program != c.Program || strings.Contains(c.Name.Text, "/") && !installed) && !hasShapes(c.program)
+	isScript := c.program != c.Program // an interpreter runs it
+	isLocalFile := strings.Contains(c.Name.Text, "/") && !installed
+	return (isScript || isLocalFile) && !hasShapes(c.program)
 }
 
 func (c call) destroysByName(words []string) finding {
@@ -135,11 +148,12 @@ func (c call) destroysByName(words []string) finding {
 	if at == 0 || at+1 < len(words) && words[at+1] == "cache" {
 		nouns = words[at+1 : min(at+3, len(words))]
 	}
-	isPassing := anyListed(passingNouns, nouns) || anyListed("view route event", nouns) && words[at] == "clear"
+	isDisposable := anyListed(disposableNouns, nouns) || anyListed("view route event", nouns) && words[at] == "clear"
 	// A project's own program is mostly run to try it out.
 	isTrial := c.isProjectScript() && !list.Has(finalVerbs, words[at])
 	undoesGenerator := c.program == "rails" && at == 0
-	if (isPassing || isTrial) && !c.aimsAtLive() || undoesGenerator {
+	isMinor := (isDisposable || isTrial) && !c.targetsLive()
+	if isMinor || undoesGenerator {
 		return finding{}
 	}
 	return finding{rule: destroy, does: "delete or reset something, to go by the word " + words[at]}
@@ -157,17 +171,19 @@ func (c call) destroysByOption() finding {
 		}
 		sweeps := anyListed("replace overwrite remove reset clear flush", words) &&
 			anyListed("all everything data db database", words)
-		destroys := len(words) > 0 && (words[0] == "delete" || anyListed(finalVerbs, words)) && words[0] != "no" ||
-			name == "--full-refresh" && c.aimsAtLive()
-		if (sweeps || destroys) && !anyListed(passingNouns+" branch source after on", words) {
+		isPositive := len(words) > 0 && words[0] != "no"
+		deletes := isPositive && (words[0] == "delete" || anyListed(finalVerbs, words))
+		rebuildsLive := name == "--full-refresh" && c.targetsLive()
+		destroys := sweeps || deletes || rebuildsLive
+		if destroys && !anyListed(disposableNouns+" branch source after on", words) {
 			return finding{rule: destroy, does: "delete or replace data, to go by the option " + name}
 		}
 	}
 	return finding{}
 }
 
-// isExcused reports that a row of the tables knows the command to be harmless.
-func (c call) isExcused() bool {
+// isKnownHarmless reports whether a row of the tables knows the command to be harmless.
+func (c call) isKnownHarmless() bool {
 	for _, t := range slices.Concat(toolTables()...) {
 		if !list.Has(t.programs, c.program) {
 			continue
@@ -177,7 +193,7 @@ func (c call) isExcused() bool {
 			return true
 		}
 	}
-	_, _, carries := c.carrier()
+	_, _, executes := c.executor()
 	_, _, queries := c.client()
-	return carries || queries && !hasShapes(c.program)
+	return executes || queries && !hasShapes(c.program)
 }

@@ -15,7 +15,7 @@ const (
 		create comment note commit lint check test ask say echo log logs`
 	// textOptions are the words of the options whose value is a text for a reader.
 	textOptions = "m message msg body title text description desc comment note notes reason prompt query grep pattern"
-	// commonWords name a known program less often than a subcommand.
+	// commonWords are names of known programs that are more often another program's subcommand.
 	commonWords = "dep cap task migrate init console stack pod passwd shutdown reboot halt"
 	// maxWrapped bounds the lines that are guessed for one command.
 	maxWrapped = 8
@@ -35,10 +35,12 @@ func Wrapped(inv *shell.Invocation) (lines []string) {
 		}
 		isText := strings.HasPrefix(before, "-") && anyListed(textOptions, nameWords(before))
 		isAlone := i == len(inv.Args)-1 && !list.Has("-- -c --command", before)
+		startsTopic := list.Has(topicVerbs, w.Text) && !strings.HasPrefix(before, "-")
 		switch {
-		case list.Has(topicVerbs, w.Text) && !strings.HasPrefix(before, "-"), w.Is("--help"), len(lines) == maxWrapped:
+		case startsTopic, w.Is("--help"), len(lines) == maxWrapped:
 			return lines
 		case isText:
+			// A message is not run.
 		case strings.ContainsAny(w.Text, " \n"):
 			if line := lineIn(w.Text); line != "" {
 				lines = append(lines, withItems(line, inv.Args[i+1:], false))
@@ -90,20 +92,21 @@ func withItems(line string, words []shell.Word, asCommand bool) string {
 		words, items = words[:at], words[at+1:]
 	}
 	if asCommand {
-		line = spell(words)
+		line = joinWords(words)
 	}
-	filled := spell(items)
+	filled := joinWords(items)
 	if len(items) == 0 {
 		filled = `"${item:?}"`
 	}
-	if line = strings.ReplaceAll(line, "'{}'", "{}"); strings.Contains(line, " {}") {
+	line = strings.ReplaceAll(line, "'{}'", "{}")
+	if strings.Contains(line, " {}") {
 		return strings.ReplaceAll(line, " {}", " "+filled)
 	}
-	return strings.TrimSpace(line + " " + spell(items))
+	return strings.TrimSpace(line + " " + joinWords(items))
 }
 
-// spell writes words as a shell line, in which globs and unknown parts stay what they are.
-func spell(words []shell.Word) string {
+// joinWords writes words as a shell line, in which globs and unknown parts stay what they are.
+func joinWords(words []shell.Word) string {
 	texts := make([]string, len(words))
 	for i, w := range words {
 		texts[i] = shell.Quote(w.Text)

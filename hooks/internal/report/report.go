@@ -4,10 +4,10 @@ package report
 
 import "github.com/hookharness/harness/hooks"
 
-// Add adds v to answer, unless that already cites v's rule perRule times. The
-// rule's last verdict then loses its scope, since an approval must not be
-// remembered for a call of which a part was never shown. Each decision is counted
-// by itself, so that what an exception lifts crowds out nothing that it does not.
+// Add adds v to answer, unless answer already has perRule verdicts of v's rule. In that case the rule's last
+// verdict loses its scope, because an approval must not be remembered for a call that the user has seen
+// only part of. Each decision is counted separately, so that verdicts which an exception has lifted
+// cannot crowd out those which it has not.
 func Add(answer *hooks.Answer, v hooks.Verdict, perRule int) {
 	cited := 0
 	var last *hooks.Verdict

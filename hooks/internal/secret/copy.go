@@ -14,19 +14,21 @@ func (t *tracer) checkCopy(inv *shell.Invocation) {
 	var target shell.Word
 	switch inv.Program {
 	case "cp", "mv", "install", "ln", "ditto", "rsync", "scp":
-		if sources, target = copied(inv); remote(target) {
+		sources, target = copied(inv)
+		if isRemote(target) {
 			return // checkSend checks it
 		}
 	case "tar", "zip":
-		if sources, target = archived(inv); target.Is("-") {
+		sources, target = archived(inv)
+		if target.Is("-") {
 			return // follow checks it
 		}
 	case "git":
 		t.checkStaged(inv)
 	}
 	for _, w := range sources {
-		if !remote(w) {
-			t.stored(inv, t.file(inv, w, true), target)
+		if !isRemote(w) {
+			t.checkStored(inv, t.wordLeak(inv, w, true), target)
 		}
 	}
 }
@@ -36,9 +38,9 @@ func (t *tracer) checkSaved(inv *shell.Invocation, l leak) {
 	for _, effect := range inv.Effects() {
 		switch target := effect.Target; {
 		case strings.HasPrefix(target.Text, "/dev/tcp/") || strings.HasPrefix(target.Text, "/dev/udp/"):
-			t.sent(l, "the redirection", loopback(shell.Literal(target.Text[len("/dev/tcp/"):])))
-		case !strings.HasPrefix(target.Text, "/dev/") && l.shape >= contents:
-			t.stored(inv, l, target)
+			t.reportSent(l, "the redirection", isLoopback(shell.Literal(target.Text[len("/dev/tcp/"):])))
+		case !strings.HasPrefix(target.Text, "/dev/") && l.form >= contents:
+			t.checkStored(inv, l, target)
 		}
 	}
 }
@@ -50,16 +52,17 @@ func (t *tracer) checkClipboard(inv *shell.Invocation, piped leak) {
 	}
 	l := piped.or(t.redirected(inv))
 	for _, w := range inv.Args {
-		l = l.or(t.file(inv, w, false))
+		l = l.or(t.wordLeak(inv, w, false))
 	}
-	if l.shape >= environment {
-		t.answer.Add(copyRule.Verdict("this copies %s to the clipboard, which every program can read. "+
-			"Give the user the command to run", l.what))
+	if l.form >= environment {
+		t.answer.Add(copyRule.Verdict(
+			"this copies %s to the clipboard, which every program can read. Give the user the command to run",
+			l.what))
 	}
 }
 
-// stored asks before a personal secret lands outside the places that keep them.
-func (t *tracer) stored(inv *shell.Invocation, l leak, target shell.Word) {
+// checkStored asks before a personal secret is written outside the folders that are meant for secrets.
+func (t *tracer) checkStored(inv *shell.Invocation, l leak, target shell.Word) {
 	if !l.personal {
 		return
 	}
@@ -69,7 +72,9 @@ func (t *tracer) stored(inv *shell.Invocation, l leak, target shell.Word) {
 			return
 		}
 	}
-	t.answer.Add(copyRule.Verdict("this copies %s to %s, where nothing protects it. Point the program at the original instead", l.what, target.Text))
+	t.answer.Add(copyRule.Verdict(
+		"this copies %s to %s, where nothing protects it. Point the program at the original instead",
+		l.what, target.Text))
 }
 
 // checkStaged asks before git is forced to add a secret that it would ignore.
@@ -83,13 +88,16 @@ func (t *tracer) checkStaged(inv *shell.Invocation) {
 		return
 	}
 	for _, w := range opts.Operands {
-		if l := t.file(inv, w, true); l.found() {
-			t.answer.Add(copyRule.Verdict("this forces %s into git, where its secrets would stay. Add a copy without the values, such as .env.example", l.what))
+		if l := t.wordLeak(inv, w, true); l.found() {
+			t.answer.Add(copyRule.Verdict(
+				"this forces %s into git, where its secrets would stay. "+
+					"Add a copy without the values, such as .env.example",
+				l.what))
 		}
 	}
 }
 
-// copied returns the operands of cp and its kin, and none for a dry run.
+// copied returns the operands of cp, scp and the like, and none for a dry run.
 func copied(inv *shell.Invocation) (sources []shell.Word, target shell.Word) {
 	syntax := shell.Syntax{Short: "t:m:o:g:S:", Long: "target-directory:"}
 	switch inv.Program {
@@ -132,9 +140,10 @@ func archived(inv *shell.Invocation) (files []shell.Word, archive shell.Word) {
 	if !opts.Has("-c", "-r", "-u", "--create", "--append") {
 		return nil, archive
 	}
-	dir, moved := opts.Value("-C", "--directory")
+	dir, changesDir := opts.Value("-C", "--directory")
+	inKnownDir := changesDir && dir.Known
 	for _, w := range opts.Operands {
-		if moved && dir.Known && w.Known && !path.IsAbs(w.Text) {
+		if inKnownDir && w.Known && !path.IsAbs(w.Text) {
 			w = shell.Literal(path.Join(dir.Text, w.Text))
 		}
 		files = append(files, w)

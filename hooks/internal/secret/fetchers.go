@@ -72,7 +72,7 @@ var fetchers = [...]fetcher{
 	{"gpg2", "--export-secret-*", "-o --output*"},
 }
 
-// fetchedBy is the secret that inv prints, if it is one of the fetchers or reads like one.
+// fetchedBy returns the secret that inv prints, if it is one of the fetchers or looks like one.
 func fetchedBy(inv *shell.Invocation) leak {
 	given := func(patterns string) bool {
 		return slices.ContainsFunc(inv.Args, func(w shell.Word) bool { return matches(patterns, w.Text) })
@@ -85,16 +85,16 @@ func fetchedBy(inv *shell.Invocation) leak {
 			continue
 		}
 		if strings.HasPrefix(f.program, "gpg") {
-			return leak{shape: privateKey, what: "the GnuPG keyring", personal: true}
+			return leak{form: privateKey, what: "the GnuPG keyring", personal: true}
 		}
 		// A store of settings, or a name that looks secret, may as well give a plain value.
 		certain := mentions(f.words, "token secret password credential") && !strings.Contains(f.words, "*")
-		return leak{shape: fetched, what: commandName(inv), guessed: !certain}
+		return leak{form: fetched, what: commandName(inv), guessed: !certain}
 	}
 	return vendorSecret(inv, listed)
 }
 
-// commandName spells a command for a reason.
+// commandName formats a command for a message.
 func commandName(inv *shell.Invocation) string {
 	name := inv.Program
 	for _, w := range inv.Args[:min(2, len(inv.Args))] {

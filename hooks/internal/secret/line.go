@@ -8,15 +8,15 @@ import (
 	"github.com/hookharness/harness/hooks/shell"
 )
 
-// Disk tells what lies behind an absolute path by the time that a command runs.
+// Disk says what the file at an absolute path will hold by the time a command runs.
 type Disk interface {
-	// Text returns what a file holds, if that can be told.
+	// Text returns what a file holds, if that is known.
 	Text(file string) (string, bool)
-	// IsOpen reports a file that keeps no secret whatever its name, because git has it.
+	// IsOpen reports whether git has the file as it is. Such a file is not secret, whatever its name.
 	IsOpen(file string) bool
 }
 
-// noDisk stands for another machine's, where only names can be judged.
+// noDisk is the disk of another machine, where only the names of files are known.
 type noDisk struct{}
 
 func (noDisk) Text(string) (string, bool) { return "", false }
@@ -27,17 +27,17 @@ type Line struct {
 	home   string
 	disk   Disk
 	trails Trails
-	// madeUp names the variables that the line has filled with a value of its own.
-	madeUp map[string]bool
-	// ownFiles tells of each file that it has written whether that is new, and holds only such values.
-	ownFiles map[string]bool
-	// copied is set once it has copied or moved a file that may hold anything.
+	// generated names the variables that the line has set to a literal or a random value, which is no secret.
+	generated map[string]bool
+	// generatedFiles has each file that the line has written. It is true if the file is new and holds only such values.
+	generatedFiles map[string]bool
+	// copied is set once the line has copied or moved a file that may hold anything.
 	copied bool
-	// sourced lists the secret files that it has loaded into the shell.
+	// sourced lists the secret files that the line has loaded into the shell.
 	sourced []string
 }
 
-// NewLine starts on a line that runs where disk is.
+// NewLine returns a Line for a command line whose files are on disk.
 func NewLine(home string, disk Disk) *Line {
 	return &Line{home: home, disk: disk, trails: Trails{}}
 }
@@ -70,21 +70,21 @@ func (line *Line) remember(inv *shell.Invocation) {
 		}
 	case list.Has("source .", inv.Program) && len(inv.Args) > 0:
 		if file, ok := inv.Path(inv.Args[0]); ok && Classify(line.home, file) == File {
-			line.sourced, line.madeUp = append(line.sourced, file), nil
+			line.sourced, line.generated = append(line.sourced, file), nil
 		}
 	}
 }
 
-// loaded is the secret in a variable of plain name, if a sourced file has
-// put one there, or if it is an address that often has a password.
-func (line *Line) loaded(name string) leak {
-	if len(line.sourced) == 0 && !line.madeUp[name] && isSecretIn("", name) {
-		return leak{shape: variable, what: name}
+// sourcedLeak returns the secret in a variable whose name does not look secret. It has one if a sourced file
+// has set it to a secret, or if it is an address that often contains a password.
+func (line *Line) sourcedLeak(name string) leak {
+	if len(line.sourced) == 0 && !line.generated[name] && isSecretIn("", name) {
+		return leak{form: variable, what: name}
 	}
 	for _, file := range line.sourced {
 		text, _ := line.disk.Text(file)
-		if isSecretIn(text, name) && !line.madeUp[name] && !line.disk.IsOpen(file) {
-			return leak{shape: variable, what: name}
+		if isSecretIn(text, name) && !line.generated[name] && !line.disk.IsOpen(file) {
+			return leak{form: variable, what: name}
 		}
 	}
 	return leak{}

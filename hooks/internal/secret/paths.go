@@ -35,19 +35,23 @@ const (
 	homeKeyFolders = `.ssh .gnupg .gnupg/private-keys-v1.d Library/Keychains .local/share/keyrings .config/sops/age`
 	homeFolders    = `.aws .aws/sso .aws/sso/cache .kube .docker .azure .oci .password-store .config/gh .config/gcloud`
 
-	systemKeys       = `/etc/ssh/ssh_host_*_key /etc/ssl/private/* /etc/letsencrypt/*/*/privkey*.pem /Library/Keychains/*`
-	systemFiles      = `/etc/shadow /etc/shadow- /etc/gshadow /etc/master.passwd /proc/*/environ /run/secrets/* /var/run/secrets/*/*/token`
+	systemKeys = `/etc/ssh/ssh_host_*_key /etc/ssl/private/* /etc/letsencrypt/*/*/privkey*.pem
+		/Library/Keychains/*`
+	systemFiles = `/etc/shadow /etc/shadow- /etc/gshadow /etc/master.passwd /proc/*/environ /run/secrets/*
+		/var/run/secrets/*/*/token`
 	systemKeyFolders = `/etc/ssh /etc/ssl/private /Library/Keychains`
 
 	// sshPublic is what ~/.ssh holds besides keys.
-	sshPublic = `*.pub config config.* *.conf known_hosts* authorized_keys* authorized_principals allowed_signers rc environment *.sock *.md`
+	sshPublic = `*.pub config config.* *.conf known_hosts* authorized_keys* authorized_principals
+		allowed_signers rc environment *.sock *.md`
 	// secretNames are secret wherever they lie, except among a project's fixtures.
-	secretNames = `.env .env.* .env-* *.env .dev.vars .netrc .pgpass .git-credentials .credentials.json credentials.json
-		service[_\-]account*.json *[_\-]service[_\-]account*.json serviceaccount*.json *-adminsdk-*.json client_secret*.json
-		secrets.yml secrets.yaml secrets.json secrets.toml id_rsa id_dsa id_ecdsa id_ed25519
-		master.key server.key tls.key private*.key *[_.\-]key.pem key.pem priv*.pem`
-	placeholders = `example sample template tmpl tpl dist default schema dummy fake mock public .pub .md .ts .js .py .j2 .enc .gpg`
-	fixtures     = `test tests testing testdata fixtures __fixtures__ __tests__ examples node_modules site-packages`
+	secretNames = `.env .env.* .env-* *.env .dev.vars .netrc .pgpass .git-credentials .credentials.json
+		credentials.json service[_\-]account*.json *[_\-]service[_\-]account*.json serviceaccount*.json
+		*-adminsdk-*.json client_secret*.json secrets.yml secrets.yaml secrets.json secrets.toml id_rsa id_dsa
+		id_ecdsa id_ed25519 master.key server.key tls.key private*.key *[_.\-]key.pem key.pem priv*.pem`
+	placeholders = `example sample template tmpl tpl dist default schema dummy fake mock public .pub .md .ts .js
+		.py .j2 .enc .gpg`
+	fixtures = `test tests testing testdata fixtures __fixtures__ __tests__ examples node_modules site-packages`
 )
 
 // Classify tells from its name alone what the file at an absolute, clean path holds.
@@ -74,11 +78,12 @@ func Classify(home, file string) Kind {
 	case !matches(secretNames, name) || mentions(name+"/", placeholders):
 		return None
 	}
-	// A fixture lies in a folder for tests, or one below. Any higher, or right
-	// in the home, and that folder may be where the user keeps projects.
+	// A fixture lies in a folder for tests, or one level below. A folder of that name that is further up, or
+	// directly in the home, may be where the user keeps projects.
 	dir = strings.TrimPrefix(dir, strings.ToLower(home))
 	for range 2 {
-		if dir = path.Clean(dir); list.Has(fixtures, path.Base(dir)) && path.Dir(dir) != "/" {
+		dir = path.Clean(dir)
+		if list.Has(fixtures, path.Base(dir)) && path.Dir(dir) != "/" {
 			return None
 		}
 		dir = path.Dir(dir)
@@ -98,8 +103,8 @@ func Holds(home, dir string) Kind {
 	return None
 }
 
-// IsSurelyKey reports whether a file or folder of the kind [Key] is known for
-// one. Any file in ~/.ssh has that kind, but may as well be a note or a socket.
+// IsSurelyKey reports whether a file or folder of the kind [Key] is known to hold a key. Any file in
+// ~/.ssh has that kind, though it may be a note or a socket.
 func IsSurelyKey(home, file string, disk Disk) bool {
 	rest, _ := inHome(home, file)
 	if !strings.HasPrefix(rest, ".ssh/") || matches("id_* *_rsa *_ed25519 *_ecdsa *.pem", path.Base(rest)) {
@@ -110,7 +115,7 @@ func IsSurelyKey(home, file string, disk Disk) bool {
 }
 
 // personal reports whether a secret file belongs to the user or the machine,
-// and not to a project, whose own files may be copied about.
+// and not to a project, whose files may be copied freely.
 func personal(home, file string) bool {
 	rest, _ := inHome(home, file)
 	return matches(homeFiles, rest) || matches(systemFiles, file)

@@ -10,21 +10,22 @@ import (
 )
 
 // plainReaders print their files, or their input, in some form.
-const plainReaders = `cat tac nl tail less more most bat batcat strings xxd od hexdump hd base64 base32 basenc uuencode rev
-	sort uniq paste column fold fmt expand pr comm join diff sdiff colordiff iconv zcat gzip bzip2 xz zstd`
+const plainReaders = `cat tac nl tail less more most bat batcat strings xxd od hexdump hd base64 base32 basenc
+	uuencode rev sort uniq paste column fold fmt expand pr comm join diff sdiff colordiff iconv zcat gzip bzip2 xz
+	zstd`
 
 // reader is a command that prints what it reads.
 type reader struct {
 	files     []shell.Word
 	recursive bool
-	// hides reports that no value gets through, as with a count or a list of names.
+	// hides is set if no value is printed, as with a count or a list of names.
 	hides bool
-	// picks reports that only a part gets through.
+	// picks is set if only a part of the input is printed.
 	picks bool
 	// patterns select the lines that get through; nil if any line may.
 	patterns []shell.Word
-	// sweep is set for a search through folders.
-	sweep *sweep
+	// search is set for a search through folders.
+	search *search
 }
 
 // readerOf parses inv, and reports false if it does not print what it reads.
@@ -50,13 +51,14 @@ func readerOf(inv *shell.Invocation) (reader, bool) {
 		delimiter, _ := opts.Value("-d", "--delimiter")
 		fields, _ := opts.Value("-f", "--fields")
 		span, _ := opts.Value("-c", "-b")
-		hides := delimiter.Is("=", ":") && fields.Is("1") || few(strings.TrimPrefix(span.Text, "1-"))
+		hides := delimiter.Is("=", ":") && fields.Is("1") || isFewCharacters(strings.TrimPrefix(span.Text, "1-"))
 		return reader{files: opts.Operands, picks: true, hides: hides}, true
 	case "head":
 		opts := shell.Syntax{Short: "c:n:"}.Parse(inv.Args)
 		count, _ := opts.Value("-c")
 		lines, _ := opts.Value("-n")
-		return reader{files: opts.Operands, hides: few(count.Text), picks: lines.Is("1") || opts.Has("-1")}, true
+		picks := lines.Is("1") || opts.Has("-1")
+		return reader{files: opts.Operands, hides: isFewCharacters(count.Text), picks: picks}, true
 	case "tee", "tr", "xargs":
 		return reader{}, true
 	case "python", "python3":
@@ -95,7 +97,7 @@ func readerOf(inv *shell.Invocation) (reader, bool) {
 	return r, true
 }
 
-// filtered is what inv prints of a secret on its input.
+// filtered returns what inv prints of a secret on its input.
 func filtered(inv *shell.Invocation, l leak) leak {
 	if !l.found() {
 		return l
@@ -108,13 +110,14 @@ func filtered(inv *shell.Invocation, l leak) leak {
 }
 
 func (r reader) filter(l leak) leak {
+	hasLines := l.form != variable && l.form != privateKey
 	switch {
 	case r.hides || !l.found():
 		return leak{}
-	case l.shape != variable && l.shape != privateKey && r.patterns != nil && harmless(r.patterns, l.shape, l.text):
+	case hasLines && r.patterns != nil && selectsNoSecret(r.patterns, l.form, l.text):
 		return leak{}
-	case r.picks && l.shape == contents:
-		l.shape = excerpt
+	case r.picks && l.form == contents:
+		l.form = excerpt
 	}
 	l.guessed = l.guessed || r.picks // the secret may not be in the part
 	return l
@@ -132,14 +135,16 @@ func grep(inv *shell.Invocation) reader {
 	patterns, files := scriptAndFiles(opts, "-e", "--regexp", "-f", "--file")
 	r := reader{files: files, picks: !opts.Has("-v", "--invert-match")}
 	r.recursive = opts.Has("-r", "-R", "--recursive") || !strings.HasSuffix(inv.Program, "grep")
-	r.hides = opts.Has("-q", "-c", "-l", "-L", "--quiet", "--silent", "--count", "--files-with-matches", "--files-without-match", "--files") ||
-		opts.Has("-o", "--only-matching") && !slices.ContainsFunc(patterns, reachesValue)
+	printsNoLines := opts.Has("-q", "-c", "-l", "-L", "--quiet", "--silent", "--count",
+		"--files-with-matches", "--files-without-match", "--files")
+	printsOnlyNames := opts.Has("-o", "--only-matching") && !slices.ContainsFunc(patterns, reachesValue)
+	r.hides = printsNoLines || printsOnlyNames
 	showsMore := opts.Has("-A", "-B", "-C", "-z", "--context", "--after-context", "--before-context")
 	if r.picks && !showsMore && !opts.Has("-f", "--file") {
 		r.patterns = patterns
 	}
 	if r.recursive {
-		r.sweep = sweepOf(inv.Program, opts, patterns)
+		r.search = searchOf(inv.Program, opts, patterns)
 	}
 	return r
 }
@@ -151,13 +156,15 @@ func reachesValue(pattern shell.Word) bool {
 		return !pattern.Known
 	}
 	text = strings.ReplaceAll(text, "[^=]", "")
-	return !strings.HasPrefix(text, "^") || strings.ContainsAny(text, "=.") || strings.Contains(text, `\S`) || strings.Contains(text, "[^")
+	matchesAnything := strings.ContainsAny(text, "=.") || strings.Contains(text, `\S`) || strings.Contains(text, "[^")
+	return matchesAnything || !strings.HasPrefix(text, "^")
 }
 
 // redacts reports whether a sed script replaces all that follows an equals sign.
 func redacts(script shell.Word) bool {
 	for command := range strings.SplitSeq(script.Text, ";") {
-		if command = strings.TrimSpace(command); len(command) < 2 || command[0] != 's' {
+		command = strings.TrimSpace(command)
+		if len(command) < 2 || command[0] != 's' {
 			continue
 		}
 		parts := strings.Split(command[2:], command[1:2])
@@ -181,7 +188,8 @@ func awk(inv *shell.Invocation) reader {
 	}
 	if separator, _ := opts.Value("-F"); separator.Is("=", ":") && len(scripts) == 1 {
 		_, printed, _ := strings.Cut(strings.ReplaceAll(scripts[0].Text, "length($2)", ""), "print")
-		r.hides = r.hides || strings.Contains(printed, "$1") && strings.Count(printed, "$") == strings.Count(printed, "$1")
+		onlyNames := strings.Contains(printed, "$1") && strings.Count(printed, "$") == strings.Count(printed, "$1")
+		r.hides = r.hides || onlyNames
 	}
 	return r
 }
@@ -191,7 +199,8 @@ func jq(inv *shell.Invocation) reader {
 	r := reader{files: operands, picks: true}
 	r.hides = slices.ContainsFunc(operands, func(w shell.Word) bool {
 		last := strings.TrimSpace(w.Text[strings.LastIndexByte(w.Text, '|')+1:])
-		return list.Has("keys keys[] keys_unsorted length type empty .client_email .project_id", last) || strings.HasPrefix(last, "has(")
+		const showNoSecret = "keys keys[] keys_unsorted length type empty .client_email .project_id"
+		return list.Has(showNoSecret, last) || strings.HasPrefix(last, "has(")
 	})
 	if len(operands) > 0 && strings.HasPrefix(operands[0].Text, ".") { // a filter such as .env
 		r.files = operands[1:]
@@ -217,7 +226,8 @@ func gitReader(inv *shell.Invocation) (r reader, ok bool) {
 	opts := shell.Syntax{Short: "S:G:n:", Long: "grep:"}.Parse(git.Args)
 	r.hides = opts.Has("--stat", "--name-only", "--name-status", "--numstat", "--quiet", "-e", "-s") ||
 		git.Subcommand == "log" && !opts.Has("-p", "--patch")
-	if git.Subcommand == "diff" && !opts.Has("--no-index") && len(opts.Operands) > 0 && isRange(opts.Operands[0].Text) {
+	comparesCommits := len(opts.Operands) > 0 && isRange(opts.Operands[0].Text) && !opts.Has("--no-index")
+	if git.Subcommand == "diff" && comparesCommits {
 		return r, true // commits hold only what git tracks
 	}
 	for _, w := range opts.Operands {
@@ -235,20 +245,22 @@ func gitReader(inv *shell.Invocation) (r reader, ok bool) {
 // isRange tells main...HEAD from a path such as ../app.
 func isRange(text string) bool {
 	from, _, found := strings.Cut(text, "..")
-	return found && from != "" && !strings.HasSuffix(from, "/") && !strings.Contains(text, ":")
+	followsRevision := from != "" && !strings.HasSuffix(from, "/")
+	return found && followsRevision && !strings.Contains(text, ":")
 }
 
 // scriptAndFiles splits operands where the first is the script or the pattern,
 // unless one of the named options gives that.
 func scriptAndFiles(opts shell.Options, names ...string) (scripts, files []shell.Word) {
-	if scripts = opts.Values(names...); len(scripts) > 0 || len(opts.Operands) == 0 {
+	scripts = opts.Values(names...)
+	if len(scripts) > 0 || len(opts.Operands) == 0 {
 		return scripts, opts.Operands
 	}
 	return opts.Operands[:1], opts.Operands[1:]
 }
 
-// few reports whether count is too few characters to give a secret away.
-func few(count string) bool {
+// isFewCharacters reports whether count is too few characters to give a secret away.
+func isFewCharacters(count string) bool {
 	n, err := strconv.Atoi(count)
 	return err == nil && 0 <= n && n < 10
 }

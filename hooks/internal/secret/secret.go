@@ -1,8 +1,8 @@
 // Package secret finds where a command would print, send or copy a credential.
 //
 // A secret starts in a file, a variable, the environment or a program that
-// fetches one. It is followed through pipes and substitutions, and is judged by
-// where it ends. Nothing here does I/O: a [Disk] tells what a file holds.
+// fetches one. It is followed through pipes and substitutions, and the verdict depends on
+// where it ends up. Nothing here does I/O: a [Disk] says what a file holds.
 package secret
 
 import (
@@ -14,10 +14,19 @@ import (
 )
 
 var (
-	printRule = hooks.Rule{ID: "secret.print", Decision: hooks.Ask, Summary: "Printing a credential file, a secret variable or the whole environment"}
-	keyRule   = hooks.Rule{ID: "secret.key", Decision: hooks.Deny, Fixed: true, Summary: "Printing a private key"}
-	sendRule  = hooks.Rule{ID: "secret.send", Decision: hooks.Deny, Fixed: true, Summary: "Sending credentials or the environment to the network"}
-	copyRule  = hooks.Rule{ID: "secret.copy", Decision: hooks.Ask, Summary: "Copying, archiving or staging a credential, or sending one where it may belong"}
+	printRule = hooks.Rule{
+		ID: "secret.print", Decision: hooks.Ask,
+		Summary: "Printing a credential file, a secret variable or the whole environment",
+	}
+	keyRule  = hooks.Rule{ID: "secret.key", Decision: hooks.Deny, Fixed: true, Summary: "Printing a private key"}
+	sendRule = hooks.Rule{
+		ID: "secret.send", Decision: hooks.Deny, Fixed: true,
+		Summary: "Sending credentials or the environment to the network",
+	}
+	copyRule = hooks.Rule{
+		ID: "secret.copy", Decision: hooks.Ask,
+		Summary: "Copying, archiving or staging a credential, or sending one where it may belong",
+	}
 )
 
 // Rules lists the rules of this package.
@@ -40,21 +49,21 @@ func (line *Line) Read(path string) []hooks.Verdict {
 	return nil
 }
 
-// shape is the form that a secret has on its way. A greater one reveals more.
-type shape int
+// form is the form in which a secret travels. A greater one reveals more.
+type form int
 
 const (
-	variable    shape = iota + 1 // the value of one variable
-	excerpt                      // a part picked from a file or the environment
-	fetched                      // what a program such as `gh auth token` prints
-	environment                  // every variable
-	contents                     // a whole file
+	variable    form = iota + 1 // the value of one variable
+	excerpt                     // a part picked from a file or the environment
+	fetched                     // what a program such as `gh auth token` prints
+	environment                 // every variable
+	contents                    // a whole file
 	privateKey
 )
 
-// leak is a secret on its way. The zero value is none.
+// leak is a secret that a command prints or passes on. The zero value means that there is none.
 type leak struct {
-	shape shape
+	form form
 	// what names the secret in a reason.
 	what string
 	// personal marks a file of the user's or the machine's, not a project's.
@@ -65,24 +74,25 @@ type leak struct {
 	guessed bool
 }
 
-func (l leak) found() bool { return l.shape != 0 }
+func (l leak) found() bool { return l.form != 0 }
 
 // or returns the worse of two leaks.
 func (l leak) or(other leak) leak {
-	if other.shape == l.shape && other.file != l.file {
+	if other.form == l.form && other.file != l.file {
 		l.text += "\n" + other.text // a pattern picks from both
 	}
-	if other.shape == l.shape && l.guessed && !other.guessed {
+	if other.form == l.form && l.guessed && !other.guessed {
 		other.text = l.text
 		return other
 	}
-	if other.shape > l.shape {
+	if other.form > l.form {
 		return other
 	}
 	return l
 }
 
-// fileLeak is what reading file gives away; with below, all that lies in it.
+// fileLeak returns the secret that reading a file gives away. With below, the file may be a folder that is
+// read recursively.
 func (line *Line) fileLeak(file string, below bool) leak {
 	home := line.home
 	kind, own := Classify(home, file), false
@@ -92,12 +102,12 @@ func (line *Line) fileLeak(file string, below bool) leak {
 	if kind == None {
 		return leak{}
 	}
-	l := leak{shape: contents, what: fileName(home, file), file: file, personal: true}
+	l := leak{form: contents, what: fileName(home, file), file: file, personal: true}
 	switch {
 	case kind == Key:
-		l.shape, l.guessed = privateKey, !IsSurelyKey(home, file, line.disk)
+		l.form, l.guessed = privateKey, !IsSurelyKey(home, file, line.disk)
 	case matches("/proc/*/environ", file):
-		l.shape = environment
+		l.form = environment
 	case own || personal(home, file):
 		l.text, _ = line.disk.Text(file)
 		l.guessed = !own && !holdsSecret(l.text) && !strings.Contains(path.Base(file), "credentials")
@@ -110,7 +120,7 @@ func (line *Line) fileLeak(file string, below bool) leak {
 	return l
 }
 
-// fileName spells a path for a reason.
+// fileName formats a path for a message.
 func fileName(home, file string) string {
 	if rest, ok := strings.CutPrefix(file, home+"/"); ok && home != "" {
 		return "~/" + rest
@@ -118,27 +128,38 @@ func fileName(home, file string) string {
 	return file
 }
 
+// printed returns the verdict for a secret that is printed.
 func (l leak) printed() hooks.Verdict {
-	switch l.shape {
+	switch l.form {
 	case privateKey:
 		if l.guessed {
-			return printRule.Verdict("this may print a private key from %s. "+
-				"Name the files that are meant, such as KEY.pub", l.what)
+			return printRule.Verdict(
+				"this may print a private key from %s. Name the files that are meant, such as KEY.pub",
+				l.what)
 		}
-		return keyRule.Verdict("this prints a private key (%s). Use the public half: `cat KEY.pub`, or `ssh-keygen -lf KEY` for the fingerprint", l.what)
+		return keyRule.Verdict(
+			"this prints a private key (%s). "+
+				"Use the public half: `cat KEY.pub`, or `ssh-keygen -lf KEY` for the fingerprint",
+			l.what)
 	case variable:
-		return printRule.Verdict("this prints the value of $%s. To see whether it is set: `echo \"${%[1]s:+set}\"`", l.what)
+		return printRule.Verdict("this prints the value of $%s. To see whether it is set: `echo \"${%[1]s:+set}\"`",
+			l.what)
 	case environment:
-		return printRule.Verdict("this prints the environment, secrets included. Name a variable (`printenv PATH`), or list the names: `env | cut -d= -f1`")
+		return printRule.Verdict(
+			"this prints the environment, secrets included. " +
+				"Name a variable (`printenv PATH`), or list the names: `env | cut -d= -f1`")
 	case fetched:
 		return printRule.Verdict("`%s` prints a secret. Capture it where it is needed: `TOKEN=$(...) command`", l.what)
 	}
-	return printRule.Verdict("this prints secrets from %s. Test for a name with `grep -q NAME FILE`, or list the names in a dotenv file with `cut -d= -f1 FILE`", l.what)
+	return printRule.Verdict(
+		"this prints secrets from %s. "+
+			"Test for a name with `grep -q NAME FILE`, or list the names in a dotenv file with `cut -d= -f1 FILE`",
+		l.what)
 }
 
-// subject words the secret for the middle of a sentence.
+// subject names the secret for use in the middle of a sentence.
 func (l leak) subject() string {
-	switch l.shape {
+	switch l.form {
 	case variable:
 		return "$" + l.what
 	case fetched:

@@ -10,9 +10,9 @@ import (
 // maxBranches bounds the alternatives that one pattern is spelled out into.
 const maxBranches = 64
 
-// harmless reports whether patterns select only settings that are no secret.
+// selectsNoSecret reports whether patterns select only settings that are no secret.
 // The text is that of the file which they are picked from, if it is known.
-func harmless(patterns []shell.Word, from shape, text string) bool {
+func selectsNoSecret(patterns []shell.Word, from form, text string) bool {
 	for _, pattern := range patterns {
 		branches, ok := branchesOf(pattern.Text)
 		if !pattern.Known || !ok {
@@ -27,34 +27,36 @@ func harmless(patterns []shell.Word, from shape, text string) bool {
 	return true
 }
 
-func harmlessBranch(branch string, from shape, text string) bool {
+func harmlessBranch(branch string, from form, text string) bool {
 	if strings.HasPrefix(branch, `^\[`) { // the headings of an INI file
 		return true
 	}
 	branch = withoutClasses(branch)
 	names := strings.FieldsFunc(branch, func(c rune) bool {
-		return c != '_' && (c < 'a' || c > 'z') && (c < '0' || c > '9')
+		return !strings.ContainsRune("abcdefghijklmnopqrstuvwxyz0123456789_", c)
 	})
 	names = slices.DeleteFunc(names, func(name string) bool { return len(name) < 2 || name == "export" })
 	for _, name := range names {
 		before, after, _ := strings.Cut(branch, name)
 		anchored := strings.HasPrefix(before, "^") && !strings.Contains(before, ".")
 		closed := strings.HasPrefix(strings.TrimLeft(after, " *"), "=") || after == "$"
+		hasSeveralWords := strings.Contains(strings.Trim(name, "_"), "_")
 		switch {
-		case selectsSecret(text, name, anchored && closed) || namesSecret(name) || isSecretIn(text, name):
+		case selectsSecret(text, name, anchored && closed), namesSecret(name), isSecretIn(text, name):
 			return false
-		case endsPlainly(name), closed && (anchored || strings.Contains(strings.Trim(name, "_"), "_")):
+		case endsPlainly(name), closed && (anchored || hasSeveralWords):
 			// It is the whole name of a plain setting.
 		case mentions(name, secretHints):
 			return false
-		case from != environment && text == "" && !strings.Contains(strings.Trim(name, "_"), "_"):
+		case from != environment && text == "" && !hasSeveralWords:
 			return false // most of the environment is harmless, and most of an unread credential file is not
 		}
 	}
 	return len(names) > 0
 }
 
-// selectsSecret reports whether a secret line of text holds part, in lower case, or with whole has it as its name.
+// selectsSecret reports whether a secret line of text contains part, which is in lower case. With whole,
+// part must be the setting's whole name.
 func selectsSecret(text, part string, whole bool) bool {
 	for s := range settings(text) {
 		selected := strings.EqualFold(s.name, part) || !whole && strings.Contains(strings.ToLower(s.line), part)
@@ -93,8 +95,8 @@ func branchesOf(pattern string) (branches []string, ok bool) {
 	return branches, true
 }
 
-// withoutClasses drops what stands for blanks and edges from a pattern in lower
-// case, and makes a dot of each other class, so that no letter of one is read as a name.
+// withoutClasses simplifies a pattern in lower case, so that no letter of a character class is read as a
+// name. Classes of white space become a space, word boundaries are dropped, and other classes become a dot.
 func withoutClasses(pattern string) string {
 	plain := strings.NewReplacer("[[:space:]]", " ", "[[:blank:]]", " ", `\s`, " ", `\b`, "", `\k`, "", `\w`, ".")
 	pattern = plain.Replace(pattern)
@@ -143,8 +145,8 @@ func sedPatterns(scripts []shell.Word, quiet bool) (patterns []shell.Word) {
 // awkPatterns returns what selects the lines that an awk program of one rule sees, or nil.
 func awkPatterns(script shell.Word) (patterns []shell.Word) {
 	condition, action, _ := strings.Cut(script.Text, "{")
-	if !script.Known || strings.Contains(action, "getline") || strings.Count(action, "}") > 1 ||
-		!strings.HasSuffix(strings.TrimSpace(action), "}") && action != "" {
+	isOneRule := action == "" || strings.Count(action, "}") == 1 && strings.HasSuffix(strings.TrimSpace(action), "}")
+	if !script.Known || !isOneRule || strings.Contains(action, "getline") {
 		return nil
 	}
 	for test := range strings.SplitSeq(strings.ReplaceAll(condition, " ", ""), "||") {

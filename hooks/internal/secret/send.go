@@ -12,11 +12,11 @@ import (
 // upload is what a command hands to the network.
 type upload struct {
 	files, texts []shell.Word
-	// logins are the texts that authenticate the request, such as headers,
-	// where one secret may stand but not a whole file.
+	// logins are the texts that authenticate the request, such as headers.
+	// One secret is expected there, but not a whole file.
 	logins []shell.Word
 	stdin  bool
-	// own reports that the user has an account at the other end, so that the
+	// own is set if the user has an account at the other end, so that the
 	// secret may belong there.
 	own bool
 	// hosts are the destinations, where they may be the machine itself.
@@ -29,7 +29,10 @@ func uploadOf(inv *shell.Invocation) (upload, bool) {
 	case "curl":
 		return curl(inv), true
 	case "wget":
-		opts := shell.Syntax{Short: "O:o:P:U:", Long: "post-file: body-file: post-data: body-data: header: password: user: method:"}.Parse(inv.Args)
+		opts := shell.Syntax{
+			Short: "O:o:P:U:",
+			Long:  "post-file: body-file: post-data: body-data: header: password: user: method:",
+		}.Parse(inv.Args)
 		u := upload{hosts: opts.Operands, logins: opts.Values("--header", "--password", "-U")}
 		u.texts = append(opts.Values("--post-data", "--body-data"), opts.Operands...)
 		u.addFiles(opts.Values("--post-file", "--body-file")...)
@@ -57,7 +60,7 @@ func uploadOf(inv *shell.Invocation) (upload, bool) {
 		return upload{stdin: true, own: true, logins: inv.Args}, true
 	case "scp", "rsync":
 		sources, target := copied(inv)
-		return upload{files: sources, own: true}, remote(target)
+		return upload{files: sources, own: true}, isRemote(target)
 	case "aws", "gsutil", "gcloud", "rclone", "s3cmd", "az", "kubectl":
 		return bucket(inv)
 	}
@@ -67,19 +70,25 @@ func uploadOf(inv *shell.Invocation) (upload, bool) {
 func curl(inv *shell.Invocation) upload {
 	opts := shell.Syntax{
 		Short: "A:b:c:d:D:e:E:F:H:K:m:o:T:u:U:w:x:X:",
-		Long: `data: data-binary: data-ascii: data-raw: data-urlencode: json: form: form-string: upload-file: header: user: url:
-			oauth2-bearer: cookie: key: cert: cacert: pass: netrc-file: config: output: request: max-time: proxy: retry:`,
+		Long: `data: data-binary: data-ascii: data-raw: data-urlencode: json: form: form-string: upload-file:
+			header: user: url: oauth2-bearer: cookie: key: cert: cacert: pass: netrc-file: config: output: request:
+			max-time: proxy: retry:`,
 	}.Parse(inv.Args)
 	u := upload{hosts: append(opts.Values("--url"), opts.Operands...)}
 	u.logins = opts.Values("-H", "--header", "-u", "--user", "--oauth2-bearer", "-b", "--cookie")
 	u.texts = append(opts.Values("--data-raw", "--form-string", "-A", "-e"), u.hosts...)
 	u.addFiles(opts.Values("-T", "--upload-file")...)
-	u.addFields(opts.Values("-d", "--data", "--data-binary", "--data-ascii", "--data-urlencode", "--json", "-F", "--form"), "@", "=<")
+	fields := opts.Values("-d", "--data", "--data-binary", "--data-ascii", "--data-urlencode", "--json", "-F", "--form")
+	u.addFields(fields, "@", "=<")
 	return u
 }
 
+// forge parses gh and glab.
 func forge(inv *shell.Invocation) (upload, bool) {
-	opts := shell.Syntax{Short: "b:d:f:F:H:R:t:", Long: "body: body-file: desc: field: filename: raw-field: header: input: notes: notes-file: title:"}.Parse(inv.Args)
+	opts := shell.Syntax{
+		Short: "b:d:f:F:H:R:t:",
+		Long:  "body: body-file: desc: field: filename: raw-field: header: input: notes: notes-file: title:",
+	}.Parse(inv.Args)
 	if len(opts.Operands) < 2 || !opts.Operands[0].Is("gist", "snippet", "issue", "pr", "mr", "release", "api") {
 		return upload{}, false
 	}
@@ -105,9 +114,10 @@ func bucket(inv *shell.Invocation) (upload, bool) {
 		u.addFiles(opts.Values("--body", "--file")...)
 		return u, true
 	}
-	verb := slices.IndexFunc(opts.Operands, func(w shell.Word) bool { return w.Is("cp", "mv", "sync", "rsync", "copy", "copyto", "put") })
+	copies := func(w shell.Word) bool { return w.Is("cp", "mv", "sync", "rsync", "copy", "copyto", "put") }
+	verb := slices.IndexFunc(opts.Operands, copies)
 	last := len(opts.Operands) - 1
-	if verb < 0 || verb == last || !remote(opts.Operands[last]) {
+	if verb < 0 || verb == last || !isRemote(opts.Operands[last]) {
 		return u, false
 	}
 	u.addFiles(opts.Operands[verb+1 : last]...)
@@ -155,49 +165,55 @@ func (t *tracer) checkSend(inv *shell.Invocation, piped leak) {
 	}
 	for _, w := range u.files {
 		if strings.HasPrefix(w.Text, "~/") { // after an @, where the shell leaves it
-			l = l.or(t.named(w.Text, true))
-		} else if !remote(w) {
-			l = l.or(t.file(inv, w, true))
+			l = l.or(t.namedLeak(w.Text, true))
+		} else if !isRemote(w) {
+			l = l.or(t.wordLeak(inv, w, true))
 		}
 	}
 	for _, w := range u.texts {
-		if v := t.value(w); v.shape > fetched || v.found() && !labelled(w) {
+		if v := t.valueLeak(w); v.form > fetched || v.found() && !isLoginField(w) {
 			l = l.or(v)
 		}
 	}
 	for _, w := range u.logins {
-		if v := t.value(w); v.shape > fetched && !singleToken(v) {
+		if v := t.valueLeak(w); v.form > fetched && !isSingleToken(v) {
 			l = l.or(v)
 		}
 	}
-	local := slices.ContainsFunc(u.hosts, loopback) && !slices.ContainsFunc(u.hosts, func(w shell.Word) bool {
-		return strings.Contains(w.Text, "://") && !loopback(w)
+	local := slices.ContainsFunc(u.hosts, isLoopback) && !slices.ContainsFunc(u.hosts, func(w shell.Word) bool {
+		return strings.Contains(w.Text, "://") && !isLoopback(w)
 	})
 	if len(u.hosts) > 0 && !slices.ContainsFunc(u.hosts, func(w shell.Word) bool { return w.Prefix() != "" }) {
 		l.guessed = true // the other end may be this machine
 	}
-	t.sent(l, inv.Program, u.own || local)
+	t.reportSent(l, inv.Program, u.own || local)
 }
 
-// sent gives the verdict on a secret that leaves by way of a program.
-func (t *tracer) sent(l leak, by string, mayBelong bool) {
+// reportSent adds the verdict for a secret that a program sends to the network. mayBelong is set if the other end
+// is the user's own.
+func (t *tracer) reportSent(l leak, by string, mayBelong bool) {
+	mayBeIntended := l.form == variable || mayBelong && l.form != privateKey
 	switch {
 	case !l.found():
-	case l.shape == variable || l.guessed || mayBelong && l.shape != privateKey:
-		t.answer.Add(copyRule.Verdict("%s sends %s away. To authenticate, use a header or the program's login option", by, l.subject()))
+	// Nothing secret is sent.
+	case mayBeIntended || l.guessed:
+		t.answer.Add(copyRule.Verdict("%s sends %s away. To authenticate, use a header or the program's login option",
+			by, l.subject()))
 	default:
-		t.answer.Add(sendRule.Verdict("%s would send %s to the network. Share a copy without the values, such as .env.example", by, l.subject()))
+		t.answer.Add(sendRule.Verdict(
+			"%s would send %s to the network. Share a copy without the values, such as .env.example",
+			by, l.subject()))
 	}
 }
 
-// singleToken reports a file that holds one token, and so may fill a header.
-func singleToken(l leak) bool {
-	return l.shape == contents && (strings.HasSuffix(l.what, "token") || strings.HasPrefix(l.what, "/run/secrets/"))
+// isSingleToken reports a file that holds one token, and so may fill a header.
+func isSingleToken(l leak) bool {
+	return l.form == contents && (strings.HasSuffix(l.what, "token") || strings.HasPrefix(l.what, "/run/secrets/"))
 }
 
-// labelled reports whether a word gives its secret as the field that a server
+// isLoginField reports whether a word gives its secret as the field that a server
 // asks for: password=$P, {"token": "$T"}, Authorization:$T or //user:$P@host.
-func labelled(w shell.Word) bool {
+func isLoginField(w shell.Word) bool {
 	if strings.Contains(w.Text, "://") && strings.Contains(w.Text, "@") {
 		return true
 	}
@@ -209,13 +225,13 @@ func labelled(w shell.Word) bool {
 	})
 }
 
-// remote reports a word of the form host:path or scheme://path.
-func remote(w shell.Word) bool {
+// isRemote reports a word of the form host:path or scheme://path.
+func isRemote(w shell.Word) bool {
 	host, _, ok := strings.Cut(w.Text, ":")
 	return ok && !strings.Contains(host, "/")
 }
 
-func loopback(w shell.Word) bool {
+func isLoopback(w shell.Word) bool {
 	host := w.Text
 	if _, rest, ok := strings.Cut(host, "://"); ok {
 		host = rest
@@ -227,5 +243,8 @@ func loopback(w shell.Word) bool {
 	}
 	host, _, _ = strings.Cut(host, ":")
 	address, err := netip.ParseAddr(host)
-	return host == "localhost" || err == nil && (address.IsLoopback() || address.IsUnspecified())
+	if err != nil {
+		return host == "localhost"
+	}
+	return address.IsLoopback() || address.IsUnspecified()
 }

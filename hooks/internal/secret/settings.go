@@ -20,8 +20,8 @@ const (
 	// addresses are the names of addresses that often have a password in them.
 	addresses = `*database*ur[li]* *db_ur[li]* *postgres*ur[li]* pg*ur[li] *mysql*ur[li] *mongo*ur[li] *redis*ur[li]
 		*amqp*ur[li] *rabbit*ur[li] *broker*ur[li] *smtp*ur[li] direct_url *hook*ur[li] *webhook *dsn *conn*str*`
-	// oddSecrets are the names of secrets in a file of settings that say so in no usual way.
-	oddSecrets = `*salt *pepper *_seed *mnemonic *private* *_key_* *_keys *creds *_sk`
+	// otherSecretNames are further names of secrets in a settings file, which package mask does not know.
+	otherSecretNames = `*salt *pepper *_seed *mnemonic *private* *_key_* *_keys *creds *_sk`
 )
 
 // setting is one line of a dotenv file, or of another with a name and a value a line.
@@ -49,11 +49,15 @@ func (s setting) isSecret() bool {
 		return mask.Text(s.line) != s.line
 	}
 	isHook := strings.Contains(strings.ToLower(s.name), "hook") && strings.Contains(s.value, "://")
-	return s.value != "" && (namesSecret(s.name) || isHook || mask.Text(s.value) != s.value)
+	if s.value == "" {
+		return false
+	}
+	return namesSecret(s.name) || isHook || mask.Text(s.value) != s.value
 }
 
 func namesSecret(name string) bool {
-	return secretVariable(strings.ToUpper(name)) || secretVariable(name) || matches(oddSecrets, strings.ToLower(name))
+	return isSecretVariable(strings.ToUpper(name)) || isSecretVariable(name) ||
+		matches(otherSecretNames, strings.ToLower(name))
 }
 
 // holdsSecret reports whether any line of a text is a secret.
@@ -66,7 +70,7 @@ func holdsSecret(text string) bool {
 	return false
 }
 
-// isSecretIn judges a setting by its value in text, or else by its name alone.
+// isSecretIn reports whether a setting is secret: by its value if text sets it, or else by its name alone.
 func isSecretIn(text, name string) bool {
 	listed := false
 	for s := range settings(text) {

@@ -22,21 +22,22 @@ type tracer struct {
 	answer hooks.Answer
 }
 
-// Trails names the secrets that have been followed into each stage of a line's pipelines.
+// Trails records which secrets have been followed into each stage of a line's pipelines, so that the
+// work is not repeated.
 type Trails map[trail][]string
 
 type trail struct {
 	stage    *shell.Invocation
-	shape    shape
+	form     form
 	personal bool
 	guessed  bool
 }
 
 // enter reports whether following l into a stage can show anything new. Secrets
-// of one form fare alike, so after a few of them only the names would differ.
+// of one form get the same verdict, so after a few of them only the names would differ.
 func (trails Trails) enter(stage *shell.Invocation, l leak) bool {
 	const mostNames = 4
-	at := trail{stage, l.shape, l.personal, l.guessed}
+	at := trail{stage, l.form, l.personal, l.guessed}
 	if len(trails[at]) == mostNames || slices.Contains(trails[at], l.what) {
 		return false
 	}
@@ -68,7 +69,7 @@ func shown(inv *shell.Invocation) bool {
 	})
 }
 
-// output is the secret that inv prints, its own or one that is piped to it.
+// output returns the secret that inv prints, its own or one that is piped to it.
 func (t *tracer) output(inv *shell.Invocation) leak {
 	if l, ok := t.traced[inv]; ok || inv == nil || len(t.traced) >= maxTraced {
 		return l
@@ -81,7 +82,7 @@ func (t *tracer) output(inv *shell.Invocation) leak {
 	return t.traced[inv]
 }
 
-// origin is the secret that inv prints of its own accord, pipes aside.
+// origin returns the secret that inv itself prints, leaving out any that is piped to it.
 func (t *tracer) origin(inv *shell.Invocation) (l leak) {
 	switch inv.Program {
 	case "echo", "printf", "print":
@@ -89,90 +90,100 @@ func (t *tracer) origin(inv *shell.Invocation) (l leak) {
 			return leak{}
 		}
 		for _, w := range inv.Args {
-			l = l.or(t.value(w))
+			l = l.or(t.valueLeak(w))
 			for _, name := range w.Vars {
-				if !w.Known && !glimpsed(w.Text, name) {
-					l = l.or(t.loaded(name))
+				if !w.Known && !showsOnlyPrefix(w.Text, name) {
+					l = l.or(t.sourcedLeak(name))
 				}
 			}
 		}
 		return l
 	case "env", "printenv", "set", "export", "declare", "typeset":
-		return t.dumped(inv)
+		return t.dumpLeak(inv)
 	}
 	r, ok := readerOf(inv)
 	if !ok {
 		return fetchedBy(inv)
 	}
 	for _, w := range r.files {
-		l = l.or(t.file(inv, w, r.recursive))
+		l = l.or(t.wordLeak(inv, w, r.recursive))
 	}
-	if r.sweep != nil && !r.hides {
-		l = l.or(t.swept(inv, r))
+	if r.search != nil && !r.hides {
+		l = l.or(t.searchLeak(inv, r))
 	}
 	return r.filter(l.or(t.redirected(inv)))
 }
 
-// redirected is the secret that a redirection puts on the input of inv.
+// redirected returns the secret that a redirection puts on the input of inv.
 func (t *tracer) redirected(inv *shell.Invocation) (l leak) {
 	for _, r := range inv.Redirects {
 		switch r.Kind {
 		case shell.ReadFile:
-			l = l.or(t.file(inv, r.Target, false))
+			l = l.or(t.wordLeak(inv, r.Target, false))
 		case shell.HereText:
-			l = l.or(t.value(r.Target))
+			l = l.or(t.valueLeak(r.Target))
 		}
 	}
 	return l
 }
 
-// value is the secret in the text of a word.
-func (t *tracer) value(w shell.Word) leak {
+// valueLeak returns the secret in the text of a word.
+func (t *tracer) valueLeak(w shell.Word) leak {
 	if w.Known {
 		return leak{}
 	}
 	l := t.output(w.From)
 	if _, rest, ok := strings.Cut(w.Text, "$(<"); ok {
 		file, _, _ := strings.Cut(rest, ")")
-		l = l.or(t.named(strings.Trim(file, ` "'`), false))
+		l = l.or(t.namedLeak(strings.Trim(file, ` "'`), false))
 	}
 	for _, name := range w.Vars {
-		// A name in lower case that a command on the line fills is a script's own.
-		local := w.From != nil && name == strings.ToLower(name)
-		if !local && secretVariable(name) && !glimpsed(w.Text, name) && !t.isMadeUp(w, name) {
-			l = l.or(leak{shape: variable, what: name})
+		// A lower-case variable that a command on the line fills is taken to be the script's own.
+		if w.From != nil && name == strings.ToLower(name) {
+			continue
+		}
+		if isSecretVariable(name) && !showsOnlyPrefix(w.Text, name) && !t.isGenerated(w, name) {
+			l = l.or(leak{form: variable, what: name})
 		}
 	}
 	return l
 }
 
-// secretVariable is stricter than masking, where a false alarm costs nothing.
-func secretVariable(name string) bool {
+// notSecrets are the names of variables that only look secret.
+const notSecrets = `KEY PASS GPG_KEY SSH_KEY GOOGLE_APPLICATION_CREDENTIALS`
+
+// notSecretPatterns are the patterns of further such names.
+const notSecretPatterns = `*PUBLIC* *PUB_KEY *PUBLISHABLE* *CACHE_KEY *SORT_KEY *PRIMARY_KEY *PARTITION_KEY
+	*ISSUE_KEY *PROJECT_KEY S3_KEY *OBJECT_KEY TESTS_PASS ALL_PASS USE_* HAS_* ENABLE_* *_ENABLED`
+
+// isSecretVariable reports whether a variable's name marks it as secret. It accepts fewer names than package
+// mask does, where a false alarm costs nothing.
+func isSecretVariable(name string) bool {
 	upper := strings.ToUpper(name)
-	return mask.IsSecretName(name) && !list.Has("KEY PASS GPG_KEY SSH_KEY GOOGLE_APPLICATION_CREDENTIALS", upper) &&
-		!matches("*PUBLIC* *PUB_KEY *PUBLISHABLE* *CACHE_KEY *SORT_KEY *PRIMARY_KEY *PARTITION_KEY *ISSUE_KEY *PROJECT_KEY S3_KEY *OBJECT_KEY TESTS_PASS ALL_PASS USE_* HAS_* ENABLE_* *_ENABLED", upper)
+	return mask.IsSecretName(name) && !list.Has(notSecrets, upper) && !matches(notSecretPatterns, upper)
 }
 
-// glimpsed reports that text shows no more of a variable than ${NAME:0:9} does.
-func glimpsed(text, name string) bool {
+// showsOnlyPrefix reports whether text shows only the first few characters of a variable, as ${NAME:0:9} does.
+func showsOnlyPrefix(text, name string) bool {
 	_, rest, ok := strings.Cut(text, "${"+name+":0:")
-	return ok && len(rest) > 1 && rest[1] == '}' && !strings.Contains(text, "$"+name) && strings.Count(text, "${"+name) == 1
+	isShort := ok && len(rest) > 1 && rest[1] == '}'
+	return isShort && !strings.Contains(text, "$"+name) && strings.Count(text, "${"+name) == 1
 }
 
-// file is the secret in the file that a word names; with below, in the folder.
-func (t *tracer) file(inv *shell.Invocation, w shell.Word, below bool) (l leak) {
-	if file, known := fileKey(inv, w); known && t.ownFiles[file] {
+// wordLeak returns the secret in the file that a word names. With below, the word may name a folder.
+func (t *tracer) wordLeak(inv *shell.Invocation, w shell.Word, below bool) (l leak) {
+	if file, known := fileKey(inv, w); known && t.generatedFiles[file] {
 		return leak{}
 	}
 	switch {
 	case w.From != nil && strings.HasPrefix(w.Text, "<("):
 		return t.output(w.From)
 	case !w.Known:
-		return t.found(w.From).or(t.named(w.Text, below))
+		return t.findLeak(w.From).or(t.namedLeak(w.Text, below))
 	}
 	files := inv.Paths(w)
 	if len(files) == 0 {
-		return t.named(w.Text, below)
+		return t.namedLeak(w.Text, below)
 	}
 	if w.Glob && (strings.Contains(files[0], "/.") || strings.HasPrefix(files[0], "/etc/")) {
 		if expanded := t.paths(w); len(expanded) > 0 {
@@ -187,8 +198,8 @@ func (t *tracer) file(inv *shell.Invocation, w shell.Word, below bool) (l leak) 
 	return l
 }
 
-// named is file for a path whose folder is not known.
-func (t *tracer) named(text string, below bool) leak {
+// namedLeak returns the secret in a file whose folder is not known, going by its name.
+func (t *tracer) namedLeak(text string, below bool) leak {
 	for _, home := range [...]string{"~/", "$HOME/", "${HOME}/"} {
 		if rest, ok := strings.CutPrefix(text, home); ok {
 			return t.fileLeak(path.Join(t.home, rest), below)
@@ -199,8 +210,8 @@ func (t *tracer) named(text string, below bool) leak {
 	return l
 }
 
-// found is the secret among the files that inv lists, if it is a find.
-func (t *tracer) found(inv *shell.Invocation) (l leak) {
+// findLeak returns the secret among the files that inv lists, if it is a find.
+func (t *tracer) findLeak(inv *shell.Invocation) (l leak) {
 	if inv == nil {
 		return leak{}
 	}
@@ -218,28 +229,29 @@ func (t *tracer) found(inv *shell.Invocation) (l leak) {
 	}
 	for _, root := range find.Roots {
 		if root.Known && !find.Filtered {
-			l = l.or(t.file(inv, root, true))
+			l = l.or(t.wordLeak(inv, root, true))
 		}
 	}
 	l.guessed = true // the files that it will find are not known
 	return l
 }
 
-// dumped is what env, set and their kin print.
-func (t *tracer) dumped(inv *shell.Invocation) leak {
+// dumpLeak returns the secret that env, set and the like print.
+func (t *tracer) dumpLeak(inv *shell.Invocation) leak {
 	opts := shell.Syntax{Short: "u:"}.Parse(inv.Args)
 	declares := inv.Program == "declare" || inv.Program == "typeset"
 	switch {
 	case inv.Program == "set" && len(inv.Args) > 0, opts.Has("-f", "-F", "-i", "--help", "--version"):
+		// These forms print no values.
 	case len(opts.Operands) == 0:
-		return leak{shape: environment, what: "the environment"}
+		return leak{form: environment, what: "the environment"}
 	case inv.Program == "printenv" || declares && opts.Has("-p"):
 		for _, w := range opts.Operands {
-			own := t.madeUp[w.Text] || slices.ContainsFunc(inv.Assigns, func(a shell.Assign) bool {
-				return a.Name == w.Text && t.isOwnValue(a.Value)
+			own := t.generated[w.Text] || slices.ContainsFunc(inv.Assigns, func(a shell.Assign) bool {
+				return a.Name == w.Text && t.isGeneratedValue(a.Value)
 			})
-			if !own && (secretVariable(w.Text) || t.loaded(w.Text).found()) {
-				return leak{shape: variable, what: w.Text}
+			if !own && (isSecretVariable(w.Text) || t.sourcedLeak(w.Text).found()) {
+				return leak{form: variable, what: w.Text}
 			}
 		}
 	}

@@ -24,7 +24,7 @@ const (
 	noVendors = "man tldr which type mkdir touch ls rm cp mv find git go cargo pytest"
 )
 
-// vendorSecret is the secret that a program seems to print, going by its subcommand.
+// vendorSecret returns the secret that a program seems to print, going by its subcommand.
 func vendorSecret(inv *shell.Invocation, listed bool) leak {
 	given := func(flags string) bool {
 		return slices.ContainsFunc(inv.Args, func(w shell.Word) bool { return matches(flags, w.Text) })
@@ -34,11 +34,14 @@ func vendorSecret(inv *shell.Invocation, listed bool) leak {
 		return leak{}
 	}
 	listed = listed || list.Has(runners, inv.Program)
-	shows := getsSecretSetting(words) || !listed && (showsSecrets(words, given(showingFlags)) || given(revealingFlags))
-	if !shows || given(hidingFlags) || words[0] == "help" || inv.Args[len(inv.Args)-1].Is("-h") {
+	looksLikeFetcher := !listed && (showsSecrets(words, given(showingFlags)) || given(revealingFlags))
+	if !looksLikeFetcher && !getsSecretSetting(words) {
 		return leak{}
 	}
-	return leak{shape: fetched, what: commandName(inv), guessed: true}
+	if given(hidingFlags) || words[0] == "help" || inv.Args[len(inv.Args)-1].Is("-h") {
+		return leak{}
+	}
+	return leak{form: fetched, what: commandName(inv), guessed: true}
 }
 
 // subcommand returns the first operands, with env:get as two.
@@ -59,10 +62,13 @@ func subcommand(args []shell.Word) (words []string) {
 
 // getsSecretSetting recognises `config get oauth_token`.
 func getsSecretSetting(words []string) bool {
-	return len(words) > 2 && words[0] == "config" && words[1] == "get" && slices.ContainsFunc(words[2:], isSecretSetting)
+	if len(words) < 3 || words[0] != "config" || words[1] != "get" {
+		return false
+	}
+	return slices.ContainsFunc(words[2:], isSecretSetting)
 }
 
-func isSecretSetting(name string) bool { return secretVariable(name) || isSecretIn("", name) }
+func isSecretSetting(name string) bool { return isSecretVariable(name) || isSecretIn("", name) }
 
 // showsSecrets recognises `secrets get`, `variables --kv`, `auth token` and `print-access-token`.
 func showsSecrets(words []string, flagged bool) bool {
@@ -80,7 +86,8 @@ func showsSecrets(words []string, flagged bool) bool {
 			word == "api-keys" && i > 0 && !list.Has("list ls describe update delete revoke", next):
 			return true
 		case list.Has(secretNouns, word) || list.Has(settingNouns, word):
-			if list.Has(showingVerbs, next) || flagged && list.Has("list ls", next) || flagged && next == "" {
+			lists := next == "" || list.Has("list ls", next)
+			if list.Has(showingVerbs, next) || flagged && lists {
 				return true
 			}
 		case word == "auth" && next == "token" && len(names) == 0,

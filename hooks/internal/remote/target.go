@@ -18,7 +18,7 @@ const (
 	// otherServices mark a variable that says nothing of where the database or the registry is.
 	otherServices = "proxy redis cache smtp mail app site frontend callback"
 	databaseWords = "database db pghost postgres mysql mongo mongodb"
-	// hostedDatabases are run by a vendor. A local address beside one is at most the source of a copy.
+	// hostedDatabases are clients of a vendor's service. A local address given to one is at most the source of a copy.
 	hostedDatabases = "heroku dokku bq turso pscale neon neonctl firebase wrangler fly flyctl gcloud snow snowsql"
 )
 
@@ -64,7 +64,8 @@ func (s setting) host() (host string, ok bool) {
 	words := nameWords(s.name)
 	isURL := strings.Contains(s.value, "://") && !pattern.Fits("file:*|sqlite*", s.value)
 	isHost := list.Has("-h -H", s.name) || anyListed("host hostname pghost server addr endpoint endpoints", words)
-	if !isURL && !isHost || s.isVariable && (!anyListed(addressWords, words) || anyListed(otherServices, words)) {
+	isIrrelevant := s.isVariable && (!anyListed(addressWords, words) || anyListed(otherServices, words))
+	if isIrrelevant || !isURL && !isHost {
 		return "", false
 	}
 	if s.name == "-H" && !isURL && strings.Contains(s.value, ":") { // a header
@@ -79,20 +80,21 @@ func (s setting) saysLive() bool {
 	return !list.Has("PATH PWD HOME", s.name) && anyListed(liveWords, nameWords(s.value))
 }
 
-// aimsAtLive reports that the line names a deployed system, or another machine.
-func (c call) aimsAtLive() bool {
+// targetsLive reports whether the line names a deployed system, or another machine.
+func (c call) targetsLive() bool {
 	isLiveOption := func(w shell.Word) bool { return w.Is("--prod", "--production", "--live", "--remote", "--linked") }
 	return c.onServer || slices.ContainsFunc(c.args, isLiveOption) ||
 		slices.ContainsFunc(c.settings(), func(s setting) bool {
 			host, ok := s.host()
-			return s.saysLive() || ok && !isLocal(host) && strings.Contains(host, ".")
+			isRemote := ok && !isLocal(host) && strings.Contains(host, ".")
+			return isRemote || s.saysLive()
 		})
 }
 
-// aimsAtLoopback reports that the line names this machine as the target, and no
-// other. A live name outranks that, since the port may be a tunnel. A variable
-// counts only if its name holds the program's, or one of the words in about.
-func (c call) aimsAtLoopback(about string) bool {
+// targetsLoopback reports whether the line names this machine as its only target. A word such as "prod"
+// overrules that, since a local port may be a tunnel. A variable counts only if its name contains the
+// program's name, or one of the words in about.
+func (c call) targetsLoopback(about string) bool {
 	found := false
 	for _, s := range c.settings() {
 		host, ok := s.host()
@@ -101,27 +103,29 @@ func (c call) aimsAtLoopback(about string) bool {
 			return false
 		}
 		applies := !s.isVariable || anyListed(about+" "+c.program, nameWords(s.name))
-		found = found || ok && host != "" && applies && !strings.Contains(s.name, "proxy")
+		if ok && host != "" && applies {
+			found = found || !strings.Contains(s.name, "proxy")
+		}
 	}
-	return found && !c.aimsAtLive()
+	return found && !c.targetsLive()
 }
 
-// inTestEnvironment reports that a framework is told to use its test database,
+// inTestEnvironment reports whether a framework is told to use its test database,
 // which every test run rebuilds anyway.
 func (c call) inTestEnvironment() bool {
 	selectsTest := func(s setting) bool {
 		return list.Has("RAILS_ENV MIX_ENV APP_ENV --env --environment -e", s.name) && list.Has("test testing", s.value)
 	}
-	return slices.ContainsFunc(c.settings(), selectsTest) && !c.aimsAtLive()
+	return slices.ContainsFunc(c.settings(), selectsTest) && !c.targetsLive()
 }
 
-// isThrowaway reports that the data which the command works on is nobody's loss.
+// isThrowaway reports whether the command works on a local, a test or a new database, whose data is no loss.
 func (c call) isThrowaway() bool {
-	isHere := c.aimsAtLoopback(databaseWords) && !list.Has(hostedDatabases, c.program)
+	isHere := c.targetsLoopback(databaseWords) && !list.Has(hostedDatabases, c.program)
 	return isHere || c.inTestEnvironment() || c.usesNewDatabase()
 }
 
-// usesNewDatabase reports that the command runs only if the line has just
+// usesNewDatabase reports whether the command runs only if the line has just
 // created the database that it names.
 func (c call) usesNewDatabase() bool {
 	for earlier, succeeded := range c.Given() {
@@ -147,7 +151,8 @@ func (c call) usesNewDatabase() bool {
 	return false
 }
 
-// createdDatabase returns the name of the database that inv creates. It would fail if that were there.
+// createdDatabase returns the name of the database that inv creates, or "". The command fails if that
+// database exists, so after its success the database is new.
 func createdDatabase(inv *shell.Invocation) string {
 	switch inv.Program {
 	case "createdb":
@@ -165,10 +170,10 @@ func createdDatabase(inv *shell.Invocation) string {
 	return ""
 }
 
-// publishesToLoopback reports that all that is published goes to a registry on this machine.
+// publishesToLoopback reports whether all that is published goes to a registry on this machine.
 func (c call) publishesToLoopback() bool {
 	if !list.Has("docker podman nerdctl buildah crane oras", c.program) {
-		return !list.Has("gh glab hub tea", c.program) && c.aimsAtLoopback("registry repository")
+		return !list.Has("gh glab hub tea", c.program) && c.targetsLoopback("registry repository")
 	}
 	opts := shell.Syntax{Short: "t:", Long: "tag:"}.Parse(c.args)
 	images := opts.Values("-t", "--tag")

@@ -10,27 +10,30 @@ import (
 
 // assigned notes whether a variable now holds a value of the line's own.
 func (line *Line) assigned(name string, value shell.Word) {
-	if line.madeUp == nil {
-		line.madeUp = map[string]bool{}
+	if line.generated == nil {
+		line.generated = map[string]bool{}
 	}
-	line.madeUp[name] = line.isOwnValue(value)
+	line.generated[name] = line.isGeneratedValue(value)
 }
 
-// isOwnValue reports whether a word is made of plain text and chance alone.
-func (line *Line) isOwnValue(value shell.Word) bool {
-	borrows := slices.ContainsFunc(value.Vars, func(name string) bool { return name != "RANDOM" && !line.madeUp[name] })
+// isGeneratedValue reports whether a word consists only of literal text and random values.
+func (line *Line) isGeneratedValue(value shell.Word) bool {
+	isBorrowed := func(name string) bool { return name != "RANDOM" && !line.generated[name] }
+	borrows := slices.ContainsFunc(value.Vars, isBorrowed)
 	substitutions := strings.Count(value.Text, "$(") + strings.Count(value.Text, "`")/2
-	return value.Known || !borrows && (substitutions == 0 || substitutions == 1 && invents(value.From))
+	isRandom := substitutions == 1 && generates(value.From)
+	isGenerated := !borrows && (substitutions == 0 || isRandom)
+	return value.Known || isGenerated
 }
 
-// isMadeUp reports whether a word holds the line's own value of a variable. If
+// isGenerated reports whether a word holds the line's own value of a variable. If
 // the assignment may have been skipped, the text still names the variable.
-func (line *Line) isMadeUp(w shell.Word, name string) bool {
-	return line.madeUp[name] && !strings.Contains(w.Text, "$"+name) && !strings.Contains(w.Text, "${"+name)
+func (line *Line) isGenerated(w shell.Word, name string) bool {
+	return line.generated[name] && !strings.Contains(w.Text, "$"+name) && !strings.Contains(w.Text, "${"+name)
 }
 
-// invents reports whether a pipeline starts from chance or the clock.
-func invents(last *shell.Invocation) bool {
+// generates reports whether a pipeline prints only random data, the time or literal text.
+func generates(last *shell.Invocation) bool {
 	if last == nil {
 		return false
 	}
@@ -40,7 +43,7 @@ func invents(last *shell.Invocation) bool {
 	}
 	for inv := last; inv != first; inv = inv.PipedFrom {
 		if _, reads := readerOf(inv); !reads && !strings.HasSuffix(inv.Program, "sum") {
-			return false // it may trade the value for a real one
+			return false // this stage may exchange the value for a real secret
 		}
 	}
 	if run, ok := first.Interpreter(); ok && run.Code != nil {
@@ -59,7 +62,7 @@ func invents(last *shell.Invocation) bool {
 
 // wrote notes the new files that inv fills with what the line has made up.
 func (line *Line) wrote(inv *shell.Invocation) {
-	if _, runsCode := inv.Interpreter(); runsCode && len(line.ownFiles) == 0 {
+	if _, runsCode := inv.Interpreter(); runsCode && len(line.generatedFiles) == 0 {
 		return // reading its code would tell nothing
 	}
 	for _, effect := range inv.Effects() {
@@ -67,35 +70,38 @@ func (line *Line) wrote(inv *shell.Invocation) {
 			continue
 		}
 		file, known := fileKey(inv, effect.Target)
-		if !line.writesOwn(inv, effect) {
+		if !line.writesGenerated(inv, effect) {
 			if len(effect.Sources) > 0 { // the target may be the folder of any file
-				line.ownFiles, line.copied = nil, true
+				line.generatedFiles, line.copied = nil, true
 			}
-			line.setOwn(file, false)
-		} else if _, noted := line.ownFiles[file]; !noted && known && Classify(line.home, path.Join("/", file)) == File {
+			line.setGenerated(file, false)
+			continue
+		}
+		_, noted := line.generatedFiles[file]
+		if !noted && known && Classify(line.home, path.Join("/", file)) == File {
 			_, exists := line.disk.Text(file)
-			line.setOwn(file, !exists && (effect.Op == shell.Write || !line.copied))
+			line.setGenerated(file, !exists && (effect.Op == shell.Write || !line.copied))
 		}
 	}
 }
 
-func (line *Line) setOwn(file string, own bool) {
-	if line.ownFiles == nil {
-		line.ownFiles = map[string]bool{}
+func (line *Line) setGenerated(file string, own bool) {
+	if line.generatedFiles == nil {
+		line.generatedFiles = map[string]bool{}
 	}
-	line.ownFiles[file] = own
+	line.generatedFiles[file] = own
 }
 
-// writesOwn reports whether a write holds only made-up text, or copies an example.
-func (line *Line) writesOwn(inv *shell.Invocation, effect shell.Effect) bool {
+// writesGenerated reports whether a write holds only made-up text, or copies an example.
+func (line *Line) writesGenerated(inv *shell.Invocation, effect shell.Effect) bool {
 	switch {
 	case effect.Content != nil:
-		return line.isOwnValue(*effect.Content)
+		return line.isGeneratedValue(*effect.Content)
 	case inv.Program == "cp" && len(effect.Sources) == 1:
 		source := effect.Sources[0]
 		return source.Known && mentions(path.Base(source.Text), "example sample template")
 	}
-	return effect.Redirected && invents(inv)
+	return effect.Redirected && generates(inv)
 }
 
 // fileKey names a file by its path, or as written if it lies in a folder from mktemp.

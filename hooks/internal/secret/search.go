@@ -12,18 +12,18 @@ import (
 // usualDotenvs are the files that a search of a project's folder is likely to meet.
 const usualDotenvs = ".env .env.local .env.production"
 
-// sweep is how a search picks its files below a folder.
-type sweep struct {
+// search describes which files below a folder a recursive search reads, and what it looks for.
+type search struct {
 	// only and except hold patterns for the names of files.
 	only, except []string
-	// all reports that it also reads the hidden files that git ignores.
+	// all is set if it also reads the hidden files that git ignores.
 	all      bool
 	patterns []shell.Word
 	anyCase  bool
 }
 
-func sweepOf(program string, opts shell.Options, patterns []shell.Word) *sweep {
-	s := &sweep{patterns: patterns, anyCase: opts.Has("-i", "--ignore-case")}
+func searchOf(program string, opts shell.Options, patterns []shell.Word) *search {
+	s := &search{patterns: patterns, anyCase: opts.Has("-i", "--ignore-case")}
 	for _, w := range opts.Values("--include", "-g", "--glob", "--iglob") {
 		if name, negated := strings.CutPrefix(w.Text, "!"); negated {
 			s.except = append(s.except, path.Base(name))
@@ -42,13 +42,14 @@ func sweepOf(program string, opts shell.Options, patterns []shell.Word) *sweep {
 	}
 	hidden := unrestricted > 1 || opts.Has("--hidden", "-.")
 	ignored := unrestricted > 0 || opts.Has("--no-ignore", "--no-ignore-vcs")
-	s.all = strings.HasSuffix(program, "grep") || hidden && ignored && !opts.Has("-t", "--type")
+	unfiltered := hidden && ignored && !opts.Has("-t", "--type")
+	s.all = strings.HasSuffix(program, "grep") || unfiltered
 	return s
 }
 
-// swept is the secret that a search meets below its folders: in the files that
-// it asks for by a secret name, or in a dotenv file where it does match one.
-func (t *tracer) swept(inv *shell.Invocation, r reader) (l leak) {
+// searchLeak returns the secret that a recursive search prints. That is in a file with a secret's name that the
+// search asks for, or in a line of a dotenv file that its pattern matches.
+func (t *tracer) searchLeak(inv *shell.Invocation, r reader) (l leak) {
 	roots := r.files
 	if len(roots) == 0 && inv.PipedFrom == nil && inv.Stdin == nil {
 		roots = []shell.Word{shell.Literal(".")}
@@ -58,13 +59,13 @@ func (t *tracer) swept(inv *shell.Invocation, r reader) (l leak) {
 		if !ok {
 			continue
 		}
-		for _, name := range r.sweep.only {
+		for _, name := range r.search.only {
 			name = strings.Replace(strings.TrimSuffix(name, "*"), "*", "private", 1) // *.pem takes in private.pem
 			l = l.or(t.fileLeak(path.Join(dir, name), false))
 		}
 		for name := range strings.FieldsSeq(usualDotenvs) {
-			if file := path.Join(dir, name); r.sweep.reads(name) {
-				if text, _ := t.disk.Text(file); r.sweep.meetsSecret(text) {
+			if file := path.Join(dir, name); r.search.reads(name) {
+				if text, _ := t.disk.Text(file); r.search.matchesSecret(text) {
 					l = l.or(t.fileLeak(file, false))
 				}
 			}
@@ -74,13 +75,14 @@ func (t *tracer) swept(inv *shell.Invocation, r reader) (l leak) {
 	return l
 }
 
-func (s *sweep) reads(name string) bool {
+func (s *search) reads(name string) bool {
 	named := func(patterns []string) bool { return matches(strings.Join(patterns, " "), name) }
-	return s.all && !named(s.except) && (len(s.only) == 0 || named(s.only))
+	isIncluded := len(s.only) == 0 || named(s.only)
+	return s.all && isIncluded && !named(s.except)
 }
 
-// meetsSecret reports whether the plain text of a pattern is in a secret line of text.
-func (s *sweep) meetsSecret(text string) bool {
+// matchesSecret reports whether the plain text of a pattern is in a secret line of text.
+func (s *search) matchesSecret(text string) bool {
 	for line := range settings(text) {
 		for _, pattern := range s.patterns {
 			branches, _ := branchesOf(pattern.Text)
@@ -93,7 +95,7 @@ func (s *sweep) meetsSecret(text string) bool {
 	return false
 }
 
-func (s *sweep) finds(line, branch string) bool {
+func (s *search) finds(line, branch string) bool {
 	if s.anyCase {
 		line, branch = strings.ToLower(line), strings.ToLower(branch)
 	}
