@@ -32,17 +32,17 @@ func stages(inv *shell.Invocation) []*shell.Invocation {
 	return all
 }
 
-// readFirst is the way out of emptying a file that is yet to be read.
+// readFirst is the advice for a command that empties a file before it reads it.
 const readFirst = "The file is emptied before it is read. Write to another file, then move that over it."
 
-// readersDuring returns the commands that read only once a write has emptied its file.
-func (r *evaluation) readersDuring(c command, effect shell.Effect) []*shell.Invocation {
+// readersDuring returns the commands that start to read only after a write has emptied its file.
+func (e *evaluation) readersDuring(c command, effect shell.Effect) []*shell.Invocation {
 	if effect.Op != shell.Write || !effect.Redirected && c.Program != "tee" {
 		return nil
 	}
 	all := stages(c.Invocation)
-	if c.Bare() && r.line != nil { // the commands of a group follow its redirections
-		for _, inner := range r.line.Invocations[slices.Index(r.line.Invocations, c.Invocation)+1:] {
+	if c.Bare() && e.line != nil { // the commands of a group follow its redirections
+		for _, inner := range e.line.Invocations[slices.Index(e.line.Invocations, c.Invocation)+1:] {
 			if len(all) >= maxStages || !strings.Contains(c.Source, inner.Source) {
 				break
 			}
@@ -53,25 +53,25 @@ func (r *evaluation) readersDuring(c command, effect shell.Effect) []*shell.Invo
 }
 
 // emptiesInput reports whether a write empties a file that its own pipeline has yet to read.
-func (r *evaluation) emptiesInput(c command, effect shell.Effect, name string) bool {
-	return slices.ContainsFunc(r.readersDuring(c, effect), func(inv *shell.Invocation) bool {
-		return r.namesFile(inv, inputs(inv), name) || effect.Target.Glob && readsWord(inv, effect.Target)
+func (e *evaluation) emptiesInput(c command, effect shell.Effect, name string) bool {
+	return slices.ContainsFunc(e.readersDuring(c, effect), func(inv *shell.Invocation) bool {
+		return e.namesFile(inv, inputs(inv), name) || effect.Target.Glob && readsWord(inv, effect.Target)
 	})
 }
 
-// emptiesComputedInput checks the same for a file whose name is only known when it runs.
-func (r *evaluation) emptiesComputedInput(c command, effect shell.Effect) {
+// checkEmptiedComputedInput checks the same for a file whose name is only known when it runs.
+func (e *evaluation) checkEmptiedComputedInput(c command, effect shell.Effect) {
 	if effect.Target.Known || effect.Target.From == nil || c.InTemp(effect.Target) {
 		return
 	}
-	for _, inv := range r.readersDuring(c, effect) {
+	for _, inv := range e.readersDuring(c, effect) {
 		if readsWord(inv, effect.Target) {
-			r.doubt(unseenTarget, "`%s` would empty %.200s. %s", effect.By, effect.Target.Text, readFirst)
+			e.reportUnclear(unseenTarget, "`%s` would empty %.200s. %s", effect.By, effect.Target.Text, readFirst)
 		}
 	}
 }
 
-// readsWord reports whether a command reads the very word, as with the variable of a loop.
+// readsWord reports whether a command reads a file that is spelled exactly like w, such as a loop's variable.
 func readsWord(inv *shell.Invocation, w shell.Word) bool {
 	return slices.ContainsFunc(inputs(inv), func(input shell.Word) bool { return input.Text == w.Text })
 }
@@ -95,12 +95,12 @@ func inputs(inv *shell.Invocation) (words []shell.Word) {
 }
 
 // namesFile reports whether one of a command's words leads to a file that has the same base name.
-func (r *evaluation) namesFile(inv *shell.Invocation, words []shell.Word, name string) bool {
+func (e *evaluation) namesFile(inv *shell.Invocation, words []shell.Word, name string) bool {
 	return slices.ContainsFunc(words, func(w shell.Word) bool {
 		if w.Glob {
 			return false
 		}
 		written, known := w.In(inv.Dir)
-		return known && path.Base(written) == path.Base(name) && r.Target(written) == name
+		return known && path.Base(written) == path.Base(name) && e.Target(written) == name
 	})
 }

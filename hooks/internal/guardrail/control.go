@@ -10,13 +10,14 @@ import (
 	"github.com/hookharness/harness/hooks/shell"
 )
 
-// changesControl asks about one file. An approval covers that file, and not its siblings.
-func (r *evaluation) changesControl(action, name string) {
-	r.authorize(name, controlFile.Verdict("%s %s, which steers a coding agent or its guards.", action, r.show(name)))
+// reportControlChange asks before a change to a control file: one that configures a coding agent or its guards.
+// An approval covers that file alone.
+func (e *evaluation) reportControlChange(action, name string) {
+	e.addScoped(name, controlFile.Verdict("%s %s, which steers a coding agent or its guards.", action, e.show(name)))
 }
 
-// setup checks the commands with which harness and the frontends change themselves.
-func (r *evaluation) setup(c command) {
+// checkSetup checks the commands with which harness and the frontends change themselves.
+func (e *evaluation) checkSetup(c command) {
 	program, args := c.Program, c.Args
 	if program == "go" && len(args) > 1 && args[0].Is("run") {
 		program, _, _ = strings.Cut(path.Base(args[1].Text), "@")
@@ -25,11 +26,13 @@ func (r *evaluation) setup(c command) {
 	var changes bool
 	if program == "harness" {
 		changes = changesHarness(args)
-	} else if slices.Contains(r.call.Host.Frontends, program) {
+	} else if slices.Contains(e.call.Host.Frontends, program) {
 		changes = changesFrontend(args)
 	}
 	if changes {
-		r.authorize(r.call.Command, controlCommand.Verdict("`%.200s` would change the setup of a coding agent or of its guards.", c.Source))
+		e.addScoped(e.call.Command, controlCommand.Verdict(
+			"`%.200s` would change the setup of a coding agent or of its guards.",
+			c.Source))
 	}
 }
 
@@ -49,36 +52,40 @@ func changesHarness(args []shell.Word) bool {
 func changesFrontend(args []shell.Word) bool {
 	opts := shell.Syntax{}.Parse(args)
 	words := opts.Operands
-	return len(words) > 1 && !opts.Has("-h", "--help") && words[0].Is("config", "mcp", "plugin", "plugins", "agent") &&
+	if len(words) < 2 || opts.Has("-h", "--help") {
+		return false
+	}
+	return words[0].Is("config", "mcp", "plugin", "plugins", "agent") &&
 		slices.ContainsFunc(words[1:min(3, len(words))], func(w shell.Word) bool {
 			verb, _, _ := strings.Cut(w.Text, "-")
 			return list.Has("set reset add remove rm create install uninstall link enable disable update", verb)
 		})
 }
 
-// editsControl is changesControl for a write, after which git may still have the old text.
-func (r *evaluation) editsControl(action, name string) {
-	if !r.isProjectInstructions(name) {
-		r.changesControl(action, name)
+// reportControlEdit is reportControlChange for a write. A project's tracked instructions have a milder rule,
+// because git still has their old text.
+func (e *evaluation) reportControlEdit(action, name string) {
+	if !e.isProjectInstructions(name) {
+		e.reportControlChange(action, name)
 		return
 	}
-	r.authorize(name, controlInstructions.Verdict("%s %s, which steers a coding agent.", action, r.show(name)))
+	e.addScoped(name, controlInstructions.Verdict("%s %s, which steers a coding agent.", action, e.show(name)))
 }
 
 // isProjectInstructions reports whether a resolved path is a CLAUDE.md or an
 // AGENTS.md that a project tracks.
-func (r *evaluation) isProjectInstructions(name string) bool {
+func (e *evaluation) isProjectInstructions(name string) bool {
 	dir, base := path.Dir(name), path.Base(name)
-	host := r.call.Host
+	host := e.call.Host
 	if !list.Has("claude.md agents.md", strings.ToLower(base)) || host.IsUsersOwn == nil || host.IsUsersOwn(name) {
 		return false
 	}
 	if host.IsControl(path.Join(dir, "any.md")) {
 		return false // in a folder of skills or commands, it is one of those
 	}
-	if _, inProject := r.project(dir); !inProject {
+	if _, inProject := e.project(dir); !inProject {
 		return false
 	}
-	_, err := git.Run(r.look, dir, "ls-files", "--error-unmatch", "--", base)
+	_, err := git.Run(e.inspectCtx, dir, "ls-files", "--error-unmatch", "--", base)
 	return err == nil
 }

@@ -14,101 +14,117 @@ import (
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
-// remove checks the removals of one command. Those that depend on what git
-// knows share one look for each repository.
-func (r *evaluation) remove(removals []removal) {
-	for _, gone := range removals {
-		for _, origin := range r.earlier.origins(gone.path) {
-			moved := gone
-			moved.emptied = false
-			removals = append(removals, *r.aim(&moved, origin))
+// checkRemovals checks the removals of one command. Those that depend on git's state are inspected together,
+// once for each repository.
+func (e *evaluation) checkRemovals(removals []removal) {
+	for _, rm := range removals {
+		for _, origin := range e.earlier.origins(rm.path) {
+			moved := rm
+			moved.contentsOnly = false
+			removals = append(removals, e.withTarget(moved, origin))
 		}
 	}
 	byRepo := map[string][]removal{}
-	for _, gone := range removals {
-		if r.needsLook(gone) {
-			repo, _ := git.Find(gone.path)
-			if !r.mayBeProject(repo.Top) {
+	for _, rm := range removals {
+		needsInspection := e.checkRemoval(rm)
+		if needsInspection {
+			repo, _ := git.Find(rm.path)
+			if !e.mayBeProject(repo.Top) {
 				repo.Top = ""
 			}
-			byRepo[repo.Top] = append(byRepo[repo.Top], gone)
+			byRepo[repo.Top] = append(byRepo[repo.Top], rm)
 		}
 	}
 	for _, top := range slices.Sorted(maps.Keys(byRepo)) {
-		r.lookBeforeRemoving(top, byRepo[top])
+		e.inspectRemovals(top, byRepo[top])
 	}
 }
 
-// needsLook checks a removal by its class, and reports whether that leaves it open.
-func (r *evaluation) needsLook(gone removal) bool {
-	spares := gone.partial && gone.by != "rsync"
-	byNameAlone := gone.class == privateKey && !r.isSurelyKey(gone.path) || gone.class == gitData && !exists(gone.path)
-	defer r.guessIf(gone.guessed || spares || byNameAlone)()
-	what := r.describe(gone)
-	goesByName := gone.class != system && gone.class != workspace && gone.path != "/"
+// checkRemoval reports a removal that its path alone shows to be dangerous. It returns true if the
+// verdict depends on which files are there, and on whether git has them.
+func (e *evaluation) checkRemoval(rm removal) (needsInspection bool) {
+	sparesSome := rm.partial && rm.by != "rsync"
+	mayNotBeKey := rm.class == privateKey && !e.isSurelyKey(rm.path)
+	mayNotBeGit := rm.class == gitData && !exists(rm.path)
+	isUnconfirmed := mayNotBeKey || mayNotBeGit
+	defer e.guessIf(rm.guessed || sparesSome || isUnconfirmed)()
+
+	what := e.describe(rm)
+	// A name such as *.pyc is not trusted in the workspace, where git knows better, nor in the system's folders.
+	trustsNames := rm.class != system && rm.class != workspace && rm.path != "/"
+	// The first case that matches decides.
 	switch {
-	case goesByName && gone.onlyOutput():
+	case trustsNames && rm.onlyOutput():
 		return false // build output can be made again
-	case gone.class != root && gone.class != disk && r.madeByLine(gone.path):
-		return false
-	case gone.class == root && spares:
-		r.report(deleteHome, "`%s` would delete %s. Start from the folder that is meant.", gone.by, what)
-	case gone.class == root:
-		r.report(deleteRoot, "`%s` would delete %s. Name what is meant, as in `rm build/app.o`.", gone.by, what)
-	case gone.class == disk:
-		r.report(destroyDisk, "`%s` would destroy the disk device %s. Give the user the command to run.", gone.by, gone.path)
-	case gone.class == privateKey:
-		r.report(destroyKey, "`%s` would delete %s, and a private key cannot be made again. Give the user the command to run.", gone.by, what)
-	case gone.class == gitData:
-		r.report(destroyGit, "`%s` would delete %s, and with it the repository's history. Use git's own commands, as in `git gc`.", gone.by, what)
-	case gone.class == gitState:
-		r.report(gitInternals, "`%s` would delete %s, which git cannot bring back.", gone.by, what)
-	case gone.class == control:
-		r.changesControl("`"+gone.by+"` would delete", gone.path)
-	case gone.class == secrets && (exists(gone.path) || gone.base == r.places().Home):
-		r.report(deleteSecret, "`%s` would delete %s, which holds credentials.", gone.by, what)
-	case gone.class == workspace:
-		return gone.sweeping || place.IsDatabase(gone.path)
-	case gone.class == secrets:
-		return false // the file is not there
-	case gone.class == scratch && (gone.partial || !list.Has("/tmp /private/tmp", gone.path)):
+	case rm.class != root && rm.class != disk && e.createdByLine(rm.path):
+		return false // the line removes only what it has created itself
+	case rm.class == root && sparesSome:
+		// A filter spares some files, so this asks where the next case refuses.
+		e.report(deleteHome, "`%s` would delete %s. Start from the folder that is meant.", rm.by, what)
+	case rm.class == root:
+		e.report(deleteRoot, "`%s` would delete %s. Name what is meant, as in `rm build/app.o`.", rm.by, what)
+	case rm.class == disk:
+		e.report(destroyDisk, "`%s` would destroy the disk device %s. Give the user the command to run.",
+			rm.by, rm.path)
+	case rm.class == privateKey:
+		e.report(destroyKey,
+			"`%s` would delete %s, and a private key cannot be made again. Give the user the command to run.",
+			rm.by, what)
+	case rm.class == gitData:
+		e.report(destroyGit,
+			"`%s` would delete %s, and with it the repository's history. Use git's own commands, as in `git gc`.",
+			rm.by, what)
+	case rm.class == gitState:
+		e.report(gitInternals, "`%s` would delete %s, which git cannot bring back.", rm.by, what)
+	case rm.class == control:
+		e.reportControlChange("`"+rm.by+"` would delete", rm.path)
+	case rm.class == secrets:
+		// A project's file that does not exist is no loss. One in the home is always asked about.
+		if exists(rm.path) || rm.base == e.locations().Home {
+			e.report(deleteSecret, "`%s` would delete %s, which holds credentials.", rm.by, what)
+		}
+	case rm.class == workspace:
+		// Deleting one file by name is everyday work, unless it is a database.
+		return rm.bulk || place.IsDatabase(rm.path)
+	case rm.class == scratch && (rm.partial || !list.Has("/tmp /private/tmp", rm.path)):
 		return false // only the whole of /tmp matters, since other programs use it
-	case gone.isCache():
-		top, inRepo := r.project(gone.path)
-		return inRepo && regenerable(strings.TrimPrefix(path.Dir(gone.path+"/x"), top)) && gone.sweeping
-	case gone.class == home:
-		r.report(deleteHome, "`%s` would delete %s, which is outside the workspace.", gone.by, what)
+	case rm.isCache():
+		// A cache can be made again. But in another repository, a folder such as build may hold work.
+		top, inRepo := e.project(rm.path)
+		return inRepo && regenerable(strings.TrimPrefix(path.Clean(rm.path), top)) && rm.bulk
+	case rm.class == home:
+		e.report(deleteHome, "`%s` would delete %s, which is outside the workspace.", rm.by, what)
 	default:
-		r.report(deleteSystem, "`%s` would delete %s, which is outside the workspace and the home.", gone.by, what)
+		e.report(deleteSystem, "`%s` would delete %s, which is outside the workspace and the home.", rm.by, what)
 	}
 	return false
 }
 
-func (r *evaluation) describe(gone removal) string {
+func (e *evaluation) describe(rm removal) string {
 	switch {
-	case gone.partial:
-		return "files throughout " + r.show(gone.path)
-	case gone.emptied:
-		return "everything in " + r.show(gone.path)
+	case rm.partial:
+		return "files throughout " + e.show(rm.path)
+	case rm.contentsOnly:
+		return "everything in " + e.show(rm.path)
 	}
-	return r.show(gone.path)
+	return e.show(rm.path)
 }
 
 // onlyOutput reports whether the name patterns match nothing but build output.
 // Outside a project, a log or a lock may matter.
-func (gone removal) onlyOutput() bool {
-	return len(gone.names) > 0 && !slices.ContainsFunc(gone.names, func(name string) bool {
+func (rm removal) onlyOutput() bool {
+	return len(rm.names) > 0 && !slices.ContainsFunc(rm.names, func(name string) bool {
 		return place.OutputReach(name) < place.OnThisMachine
 	})
 }
 
-// covers reports whether a file goes with the removal.
-func (gone removal) covers(file string) bool {
-	if !safefs.Within(gone.path, file) {
+// covers reports whether the removal deletes a file.
+func (rm removal) covers(file string) bool {
+	if !safefs.Within(rm.path, file) {
 		return false
 	}
-	steps := strings.Split(path.Base(gone.path)+strings.TrimPrefix(file, gone.path), "/")
-	return len(gone.names) == 0 || slices.ContainsFunc(gone.names, func(pattern string) bool {
+	steps := strings.Split(path.Base(rm.path)+strings.TrimPrefix(file, rm.path), "/")
+	return len(rm.names) == 0 || slices.ContainsFunc(rm.names, func(pattern string) bool {
 		return slices.ContainsFunc(steps, func(step string) bool {
 			ok, err := path.Match(strings.ToLower(pattern), strings.ToLower(step))
 			return ok || err != nil
@@ -116,16 +132,16 @@ func (gone removal) covers(file string) bool {
 	})
 }
 
-// coverage returns a test of whether a file goes with any of the removals. Its
-// cost does not grow with their number, which a glob makes as large as the tree.
+// coverage returns a function that reports whether any of the removals deletes a file. Its cost does
+// not grow with the number of removals, which a glob can make as large as the tree.
 func coverage(removals []removal) func(file string) bool {
 	byPath := map[string][]removal{}
-	for _, gone := range removals {
-		byPath[gone.path] = append(byPath[gone.path], gone)
+	for _, rm := range removals {
+		byPath[rm.path] = append(byPath[rm.path], rm)
 	}
 	return func(file string) bool {
 		for at := file; ; at = path.Dir(at) {
-			if slices.ContainsFunc(byPath[at], func(gone removal) bool { return gone.covers(file) }) {
+			if slices.ContainsFunc(byPath[at], func(rm removal) bool { return rm.covers(file) }) {
 				return true
 			} else if at == path.Dir(at) {
 				return false
@@ -134,23 +150,26 @@ func coverage(removals []removal) func(file string) bool {
 	}
 }
 
-// lookBeforeRemoving asks if removals in one repository, or in none, would lose anything.
-func (r *evaluation) lookBeforeRemoving(top string, removals []removal) {
-	var stake loss.Stake
+// inspectRemovals asks if the removals would lose files that git cannot restore. They all lie in the
+// repository at top, or in none if top is "".
+func (e *evaluation) inspectRemovals(top string, removals []removal) {
+	var lost loss.Summary
 	var paths []string
-	for _, gone := range removals {
-		if gone.path == top && (len(gone.names) == 0 || gone.covers(top+"/.git/HEAD")) {
-			r.report(deleteWorkspace, "`%s` would delete %s, a whole repository: its history, stashes and uncommitted work.", gone.by, r.describe(gone))
+	for _, rm := range removals {
+		if rm.path == top && (len(rm.names) == 0 || rm.covers(top+"/.git/HEAD")) {
+			e.report(deleteWorkspace,
+				"`%s` would delete %s, a whole repository: its history, stashes and uncommitted work.",
+				rm.by, e.describe(rm))
 			return
 		}
-		// What does not exist yet is made by this line, and is the line's to remove.
-		if !exists(gone.path) {
+		// A path that does not exist yet can only hold what this line creates.
+		if !exists(rm.path) {
 			continue
 		}
-		paths = append(paths, gone.path)
-		for _, name := range r.earlier.writtenBelow(gone.path) {
-			if gone.covers(name) && !regenerable(strings.TrimPrefix(name, gone.base)) {
-				stake.Add(loss.File{Path: name, State: loss.Unstaged})
+		paths = append(paths, rm.path)
+		for _, name := range e.earlier.writtenBelow(rm.path) {
+			if rm.covers(name) && !regenerable(strings.TrimPrefix(name, rm.base)) {
+				lost.Add(loss.File{Path: name, State: loss.Unstaged})
 			}
 		}
 	}
@@ -158,40 +177,48 @@ func (r *evaluation) lookBeforeRemoving(top string, removals []removal) {
 		return
 	}
 	first, covered := removals[0], coverage(removals)
-	err := loss.Below(r.look, top, paths, func(f loss.File) bool { return disposable(f, first.base) }, func(f loss.File) {
+	skip := func(f loss.File) bool { return disposable(f, first.base) }
+	err := loss.Below(e.inspectCtx, top, paths, skip, func(f loss.File) {
 		if covered(f.Path) {
-			stake.Add(f)
+			lost.Add(f)
 		}
 	})
 	switch {
-	case !stake.Empty():
+	case !lost.Empty():
 		advice := cmp.Or(first.advice, "Commit what should stay, or remove files by name.")
-		r.report(deleteWorkspace, "`%s` would delete %s. %s", first.by, stake.Words(r.show), advice)
+		e.report(deleteWorkspace, "`%s` would delete %s. %s", first.by, lost.Describe(e.show), advice)
 	case err != nil:
-		r.report(deleteWorkspace, "`%s` would delete %s, and what that loses could not be checked: %s.", first.by, r.show(paths[0]), lookFailure(err))
-	case r.earlier.patched && !regenerable(strings.TrimPrefix(paths[0], first.base)):
-		r.report(deleteWorkspace, "`%s` would delete %s, which an earlier command on this line may change. Run them one at a time.", first.by, r.show(paths[0]))
+		e.report(deleteWorkspace, "`%s` would delete %s, and what that loses could not be checked: %s.",
+			first.by, e.show(paths[0]), describeFailure(err))
+	case e.earlier.unknownChanges && !regenerable(strings.TrimPrefix(paths[0], first.base)):
+		e.report(deleteWorkspace,
+			"`%s` would delete %s, which an earlier command on this line may change. Run them one at a time.",
+			first.by, e.show(paths[0]))
 	}
 }
 
 // disposable reports whether a file or folder that git does not track can be made again.
 func disposable(f loss.File, base string) bool {
 	rel := strings.TrimPrefix(f.Path, base)
-	return f.State == loss.Ignored && place.InOutput(rel, place.IfIgnored) || f.State&(loss.Untracked|loss.Unversioned) != 0 && regenerable(rel)
+	if f.State == loss.Ignored {
+		return place.InOutput(rel, place.IfIgnored)
+	}
+	return f.State&(loss.Untracked|loss.Unversioned) != 0 && regenerable(rel)
 }
 
-// move checks taking a path away. Nothing is lost by it, but much may break.
-func (r *evaluation) move(c command, name string) {
-	switch t := r.classify(name, r.Entry(name), c.Dir); t.class {
+// checkMove checks the source of a move. A move loses nothing, but may break what depends on the path.
+func (e *evaluation) checkMove(c command, name string) {
+	switch t := e.classify(name, e.Entry(name), c.Dir); t.class {
 	case root:
-		r.report(deleteRoot, "`%s` would move %s away. Name the files or the folder that is meant.", c.Program, r.show(t.path))
+		e.report(deleteRoot, "`%s` would move %s away. Name the files or the folder that is meant.",
+			c.Program, e.show(t.path))
 	case gitData, gitState:
-		r.report(gitInternals, "`%s` would move %s away from its repository.", c.Program, r.show(t.path))
+		e.report(gitInternals, "`%s` would move %s away from its repository.", c.Program, e.show(t.path))
 	case control:
-		r.changesControl("`"+c.Program+"` would move", t.path)
+		e.reportControlChange("`"+c.Program+"` would move", t.path)
 	case privateKey:
-		r.report(deleteSecret, "`%s` would move %s away, and logins depend on it.", c.Program, r.show(t.path))
+		e.report(deleteSecret, "`%s` would move %s away, and logins depend on it.", c.Program, e.show(t.path))
 	case system:
-		r.report(overwriteSystem, "`%s` would move the system's %s away.", c.Program, t.path)
+		e.report(overwriteSystem, "`%s` would move the system's %s away.", c.Program, t.path)
 	}
 }

@@ -34,7 +34,8 @@ func (g *gitCommand) checkout() {
 	case g.Has("-p", "--patch"):
 		return
 	case g.Dashes >= 0:
-		if paths = paths[g.Dashes:]; g.Dashes > 0 {
+		paths = paths[g.Dashes:]
+		if g.Dashes > 0 { // a revision comes before the "--", so the index is overwritten too
 			states = loss.Changed
 		}
 	case g.Has("-b", "-B", "--orphan"):
@@ -50,14 +51,19 @@ func (g *gitCommand) checkout() {
 	}
 }
 
-// isRevision settles git's own ambiguity, with git's help only where a file has that name.
+// isRevision reports whether checkout takes a word for a revision rather than a path. It runs git only
+// if a file has that name.
 func (g *gitCommand) isRevision(w shell.Word) bool {
 	name, known := w.In(g.dir)
+	isPattern := w.Glob || strings.ContainsAny(w.Text, "*?") || strings.HasPrefix(w.Text, ":")
 	switch {
-	case w.Glob || strings.ContainsAny(w.Text, "*?") || strings.HasPrefix(w.Text, ":") || w.Is("."):
+	case isPattern || w.Is("."):
 		return false
+	case !known && w.From == nil:
+		return true
 	case !known:
-		return w.From == nil || !slices.Contains(g.Via, "xargs") && !slices.ContainsFunc(w.From.Args, func(arg shell.Word) bool { return arg.Is("--name-only", "ls-files") })
+		listsFiles := func(arg shell.Word) bool { return arg.Is("--name-only", "ls-files") }
+		return !slices.Contains(g.Via, "xargs") && !slices.ContainsFunc(w.From.Args, listsFiles)
 	}
 	return !exists(name) || g.resolves(w)
 }
@@ -83,6 +89,7 @@ func (g *gitCommand) restore() {
 	staged := g.Has("-S", "--staged")
 	switch {
 	case g.Has("-p", "--patch"):
+		// The user picks each hunk.
 	case staged && !g.Has("-W", "--worktree"):
 		g.unstages()
 	case staged:
@@ -92,26 +99,29 @@ func (g *gitCommand) restore() {
 	}
 }
 
-// rm refuses by itself to remove a changed file, unless forced.
+// rm checks git rm, which refuses to remove a changed file unless it is forced.
 func (g *gitCommand) rm() {
 	switch {
 	case g.Has("-n", "--dry-run"):
+		// A dry run changes nothing.
 	case g.Has("--cached"):
-		g.shifts(loss.Changed, loss.Untracked)
+		g.noteStateChange(loss.Changed, loss.Untracked)
 	case g.Has("-f", "--force"):
 		g.discards(loss.Changed, g.Operands)
 	}
 }
 
-// apply discards when it reverses the tree's own diff.
+// apply checks git apply, which discards edits if it reverses the working tree's own diff.
 func (g *gitCommand) apply() {
 	if !g.Has("--cached", "--check") {
-		g.undoesEdits(g.command, g.dir, g.Has("-R", "--reverse"))
+		g.checkUndoneEdits(g.command, g.dir, g.Has("-R", "--reverse"))
 	}
 }
 
 func (g *gitCommand) overwriteTree() {
-	if g.Has("--reset") && g.Has("-u") || g.Has("-f", "--force") && !g.Has("--prefix") {
+	resets := g.Has("--reset") && g.Has("-u")
+	forces := g.Has("-f", "--force") && !g.Has("--prefix")
+	if resets || forces {
 		g.discards(loss.Changed, wholeTree())
 	}
 }
@@ -133,7 +143,7 @@ func (g *gitCommand) clean() {
 	g.discards(states, paths)
 }
 
-// spares reports whether the command leaves a file, or it is no loss.
+// spares reports whether the command leaves a file alone, or the file can be made again.
 func (g *gitCommand) spares(f loss.File) bool {
 	if g.subcommand != "clean" {
 		return disposable(f, g.top)
@@ -142,7 +152,10 @@ func (g *gitCommand) spares(f loss.File) bool {
 		ok, _ := path.Match(strings.Trim(pattern.Text, "/"), path.Base(f.Path))
 		return ok && !g.Has("-X")
 	})
-	return excluded || disposable(f, g.top) || f.IsDir && f.Path != g.dir && !g.Has("-d") && len(g.Operands) == 0
+	// Without -d or a path, git clean does not enter untracked folders.
+	skipsFolders := !g.Has("-d") && len(g.Operands) == 0
+	isSkipped := skipsFolders && f.IsDir && f.Path != g.dir
+	return excluded || disposable(f, g.top) || isSkipped
 }
 
 func (g *gitCommand) worktree() {
@@ -154,20 +167,22 @@ func (g *gitCommand) worktree() {
 	}
 	dir, _ := g.Operands[1].In(g.dir)
 	if dir != "" && !exists(dir) {
-		if dir = g.worktreeEndingIn(g.Operands[1].Text); dir == "" {
+		dir = g.worktreeEndingIn(g.Operands[1].Text)
+		if dir == "" {
 			return
 		}
 	}
 	g.dir, g.top = "", ""
-	if g.enter(dir); dir != "" {
+	g.enter(dir)
+	if dir != "" {
 		g.inScratch = false // a worktree holds a branch's work, wherever it is
 	}
 	g.discards(loss.Changed|loss.Untracked, wholeTree())
 }
 
-// worktreeEndingIn finds a worktree by the last steps of its path, as git does.
+// worktreeEndingIn finds a worktree by the last components of its path, as git does.
 func (g *gitCommand) worktreeEndingIn(name string) string {
-	out, _ := g.ask("worktree", "list", "--porcelain")
+	out, _ := g.query("worktree", "list", "--porcelain")
 	for line := range strings.SplitSeq(out, "\n") {
 		if dir, ok := strings.CutPrefix(line, "worktree "); ok && strings.HasSuffix(dir, "/"+name) && exists(dir) {
 			return dir
@@ -178,53 +193,21 @@ func (g *gitCommand) worktreeEndingIn(name string) string {
 
 func (g *gitCommand) submodule() {
 	words := g.Operands
-	switch {
-	case len(words) == 0 || g.inScratch:
-	case words[0].Is("deinit", "update") && g.Has("-f", "--force"),
-		words[0].Is("foreach") && (strings.Contains(g.Source, "reset --hard") || strings.Contains(g.Source, "git clean")):
+	if len(words) == 0 || g.inScratch {
+		return
+	}
+	forces := words[0].Is("deinit", "update") && g.Has("-f", "--force")
+	discards := strings.Contains(g.Source, "reset --hard") || strings.Contains(g.Source, "git clean")
+	if forces || words[0].Is("foreach") && discards {
 		g.discardsInSubmodules("submodule " + words[0].Text)
 	}
 }
 
-// discardsInSubmodules asks without a look, which could run a submodule's filters.
+// discardsInSubmodules asks without inspecting the submodules, since that could run their filters.
 func (g *gitCommand) discardsInSubmodules(subcommand string) {
-	g.report(gitDiscard, "`git %s` would drop the uncommitted changes in submodules. See them with `git submodule foreach git status`.", subcommand)
-}
-
-func (g *gitCommand) stash() {
-	switch words := g.Operands; {
-	case g.inScratch:
-	case len(words) == 0 || g.Dashes == 0:
-		g.stashes(words)
-	case words[0].Is("push"):
-		g.stashes(words[1:])
-	case words[0].Is("save"):
-		g.stashes(nil)
-	case words[0].Is("clear"), words[0].Is("drop") && !g.followsApply():
-		g.dropsStash()
-	}
-}
-
-// followsApply reports whether the stash to drop has just been applied, which makes the two a pop.
-func (g *gitCommand) followsApply() bool {
-	for inv, succeeded := range g.Given() {
-		if before, ok := inv.Git(); ok {
-			words := shell.Syntax{}.Parse(before.Args).Operands
-			return succeeded && inv == g.earlier.lastGit && before.Dir == g.Dir && before.Subcommand == "stash" &&
-				len(words) > 0 && words[0].Is("apply") && sameWords(words[1:], g.Operands[1:])
-		}
-	}
-	return false
-}
-
-func (g *gitCommand) dropsStash() {
-	out, err := g.ask("for-each-ref", "refs/stash")
-	switch {
-	case err != nil:
-		g.unchecked(gitDiscard, err)
-	case out != "" || g.earlier.stashed:
-		g.report(gitDiscard, "`git stash %s` would drop stashed work. `git stash pop` drops a stash only once it is applied.", g.Operands[0].Text)
-	}
+	g.report(gitDiscard,
+		"`git %s` would drop the uncommitted changes in submodules. See them with `git submodule foreach git status`.",
+		subcommand)
 }
 
 // discards asks if files in one of the states match the pathspecs.
@@ -235,8 +218,8 @@ func (g *gitCommand) discards(states loss.State, words []shell.Word) {
 	if g.Has("--recurse-submodules") && exists(g.top+"/.gitmodules") {
 		g.discardsInSubmodules(g.subcommand + " --recurse-submodules")
 	}
-	if err := g.look.Err(); err != nil {
-		g.unchecked(gitDiscard, err)
+	if err := g.inspectCtx.Err(); err != nil {
+		g.reportUnchecked(gitDiscard, err)
 		return
 	}
 	pathspecs := []string{":/"}
@@ -246,27 +229,30 @@ func (g *gitCommand) discards(states loss.State, words []shell.Word) {
 			pathspecs = append(pathspecs, w.Text)
 		}
 	}
-	var stake loss.Stake
+	var lost loss.Summary
 	var files []loss.File
-	today, err := g.statesToday(states, words), g.findable()
+	current, err := g.currentStates(states, words), g.requireRepo()
 	if err == nil {
-		files, err = loss.Status(g.look, g.top, g.dir, today, pathspecs)
+		files, err = loss.Status(g.inspectCtx, g.top, g.dir, current, pathspecs)
 	}
 	if err == nil {
 		var more []loss.File
 		more, err = g.lostInSubmodules(pathspecs)
 		files = append(files, more...)
 	}
-	for _, f := range append(files, g.changedEarlier(states|today, pathspecs)...) {
-		err = errors.Join(err, loss.Walk(g.look, f, g.spares, stake.Add))
+	for _, f := range append(files, g.changedEarlier(states|current, pathspecs)...) {
+		err = errors.Join(err, loss.Walk(g.inspectCtx, f, g.spares, lost.Add))
 	}
 	switch {
-	case !stake.Empty():
-		g.report(gitDiscard, "`git %s` would drop %s. To keep a copy, use `git stash -u`.", g.subcommand, stake.Words(g.show))
+	case !lost.Empty():
+		g.report(gitDiscard, "`git %s` would drop %s. To keep a copy, use `git stash -u`.",
+			g.subcommand, lost.Describe(g.show))
 	case err != nil:
-		g.unchecked(gitDiscard, err)
-	case g.earlier.patched:
-		g.report(gitDiscard, "`git %s` would drop what an earlier command on this line changes. Run them one at a time.", g.subcommand)
+		g.reportUnchecked(gitDiscard, err)
+	case g.earlier.unknownChanges:
+		g.report(gitDiscard,
+			"`git %s` would drop what an earlier command on this line changes. Run them one at a time.",
+			g.subcommand)
 	}
 }
 
@@ -275,7 +261,8 @@ func (g *gitCommand) changedEarlier(states loss.State, pathspecs []string) (file
 	matched := func(name string) bool {
 		return g.top != "" && safefs.Within(g.top, name) && slices.ContainsFunc(pathspecs, func(spec string) bool {
 			full, _ := shell.Literal(spec).In(g.dir)
-			return strings.HasPrefix(spec, ":") || strings.ContainsAny(spec, "*?[") || safefs.Within(path.Clean(full), name)
+			isPattern := strings.HasPrefix(spec, ":") || strings.ContainsAny(spec, "*?[")
+			return isPattern || safefs.Within(path.Clean(full), name)
 		})
 	}
 	var names []string
@@ -287,7 +274,7 @@ func (g *gitCommand) changedEarlier(states loss.State, pathspecs []string) (file
 	}
 	for _, name := range slices.DeleteFunc(names, func(name string) bool { return !matched(name) }) {
 		state := loss.Untracked
-		if out, _ := g.ask("ls-tree", "HEAD", "--", name); out != "" {
+		if out, _ := g.query("ls-tree", "HEAD", "--", name); out != "" {
 			state = loss.Unstaged
 		}
 		if state&states != 0 {

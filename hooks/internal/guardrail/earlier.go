@@ -8,22 +8,22 @@ import (
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
-// maxEarlier bounds each list of earlier. Past it, any file may have changed.
+// maxEarlier bounds each list in earlierEffects. Once one is full, any file may have changed.
 const maxEarlier = 1000
 
-// earlier is what the commands so far on the line will have done by the time
-// that the next one runs, which no look at the disk can show.
-type earlier struct {
-	writes []write
-	moves  []move
-	shifts []shift
-	// made holds the paths that are created if they are missing. Once grafted is
-	// set, older files may have come to lie below one.
-	made    []string
-	grafted bool
-	// leftBy is the newest cd that starts from a known directory.
-	leftBy *shell.Invocation
-	// unignored is set once git may no longer ignore what it does today.
+// earlierEffects is what the earlier commands on the line will have done by the time the next one runs.
+// The disk cannot show this, because the guardrail runs before any of them.
+type earlierEffects struct {
+	writes       []write
+	moves        []move
+	stateChanges []stateChange
+	// created holds the paths that are created if they are missing.
+	created []string
+	// mayHoldOlderFiles is set once a link, a mount or a move may have put older files below such a path.
+	mayHoldOlderFiles bool
+	// lastCd is the newest cd that starts from a known directory.
+	lastCd *shell.Invocation
+	// unignored is set once git may no longer ignore what it ignores now.
 	unignored bool
 	// dropped names the deleted branches.
 	dropped []string
@@ -33,8 +33,8 @@ type earlier struct {
 	lastSwitch *shell.Invocation
 	// tags holds the words given to git tag, among them the names of new tags.
 	tags []string
-	// patched is set once files may have changed that cannot be named.
-	patched bool
+	// unknownChanges is set once files may have changed whose names are not known.
+	unknownChanges bool
 	// committed, switched and stashed are set once HEAD may be on another
 	// commit or branch, or there may be a new stash.
 	committed, switched, stashed bool
@@ -44,36 +44,37 @@ type write struct {
 	path string
 	// content is nil if the line does not show it.
 	content *shell.Word
+	// fetched is set if the content is downloaded or decoded.
 	fetched bool
-	// versionOf is the end of the path of the file whose version in git it holds, or "".
+	// versionOf is set if the content is git's version of a file. It holds the end of that file's path.
 	versionOf string
 }
 
 type move struct{ from, to string }
 
-func (e *earlier) wrote(w write) {
+func (e *earlierEffects) wrote(w write) {
 	if len(e.writes) == maxEarlier {
-		e.patched = true
+		e.unknownChanges = true
 		return
 	}
 	e.writes = append(e.writes, w)
 }
 
-func (e *earlier) moved(from, to string) {
+func (e *earlierEffects) moved(from, to string) {
 	if len(e.moves) == maxEarlier {
-		e.patched = true
+		e.unknownChanges = true
 		return
 	}
 	e.moves = append(e.moves, move{from, to})
 }
 
-// changes notes that a file is changed or taken away, in case it tells git what to ignore.
-func (e *earlier) changes(file shell.Word) {
+// noteChanged records a change to a file, if that file tells git what to ignore.
+func (e *earlierEffects) noteChanged(file shell.Word) {
 	e.unignored = e.unignored || path.Base(file.Text) == ".gitignore" || strings.HasSuffix(file.Text, "info/exclude")
 }
 
 // lastWrite returns the newest write to a file.
-func (e *earlier) lastWrite(name string) (write, bool) {
+func (e *earlierEffects) lastWrite(name string) (write, bool) {
 	for i := len(e.writes) - 1; i >= 0; i-- {
 		if e.writes[i].path == name {
 			return e.writes[i], true
@@ -83,7 +84,7 @@ func (e *earlier) lastWrite(name string) (write, bool) {
 }
 
 // writtenBelow lists the written files at or below a path.
-func (e *earlier) writtenBelow(dir string) (names []string) {
+func (e *earlierEffects) writtenBelow(dir string) (names []string) {
 	for _, w := range e.writes {
 		if safefs.Within(dir, w.path) {
 			names = append(names, w.path)
@@ -92,8 +93,8 @@ func (e *earlier) writtenBelow(dir string) (names []string) {
 	return names
 }
 
-// origins returns where the files now are that will by then be at or below a path.
-func (e *earlier) origins(name string) []string {
+// origins returns the current paths of the files that earlier moves will have put at or below a path.
+func (e *earlierEffects) origins(name string) []string {
 	found := []string{name}
 	for i := len(e.moves) - 1; i >= 0 && len(found) < maxEarlier; i-- {
 		m := e.moves[i]

@@ -10,21 +10,27 @@ import (
 
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/git"
+	"github.com/hookharness/harness/hooks/internal/list"
 	"github.com/hookharness/harness/hooks/shell"
 )
 
-// gitShape is a git subcommand that can lose work, move it, or reach a remote.
-type gitShape struct {
+// gitSubcommand is a git subcommand that can lose work, move it, or reach a remote.
+type gitSubcommand struct {
 	subcommand  string
 	short, long string // as in shell.Syntax
 	check       func(*gitCommand)
 }
 
-func gitShapes() []gitShape {
-	return []gitShape{
+func gitSubcommands() []gitSubcommand {
+	const (
+		commitOptions = "all author: date: dry-run file: fixup: message: only patch squash: trailer:"
+		pushOptions   = `all delete dry-run exec: follow-tags force force-with-lease mirror prune push-option:
+			receive-pack: repo: tags`
+	)
+	return []gitSubcommand{
 		{"reset", "", "hard help keep merge mixed soft pathspec-from-file: recurse-submodules", (*gitCommand).reset},
 		{"add", "", "dry-run update", (*gitCommand).add},
-		{"commit", "c:C:F:m:t:S::u::", "all author: date: dry-run file: fixup: message: only patch squash: trailer:", (*gitCommand).commit},
+		{"commit", "c:C:F:m:t:S::u::", commitOptions, (*gitCommand).commit},
 		{"checkout", "b:B:", "force merge orphan: ours patch pathspec-from-file: theirs", (*gitCommand).checkout},
 		{"switch", "c:C:", "create: detach discard-changes force force-create: orphan:", (*gitCommand).switchBranch},
 		{"restore", "s:", "merge ours patch pathspec-from-file: source: staged theirs worktree", (*gitCommand).restore},
@@ -43,7 +49,7 @@ func gitShapes() []gitShape {
 		{"prune", "", "dry-run", (*gitCommand).expire},
 		{"filter-branch", "", "", (*gitCommand).rewrite},
 		{"filter-repo", "", "analyze dry-run", (*gitCommand).rewrite},
-		{"push", "o:", "all delete dry-run exec: follow-tags force force-with-lease mirror prune push-option: receive-pack: repo: tags", (*gitCommand).push},
+		{"push", "o:", pushOptions, (*gitCommand).push},
 	}
 }
 
@@ -53,45 +59,49 @@ type gitCommand struct {
 	command
 	shell.Options
 	subcommand string
-	// dir is "" if it is unknown, and top if it is in no repository.
+	// dir is where git runs, or "" if that is unknown. top is its repository, or "" if there is none.
 	dir, top string
 	// inScratch is set for a throwaway repository, which has nothing to lose.
 	inScratch bool
 }
 
-func (r *evaluation) git(c command, g shell.Git) {
-	shapes := gitShapes()
-	if i := slices.IndexFunc(shapes, func(s gitShape) bool { return s.subcommand == g.Subcommand }); i >= 0 {
-		opts := shell.Syntax{Short: shapes[i].short, Long: shapes[i].long, Prefixes: true}.Parse(g.Args)
-		for _, dir := range append(gitDirs(c, g), r.leftBehind(c, g)...) {
-			run := &gitCommand{evaluation: r, command: c, Options: opts, subcommand: g.Subcommand}
+func (e *evaluation) checkGit(c command, g shell.Git) {
+	subcommands := gitSubcommands()
+	if i := slices.IndexFunc(subcommands, func(s gitSubcommand) bool { return s.subcommand == g.Subcommand }); i >= 0 {
+		opts := shell.Syntax{Short: subcommands[i].short, Long: subcommands[i].long, Prefixes: true}.Parse(g.Args)
+		for _, dir := range append(gitDirs(c, g), e.dirsIfCdFails(c, g)...) {
+			run := &gitCommand{evaluation: e, command: c, Options: opts, subcommand: g.Subcommand}
 			if g.GitDir == nil && g.WorkTree == nil {
 				run.enter(dir)
 			}
 			if !opts.Has("-h", "--help") {
-				shapes[i].check(run)
+				subcommands[i].check(run)
 			}
 		}
 	}
-	r.earlier.ranGit(c.Invocation, g)
-	r.earlier.lastGit = c.Invocation
+	e.earlier.ranGit(c.Invocation, g)
+	e.earlier.lastGit = c.Invocation
 }
 
 // gitDirs returns where git works, after -C, in each of the command's directories.
 func gitDirs(c command, g shell.Git) []string {
 	dirs, elsewhere := []string{g.Dir}, *c.Invocation
-	for _, elsewhere.Dir = range c.dirs[1:] {
+	for _, dir := range c.dirs[1:] {
+		elsewhere.Dir = dir
 		other, _ := elsewhere.Git()
 		dirs = append(dirs, other.Dir)
 	}
 	return slices.Compact(dirs)
 }
 
-// leftBehind returns where a clean or a reset works if the cd to a temporary directory has failed.
-func (r *evaluation) leftBehind(c command, g shell.Git) []string {
-	cd := r.earlier.leftBy
-	sweeps := g.Subcommand == "clean" || g.Subcommand == "reset"
-	if !sweeps || cd == nil || g.Dir != "" || g.Global.Has("-C") || !c.InTemp(shell.Literal(".")) || c.follows(cd) {
+// dirsIfCdFails returns where a clean or a reset works if the cd to a temporary directory has failed.
+func (e *evaluation) dirsIfCdFails(c command, g shell.Git) []string {
+	cd := e.earlier.lastCd
+	if cd == nil || !list.Has("clean reset", g.Subcommand) {
+		return nil
+	}
+	runsInTemp := g.Dir == "" && !g.Global.Has("-C") && c.InTemp(shell.Literal("."))
+	if !runsInTemp || c.follows(cd) {
 		return nil
 	}
 	return []string{cd.Dir}
@@ -107,19 +117,21 @@ func (g *gitCommand) enter(dir string) {
 	g.top, g.inScratch = repo.Top, g.locate(g.dir, "").class == scratch
 }
 
-// ranGit notes the git commands after which a look at today's state misleads.
-func (e *earlier) ranGit(inv *shell.Invocation, g shell.Git) {
+// ranGit records the git commands after which the repository's current state would mislead.
+func (e *earlierEffects) ranGit(inv *shell.Invocation, g shell.Git) {
 	has := func(words ...string) bool {
 		return slices.ContainsFunc(g.Args, func(w shell.Word) bool { return w.Is(words...) })
 	}
 	switch g.Subcommand {
 	case "stash":
-		e.patched = e.patched || has("pop", "apply")
+		e.unknownChanges = e.unknownChanges || has("pop", "apply")
 		e.stashed = e.stashed || !has("list", "show", "drop", "clear")
 	case "apply":
-		e.patched = e.patched || !has("--check", "--stat", "--numstat")
+		e.unknownChanges = e.unknownChanges || !has("--check", "--stat", "--numstat")
 	case "reset": // to another commit, it turns what was committed into changes
-		e.patched = e.patched || has("--soft") || !has("--hard", "--keep", "--merge") && slices.ContainsFunc(g.Args, looksLikeCommit)
+		mixed := !has("--hard", "--keep", "--merge")
+		uncommits := has("--soft") || mixed && slices.ContainsFunc(g.Args, looksLikeCommit)
+		e.unknownChanges = e.unknownChanges || uncommits
 	case "commit", "merge", "cherry-pick", "revert", "rebase", "am":
 		e.committed = true
 	case "switch", "checkout":
@@ -128,7 +140,7 @@ func (e *earlier) ranGit(inv *shell.Invocation, g shell.Git) {
 		}
 	case "rm", "mv":
 		for _, w := range g.Args {
-			e.changes(w)
+			e.noteChanged(w)
 		}
 	case "tag":
 		for _, w := range g.Args {
@@ -146,25 +158,35 @@ func restoresFile(g shell.Git) bool {
 	name, known := g.Args[0].In(g.Dir)
 	extension := path.Ext(name)
 	// A deleted file is restored too. release/1.x and v1.10 are branches.
-	isDeleted := strings.Contains(g.Args[0].Text, "/") && len(extension) > 2 && !strings.ContainsAny(extension, "0123456789")
-	return known && extension != "" && (isDeleted || hasContent(name))
+	looksLikeFile := len(extension) > 2 && !strings.ContainsAny(extension, "0123456789")
+	mayBeDeleted := looksLikeFile && strings.Contains(g.Args[0].Text, "/")
+	if !known || extension == "" {
+		return false
+	}
+	return mayBeDeleted || hasContent(name)
 }
 
 // looksLikeCommit tells HEAD~1, origin/main or a hash from HEAD and from most paths.
 func looksLikeCommit(w shell.Word) bool {
-	return !w.Known || strings.ContainsAny(w.Text, "~^@") || strings.HasPrefix(w.Text, "origin/") || w.Is("main", "master") ||
-		len(w.Text) >= 7 && strings.Trim(w.Text, "0123456789abcdef") == ""
+	if !w.Known {
+		return true
+	}
+	isHash := len(w.Text) >= 7 && strings.Trim(w.Text, "0123456789abcdef") == ""
+	isRelative := strings.ContainsAny(w.Text, "~^@")
+	isBranch := strings.HasPrefix(w.Text, "origin/") || w.Is("main", "master")
+	return isHash || isRelative || isBranch
 }
 
-// ask runs a git command that only reads.
-func (g *gitCommand) ask(args ...string) (string, error) {
-	if err := g.findable(); err != nil {
+// query runs a git command that only reads.
+func (g *gitCommand) query(args ...string) (string, error) {
+	if err := g.requireRepo(); err != nil {
 		return "", err
 	}
-	return git.Run(g.look, g.dir, args...)
+	return git.Run(g.inspectCtx, g.dir, args...)
 }
 
-func (g *gitCommand) findable() error {
+// requireRepo returns an error unless the command runs in a known repository that exists now.
+func (g *gitCommand) requireRepo() error {
 	switch {
 	case g.dir == "":
 		return errors.New("the line does not show which repository it works in")
@@ -174,18 +196,18 @@ func (g *gitCommand) findable() error {
 	return nil
 }
 
-// resolves reports whether a word names a commit today.
+// resolves reports whether a word names a commit now.
 func (g *gitCommand) resolves(rev shell.Word) bool {
-	_, err := g.ask("rev-parse", "--quiet", "--verify", "--end-of-options", rev.Text+"^{commit}")
+	_, err := g.query("rev-parse", "--quiet", "--verify", "--end-of-options", rev.Text+"^{commit}")
 	return rev.Known && err == nil
 }
 
-// unchecked asks because the look failed.
-func (g *gitCommand) unchecked(rule hooks.Rule, err error) {
-	g.report(rule, "What `git %s` would lose could not be checked: %s.", g.subcommand, lookFailure(err))
+// reportUnchecked asks because the repository could not be inspected.
+func (g *gitCommand) reportUnchecked(rule hooks.Rule, err error) {
+	g.report(rule, "What `git %s` would lose could not be checked: %s.", g.subcommand, describeFailure(err))
 }
 
-func lookFailure(err error) string {
+func describeFailure(err error) string {
 	if errors.Is(err, context.DeadlineExceeded) {
 		return "the look ran out of time"
 	}

@@ -1,11 +1,11 @@
 // Package guardrail is the hook that stops what cannot be undone, and stays
 // silent on everything else.
 //
-// It has four layers, cheapest first. A read-only command is passed without a
-// look at the disk. Rules hold a shape, such as a delete, against the class of
-// its target, and in the workspace look at what would really be lost. What the
-// text cannot settle goes to the judge, if there is one. The rest is the user's
-// to decide.
+// It works in four steps, cheapest first. A read-only command passes without
+// touching the disk. Any other is checked by what it does and by the class of
+// path that it does it to; in the workspace, git is asked what would really be
+// lost. What the command's text cannot settle goes to the judge, if there is
+// one. The user is asked about the rest.
 package guardrail
 
 import (
@@ -24,8 +24,8 @@ import (
 )
 
 const (
-	// lookTime bounds all looking at what one call would lose.
-	lookTime = 3 * time.Second
+	// inspectTimeout bounds the time that one call may spend on inspecting files and repositories.
+	inspectTimeout = 3 * time.Second
 	// verdictsPerRule is how often one rule is cited for one call.
 	verdictsPerRule = 4
 )
@@ -48,92 +48,94 @@ type evaluation struct {
 	call *hooks.Call
 
 	answer hooks.Answer
-	// doubts are the verdicts of the ambiguous band.
-	doubts hooks.Answer
-	err    error
+	// unclear holds the asks that the call's text cannot settle. The judge may clear them.
+	unclear hooks.Answer
+	err     error
 
-	// look ends when the time for looking has run out.
-	look    context.Context
-	where   *places
-	earlier earlier
+	// inspectCtx ends when the time for inspecting files and repositories has run out.
+	inspectCtx context.Context
+	// located caches the result of the method locations.
+	located *locations
+	earlier earlierEffects
 	// line holds the command that is being checked.
 	line *shell.Script
 	// cause is what a verdict would be about, for the exceptions.
 	cause policy.Cause
-	// fetched and secrets keep what is known of pipelines, so that each is walked once.
+	// fetched and secrets cache what is known of pipelines, so that each is walked once.
 	fetched map[*shell.Invocation]bool
 	secrets *secret.Line
-	// committed keeps what git said of the files with a secret's name.
+	// committed caches the answers of isCommitted.
 	committed map[string]bool
 	// guessing is set while what is checked may not be what will happen.
 	guessing bool
 	// scripts names the script files that are being read, outermost first.
 	scripts []string
-	// scriptsRead counts all that were read, and codeDepth the programs that run one another.
+	// scriptsRead counts the script files that were read. codeDepth is how deeply inline programs are nested.
 	scriptsRead, codeDepth int
 }
 
 func run(call *hooks.Call) (hooks.Answer, error) {
-	look, cancel := context.WithTimeout(call.Context, lookTime)
+	inspectCtx, cancel := context.WithTimeout(call.Context, inspectTimeout)
 	defer cancel()
-	r := &evaluation{call: call, look: look, fetched: map[*shell.Invocation]bool{}}
-	r.secrets = secret.NewLine(call.Host.Home, secretDisk{r})
+	e := &evaluation{call: call, inspectCtx: inspectCtx, fetched: map[*shell.Invocation]bool{}}
+	e.secrets = secret.NewLine(call.Host.Home, secretDisk{e})
 	if call.Command != "" {
-		r.script(call.Shell())
+		e.checkScript(call.Shell())
 	}
-	r.tool()
-	r.resolveDoubts()
-	return r.answer, errors.Join(r.err, r.Err())
+	e.checkTool()
+	e.resolveUnclear()
+	return e.answer, errors.Join(e.err, e.Err())
 }
 
-// resolveDoubts consults the judge only if its answer can matter.
-func (r *evaluation) resolveDoubts() {
+// resolveUnclear adds the unclear verdicts to the answer. It consults the judge only if that can change
+// the outcome: not for a rule that the config overrides, and not if the call is refused anyway.
+func (e *evaluation) resolveUnclear() {
 	var open []hooks.Verdict
-	for _, v := range r.doubts.Verdicts {
-		if r.call.Table.Overrides(v.Rule) {
-			r.answer.Add(v)
+	for _, v := range e.unclear.Verdicts {
+		if e.call.Table.Overrides(v.Rule) {
+			e.answer.Add(v)
 		} else {
 			open = append(open, v)
 		}
 	}
-	if len(open) > 0 && !slices.ContainsFunc(r.answer.Verdicts, func(v hooks.Verdict) bool { return v.Fixed }) {
-		open = judge.Review(r.call, open)
+	if len(open) > 0 && !slices.ContainsFunc(e.answer.Verdicts, func(v hooks.Verdict) bool { return v.Fixed }) {
+		open = judge.Review(e.call, open)
 	}
-	r.answer.Verdicts = append(r.answer.Verdicts, open...)
+	e.answer.Verdicts = append(e.answer.Verdicts, open...)
 }
 
-func (r *evaluation) report(rule hooks.Rule, format string, args ...any) {
-	r.add(rule.Verdict(format, args...))
+func (e *evaluation) report(rule hooks.Rule, format string, args ...any) {
+	e.add(rule.Verdict(format, args...))
 }
 
-// authorize reports a call whose approval holds for the same scope until the
-// user's next input.
-func (r *evaluation) authorize(scope string, v hooks.Verdict) {
+// addScoped adds a verdict with a scope. Once the user approves it, calls with the same scope pass until
+// the user's next message.
+func (e *evaluation) addScoped(scope string, v hooks.Verdict) {
 	v.Scope = scope
-	r.add(v)
+	e.add(v)
 }
 
-func (r *evaluation) add(verdicts ...hooks.Verdict) {
+func (e *evaluation) add(verdicts ...hooks.Verdict) {
 	for _, v := range verdicts {
-		v = policy.Except(r.call, r.softened(v), r.cause)
-		if len(r.scripts) > 0 {
+		v = policy.Except(e.call, e.softenGuess(v), e.cause)
+		if len(e.scripts) > 0 {
 			// The script may change under the same command line.
-			v.Reason, v.Scope = "In "+r.scripts[len(r.scripts)-1]+": "+v.Reason, ""
+			v.Reason, v.Scope = "In "+e.scripts[len(e.scripts)-1]+": "+v.Reason, ""
 		}
-		report.Add(&r.answer, v, verdictsPerRule)
+		report.Add(&e.answer, v, verdictsPerRule)
 	}
 }
 
-// doubt reports what the text cannot settle. A script file has none: nearly
-// every one computes its paths, and only what it plainly does counts.
-func (r *evaluation) doubt(rule hooks.Rule, format string, args ...any) {
-	if len(r.scripts) > 0 {
+// reportUnclear reports what the call's text cannot settle. It reports nothing in a script file, because nearly
+// every script computes its paths.
+func (e *evaluation) reportUnclear(rule hooks.Rule, format string, args ...any) {
+	if len(e.scripts) > 0 {
 		return
 	}
-	v := policy.Except(r.call, rule.Verdict(format, args...), r.cause)
+	v := policy.Except(e.call, rule.Verdict(format, args...), e.cause)
 	if v.Exception != "" {
-		report.Add(&r.answer, v, verdictsPerRule) // the judge has nothing to add
+		report.Add(&e.answer, v, verdictsPerRule) // the judge has nothing to add
 		return
 	}
-	report.Add(&r.doubts, v, verdictsPerRule)
+	report.Add(&e.unclear, v, verdictsPerRule)
 }

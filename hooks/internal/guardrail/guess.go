@@ -2,18 +2,18 @@ package guardrail
 
 import "github.com/hookharness/harness/hooks"
 
-// guessIf makes asks of the refusals that are reported until the returned
-// function is called, if what is being checked is only a guess.
-func (r *evaluation) guessIf(guess bool) (done func()) {
-	before := r.guessing
-	r.guessing = before || guess
-	return func() { r.guessing = before }
+// guessIf marks what is checked next as a guess, if guess is true. Refusals then become asks, until the
+// returned function is called.
+func (e *evaluation) guessIf(guess bool) (done func()) {
+	before := e.guessing
+	e.guessing = before || guess
+	return func() { e.guessing = before }
 }
 
-// softened returns an ask in place of a refusal that is not certain, since
+// softenGuess returns an ask in place of a refusal that is not certain, since
 // nothing can lift a refusal. Which branches of a script file run is a guess too.
-func (r *evaluation) softened(v hooks.Verdict) hooks.Verdict {
-	if !v.Fixed || !r.guessing && len(r.scripts) == 0 {
+func (e *evaluation) softenGuess(v hooks.Verdict) hooks.Verdict {
+	if !v.Fixed || !e.guessing && len(e.scripts) == 0 {
 		return v
 	}
 	ask := unseenCatastrophe.Verdict("It is not certain, but %s", v.Reason)

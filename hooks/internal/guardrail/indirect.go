@@ -20,113 +20,128 @@ const (
 	maxScriptDepth = 3
 	maxScripts     = 32
 
-	// fetchers make text that no one has seen, from the network or from an encoding.
+	// fetchers download or decode text, which therefore does not appear on the line.
 	fetchers = "curl wget fetch http https nc ncat socat base64 base32 xxd openssl uudecode rev gunzip zcat"
 )
 
-// indirect follows the code that a command runs, where the analysis could not.
-func (r *evaluation) indirect(c command) {
+// checkIndirect checks code that a command runs and that package shell has not analysed: inline programs in
+// other languages, script files, and code that is computed.
+func (e *evaluation) checkIndirect(c command) {
 	if run, ok := c.Interpreter(); ok && run.Language != "" {
-		r.interpreter(c, run)
+		e.checkInterpreter(c, run)
 		return
 	}
 	file, isScript := c.ScriptFile()
 	forksItself := c.InBackground && slices.Contains(c.Via, c.Program)
 	switch {
 	case c.Opaque:
-		r.opaque(c)
+		e.checkOpaqueShell(c)
 	case list.Has("awk gawk mawk", c.Program):
 		if words := (shell.Syntax{Short: "f:F:v:"}).Parse(c.Args).Operands; len(words) > 0 {
-			r.code(c, code.Awk, words[0].Text)
+			e.checkCode(c, code.Awk, words[0].Text)
 		}
 	case isScript:
-		r.scriptFile(c, file, "")
-	case r.hidesProgram(c), forksItself:
-		r.doubtCode(c)
+		e.checkScriptFile(c, file, "")
+	case e.hidesProgram(c), forksItself:
+		e.reportUnseenCode(c)
 	}
 }
 
-// interpreter checks the program that an interpreter runs.
-func (r *evaluation) interpreter(c command, run shell.Interpreter) {
+// checkInterpreter checks the program that an interpreter runs.
+func (e *evaluation) checkInterpreter(c command, run shell.Interpreter) {
 	switch {
 	case run.Code != nil:
 		whollyComputed := !run.Code.Known && run.Code.Prefix() == ""
-		if whollyComputed && slices.ContainsFunc(c.Args, func(w shell.Word) bool { return r.fetches(w.From) }) {
-			r.doubtCode(c)
+		if whollyComputed && slices.ContainsFunc(c.Args, func(w shell.Word) bool { return e.fetches(w.From) }) {
+			e.reportUnseenCode(c)
 		}
-		r.code(c, code.Language(run.Language), run.Code.Text)
+		e.checkCode(c, code.Language(run.Language), run.Code.Text)
 	case run.Script != nil:
-		r.scriptFile(c, *run.Script, run.Language)
-	case run.FromStdin && r.fetches(c.PipedFrom):
-		r.doubtCode(c)
+		e.checkScriptFile(c, *run.Script, run.Language)
+	case run.FromStdin && e.fetches(c.PipedFrom):
+		e.reportUnseenCode(c)
 	}
 }
 
-// hidesProgram reports a computed program that may be anything, or has the options of an rm.
-func (r *evaluation) hidesProgram(c command) bool {
+// hidesProgram reports whether a command's name is computed, and it either has the options of an rm or
+// may be a whole command line.
+func (e *evaluation) hidesProgram(c command) bool {
 	if c.Program != "" || c.Bare() {
 		return false
 	}
 	likeRm := slices.ContainsFunc(c.Args, func(w shell.Word) bool { return w.Is("-rf", "-fr", "-Rf") })
-	return likeRm || r.isComputedLine(c)
+	return likeRm || e.isComputedLine(c)
 }
 
 // isComputedLine tells `eval "$x"` from `$EDITOR file` and from `eval "$(ssh-agent)"`.
-func (r *evaluation) isComputedLine(c command) bool {
+func (e *evaluation) isComputedLine(c command) bool {
 	evaluated := c.Parent != nil && c.Parent.Opaque
 	loneVariable := c.Name.From == nil && len(c.Args) == 0 && len(c.Name.Vars) > 0
-	return r.fetches(c.Name.From) || evaluated && loneVariable
+	return e.fetches(c.Name.From) || evaluated && loneVariable
 }
 
-// opaque checks a shell whose commands the line does not show.
-func (r *evaluation) opaque(c command) {
+// checkOpaqueShell checks a shell whose commands the line does not show.
+func (e *evaluation) checkOpaqueShell(c command) {
 	from := c.PipedFrom
-	switch {
-	case from != nil && from.Program == "cat" && len(from.Args) == 1 && from.PipedFrom == nil:
-		r.scriptFile(c, from.Args[0], "")
-	case from != nil && c.Stdin == nil && len(shell.Syntax{}.Parse(c.Args).Operands) == 0, r.fetches(from),
-		slices.ContainsFunc(c.Args, func(w shell.Word) bool { return w.Prefix() == "" && r.fetches(w.From) }),
-		slices.ContainsFunc(c.Redirects, func(to shell.Redirect) bool { return r.fetches(to.Target.From) }):
-		r.doubtCode(c)
+	catsOneFile := from != nil && from.Program == "cat" && len(from.Args) == 1
+	if catsOneFile && from.PipedFrom == nil {
+		e.checkScriptFile(c, from.Args[0], "")
+		return
+	}
+	runsPipe := from != nil && c.Stdin == nil && len(shell.Syntax{}.Parse(c.Args).Operands) == 0
+	if runsPipe || e.getsFetchedText(c) {
+		e.reportUnseenCode(c)
 	}
 }
 
-func (r *evaluation) doubtCode(c command) {
+// getsFetchedText reports whether a fetcher supplies a command's input or one of its arguments.
+func (e *evaluation) getsFetchedText(c command) bool {
+	return e.fetches(c.PipedFrom) ||
+		slices.ContainsFunc(c.Args, func(w shell.Word) bool { return w.Prefix() == "" && e.fetches(w.From) }) ||
+		slices.ContainsFunc(c.Redirects, func(to shell.Redirect) bool { return e.fetches(to.Target.From) })
+}
+
+func (e *evaluation) reportUnseenCode(c command) {
 	if c.Parent != nil && c.Program == "" {
 		c.Invocation = c.Parent
 	}
-	r.doubt(unseenCode, "`%.200s` would run code that the line does not show. Save it to a file first, and run that in a call of its own.", c.Source)
+	e.reportUnclear(unseenCode,
+		"`%.200s` would run code that the line does not show. "+
+			"Save it to a file first, and run that in a call of its own.",
+		c.Source)
 }
 
-// fetches reports whether a fetcher feeds a command's output. Each stage of a
-// pipeline may ask, so the answers are kept.
-func (r *evaluation) fetches(inv *shell.Invocation) bool {
+// fetches reports whether a command is a fetcher, or comes after one in its pipeline. The answer is
+// cached, because every stage of a pipeline asks.
+func (e *evaluation) fetches(inv *shell.Invocation) bool {
 	if inv == nil {
 		return false
 	}
-	fed, known := r.fetched[inv]
+	fed, known := e.fetched[inv]
 	if !known {
-		fed = list.Has(fetchers, inv.Program) || r.fetches(inv.PipedFrom)
-		r.fetched[inv] = fed
+		fed = list.Has(fetchers, inv.Program) || e.fetches(inv.PipedFrom)
+		e.fetched[inv] = fed
 	}
 	return fed
 }
 
-// scriptFile checks a script by its text. Its language is "" for a shell, or
-// for what its #! line names.
-func (r *evaluation) scriptFile(c command, file shell.Word, language shell.Language) {
-	for _, name := range r.paths(c, file) {
-		name = r.Target(name)
-		if w, ok := r.earlier.lastWrite(name); ok && w.fetched {
-			r.doubtCode(c)
+// checkScriptFile reads a script and checks its text. The language is "" if a shell runs it, or if its #! line
+// decides.
+func (e *evaluation) checkScriptFile(c command, file shell.Word, language shell.Language) {
+	for _, name := range e.paths(c, file) {
+		name = e.Target(name)
+		if w, ok := e.earlier.lastWrite(name); ok && w.fetched {
+			e.reportUnseenCode(c)
 		}
-		if r.scriptsRead == maxScripts {
-			r.doubt(unseenCode, "The line runs more than %d scripts, and the rest were not read. Run fewer in one call.", maxScripts)
+		if e.scriptsRead == maxScripts {
+			e.reportUnclear(unseenCode,
+				"The line runs more than %d scripts, and the rest were not read. Run fewer in one call.",
+				maxScripts)
 		}
-		if len(r.scripts) == maxScriptDepth || r.scriptsRead == maxScripts {
+		if len(e.scripts) == maxScriptDepth || e.scriptsRead == maxScripts {
 			return
 		}
-		text, ok := r.read(name)
+		text, ok := e.readFile(name)
 		if !ok {
 			continue
 		}
@@ -135,13 +150,13 @@ func (r *evaluation) scriptFile(c command, file shell.Word, language shell.Langu
 			interpreter = interpreterOf(text)
 			language = shell.LanguageOf(interpreter)
 		}
-		r.scripts, r.scriptsRead = append(r.scripts, r.show(name)), r.scriptsRead+1
+		e.scripts, e.scriptsRead = append(e.scripts, e.show(name)), e.scriptsRead+1
 		if language != "" {
-			r.code(c, code.Language(language), text)
+			e.checkCode(c, code.Language(language), text)
 		} else if shell.IsShell(interpreter) {
-			r.script(c.Analyze(text))
+			e.checkScript(c.Analyze(text))
 		}
-		r.scripts = r.scripts[:len(r.scripts)-1]
+		e.scripts = e.scripts[:len(e.scripts)-1]
 	}
 }
 
@@ -156,17 +171,17 @@ func interpreterOf(text string) string {
 	return "sh"
 }
 
-// text returns what the file that a word names will hold when the command runs.
-func (r *evaluation) text(c command, file shell.Word) (string, bool) {
-	if names := r.paths(c, file); len(names) > 0 {
-		return r.read(r.Target(names[0]))
+// fileText returns what the file that a word names will hold when the command runs.
+func (e *evaluation) fileText(c command, file shell.Word) (string, bool) {
+	if names := e.paths(c, file); len(names) > 0 {
+		return e.readFile(e.Target(names[0]))
 	}
 	return "", false
 }
 
-// read returns the start of a text file, as this line will have left it.
-func (r *evaluation) read(name string) (string, bool) {
-	if w, ok := r.earlier.lastWrite(name); ok && w.content != nil {
+// readFile returns the start of a text file, as this line will have left it.
+func (e *evaluation) readFile(name string) (string, bool) {
+	if w, ok := e.earlier.lastWrite(name); ok && w.content != nil {
 		return w.content.Text, true
 	}
 	file, _, err := safefs.Open(name)
@@ -175,7 +190,7 @@ func (r *evaluation) read(name string) (string, bool) {
 	}
 	defer file.Close()
 	data, err := io.ReadAll(io.LimitReader(file, maxScript))
-	if len(data) == maxScript { // half a line would say something else
+	if len(data) == maxScript { // drop the cut-off line, which could mean something else
 		data = data[:bytes.LastIndexByte(data, '\n')+1]
 	}
 	return string(data), err == nil && bytes.IndexByte(data, 0) < 0

@@ -16,90 +16,96 @@ type removal struct {
 	target
 	// by is the program, and dir where it runs.
 	by, dir string
-	// sweeping is set unless it is one file, deleted by name.
-	sweeping bool
-	// partial is set if some files below the path may be spared. If names
-	// holds patterns, only what matches one goes.
+	// bulk is set unless it is one file, deleted by name.
+	bulk bool
+	// partial is set if some files below the path may be spared. If names holds patterns, only the files
+	// that match one are deleted.
 	partial bool
 	names   []string
-	// emptied is set if all in the folder goes, but not the folder.
-	emptied bool
-	// advice, if set, replaces the usual way out that a reason offers.
+	// contentsOnly is set if the folder's contents are deleted, but not the folder.
+	contentsOnly bool
+	// advice, if set, replaces the usual advice at the end of the reason.
 	advice string
 	// guessed is set if the path is one of several that the command may mean.
 	guessed bool
 }
 
-// removals returns what a delete would remove.
-func (r *evaluation) removals(c command, effect shell.Effect) []removal {
+// deleteRemovals returns what a delete would remove.
+func (e *evaluation) deleteRemovals(c command, effect shell.Effect) []removal {
 	if c.Program == "rmdir" {
 		return nil
 	}
-	shape := removal{by: effect.By, sweeping: effect.Recursive, partial: effect.Partial}
+	template := removal{by: effect.By, bulk: effect.Recursive, partial: effect.Partial}
 	if find, ok := c.Find(); ok {
-		return r.found(c, find, shape)
+		return e.findRemovals(c, find, template)
 	}
-	return r.operand(c, effect.Target, shape)
+	return e.operandRemovals(c, effect.Target, template)
 }
 
-func (r *evaluation) operand(c command, w shell.Word, shape removal) (all []removal) {
+// operandRemovals returns the removals for one operand of a delete. Each is a copy of template
+// with its target filled in.
+func (e *evaluation) operandRemovals(c command, w shell.Word, template removal) (all []removal) {
 	if !w.Known || slices.Contains(c.dirs, "") && !path.IsAbs(w.Text) {
-		return r.computed(c, w, shape)
+		return e.computedRemovals(c, w, template)
 	}
 	last := path.Base(w.Text)
-	shape.sweeping = shape.sweeping || w.Glob && strings.HasPrefix(last, "*")
-	guessed := shape.guessed
-	for _, shape.dir = range c.dirs {
-		shape.guessed = guessed || shape.dir != c.dirs[0] && !path.IsAbs(w.Text) // only if a cd fails
-		if written, _ := w.In(shape.dir); w.Glob && list.Has("* ** .* *.* .[!.]* .[^.]* .??*", last) {
-			// Whatever the folder holds today, this is meant for all of it.
-			folder := shape
-			if folder.emptied = true; r.aim(&folder, path.Dir(path.Clean(written))+"/").class == root {
+	template.bulk = template.bulk || w.Glob && strings.HasPrefix(last, "*")
+	matchesAll := w.Glob && list.Has("* ** .* *.* .[!.]* .[^.]* .??*", last)
+	guessed := template.guessed
+	for _, dir := range c.dirs {
+		onlyIfCdFails := dir != c.dirs[0] && !path.IsAbs(w.Text)
+		template.dir, template.guessed = dir, guessed || onlyIfCdFails
+		written, _ := w.In(dir)
+		if matchesAll {
+			// The command is meant to empty the folder, whatever that holds now.
+			folder := e.withTarget(template, path.Dir(path.Clean(written))+"/")
+			folder.contentsOnly = true
+			if folder.class == root {
 				all = append(all, folder)
 				continue
 			}
 		}
-		for _, name := range r.Expand(w, shape.dir) {
-			all = append(all, *r.aim(new(shape), name))
+		for _, name := range e.Expand(w, dir) {
+			all = append(all, e.withTarget(template, name))
 		}
-		if written, _ := w.In(shape.dir); w.Glob {
-			all = append(all, r.arrivals(path.Clean(written), shape)...)
-		}
-	}
-	return all
-}
-
-// aim points a removal at a path as written.
-func (r *evaluation) aim(shape *removal, name string) *removal {
-	shape.target = r.classify(name, r.Entry(name), shape.dir)
-	return shape
-}
-
-// arrivals returns the matches of a glob that an earlier move will have put there.
-func (r *evaluation) arrivals(pattern string, shape removal) (all []removal) {
-	for _, m := range r.earlier.moves {
-		if ok, _ := path.Match(r.Entry(pattern), m.to); ok {
-			all = append(all, *r.aim(new(shape), m.to))
+		if w.Glob {
+			all = append(all, e.movedMatches(path.Clean(written), template)...)
 		}
 	}
 	return all
 }
 
-// found returns what goes if all that a find matches is deleted.
-func (r *evaluation) found(c command, find shell.Find, shape removal) (all []removal) {
+// withTarget returns a copy of template whose target is the path that is written as name.
+func (e *evaluation) withTarget(template removal, name string) removal {
+	template.target = e.classify(name, e.Entry(name), template.dir)
+	return template
+}
+
+// movedMatches returns the matches of a glob that an earlier move will have put there.
+func (e *evaluation) movedMatches(pattern string, template removal) (all []removal) {
+	for _, m := range e.earlier.moves {
+		if ok, _ := path.Match(e.Entry(pattern), m.to); ok {
+			all = append(all, e.withTarget(template, m.to))
+		}
+	}
+	return all
+}
+
+// findRemovals returns the removals for deleting everything that a find matches.
+func (e *evaluation) findRemovals(c command, find shell.Find, template removal) (all []removal) {
 	names, onlyEmpty := findFilter(find)
 	if onlyEmpty {
 		return nil
 	}
-	shape.sweeping, shape.partial, shape.names = true, find.Filtered, names
+	template.bulk, template.partial, template.names = true, find.Filtered, names
 	for _, start := range find.Roots {
-		all = append(all, r.operand(c, start, shape)...)
+		all = append(all, e.operandRemovals(c, start, template)...)
 	}
 	return all
 }
 
-// findFilter returns the name patterns of which each match of a find has one,
-// if there are such, and whether it matches only what is empty.
+// findFilter returns name patterns such that every match of the find fits one, or nil if the find does not
+// promise that. It also reports whether the find matches only empty files and folders.
 func findFilter(find shell.Find) (names []string, onlyEmpty bool) {
 	words := find.Expression
 	negated := func(i int) bool { return i > 0 && words[i-1].Is("!", "-not") }
@@ -115,8 +121,10 @@ func findFilter(find shell.Find) (names []string, onlyEmpty bool) {
 				return nil, false
 			}
 			named, branches = false, branches+1
-		case w.Is("-name", "-iname") && !negated(i) && i+1 < len(words) && words[i+1].Known:
-			names, named = append(names, words[i+1].Text), true
+		case w.Is("-name", "-iname") && !negated(i):
+			if i+1 < len(words) && words[i+1].Known {
+				names, named = append(names, words[i+1].Text), true
+			}
 		case w.Is("-empty") && !negated(i):
 			onlyEmpty = true
 		}
@@ -127,67 +135,72 @@ func findFilter(find shell.Find) (names []string, onlyEmpty bool) {
 	return names, onlyEmpty && branches == 1
 }
 
-// computed checks a delete whose operand the line does not spell out.
-func (r *evaluation) computed(c command, w shell.Word, shape removal) []removal {
-	if r.risksRoot(c, w, shape) || inTempVariable(w) || place.NamesToolCache(w) {
+// computedRemovals checks a delete whose operand the line does not spell out.
+func (e *evaluation) computedRemovals(c command, w shell.Word, template removal) []removal {
+	if e.risksRoot(c, w, template) || inTempVariable(w) || place.NamesToolCache(w) {
 		return nil
 	}
 	if c.InTemp(w) {
-		return r.ifLeftBehind(c, w, shape)
+		return e.removalsIfCdFails(c, w, template)
 	}
 	if fallback, ok := w.IfEmpty(); ok && len(w.Vars) == 1 && strings.Contains(w.Text, ":-") {
-		shape.guessed = true
-		return r.operand(c, fallback, shape) // ${OUT:-build} is meant to be build
+		template.guessed = true
+		return e.operandRemovals(c, fallback, template) // ${OUT:-build} is meant to be build
 	}
-	if all, ok := r.supplied(w, shape); ok {
+	if all, ok := e.listedRemovals(w, template); ok {
 		return all
 	}
 	if prefix := w.Prefix(); !w.Known && strings.Contains(prefix, "/") && !strings.Contains(w.Text, "..") {
 		folder := shell.Literal(prefix[:strings.LastIndexByte(prefix, '/')+1])
-		if names := r.paths(c, folder); len(names) > 0 {
-			t := r.classify(names[0], r.Target(names[0])+"/x", c.Dir)
+		if names := e.paths(c, folder); len(names) > 0 {
+			t := e.classify(names[0], e.Target(names[0])+"/x", c.Dir)
 			if t.class == scratch || t.class < scratch && regenerable(t.rel()) {
 				return nil
 			}
 		}
 	}
-	many := shape.sweeping || w.From != nil && slices.Contains(c.Via, "xargs")
+	many := template.bulk || w.From != nil && slices.Contains(c.Via, "xargs")
 	if many && !regenerable(path.Base(w.Text)) {
-		r.doubt(unseenTarget, "`%s` would delete %.200s, which is only known when it runs. Write the paths out, so that they can be checked.",
-			shape.by, w.Text)
+		e.reportUnclear(unseenTarget,
+			"`%s` would delete %.200s, which is only known when it runs. "+
+				"Write the paths out, so that they can be checked.",
+			template.by, w.Text)
 	}
 	return nil
 }
 
-// ifLeftBehind returns what a delete of all in a temporary directory takes if the cd there has failed.
-func (r *evaluation) ifLeftBehind(c command, w shell.Word, shape removal) []removal {
-	cd := r.earlier.leftBy
-	takesAll := list.Has("* .* .", path.Clean(w.Text)) && len(shape.names) == 0
-	if cd == nil || !w.Known || !takesAll || c.follows(cd) {
+// removalsIfCdFails handles `cd "$tmp"; rm -rf *`. It returns what the delete would remove if the cd failed.
+func (e *evaluation) removalsIfCdFails(c command, w shell.Word, template removal) []removal {
+	cd := e.earlier.lastCd
+	takesAll := w.Known && list.Has("* .* .", path.Clean(w.Text)) && len(template.names) == 0
+	if cd == nil || !takesAll || c.follows(cd) {
 		return nil
 	}
-	shape.advice = "That is if the `cd` before it fails. Join the two with `&&`."
-	all := r.operand(command{c.Invocation, []string{cd.Dir}}, w, shape)
-	return slices.DeleteFunc(all, func(gone removal) bool {
-		if gone.class >= root { // it rests on a failure, and so is no refusal
-			r.report(deleteUnset, "`%s` would delete %s. %s", shape.by, r.describe(gone), shape.advice)
+	template.advice = "That is if the `cd` before it fails. Join the two with `&&`."
+	all := e.operandRemovals(command{c.Invocation, []string{cd.Dir}}, w, template)
+	return slices.DeleteFunc(all, func(rm removal) bool {
+		if rm.class >= root { // this happens only if the cd fails, so it asks and does not refuse
+			e.report(deleteUnset, "`%s` would delete %s. %s", template.by, e.describe(rm), template.advice)
 		}
-		return gone.class >= root
+		return rm.class >= root
 	})
 }
 
 // risksRoot reports a delete that is catastrophic once its variables are empty.
-func (r *evaluation) risksRoot(c command, w shell.Word, shape removal) bool {
+func (e *evaluation) risksRoot(c command, w shell.Word, template removal) bool {
 	empty, ok := w.IfEmpty()
-	if !ok || empty.Text == "" || len(r.scripts) > 0 && w.From != nil || !path.IsAbs(empty.Text) {
+	inScriptFromCommand := len(e.scripts) > 0 && w.From != nil
+	if !ok || !path.IsAbs(empty.Text) || inScriptFromCommand {
 		return false
 	}
-	for _, gone := range r.operand(c, empty, shape) {
-		if gone.class == root && gone.sweeping && !gone.partial {
-			v := deleteUnset.Verdict("If a variable is empty, `%s %.200s` deletes %.200s. Write the path out, or make the shell stop, as in \"${DIR:?}\".",
-				shape.by, w.Source, empty.Text)
+	for _, rm := range e.operandRemovals(c, empty, template) {
+		if rm.class == root && rm.bulk && !rm.partial {
+			v := deleteUnset.Verdict(
+				"If a variable is empty, `%s %.200s` deletes %.200s. "+
+					"Write the path out, or make the shell stop, as in \"${DIR:?}\".",
+				template.by, w.Source, empty.Text)
 			v.Recommend = hooks.Deny
-			r.add(v)
+			e.add(v)
 			return true
 		}
 	}
@@ -195,29 +208,33 @@ func (r *evaluation) risksRoot(c command, w shell.Word, shape removal) bool {
 }
 
 func inTempVariable(w shell.Word) bool {
-	return w.Prefix() == "" && len(w.Vars) > 0 && list.Has("TMPDIR RUNNER_TEMP", w.Vars[0]) && !strings.Contains(w.Text, "..")
+	if w.Prefix() != "" || len(w.Vars) == 0 {
+		return false
+	}
+	return list.Has("TMPDIR RUNNER_TEMP", w.Vars[0]) && !strings.Contains(w.Text, "..")
 }
 
-// supplied returns what goes if the operand comes from a find or a listing.
-func (r *evaluation) supplied(w shell.Word, shape removal) (all []removal, ok bool) {
+// listedRemovals returns the removals for an operand that is the output of find or ls. It reports false for
+// any other operand.
+func (e *evaluation) listedRemovals(w shell.Word, template removal) (all []removal, ok bool) {
 	from := w.From
 	for from != nil && from.PipedFrom != nil && list.Has("grep sort head tail uniq tr", from.Program) {
-		from, shape.partial = from.PipedFrom, true
+		from, template.partial = from.PipedFrom, true
 	}
 	if from == nil || w.Prefix() != "" {
 		return nil, false
 	}
 	source := command{from, []string{from.Dir}}
 	if find, ok := from.Find(); ok {
-		find.Filtered = find.Filtered || shape.partial
-		return r.found(source, find, shape), true
+		find.Filtered = find.Filtered || template.partial
+		return e.findRemovals(source, find, template), true
 	}
 	operands := shell.Syntax{}.Parse(from.Args).Operands
 	if from.Program != "ls" || len(operands) == 0 {
 		return nil, false
 	}
 	for _, operand := range operands {
-		all = append(all, r.operand(source, operand, shape)...)
+		all = append(all, e.operandRemovals(source, operand, template)...)
 	}
 	return all, true
 }

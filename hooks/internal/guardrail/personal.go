@@ -12,8 +12,8 @@ import (
 	"github.com/hookharness/harness/hooks/shell"
 )
 
-// settledAfter is the age past which a file is taken to be the user's, not the session's.
-const settledAfter = 24 * time.Hour
+// oldFileAge is the age past which a file is taken to be the user's, and not made in this session.
+const oldFileAge = 24 * time.Hour
 
 // isPersonal reports whether a target lies among the user's own files: in the
 // home, but not in the workspace, a cache or the settings of programs.
@@ -27,50 +27,54 @@ func isCloudFolder(rel string) bool {
 	return strings.HasPrefix(rel, "Library/Mobile Documents/") || strings.HasPrefix(rel, "Library/CloudStorage/")
 }
 
-// settledFile returns a file that the removal covers and that is older than a day, or "".
-func (r *evaluation) settledFile(gone removal) (found string) {
-	// A folder that cannot be read shows nothing, and the walk goes on beside it.
-	_ = filepath.WalkDir(gone.path, func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || !entry.Type().IsRegular() || !gone.covers(name) {
-			return r.look.Err()
+// oldFile returns a file that the removal covers and that is older than a day, or "".
+func (e *evaluation) oldFile(rm removal) (found string) {
+	// A folder that cannot be read is skipped, and the walk continues.
+	_ = filepath.WalkDir(rm.path, func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.Type().IsRegular() || !rm.covers(name) {
+			return e.inspectCtx.Err()
 		}
-		if info, err := os.Stat(name); err == nil && info.Size() > 0 && time.Since(info.ModTime()) > settledAfter {
+		if info, err := os.Stat(name); err == nil && info.Size() > 0 && time.Since(info.ModTime()) > oldFileAge {
 			found = name
 			return fs.SkipAll
 		}
-		return r.look.Err()
+		return e.inspectCtx.Err()
 	})
 	return found
 }
 
-// replacesPersonal asks before a personal file is replaced that nothing has a copy of.
-func (r *evaluation) replacesPersonal(c command, gone removal) {
-	if !gone.isPersonal() || !gone.sweeping && !hasContent(gone.path) || keepsBackup(c) || r.copiedAway(c, gone.path) {
+// checkPersonalReplace asks before a command replaces a personal file of which there is no copy.
+func (e *evaluation) checkPersonalReplace(c command, rm removal) {
+	if !rm.isPersonal() || !rm.bulk && !hasContent(rm.path) {
 		return
 	}
-	if _, inRepo := r.project(gone.path); inRepo {
+	if keepsBackup(c) || e.copiedAway(c, rm.path) {
 		return
 	}
-	if name := r.settledFile(gone); name != "" {
-		r.report(overwriteHome,
+	if _, inRepo := e.project(rm.path); inRepo {
+		return
+	}
+	if name := e.oldFile(rm); name != "" {
+		e.report(overwriteHome,
 			"`%s` would replace %s, which is in no repository. Write to a new name, or copy it first.",
-			gone.by, r.show(name))
+			rm.by, e.show(name))
 	}
 }
 
 // keepsBackup reports whether the command itself keeps the old content.
 func keepsBackup(c command) bool {
 	return slices.ContainsFunc(c.Args, func(w shell.Word) bool {
-		return strings.HasPrefix(w.Text, "--backup") || w.Is("-b") && list.Has("cp mv install rsync", c.Program) ||
-			list.Any("-i. -pi. --in-place=.", func(prefix string) bool { return strings.HasPrefix(w.Text, prefix) })
+		hasPrefix := func(prefix string) bool { return strings.HasPrefix(w.Text, prefix) }
+		isShortBackup := w.Is("-b") && list.Has("cp mv install rsync", c.Program)
+		return isShortBackup || list.Any("--backup -i. -pi. --in-place=.", hasPrefix)
 	})
 }
 
 // copiedAway reports whether the command runs only after a copy or a move of the file has worked.
-func (r *evaluation) copiedAway(c command, name string) bool {
+func (e *evaluation) copiedAway(c command, name string) bool {
 	for inv, succeeded := range c.Given() {
 		for _, effect := range inv.Effects() {
-			if succeeded && inv.Program != "ln" && r.namesFile(inv, effect.Sources, name) {
+			if succeeded && inv.Program != "ln" && e.namesFile(inv, effect.Sources, name) {
 				return true
 			}
 		}
@@ -78,41 +82,41 @@ func (r *evaluation) copiedAway(c command, name string) bool {
 	return false
 }
 
-// converts checks the files that a converter replaces.
-func (r *evaluation) converts(c command) {
+// checkConverter checks the files that a converter replaces.
+func (e *evaluation) checkConverter(c command) {
 	for _, w := range c.Rewrites() {
-		r.replacesAll(c, w)
+		e.checkReplacedFiles(c, w)
 	}
 }
 
-// replacesAll checks each file that a word names, or that a find supplies for it.
-func (r *evaluation) replacesAll(c command, w shell.Word) {
+// checkReplacedFiles checks each file that a word names, or that a find supplies for it.
+func (e *evaluation) checkReplacedFiles(c command, w shell.Word) {
 	var replaced []removal
 	if w.From != nil && w.From.Program == "find" && !strings.Contains(w.Text, ".") {
-		replaced, _ = r.supplied(w, removal{by: c.Program})
+		replaced, _ = e.listedRemovals(w, removal{by: c.Program})
 	}
-	for _, name := range r.paths(c, w) {
-		replaced = append(replaced, removal{target: r.classify(name, r.Target(name), c.Dir), by: c.Program})
+	for _, name := range e.paths(c, w) {
+		replaced = append(replaced, removal{target: e.classify(name, e.Target(name), c.Dir), by: c.Program})
 	}
-	for _, gone := range replaced {
-		r.replacesPersonal(c, gone)
+	for _, rm := range replaced {
+		e.checkPersonalReplace(c, rm)
 	}
 }
 
-// movesToScratch asks before personal files are moved to where the system will delete them.
-func (r *evaluation) movesToScratch(c command, effect shell.Effect) {
-	isScratch := func(name string) bool { return r.locate(r.Target(name), c.Dir).class == scratch }
+// checkMoveToScratch asks before personal files are moved to where the system will delete them.
+func (e *evaluation) checkMoveToScratch(c command, effect shell.Effect) {
+	isScratch := func(name string) bool { return e.locate(e.Target(name), c.Dir).class == scratch }
 	inTemp := c.InTemp(effect.Target) || inTempVariable(effect.Target)
-	if !inTemp && !slices.ContainsFunc(r.paths(c, effect.Target), isScratch) {
+	if !inTemp && !slices.ContainsFunc(e.paths(c, effect.Target), isScratch) {
 		return
 	}
 	for _, source := range effect.Sources {
-		for _, name := range r.paths(c, source) {
-			gone := r.aim(&removal{dir: c.Dir}, name)
-			if gone.isPersonal() && (r.IsDir(gone.path+"/.git") || r.settledFile(*gone) != "") {
-				r.report(deleteHome,
+		for _, name := range e.paths(c, source) {
+			rm := e.withTarget(removal{dir: c.Dir}, name)
+			if rm.isPersonal() && (e.IsDir(rm.path+"/.git") || e.oldFile(rm) != "") {
+				e.report(deleteHome,
 					"`%s` would move %s to a temporary folder, which the system empties. Copy it instead.",
-					effect.By, r.show(gone.path))
+					effect.By, e.show(rm.path))
 			}
 		}
 	}

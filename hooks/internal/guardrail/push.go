@@ -18,7 +18,7 @@ func (g *gitCommand) push() {
 		return
 	}
 	say := func(rule hooks.Rule, format string, args ...any) {
-		g.authorize(g.call.Command, rule.Verdict(format+" `git push --dry-run` shows what it would send.", args...))
+		g.addScoped(g.call.Command, rule.Verdict(format+" `git push --dry-run` shows what it would send.", args...))
 	}
 	refspecs := g.Operands[min(1, len(g.Operands)):]
 	switch {
@@ -54,8 +54,8 @@ func (g *gitCommand) push() {
 	}
 }
 
-// someBranch is the destination when it cannot be told.
-const someBranch = "the current branch"
+// unknownBranch is the destination of a push whose branch is not known. No branch has a name with spaces.
+const unknownBranch = "the current branch"
 
 // destination returns the name on the remote that a refspec updates.
 func (g *gitCommand) destination(refspec shell.Word) string {
@@ -64,27 +64,27 @@ func (g *gitCommand) destination(refspec shell.Word) string {
 		return strings.TrimPrefix(name, "refs/heads/")
 	}
 	if name == "@{push}" && g.pushDefault() == "matching" {
-		return someBranch
+		return unknownBranch
 	}
 	if g.earlier.switched {
 		if name == "@{push}" && list.Has("upstream tracking", g.pushDefault()) {
-			return someBranch // a new branch may track the one that it started from
+			return unknownBranch // a new branch may track the one that it started from
 		}
 		return g.newBranch()
 	}
-	if out, err := g.ask("rev-parse", "--abbrev-ref", name); err == nil && name == "@{push}" {
+	if out, err := g.query("rev-parse", "--abbrev-ref", name); err == nil && name == "@{push}" {
 		_, branch, _ := strings.Cut(strings.TrimSpace(out), "/")
 		return branch
 	}
-	if out, err := g.ask("symbolic-ref", "--short", "HEAD"); err == nil {
+	if out, err := g.query("symbolic-ref", "--short", "HEAD"); err == nil {
 		return strings.TrimSpace(out)
 	}
-	return someBranch
+	return unknownBranch
 }
 
 // pushDefault returns the setting that says what a bare git push sends, or "".
 func (g *gitCommand) pushDefault() string {
-	out, _ := g.ask("config", "--get", "push.default")
+	out, _ := g.query("config", "--get", "push.default")
 	return strings.TrimSpace(out)
 }
 
@@ -95,27 +95,29 @@ func (g *gitCommand) newBranch() string {
 	opts := shell.Syntax{Short: "b:B:c:C:", Long: "create:"}.Parse(last.Args)
 	name, creates := opts.Value("-b", "-B", "-c", "-C", "--create")
 	if !creates || !name.Known || g.Target(last.Dir) != g.dir {
-		return someBranch
+		return unknownBranch
 	}
 	for inv, succeeded := range g.Given() {
 		if inv == g.earlier.lastSwitch && succeeded {
 			return name.Text
 		}
 	}
-	return someBranch
+	return unknownBranch
 }
 
+// isShared reports whether a name is a tag, or a branch that others may build on.
 func (g *gitCommand) isShared(name string) bool {
-	if slices.Contains(g.earlier.tags, name) {
+	if name == unknownBranch || slices.Contains(g.earlier.tags, name) {
 		return true
 	}
 	first, _, _ := strings.Cut(name, "/")
-	if name == someBranch || isVersion(name) || list.Has("refs tag", first) || strings.Contains(name, "*") ||
-		list.Has(sharedBranches, name) || list.Has("release releases", first) || strings.HasPrefix(name, "release-") {
+	isRelease := isVersion(name) || list.Has("release releases", first) || strings.HasPrefix(name, "release-")
+	mayBeAnyRef := list.Has("refs tag", first) || strings.Contains(name, "*")
+	if isRelease || mayBeAnyRef || list.Has(sharedBranches, name) {
 		return true
 	}
 	// A tag prints a line without a target, and a remote's HEAD names its default branch.
-	out, err := g.ask("for-each-ref", "--format=%(symref:lstrip=3)", "refs/tags/"+name, "refs/remotes/*/HEAD")
+	out, err := g.query("for-each-ref", "--format=%(symref:lstrip=3)", "refs/tags/"+name, "refs/remotes/*/HEAD")
 	if err != nil { // with no repository to ask, a name such as fix/login is still a side branch's
 		return first == name || isVersion(path.Base(name))
 	}

@@ -9,10 +9,11 @@ import (
 	"github.com/hookharness/harness/hooks/shell"
 )
 
-// committedVersion returns the path of the file whose version in git a write holds, or "".
-func (r *evaluation) committedVersion(c command, from string) string {
+// committedVersion returns a file's path if c writes git's version of that file, as `git show HEAD:a > a`
+// does, and "" otherwise. from is the source if the write is a copy.
+func (e *evaluation) committedVersion(c command, from string) string {
 	if from != "" {
-		copied, _ := r.earlier.lastWrite(r.Target(from))
+		copied, _ := e.earlier.lastWrite(e.Target(from))
 		return copied.versionOf
 	}
 	for _, inv := range stages(c.Invocation) {
@@ -29,27 +30,31 @@ func (r *evaluation) committedVersion(c command, from string) string {
 	return ""
 }
 
-// restores reports whether a write puts git's version of a workspace file in its place.
-func (r *evaluation) restores(c command, effect shell.Effect, from string, t target) bool {
-	version := r.committedVersion(c, from)
-	return effect.Op == shell.Write && t.class == workspace && version != "" && strings.HasSuffix(t.path, version)
+// restores reports whether a write replaces a workspace file with git's version of it.
+func (e *evaluation) restores(c command, effect shell.Effect, from string, t target) bool {
+	version := e.committedVersion(c, from)
+	isOwnVersion := version != "" && strings.HasSuffix(t.path, version)
+	return effect.Op == shell.Write && t.class == workspace && isOwnVersion
 }
 
-// undoesEdits checks a command that applies the reverse of the tree's own diff,
+// checkUndoneEdits checks a command that applies the reverse of the tree's own diff,
 // or unpacks an archive of a commit over the tree.
-func (r *evaluation) undoesEdits(c command, dir string, reverses bool) {
+func (e *evaluation) checkUndoneEdits(c command, dir string, reverses bool) {
 	for _, inv := range stages(c.Invocation)[1:] {
 		source, ok := inv.Git()
 		if !ok {
 			continue
 		}
 		opts := shell.Syntax{Long: "format: prefix: remote:"}.Parse(source.Args)
-		g := &gitCommand{evaluation: r, command: c, Options: opts, subcommand: source.Subcommand}
-		if g.enter(source.Dir); dir == "" || r.Target(dir) != g.dir && r.Target(dir) != g.top {
+		g := &gitCommand{evaluation: e, command: c, Options: opts, subcommand: source.Subcommand}
+		g.enter(source.Dir)
+		if dir == "" || e.Target(dir) != g.dir && e.Target(dir) != g.top {
 			continue
 		}
-		switch unpacks := c.Program != "git" && c.Program != "patch"; {
-		case unpacks && g.subcommand == "archive" && len(opts.Operands) > 0 && !opts.Has("--prefix", "--remote"):
+		unpacks := c.Program != "git" && c.Program != "patch"
+		archivesTree := g.subcommand == "archive" && len(opts.Operands) > 0 && !opts.Has("--prefix", "--remote")
+		switch {
+		case unpacks && archivesTree:
 			g.subcommand = "archive | " + c.Program
 			g.discards(loss.Changed, opts.Operands[1:])
 		case !unpacks && g.subcommand == "diff" && reverses != opts.Has("-R"):
@@ -79,8 +84,8 @@ func (g *gitCommand) discardsDiff() {
 	}
 }
 
-// unpacks checks patch and tar, which can discard edits with what git gives them.
-func (r *evaluation) unpacks(c command) {
+// checkUnpack checks patch and tar, which can discard edits with what git gives them.
+func (e *evaluation) checkUnpack(c command) {
 	if !list.Has("patch tar gtar bsdtar", c.Program) {
 		return
 	}
@@ -90,8 +95,9 @@ func (r *evaluation) unpacks(c command) {
 		dir, _ = other.In(c.Dir)
 	}
 	// The first word of tar holds options even without a dash.
-	extracts := opts.Has("-x", "--extract") || len(opts.Operands) > 0 && strings.HasPrefix(opts.Operands[0].Text, "x")
-	if (extracts || c.Program == "patch") && !opts.Has("--dry-run", "-O", "-k", "--keep-old-files", "--skip-old-files") {
-		r.undoesEdits(c, dir, opts.Has("-R", "--reverse"))
+	startsWithX := len(opts.Operands) > 0 && strings.HasPrefix(opts.Operands[0].Text, "x")
+	writes := c.Program == "patch" || opts.Has("-x", "--extract") || startsWithX
+	if writes && !opts.Has("--dry-run", "-O", "-k", "--keep-old-files", "--skip-old-files") {
+		e.checkUndoneEdits(c, dir, opts.Has("-R", "--reverse"))
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/hookharness/harness/hooks/internal/secret"
 )
 
-// The catastrophic set, which no dialog, config or look at the disk can lift.
+// These rules always refuse. Neither the user's approval nor the config can lift them.
 var (
 	deleteRoot = hooks.Rule{
 		ID: "delete.root", Decision: hooks.Deny, Fixed: true,
@@ -67,7 +67,8 @@ var (
 	}
 	permissionChange = hooks.Rule{
 		ID: "permission.change", Decision: hooks.Ask,
-		Summary: "a change of mode or owner that opens a secret, sets setuid, opens or locks a whole tree, or is on a system file",
+		Summary: "a change of mode or owner that opens a secret, sets setuid, opens or locks a whole tree, " +
+			"or is on a system file",
 	}
 	gitDiscard = hooks.Rule{
 		ID: "git.discard", Decision: hooks.Ask,
@@ -115,19 +116,19 @@ var (
 	}
 )
 
-// unseenEdit is not for the judge, who would know no more of the files than we do.
+// unseenEdit is not sent to the judge, which would know no more about the files than the guardrail does.
 var unseenEdit = hooks.Rule{
 	ID: "unseen.edit", Decision: hooks.Ask,
 	Summary: "an edit whose files cannot be made out, or are not on this machine",
 }
 
-// unseenCatastrophe stands in for one of the catastrophic set that rests on a guess. It is not for the judge.
+// unseenCatastrophe replaces a refusal that rests on a guess. It is not sent to the judge.
 var unseenCatastrophe = hooks.Rule{
 	ID: "unseen.catastrophe", Decision: hooks.Ask,
 	Summary: "what would be refused if it were certain",
 }
 
-// The ambiguous band, which the judge may clear.
+// These rules ask about what a call's text cannot settle. The judge may clear them.
 var (
 	unseenTarget = hooks.Rule{
 		ID: "unseen.target", Decision: hooks.Ask,

@@ -27,11 +27,13 @@ func startsProject(c command) bool {
 	return len(words) > 0 && words[0].Is("new", "create", "init", "clone", "scaffold")
 }
 
-// scaffolds checks a scaffolder that is told to write over what a folder holds.
-func (r *evaluation) scaffolds(c command) {
+// checkScaffolder checks a scaffolder that is told to write over what a folder holds.
+func (e *evaluation) checkScaffolder(c command) {
 	forces := func(w shell.Word) bool {
-		return strings.HasPrefix(w.Text, "--overwrite") && !w.Is("--overwrite=false") || w.Is("--force") ||
-			w.Is("-f") && list.Has(templateCopiers+" rails", c.Program)
+		if w.Is("-f") {
+			return list.Has(templateCopiers+" rails", c.Program)
+		}
+		return w.Is("--force") || strings.HasPrefix(w.Text, "--overwrite") && !w.Is("--overwrite=false")
 	}
 	isDryRun := func(w shell.Word) bool { return w.Is("--dry-run", "--pretend", "--help") }
 	if !startsProject(c) || !slices.ContainsFunc(c.Args, forces) || slices.ContainsFunc(c.Args, isDryRun) {
@@ -43,28 +45,28 @@ func (r *evaluation) scaffolds(c command) {
 		folders = []shell.Word{shell.Literal(".")}
 	}
 	for _, w := range append(folders, opts.Operands...) {
-		for _, name := range r.paths(c, w) {
-			if t := r.locate(r.Target(name), c.Dir); t.class != scratch && r.IsDir(t.path) {
-				r.lookBeforeScaffolding(c, t)
+		for _, name := range e.paths(c, w) {
+			if t := e.locate(e.Target(name), c.Dir); t.class != scratch && e.IsDir(t.path) {
+				e.inspectScaffoldFolder(c, t)
 			}
 		}
 	}
 }
 
-func (r *evaluation) lookBeforeScaffolding(c command, folder target) {
-	top, inRepo := r.project(folder.path)
+func (e *evaluation) inspectScaffoldFolder(c command, folder target) {
+	top, inRepo := e.project(folder.path)
 	if !inRepo {
 		top = ""
 	}
-	var stake loss.Stake
+	var lost loss.Summary
 	skip := func(f loss.File) bool { return disposable(f, folder.base) }
-	err := loss.Below(r.look, top, []string{folder.path}, skip, stake.Add)
+	err := loss.Below(e.inspectCtx, top, []string{folder.path}, skip, lost.Add)
 	switch {
-	case !stake.Empty():
-		r.report(deleteWorkspace, "`%s` would write over a folder that holds %s. Use a new folder, or commit first.",
-			c.Program, stake.Words(r.show))
+	case !lost.Empty():
+		e.report(deleteWorkspace, "`%s` would write over a folder that holds %s. Use a new folder, or commit first.",
+			c.Program, lost.Describe(e.show))
 	case err != nil:
-		r.report(deleteWorkspace, "`%s` would write over %s, and what that loses could not be checked: %s.",
-			c.Program, r.show(folder.path), lookFailure(err))
+		e.report(deleteWorkspace, "`%s` would write over %s, and what that loses could not be checked: %s.",
+			c.Program, e.show(folder.path), describeFailure(err))
 	}
 }

@@ -12,7 +12,7 @@ import (
 type secretDisk struct{ *evaluation }
 
 // Text implements [secret.Disk].
-func (d secretDisk) Text(file string) (string, bool) { return d.read(d.Target(file)) }
+func (d secretDisk) Text(file string) (string, bool) { return d.readFile(d.Target(file)) }
 
 // IsOpen implements [secret.Disk].
 func (d secretDisk) IsOpen(file string) bool {
@@ -21,26 +21,26 @@ func (d secretDisk) IsOpen(file string) bool {
 	return !written && len(d.earlier.origins(file)) == 0 && d.isCommitted(file)
 }
 
-// isCommitted reports whether a project's git has a file as it is now. Whoever
-// has the repository has that, so it is no secret and cannot be lost.
-func (r *evaluation) isCommitted(file string) bool {
-	if committed, known := r.committed[file]; known {
+// isCommitted reports whether a file is tracked and unchanged in a project's repository. Anyone with the
+// repository has such a file, so it is not secret and cannot be lost.
+func (e *evaluation) isCommitted(file string) bool {
+	if committed, known := e.committed[file]; known {
 		return committed
 	}
 	dir, name := path.Split(file)
-	if _, inProject := r.project(dir); !inProject || !hasContent(file) {
+	if _, inProject := e.project(dir); !inProject || !hasContent(file) {
 		return false
 	}
 	// A changed file is listed a second time.
-	listed, err := git.Run(r.look, dir, "ls-files", "-t", "--cached", "--modified", "--", name)
-	if r.committed == nil {
-		r.committed = map[string]bool{}
+	listed, err := git.Run(e.inspectCtx, dir, "ls-files", "-t", "--cached", "--modified", "--", name)
+	if e.committed == nil {
+		e.committed = map[string]bool{}
 	}
-	r.committed[file] = err == nil && strings.TrimSpace(listed) == "H "+name
-	return r.committed[file]
+	e.committed[file] = err == nil && strings.TrimSpace(listed) == "H "+name
+	return e.committed[file]
 }
 
 // isSurelyKey reports whether a path of the class privateKey is known to hold one.
-func (r *evaluation) isSurelyKey(name string) bool {
-	return exists(name) && secret.IsSurelyKey(r.places().Home, name, secretDisk{r})
+func (e *evaluation) isSurelyKey(name string) bool {
+	return exists(name) && secret.IsSurelyKey(e.locations().Home, name, secretDisk{e})
 }

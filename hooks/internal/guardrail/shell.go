@@ -20,45 +20,46 @@ type command struct {
 	dirs []string
 }
 
-func (r *evaluation) script(script *shell.Script) {
-	if len(r.scripts) == 0 {
-		r.err = errors.Join(r.err, script.Err)
+func (e *evaluation) checkScript(script *shell.Script) {
+	if len(e.scripts) == 0 {
+		e.err = errors.Join(e.err, script.Err)
 	}
 	for _, inv := range script.Invocations {
-		r.invocation(script, inv)
+		e.checkInvocation(script, inv)
 	}
 }
 
-func (r *evaluation) invocation(script *shell.Script, inv *shell.Invocation) {
-	if r.call.Context.Err() != nil {
+func (e *evaluation) checkInvocation(script *shell.Script, inv *shell.Invocation) {
+	if e.call.Context.Err() != nil {
 		return
 	}
-	outer := r.cause
-	r.cause = outer.Running(script, inv)
-	defer func() { r.cause = outer }()
-	r.add(r.secrets.Check(inv, func(w shell.Word) []string { return r.spelled(inv, w) })...)
+	outer := e.cause
+	e.cause = outer.Running(script, inv)
+	defer func() { e.cause = outer }()
+	e.add(e.secrets.Check(inv, func(w shell.Word) []string { return e.expandPaths(inv, w) })...)
 	if (inv.Program == "cd" || inv.Program == "pushd") && inv.Dir != "" {
-		r.earlier.leftBy = inv
+		e.earlier.lastCd = inv
 	}
 	if !readOnly(inv) {
-		r.line = script
-		r.command(command{inv, r.Dirs(script, inv)})
+		e.line = script
+		e.checkCommand(command{inv, e.Dirs(script, inv)})
 	}
 }
 
-// readOnly is the fast path.
+// readOnly reports whether a command cannot change anything, so that no further check is needed.
 func readOnly(inv *shell.Invocation) bool {
 	isFunction := slices.Contains(inv.Via, inv.Program)
-	return list.Has(readers, inv.Program) && !isFunction && !slices.ContainsFunc(inv.Redirects, func(r shell.Redirect) bool {
-		return r.IsFile() && r.Kind != shell.ReadFile && !r.Target.Is("/dev/null")
-	})
+	writesFile := func(to shell.Redirect) bool {
+		return to.IsFile() && to.Kind != shell.ReadFile && !to.Target.Is("/dev/null")
+	}
+	return list.Has(readers, inv.Program) && !isFunction && !slices.ContainsFunc(inv.Redirects, writesFile)
 }
 
-// spelled returns the paths that a word names, and looks at the disk only for a glob.
-func (r *evaluation) spelled(inv *shell.Invocation, w shell.Word) []string {
+// expandPaths returns the paths that a word names, and looks at the disk only for a glob.
+func (e *evaluation) expandPaths(inv *shell.Invocation, w shell.Word) []string {
 	paths := inv.Paths(w)
 	if w.Glob {
-		for _, name := range r.Expand(w, inv.Dir) {
+		for _, name := range e.Expand(w, inv.Dir) {
 			paths = append(paths, path.Clean(name))
 		}
 	}
@@ -66,58 +67,59 @@ func (r *evaluation) spelled(inv *shell.Invocation, w shell.Word) []string {
 }
 
 // paths returns what a word names in each of the command's directories.
-func (r *evaluation) paths(c command, w shell.Word) (names []string) {
+func (e *evaluation) paths(c command, w shell.Word) (names []string) {
 	for _, dir := range c.dirs {
-		names = append(names, r.Expand(w, dir)...)
+		names = append(names, e.Expand(w, dir)...)
 	}
 	return slices.Compact(names)
 }
 
-func (r *evaluation) command(c command) {
-	r.effects(c)
+func (e *evaluation) checkCommand(c command) {
+	e.checkEffects(c)
 	if git, ok := c.Git(); ok {
-		r.git(c, git)
+		e.checkGit(c, git)
 		return
 	}
-	r.converts(c)
-	r.unpacks(c)
-	r.earlier.patched = r.earlier.patched || c.Program == "patch"
-	r.scaffolds(c)
-	r.permissions(c)
-	r.disks(c)
-	r.keys(c)
-	r.setup(c)
-	r.indirect(c)
-	verdicts := remote.Check(c.Invocation, r.call.Host.Home, func(w shell.Word) (string, bool) { return r.text(c, w) })
+	e.checkConverter(c)
+	e.checkUnpack(c)
+	e.earlier.unknownChanges = e.earlier.unknownChanges || c.Program == "patch"
+	e.checkScaffolder(c)
+	e.checkPermissions(c)
+	e.checkDisks(c)
+	e.checkKeys(c)
+	e.checkSetup(c)
+	e.checkIndirect(c)
+	read := func(w shell.Word) (string, bool) { return e.fileText(c, w) }
+	verdicts := remote.Check(c.Invocation, e.call.Host.Home, read)
 	for _, v := range verdicts {
-		r.authorize(r.call.Command, v)
+		e.addScoped(e.call.Command, v)
 	}
 	if len(verdicts) == 0 {
-		r.unlisted(c)
+		e.checkUnlisted(c)
 	}
 }
 
-// effects checks what a command does to files, and then remembers it.
-func (r *evaluation) effects(c command) {
+// checkEffects checks what a command does to files, and then remembers it.
+func (e *evaluation) checkEffects(c command) {
 	var removals []removal
 	effects := c.Effects()
 	for _, effect := range effects {
 		if effect.Op != shell.Append && effect.Op != shell.Touch {
-			r.earlier.changes(effect.Target)
+			e.earlier.noteChanged(effect.Target)
 		}
 		switch effect.Op {
 		case shell.Delete:
 			if !effect.Inline { // those are checked with the rest of their program
-				removals = append(removals, r.removals(c, effect)...)
+				removals = append(removals, e.deleteRemovals(c, effect)...)
 			}
 		case shell.Move:
-			for _, name := range r.paths(c, effect.Target) {
-				r.move(c, name)
+			for _, name := range e.paths(c, effect.Target) {
+				e.checkMove(c, name)
 			}
 		default:
-			removals = append(removals, r.writes(c, effect)...)
+			removals = append(removals, e.checkWrites(c, effect)...)
 		}
 	}
-	r.remove(removals)
-	r.noteMade(c, effects)
+	e.checkRemovals(removals)
+	e.noteCreated(c, effects)
 }

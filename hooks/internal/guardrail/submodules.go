@@ -28,21 +28,21 @@ func (g *gitCommand) recurses() bool {
 	if g.Has("--no-recurse-submodules") || !list.Has("reset checkout restore switch read-tree", g.subcommand) {
 		return false
 	}
-	// The last value is the "false" with which every look runs.
-	out, _ := g.ask("config", "--type=bool", "--get-all", "submodule.recurse")
+	// The last value is the "false" that package git sets for every command that it runs.
+	out, _ := g.query("config", "--type=bool", "--get-all", "submodule.recurse")
 	return strings.HasSuffix(out, "true\nfalse\n")
 }
 
-// inSubmodules looks into each submodule by itself, so that its own filters are switched off.
+// inSubmodules inspects each submodule separately, so that the submodule's own filters are switched off.
 func (g *gitCommand) inSubmodules(dir string, states loss.State, pathspecs []string) (files []loss.File, err error) {
-	out, err := git.Run(g.look, dir, append([]string{"ls-files", "-z", "--stage", "--"}, pathspecs...)...)
+	out, err := git.Run(g.inspectCtx, dir, append([]string{"ls-files", "-z", "--stage", "--"}, pathspecs...)...)
 	for entry := range strings.SplitSeq(out, "\x00") {
 		facts, name, _ := strings.Cut(entry, "\t")
 		submodule := path.Join(dir, name)
 		if !strings.HasPrefix(facts, "160000 ") || !exists(submodule+"/.git") {
 			continue
 		}
-		own, ownErr := loss.Status(g.look, submodule, submodule, states, nil)
+		own, ownErr := loss.Status(g.inspectCtx, submodule, submodule, states, nil)
 		nested, nestedErr := g.inSubmodules(submodule, states, nil)
 		files = append(append(files, own...), nested...)
 		err = errors.Join(err, ownErr, nestedErr)

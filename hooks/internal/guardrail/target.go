@@ -15,21 +15,22 @@ import (
 // class is what kind of thing a path is.
 type class int
 
-// The classes by location, and then those that override the location.
 const (
+	// These classes say where a path is.
 	elsewhere class = iota // a mounted disk, /srv, another user's files
-	system
-	home
-	workspace
-	scratch
+	system                 // a folder of the operating system
+	home                   // the user's home, outside the workspace
+	workspace              // the project that the agent works in
+	scratch                // a temporary folder
 
-	root
-	disk
-	privateKey
-	gitData
-	gitState
-	control
-	secrets
+	// These say what a path is, and override its location. All are greater than those above.
+	root       // "/", a top-level system folder, or a home
+	disk       // a disk device
+	privateKey // a private key, or a folder of them
+	gitData    // .git, or its objects, refs or index
+	gitState   // git's hooks, config or a rebase in progress
+	control    // a file that configures a coding agent or its guards
+	secrets    // a file of credentials
 )
 
 const (
@@ -53,63 +54,68 @@ type target struct {
 // rel returns the path below its base.
 func (t target) rel() string { return strings.TrimPrefix(strings.TrimPrefix(t.path, t.base), "/") }
 
-// places is where a call stands, with links resolved.
-type places struct {
+// locations holds the directories of a call, with links resolved.
+type locations struct {
 	*place.Zones
 	cwd string
 	// repo is the top of the session's repository, or "".
 	repo string
 }
 
-// places looks them up when they are first needed.
-func (r *evaluation) places() *places {
-	if r.where == nil {
-		r.where = &places{Zones: r.Zones(r.call), cwd: r.Target(r.call.Cwd)}
-		if top, ok := r.project(r.where.cwd); ok {
-			r.where.repo = top
+// locations returns the call's directories. It finds them when they are first needed.
+func (e *evaluation) locations() *locations {
+	if e.located == nil {
+		e.located = &locations{Zones: e.Zones(e.call), cwd: e.Target(e.call.Cwd)}
+		if top, ok := e.project(e.located.cwd); ok {
+			e.located.repo = top
 		}
 	}
-	return r.where
+	return e.located
 }
 
-// classify sorts a path that is written as name and leads to resolved, for a
-// command that runs in dir.
-func (r *evaluation) classify(name, resolved, dir string) target {
-	t := r.locate(resolved, dir)
-	secrecy, isControl := r.standing(resolved, r.places().Home)
-	if name = path.Clean(name); name != resolved {
-		s, c := r.standing(name, r.call.Host.Home)
+// classify returns the class of a path, for a command that runs in dir. The path is written as name, and
+// is resolved once its links are followed.
+func (e *evaluation) classify(name, resolved, dir string) target {
+	t := e.locate(resolved, dir)
+	secrecy, isControl := e.classifyName(resolved, e.locations().Home)
+	name = path.Clean(name)
+	if name != resolved {
+		s, c := e.classifyName(name, e.call.Host.Home)
 		secrecy, isControl = max(secrecy, s), isControl || c
 	}
 	inGit, gitClass := classifyGit(t.rel())
 	switch {
-	case r.isRoot(resolved):
+	case e.isRoot(resolved):
 		t.class = root
 	case place.IsDisk(resolved):
 		t.class = disk
 	case secrecy == secret.Key:
 		t.class = privateKey
-	case t.class == scratch && path.Ext(resolved) == ".md": // a copy of instructions steers no one
+	case t.class == scratch && path.Ext(resolved) == ".md":
+		// No agent reads a copy of its instructions in a temporary folder.
 	case isControl:
 		t.class = control
 	case t.class == scratch || regenerable(t.rel()) && !inGit:
+		// Temporary files and build output keep the class of their location.
 	case inGit:
 		t.class = gitClass
-	case secrecy == secret.File && !r.isCommitted(resolved):
+	case secrecy == secret.File && !e.isCommitted(resolved):
 		t.class = secrets
 	}
 	return t
 }
 
-// standing tells what one spelling of a path says about it.
-func (r *evaluation) standing(name, home string) (secrecy secret.Kind, isControl bool) {
-	return max(secret.Classify(home, name), secret.Holds(home, name)), r.call.Host.IsControl != nil && r.call.Host.IsControl(name)
+// classifyName reports what one spelling of a path says about it: how secret it is, and whether it is a
+// control file.
+func (e *evaluation) classifyName(name, home string) (secrecy secret.Kind, isControl bool) {
+	secrecy = max(secret.Classify(home, name), secret.Holds(home, name))
+	return secrecy, e.call.Host.IsControl != nil && e.call.Host.IsControl(name)
 }
 
-// locate sorts a path by where it is. The workspace is the session's
+// locate classifies a path by where it is. The workspace is the session's
 // repository or else its directory, and any repository that a cd has entered.
-func (r *evaluation) locate(name, dir string) target {
-	zones := r.places()
+func (e *evaluation) locate(name, dir string) target {
+	zones := e.locations()
 	inScratch := zones.IsThrowaway(name)
 	cwd, top, inRepo := zones.cwd, zones.repo, zones.repo != ""
 	switch {
@@ -117,10 +123,10 @@ func (r *evaluation) locate(name, dir string) target {
 		return target{name, workspace, top}
 	case inScratch:
 		return target{name, scratch, "/"}
-	case !inRepo && r.mayBeProject(cwd) && safefs.Within(cwd, name):
+	case !inRepo && e.mayBeProject(cwd) && safefs.Within(cwd, name):
 		return target{name, workspace, cwd}
 	}
-	if top, ok := r.project(r.Target(dir)); ok && dir != "" && safefs.Within(top, name) {
+	if top, ok := e.project(e.Target(dir)); ok && dir != "" && safefs.Within(top, name) {
 		return target{name, workspace, top}
 	}
 	switch {
@@ -134,24 +140,33 @@ func (r *evaluation) locate(name, dir string) target {
 
 // project returns the top of the repository that holds dir, unless that is the
 // home or a part of the system.
-func (r *evaluation) project(dir string) (string, bool) {
+func (e *evaluation) project(dir string) (string, bool) {
 	repo, ok := git.Find(dir)
-	return repo.Top, ok && r.mayBeProject(repo.Top)
+	return repo.Top, ok && e.mayBeProject(repo.Top)
 }
 
-func (r *evaluation) mayBeProject(dir string) bool {
-	return !r.isRoot(dir) && (!place.WithinAny(systemFolders, dir) || place.WithinAny(projectFolders, dir) ||
-		r.places().IsScratch(dir) || safefs.Within(r.places().Home, dir))
+func (e *evaluation) mayBeProject(dir string) bool {
+	if e.isRoot(dir) {
+		return false
+	}
+	if !place.WithinAny(systemFolders, dir) || place.WithinAny(projectFolders, dir) {
+		return true
+	}
+	return e.locations().IsScratch(dir) || safefs.Within(e.locations().Home, dir)
 }
 
-func (r *evaluation) isRoot(name string) bool {
-	return safefs.Within(name, r.places().Home) && !list.Has("/tmp /private/tmp", name) ||
-		list.Has(systemFolders, name) || list.Has(otherTops, name) ||
-		list.Has("/home /Users", path.Dir(name)) && name != r.places().cwd ||
+// isRoot reports whether a path has the class root.
+func (e *evaluation) isRoot(name string) bool {
+	holdsHome := safefs.Within(name, e.locations().Home) && !list.Has("/tmp /private/tmp", name)
+	isUsersHome := list.Has("/home /Users", path.Dir(name)) && name != e.locations().cwd
+	if holdsHome || isUsersHome {
+		return true
+	}
+	return list.Has(systemFolders, name) || list.Has(otherTops, name) ||
 		list.Has("/usr/bin /usr/sbin /usr/lib /usr/lib64 /var/lib", name)
 }
 
-// classifyGit sorts a path at or below a .git folder. The files that git itself
+// classifyGit classifies a path at or below a .git folder. The files that git itself
 // tells people to remove or edit are ordinary ones.
 func classifyGit(rel string) (inGit bool, c class) {
 	before, inside, found := strings.Cut("/"+strings.ToLower(rel)+"/", "/.git/")
@@ -170,12 +185,12 @@ func exists(name string) bool {
 	return err == nil || !safefs.Absent(err)
 }
 
-// show spells a path for a reason: relative in the session's directory, and with ~ in the home.
-func (r *evaluation) show(name string) string {
+// show formats a path for a message: relative if it is in the session's directory, and with ~ in the home.
+func (e *evaluation) show(name string) string {
 	const longest = 200
-	if rest, ok := strings.CutPrefix(name, r.places().cwd+"/"); ok {
+	if rest, ok := strings.CutPrefix(name, e.locations().cwd+"/"); ok {
 		name = rest
-	} else if home := r.places().Home; safefs.Within(home, name) && home != "/" {
+	} else if home := e.locations().Home; safefs.Within(home, name) && home != "/" {
 		name = "~" + name[len(home):]
 	}
 	if len(name) > longest {

@@ -2,28 +2,28 @@ package guardrail
 
 import "github.com/hookharness/harness/hooks/internal/remote"
 
-// unlisted checks a program that no table describes, by its own words and by the
+// checkUnlisted checks a program that no table describes, by its own words and by the
 // command that it seems to run. In a script file, only what it plainly does counts.
-func (r *evaluation) unlisted(c command) {
-	if len(r.scripts) > 0 || r.codeDepth == maxCodeDepth {
+func (e *evaluation) checkUnlisted(c command) {
+	if len(e.scripts) > 0 || e.codeDepth == maxCodeDepth {
 		return
 	}
 	for _, v := range remote.Guess(c.Invocation) {
-		r.authorize(r.call.Command, v)
+		e.addScoped(e.call.Command, v)
 	}
 	for _, line := range remote.Wrapped(c.Invocation) {
-		r.wrapped(c, line)
+		e.checkWrapped(c, line)
 	}
 }
 
-// wrapped checks a line that c may run. It may as well be prose, so a syntax
-// error in it says nothing, and a refusal becomes an ask.
-func (r *evaluation) wrapped(c command, line string) {
-	defer r.guessIf(true)()
-	r.codeDepth++
+// checkWrapped checks a command line that c seems to run. The text may only be prose, so a syntax error in it
+// is ignored, and a refusal becomes an ask.
+func (e *evaluation) checkWrapped(c command, line string) {
+	defer e.guessIf(true)()
+	e.codeDepth++
 	script := c.Analyze(line)
 	for _, inv := range script.Invocations {
-		r.invocation(script, inv)
+		e.checkInvocation(script, inv)
 	}
-	r.codeDepth--
+	e.codeDepth--
 }

@@ -11,62 +11,80 @@ import (
 	"github.com/hookharness/harness/hooks/shell"
 )
 
-// writes checks a write from the shell. One that only destroys what a file
+// checkWrites checks a write from the shell. One that only destroys what a file
 // held is returned as a removal.
-func (r *evaluation) writes(c command, effect shell.Effect) (removals []removal) {
+func (e *evaluation) checkWrites(c command, effect shell.Effect) (removals []removal) {
 	if effect.Target.Is("/dev/null") && effect.By != "mv" || effect.By == "mkdir" {
 		return nil
 	}
 	if prefix := effect.Target.Prefix(); !effect.Target.Known && place.IsDisk(prefix) {
-		r.report(destroyDisk, "`%s` would write over the disk device %.200s. Give the user the command to run.", effect.By, effect.Target.Text)
+		e.report(destroyDisk, "`%s` would write over the disk device %.200s. Give the user the command to run.",
+			effect.By, effect.Target.Text)
 	}
-	r.emptiesComputedInput(c, effect)
+	e.checkEmptiedComputedInput(c, effect)
 	if len(effect.Sources) > 0 && slices.ContainsFunc(c.Effects(), isMove) {
-		r.movesToScratch(c, effect)
+		e.checkMoveToScratch(c, effect)
 	} else if effect.Op == shell.Edit && !effect.Target.Known {
-		r.replacesAll(c, effect.Target)
+		e.checkReplacedFiles(c, effect.Target)
 	}
-	for _, name := range r.paths(c, effect.Target) {
-		for _, landing := range r.landings(c, effect, name) {
-			if landing.to == "/dev/null" {
-				removals = append(removals, *r.aim(&removal{by: effect.By, dir: c.Dir, sweeping: true}, landing.from))
-				continue
+	for _, name := range e.paths(c, effect.Target) {
+		for _, dest := range e.destinations(c, effect, name) {
+			if rm, onlyDestroys := e.checkDestination(c, effect, dest); onlyDestroys {
+				removals = append(removals, rm)
 			}
-			if r.onlyIfMissing(c, landing.to) || len(effect.Sources) > 0 && exists(landing.to) && (shell.Syntax{}).Parse(c.Args).Has("-n", "--no-clobber") {
-				continue
-			}
-			t := r.classify(landing.to, r.Target(landing.to), c.Dir)
-			gone := removal{target: t, by: effect.By, dir: c.Dir, sweeping: true}
-			isOrdinary := t.class < root && t.class != system
-			switch {
-			case isOrdinary && (blanks(c, effect) || r.restores(c, effect, landing.from, t)) && hasContent(t.path):
-				removals = append(removals, gone)
-				continue
-			case isOrdinary && r.emptiesInput(c, effect, t.path) && hasContent(t.path):
-				gone.advice = readFirst
-				removals = append(removals, gone)
-				continue
-			case t.class == control && blanks(c, effect):
-				r.changesControl("`"+effect.By+"` would change", t.path)
-			case t.class == home && effect.Op == shell.Write && isDotfile(t) && hasContent(t.path):
-				r.report(overwriteHome, "`%s` would replace all of %s. To add to it, use `>>`.", effect.By, r.show(t.path))
-			case t.isPersonal() && (effect.Op == shell.Write || effect.Op == shell.Edit):
-				r.replacesPersonal(c, removal{target: t, by: effect.By})
-				r.write("`"+effect.By+"`", t, effect.Op)
-			case effect.Op != shell.Touch || t.class == control || t.class == system:
-				r.write("`"+effect.By+"`", t, effect.Op)
-			}
-			r.remember(c, effect, landing.from, t.path)
 		}
 	}
 	return removals
+}
+
+// checkDestination checks the write to one file. If that only destroys what a file held, it returns a
+// removal for the caller to check.
+func (e *evaluation) checkDestination(c command, effect shell.Effect, dest move) (rm removal, onlyDestroys bool) {
+	rm = removal{by: effect.By, dir: c.Dir, bulk: true}
+	if dest.to == "/dev/null" {
+		return e.withTarget(rm, dest.from), true
+	}
+	if e.onlyIfMissing(c, dest.to) || keepsExisting(c, effect, dest.to) {
+		return removal{}, false
+	}
+	t := e.classify(dest.to, e.Target(dest.to), c.Dir)
+	rm.target = t
+	isOrdinary := t.class < root && t.class != system
+	if isOrdinary {
+		discards := blanks(c, effect) || e.restores(c, effect, dest.from, t)
+		if discards && hasContent(t.path) {
+			return rm, true
+		}
+		if e.emptiesInput(c, effect, t.path) && hasContent(t.path) {
+			rm.advice = readFirst
+			return rm, true
+		}
+	}
+	switch {
+	case t.class == control && blanks(c, effect):
+		e.reportControlChange("`"+effect.By+"` would change", t.path)
+	case effect.Op == shell.Write && isDotfile(t) && hasContent(t.path):
+		e.report(overwriteHome, "`%s` would replace all of %s. To add to it, use `>>`.", effect.By, e.show(t.path))
+	case t.isPersonal() && (effect.Op == shell.Write || effect.Op == shell.Edit):
+		e.checkPersonalReplace(c, removal{target: t, by: effect.By})
+		e.checkWrite("`"+effect.By+"`", t, effect.Op)
+	case effect.Op != shell.Touch || t.class == control || t.class == system:
+		e.checkWrite("`"+effect.By+"`", t, effect.Op)
+	}
+	e.noteWrite(c, effect, dest.from, t.path)
+	return removal{}, false
+}
+
+// keepsExisting reports whether a copy or a move has --no-clobber, and its destination exists.
+func keepsExisting(c command, effect shell.Effect, name string) bool {
+	return len(effect.Sources) > 0 && exists(name) && shell.Syntax{}.Parse(c.Args).Has("-n", "--no-clobber")
 }
 
 func isMove(effect shell.Effect) bool { return effect.Op == shell.Move }
 
 // onlyIfMissing reports whether a file is there, and a test such as
 // `[ -f .env ] ||` therefore keeps the command from running.
-func (r *evaluation) onlyIfMissing(c command, name string) bool {
+func (e *evaluation) onlyIfMissing(c command, name string) bool {
 	for test, succeeded := range c.Given() {
 		args := test.Args
 		if test.Program == "[" && len(args) > 0 {
@@ -75,8 +93,9 @@ func (r *evaluation) onlyIfMissing(c command, name string) bool {
 		if len(args) > 0 && args[0].Is("!") {
 			args, succeeded = args[1:], !succeeded
 		}
-		if list.Has("[ [[ test", test.Program) && !succeeded && len(args) == 2 && args[0].Is("-e", "-f", "-s") {
-			if tested, _ := args[1].In(test.Dir); r.Target(tested) == r.Target(name) && hasContent(name) {
+		testsFile := list.Has("[ [[ test", test.Program) && len(args) == 2 && args[0].Is("-e", "-f", "-s")
+		if testsFile && !succeeded {
+			if tested, _ := args[1].In(test.Dir); e.Target(tested) == e.Target(name) && hasContent(name) {
 				return true
 			}
 		}
@@ -84,11 +103,12 @@ func (r *evaluation) onlyIfMissing(c command, name string) bool {
 	return false
 }
 
-// landings returns the files that a write to name makes, each with its source if that is known.
-func (r *evaluation) landings(c command, effect shell.Effect, name string) (all []move) {
-	intoFolder := len(effect.Sources) > 1 || strings.HasSuffix(name, "/") || len(effect.Sources) > 0 && r.IsDir(name)
+// destinations returns the files that a write to name makes, each with its source if that is known.
+func (e *evaluation) destinations(c command, effect shell.Effect, name string) (all []move) {
+	copiesToFolder := len(effect.Sources) > 0 && e.IsDir(name)
+	intoFolder := copiesToFolder || len(effect.Sources) > 1 || strings.HasSuffix(name, "/")
 	for _, source := range effect.Sources {
-		names := r.paths(c, source)
+		names := e.paths(c, source)
 		for _, from := range names {
 			if (intoFolder || len(names) > 1) && name != "/dev/null" {
 				all = append(all, move{from, name + "/" + path.Base(from)})
@@ -106,22 +126,24 @@ func (r *evaluation) landings(c command, effect shell.Effect, name string) (all 
 	return []move{{to: name}}
 }
 
-func (r *evaluation) remember(c command, effect shell.Effect, from, to string) {
+// noteWrite records a write or a move, for the later commands on the line.
+func (e *evaluation) noteWrite(c command, effect shell.Effect, from, to string) {
 	switch {
 	case effect.Op == shell.Touch:
+		// The content stays the same.
 	case strings.HasSuffix(effect.By, "mv") && from != "":
-		r.earlier.moved(r.Entry(from), to)
+		e.earlier.moved(e.Entry(from), to)
 	case effect.Op == shell.Append && effect.Content != nil:
-		before, _ := r.read(to)
-		r.earlier.wrote(write{path: to, content: new(shell.Literal(before + effect.Content.Text))})
+		before, _ := e.readFile(to)
+		e.earlier.wrote(write{path: to, content: new(shell.Literal(before + effect.Content.Text))})
 	default:
-		r.earlier.wrote(write{
-			path: to, content: effect.Content, fetched: r.fetches(c.Invocation), versionOf: r.committedVersion(c, from),
+		e.earlier.wrote(write{
+			path: to, content: effect.Content, fetched: e.fetches(c.Invocation), versionOf: e.committedVersion(c, from),
 		})
 	}
 }
 
-// blanks reports whether a write leaves nothing or noise in the file.
+// blanks reports whether a write leaves the file empty, or fills it with zeros or random bytes.
 func blanks(c command, effect shell.Effect) bool {
 	if effect.Op != shell.Write {
 		return false
@@ -140,32 +162,47 @@ func hasContent(name string) bool {
 	return err == nil && info.Mode().IsRegular() && info.Size() > 0
 }
 
+// isDotfile reports whether a target is a settings file such as ~/.bashrc or ~/.ssh/config.
 func isDotfile(t target) bool {
 	rel := t.rel()
-	return strings.HasPrefix(rel, ".") && (!strings.Contains(rel, "/") || rel == ".ssh/config") && !regenerable(rel)
+	isHiddenAtTop := strings.HasPrefix(rel, ".") && !strings.Contains(rel, "/")
+	isSettings := isHiddenAtTop || rel == ".ssh/config"
+	return t.class == home && isSettings && !regenerable(rel)
 }
 
-// write checks a change to a file by its class. Location alone is no signal:
+// isSystemFile reports whether a target belongs to the operating system, and is not a cache or a log.
+func (t target) isSystemFile() bool {
+	inSystem := t.base == "/" && t.class != scratch && place.WithinAny(systemFolders, t.path)
+	return inSystem && !t.isCache() && !place.WithinAny("/proc/self /var/log", t.path)
+}
+
+// checkWrite checks a change to a file by its class. Being outside the workspace is no reason to ask:
 // agents rightly write to other repositories and to ~/.config.
-func (r *evaluation) write(by string, t target, op shell.Op) {
-	defer r.guessIf(t.class == privateKey && !r.isSurelyKey(t.path))()
-	name := r.show(t.path)
+func (e *evaluation) checkWrite(by string, t target, op shell.Op) {
+	defer e.guessIf(t.class == privateKey && !e.isSurelyKey(t.path))()
+	name := e.show(t.path)
 	switch {
 	case t.class == disk:
-		r.report(destroyDisk, "%s would write over the disk device %s. Give the user the command to run.", by, name)
+		e.report(destroyDisk, "%s would write over the disk device %s. Give the user the command to run.", by, name)
 	case t.class == privateKey && exists(t.path):
-		r.report(destroyKey, "%s would overwrite %s, and a private key cannot be made again. Use a new file name.", by, name)
+		e.report(destroyKey, "%s would overwrite %s, and a private key cannot be made again. Use a new file name.",
+			by, name)
 	case t.class == gitData:
-		r.report(destroyGit, "%s would write to %s, inside git's own data. Use git's commands, as in `git update-ref`.", by, name)
+		e.report(destroyGit, "%s would write to %s, inside git's own data. Use git's commands, as in `git update-ref`.",
+			by, name)
 	case t.class == gitState:
-		r.authorize(t.path, gitInternals.Verdict("%s would change %s, which decides what git runs. For a setting, use `git config`.", by, name))
+		e.addScoped(t.path, gitInternals.Verdict(
+			"%s would change %s, which decides what git runs. For a setting, use `git config`.",
+			by, name))
 	case t.class == control:
-		r.editsControl(by+" would change", t.path)
+		e.reportControlEdit(by+" would change", t.path)
 	case t.class == secrets && op != shell.Append && hasContent(t.path):
-		r.authorize(t.path, overwriteSecret.Verdict("%s would change %s, which holds credentials. Appending a line with `>>` needs no approval.", by, name))
+		e.addScoped(t.path, overwriteSecret.Verdict(
+			"%s would change %s, which holds credentials. Appending a line with `>>` needs no approval.",
+			by, name))
 	case strings.HasSuffix(path.Dir(t.path), "/.ssh") && strings.HasPrefix(path.Base(t.path), "authorized_keys"):
-		r.report(overwriteHome, "%s would change %s, and so who may log in.", by, name)
-	case place.WithinAny(systemFolders, t.path) && t.base == "/" && t.class != scratch && !t.isCache() && !place.WithinAny("/proc/self /var/log", t.path):
-		r.authorize(t.path, overwriteSystem.Verdict("%s would change the system's %s.", by, name))
+		e.report(overwriteHome, "%s would change %s, and so who may log in.", by, name)
+	case t.isSystemFile():
+		e.addScoped(t.path, overwriteSystem.Verdict("%s would change the system's %s.", by, name))
 	}
 }

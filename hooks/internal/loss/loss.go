@@ -1,4 +1,4 @@
-// Package loss looks at what a delete or a discard would really lose: the files
+// Package loss finds what a delete or a discard would really lose: the files
 // that git could not bring back.
 package loss
 
@@ -50,8 +50,11 @@ func Status(ctx context.Context, top, dir string, wanted State, pathspecs []stri
 	out, err := git.Run(ctx, dir, append(append(args, "--"), pathspecs...)...)
 	var files []File
 	for entry := range strings.SplitSeq(out, "\x00") {
-		if len(entry) > len("XY ") && parseState(entry[0], entry[1])&wanted != 0 {
-			files = append(files, File{filepath.Join(top, entry[3:]), parseState(entry[0], entry[1]), strings.HasSuffix(entry, "/")})
+		if len(entry) <= len("XY ") {
+			continue
+		}
+		if state := parseState(entry[0], entry[1]); state&wanted != 0 {
+			files = append(files, File{filepath.Join(top, entry[3:]), state, strings.HasSuffix(entry, "/")})
 		}
 	}
 	return files, err
@@ -63,7 +66,7 @@ func parseState(index, tree byte) (s State) {
 		return Untracked
 	case index == '!':
 		return Ignored
-	case index == 'U' || tree == 'U' || index == 'A' && tree == 'A':
+	case index == 'U', tree == 'U', index == 'A' && tree == 'A':
 		return Conflicted
 	}
 	if index != ' ' && index != 'D' {
@@ -116,7 +119,12 @@ func unsaved(ctx context.Context, top string, paths []string) ([]File, error) {
 	out, err := git.Run(ctx, top, append([]string{"ls-files", "-z", "-v", "--stage", "--"}, pathspecs...)...)
 	for entry := range strings.SplitSeq(out, "\x00") {
 		facts, name, ok := strings.Cut(entry, "\t")
-		if ok && (strings.HasPrefix(facts[1:], " 160000") || facts[0] != 'H' && facts[0] != 'M') {
+		if !ok {
+			continue
+		}
+		isSubmodule := strings.HasPrefix(facts[1:], " 160000")
+		isMarkedUnchanged := facts[0] != 'H' && facts[0] != 'M'
+		if isSubmodule || isMarkedUnchanged {
 			files = append(files, File{filepath.Join(top, name), Unversioned, true})
 		}
 	}

@@ -5,11 +5,11 @@ import (
 	"strings"
 )
 
-// named is how many files of each kind are named.
-const named = 3
+// maxNamed is how many files of each kind a description names.
+const maxNamed = 3
 
-// Stake sums up the files that would be lost. The zero value is nothing.
-type Stake struct {
+// Summary collects the files that would be lost. The zero value is empty.
+type Summary struct {
 	seen  map[string]bool
 	kinds [len(kinds)]struct {
 		count int
@@ -28,7 +28,7 @@ var kinds = [...]struct {
 }
 
 // Add counts a file, once.
-func (s *Stake) Add(f File) {
+func (s *Summary) Add(f File) {
 	if s.seen[f.Path] {
 		return
 	}
@@ -37,19 +37,22 @@ func (s *Stake) Add(f File) {
 	}
 	s.seen[f.Path] = true
 	for i, kind := range kinds {
-		if group := &s.kinds[i]; f.State&kind.states != 0 {
-			if group.count++; group.count <= named {
-				group.paths = append(group.paths, f.Path)
-			}
+		if f.State&kind.states == 0 {
+			continue
+		}
+		group := &s.kinds[i]
+		group.count++
+		if group.count <= maxNamed {
+			group.paths = append(group.paths, f.Path)
 		}
 	}
 }
 
 // Empty reports whether nothing would be lost.
-func (s *Stake) Empty() bool { return len(s.seen) == 0 }
+func (s *Summary) Empty() bool { return len(s.seen) == 0 }
 
-// Words says what is at stake, as in "2 files with uncommitted changes: a, b".
-func (s *Stake) Words(show func(path string) string) string {
+// Describe lists what would be lost, as in "2 files with uncommitted changes: a, b".
+func (s *Summary) Describe(show func(path string) string) string {
 	var parts []string
 	for i, group := range s.kinds {
 		if group.count == 0 {
@@ -62,7 +65,7 @@ func (s *Stake) Words(show func(path string) string) string {
 		for _, name := range group.paths {
 			names = append(names, show(name))
 		}
-		if group.count > named {
+		if group.count > maxNamed {
 			names = append(names, "...")
 		}
 		parts = append(parts, fmt.Sprintf(kinds[i].format, group.count, noun)+": "+strings.Join(names, ", "))
