@@ -13,21 +13,21 @@ import (
 type Allowance struct {
 	Config string `json:"config"`
 	Rule   string `json:"rule"`
-	// In is the folder in which it holds, or "" for everywhere.
+	// In is the folder in which it applies, or "" for everywhere.
 	In string `json:"in,omitempty"`
 	// Added is false if the config had the exception already.
 	Added bool `json:"added"`
 }
 
-// Allow adds an exception to a built-in rule to the config, for an absolute
-// folder or, with "", for everywhere. All other bytes of the config stay.
+// Allow adds to the config a [[policy]] that makes an exception to a built-in rule. It applies in the
+// given absolute folder, or everywhere if that is "". The rest of the config is left as it is.
 func (c Subscriptions) Allow(rule, folder string) (Allowance, error) {
 	a := Allowance{Config: c.Config.Path, Rule: rule}
-	if err := checkLiftable(rule); err != nil {
+	if err := checkAllowsException(rule); err != nil {
 		return a, err
 	}
 	if folder != "" {
-		a.In = c.Env.portable(folder)
+		a.In = c.Env.withTilde(folder)
 		if err := checkFolder(a.In, true); err != nil {
 			return a, err
 		}

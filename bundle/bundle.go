@@ -1,5 +1,9 @@
-// Package bundle reads bundles of hooks and settings, and renders them for a
-// frontend as the config asks.
+// Package bundle reads bundles of hooks and settings, and renders them for a frontend as the config
+// asks.
+//
+// [Open] reads all bundles of a config into a [Set], and [Set.Render] works out the files and settings
+// that they need in one root. [Folder] reads a single bundle. [Subscriptions] adds, updates and
+// removes the bundles of a config.
 package bundle
 
 import (
@@ -31,13 +35,13 @@ type Bundle struct {
 	format format
 	// manifest is empty unless the format is ours.
 	manifest manifest
-	// file takes the problems of the manifest.
+	// file collects the problems of the manifest.
 	file     *tomlfile.File
 	proposal []stamp.Entry
 
 	// dir is the folder on disk, and where is what messages call it.
 	dir, where string
-	// dir is the folder sub of root, which is the top of the source or of the cached copy.
+	// root is the top of the source or of the cached copy, and sub is the path from there to dir.
 	root, sub string
 	// files is in byte order of path. The embedded bundle installs none.
 	files []file
@@ -55,13 +59,16 @@ func Builtin() (*Bundle, error) {
 	if err != nil {
 		return nil, err
 	}
-	if b.file, err = tomlfile.DecodeTrusted(b.at(manifestName), text, &b.manifest); err != nil {
+	b.file, err = tomlfile.DecodeTrusted(b.at(manifestName), text, &b.manifest)
+	if err != nil {
 		return nil, err
 	}
 	b.Source = stamp.Source{Name: b.manifest.Name}
-	if text, err = fs.ReadFile(files, proposalName); err == nil {
-		b.proposal, err = settings.ParseProposal(b.at(proposalName), text)
+	text, err = fs.ReadFile(files, proposalName)
+	if err != nil {
+		return nil, err
 	}
+	b.proposal, err = settings.ParseProposal(b.at(proposalName), text)
 	return b, tomlfile.Join(b.file.Err(), err)
 }
 

@@ -24,32 +24,32 @@ func (e Env) cached(p pin) string {
 	return filepath.Join(e.cacheDir(), name)
 }
 
-// newCached starts on a bundle that a fetch has written into dir.
+// newCached returns the bundle that a fetch has written into dir. Its files are not scanned yet.
 func newCached(dir, where string, env Env) *Bundle {
 	return newBundle(dir, ".", where, cachedFormat(dir), env)
 }
 
-// holds scans a cached copy, and reports whether it is what was pinned.
-func (b *Bundle) holds(digest string) bool {
+// matchesDigest scans a cached copy, and reports whether it is what was pinned.
+func (b *Bundle) matchesDigest(digest string) bool {
 	return len(b.scan()) == 0 && b.format.digest(b, true) == digest
 }
 
-// moveToCache puts a fetched bundle in its place, in one step. A sound copy
-// that is already there stays, since another harness may be reading it.
+// moveToCache renames a fetched bundle to its folder in the cache. An intact copy that is already
+// there stays, since another harness process may be reading it.
 func (b *Bundle) moveToCache(p pin, scratch string) error {
-	fetched, place := b.dir, b.env.cached(p)
-	b.root, b.dir, b.FS = place, place, os.DirFS(place)
-	if safefs.Rename(fetched, place) == nil || newCached(place, b.where, b.env).holds(p.Digest) {
+	fetched, target := b.dir, b.env.cached(p)
+	b.root, b.dir, b.FS = target, target, os.DirFS(target)
+	if safefs.Rename(fetched, target) == nil || newCached(target, b.where, b.env).matchesDigest(p.Digest) {
 		return nil
 	}
-	if err := safefs.Rename(place, filepath.Join(scratch, "tampered")); err != nil {
+	if err := safefs.Rename(target, filepath.Join(scratch, "tampered")); err != nil {
 		return err
 	}
-	return safefs.Rename(fetched, place)
+	return safefs.Rename(fetched, target)
 }
 
-// scratch makes a private folder in the cache. It clears those of killed
-// fetches, and the repositories that were kept for further bundles.
+// scratch makes a temporary folder in the cache for one fetch. It also deletes what is over a day old:
+// the folders of killed fetches, and the cached git repositories.
 func (e Env) scratch() (string, error) {
 	const keptFor = 24 * time.Hour
 	dir := e.cacheDir()
@@ -58,9 +58,10 @@ func (e Env) scratch() (string, error) {
 	}
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
-		isTemporary := strings.HasPrefix(entry.Name(), scratchPrefix) || strings.HasPrefix(entry.Name(), remote.KeptPrefix)
+		name := entry.Name()
+		isTemporary := strings.HasPrefix(name, scratchPrefix) || strings.HasPrefix(name, remote.CachePrefix)
 		if info, err := entry.Info(); err == nil && isTemporary && time.Since(info.ModTime()) > keptFor {
-			_ = safefs.RemoveTree(filepath.Join(dir, entry.Name()))
+			_ = safefs.RemoveTree(filepath.Join(dir, name))
 		}
 	}
 	return os.MkdirTemp(dir, scratchPrefix)

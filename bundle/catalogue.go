@@ -8,9 +8,9 @@ import (
 	"github.com/hookharness/harness/hooks/guards"
 )
 
-// catalogue says in words what the built-in hooks of a table do. It is
-// installed so that the diff of an upgrade shows more than a changed binary;
-// its columns are fixed so that a new rule is one new line.
+// catalogue describes the built-in hooks of a table in words. It is installed so that the diff of an
+// upgrade shows more than a changed binary. Its columns have fixed widths, so that a new rule changes
+// only one line.
 func catalogue(table *hooks.Table) []byte {
 	var text bytes.Buffer
 	text.WriteString("# What the built-in hooks of this root do. Written by harness install.\n")

@@ -16,8 +16,7 @@ import (
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
-// draft is a config and its lock while their subscriptions are changed.
-// Nothing is written before save.
+// draft holds a config and its lock file while they are being edited. Nothing is written before save.
 type draft struct {
 	env    Env
 	git    *remote.Client
@@ -39,13 +38,16 @@ func newDraft(config stamp.Source, env Env) (*draft, error) {
 		env: env, git: remote.NewClient(env.cacheDir()),
 		tables: tomlfile.Array{Name: "bundle", Data: data}, found: map[string][]byte{config.Path: data},
 	}
-	if d.config, err = settings.Parse(config.Path, data, config.Optional); err != nil {
+	d.config, err = settings.Parse(config.Path, data, config.Optional)
+	if err != nil {
 		return nil, err
 	}
-	if d.found[lockPath(d.config)], err = readOptional(lockPath(d.config)); err != nil {
+	d.found[lockPath(d.config)], err = readOptional(lockPath(d.config))
+	if err != nil {
 		return nil, fmt.Errorf("cannot read the lock: %w", err)
 	}
-	if d.lock, err = readLock(d.config); err != nil {
+	d.lock, err = readLock(d.config)
+	if err != nil {
 		return nil, err
 	}
 	d.subs = subscriptions(d.config, env)
@@ -64,8 +66,8 @@ func readOptional(path string) ([]byte, error) {
 	return data, err
 }
 
-// exclusively runs a change while no other harness changes the same config.
-// The lock is on the folder, which leaves no file behind.
+// exclusively runs a change while no other harness process changes the same config. It takes an flock
+// on the config's folder, or the nearest parent that exists, so no file is left behind.
 func exclusively(config stamp.Source, change func() error) error {
 	dir := filepath.Dir(config.Path)
 	for !isFolder(dir) && dir != filepath.Dir(dir) {
@@ -88,8 +90,8 @@ func isFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-// save writes whichever file has changed. The lock is first, since a pin that
-// no config names does no harm.
+// save writes whichever file has changed. The lock file is written first, since a pin that no config
+// names does no harm.
 func (d *draft) save() error {
 	pins, err := d.lock.encode()
 	if err != nil {
@@ -125,7 +127,8 @@ func (d *draft) checkWritable(path string) (target string, mode fs.FileMode, err
 	if now, err := readOptional(path); err != nil || !bytes.Equal(now, d.found[path]) {
 		return "", 0, fmt.Errorf("%s %w; run the command again", path, stamp.ErrChanged)
 	}
-	if target, err = safefs.Target(path); err != nil {
+	target, err = safefs.Target(path)
+	if err != nil {
 		return "", 0, err
 	}
 	mode = safefs.Masked(0o644)

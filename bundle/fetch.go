@@ -13,8 +13,8 @@ import (
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
-// Fetch gets each pinned commit that the cache lacks, or holds in a changed
-// form, for the next Open. It moves no pin. The notes are for the user.
+// Fetch downloads each pinned commit whose cached copy is missing or was modified, so that the next
+// Open can read it. It changes no pin. The notes are for the user.
 func (s *Set) Fetch(ctx context.Context) (notes []string, err error) {
 	for _, fault := range s.Tampered() {
 		notes = append(notes, fault+"; it was fetched again")
@@ -22,7 +22,7 @@ func (s *Set) Fetch(ctx context.Context) (notes []string, err error) {
 	git := remote.NewClient(s.env.cacheDir())
 	var problems []error
 	for _, sub := range s.subscribed {
-		if !sub.awaited() {
+		if !sub.needsFetch() {
 			continue
 		}
 		p := *sub.pin
@@ -30,7 +30,8 @@ func (s *Set) Fetch(ctx context.Context) (notes []string, err error) {
 		switch {
 		case errors.Is(err, remote.ErrNoCommit):
 			err = fmt.Errorf("%s no longer has the pinned commit %s, as after a moved tag or a forced push; "+
-				"ask its owner why, then pin afresh with harness bundle update %s", p.ownSource(), p.ownCommit(), p.Name)
+				"ask its owner why, then pin afresh with harness bundle update %s",
+				p.ownSource(), p.ownCommit(), p.Name)
 		case err == nil && got.Digest != p.Digest:
 			err = fmt.Errorf("the files of %s do not match their digest in %s; "+
 				"restore the lock, or pin afresh with harness bundle update %s", p.where(), LockName, p.Name)
@@ -48,21 +49,22 @@ func (s *Set) Fetch(ctx context.Context) (notes []string, err error) {
 }
 
 func movedTag(p pin, commit string) string {
-	return fmt.Sprintf("the tag %s of %s was moved, from %s to %s", p.Ref, p.Source, Abbreviate(p.Commit), Abbreviate(commit))
+	return fmt.Sprintf("the tag %s of %s was moved, from %s to %s",
+		p.Ref, p.Source, Abbreviate(p.Commit), Abbreviate(commit))
 }
 
-// fetch is the getting of one bundle.
+// fetch is the state of one bundle's download.
 type fetch struct {
 	git     *remote.Client
 	env     Env
 	scratch string
 }
 
-// fetch gets a bundle into the cache, if it is valid, at the commits that want
-// names. It returns the bundle with its whole pin.
+// fetch downloads a bundle at the commits that want names, and puts it in the cache if it is valid. It
+// returns the bundle and its complete pin.
 func (s *subscribed) fetch(ctx context.Context, git *remote.Client, env Env, want pin) (*Bundle, pin, error) {
 	scratch, err := env.scratch()
-	if err == nil && s.tampered { // then the kept repository is suspect too
+	if err == nil && s.tampered { // the cached repository may have been modified too
 		err = git.Forget(s.pin.ownCommit())
 	}
 	if err != nil {

@@ -17,12 +17,14 @@ import (
 type File struct {
 	Path string
 	Mode fs.FileMode
-	// Data is the content, unless that is the file From, whose sum is SHA256.
+	// Data is the content. If From is set, the content is that of the file From instead, whose checksum is
+	// SHA256.
 	Data         []byte
 	From, SHA256 string
 	// Bundle names the bundle that it comes from, or is "" for a file of harness's own.
 	Bundle string
-	// Derived marks a file that only repeats another of the bundle's, in a form for this frontend.
+	// Derived marks a file that is generated from another file of the bundle, in the form that this
+	// frontend needs.
 	Derived bool
 }
 
@@ -36,12 +38,14 @@ func (b *Bundle) ownFiles(t Target, values map[string]any) ([]File, error) {
 	var files []File
 	var problems []error
 	for _, f := range b.files {
-		switch path := b.destination(f, t); {
+		path := b.destination(f, t)
+		switch {
 		case path == "":
 			continue
 		case f.template != nil || f.isSkillPage():
 			data, err := b.generate(f, values)
-			files, problems = append(files, File{Path: path, Mode: f.Mode.Perm(), Data: data}), append(problems, err)
+			files = append(files, File{Path: path, Mode: f.Mode.Perm(), Data: data})
+			problems = append(problems, err)
 		default:
 			files = append(files, b.copyOf(f, path))
 		}
@@ -59,7 +63,8 @@ func (b *Bundle) generate(f file, values map[string]any) (data []byte, err error
 	if err != nil || !f.isSkillPage() {
 		return data, err
 	}
-	if data, err = withVersion(data, b.Source.Version); err != nil {
+	data, err = withVersion(data, b.Source.Version)
+	if err != nil {
 		return nil, fmt.Errorf("%s:1: %w", b.at(f.Path), err)
 	}
 	return data, nil
@@ -76,7 +81,7 @@ func (s *Set) Unpack(t Target, root string) error {
 	for _, p := range parts {
 		files = append(files, p.files...)
 	}
-	files = withScope(files, t)
+	files = withPackageJSON(files, t)
 	return parallel.Try(len(files), func(i int) error {
 		if !safefs.Within(t.Layout.Folder(), files[i].Path) {
 			return nil
@@ -87,11 +92,12 @@ func (s *Set) Unpack(t Target, root string) error {
 
 func (f File) write(path string) error {
 	err := os.MkdirAll(filepath.Dir(path), 0o700)
-	switch {
-	case err != nil:
-	case f.From != "":
+	if err != nil {
+		return err
+	}
+	if f.From != "" {
 		err = stamp.StageCopy(path, f.From, f.SHA256, f.Mode)
-	default:
+	} else {
 		err = safefs.Stage(path, bytes.NewReader(f.Data), f.Mode)
 	}
 	if err != nil {

@@ -8,14 +8,15 @@ import (
 	"github.com/hookharness/harness/bundle/internal/plugin"
 )
 
-// Grants says what an installed file brings that no hook or setting of the plan
-// shows: hooks that the frontend runs by itself, or tools that need no prompt.
-// The path is relative to a root. It calls read only for a file that may have any.
+// Grants describes what an installed file may do that the plan's hooks and settings do not show: run
+// hooks of its own, or use tools without a prompt. rel is relative to a root. read is called only for
+// the kinds of file that can have such grants.
 func Grants(rel string, read func() ([]byte, error)) (grants []string) {
 	folder, rest, _ := strings.Cut(rel, "/")
 	skill, inSkill, _ := strings.Cut(rest, "/")
 	var subject string
-	switch folder = strings.ToLower(folder); {
+	folder = strings.ToLower(folder)
+	switch {
 	case folder == skillsDir && strings.EqualFold(inSkill, ".claude-plugin/plugin.json"):
 		return []string{"the skill " + skill + " is also a plugin, whose hooks and servers Claude Code runs by itself"}
 	case folder == skillsDir && strings.EqualFold(inSkill, "hooks/hooks.json"):

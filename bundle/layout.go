@@ -30,11 +30,12 @@ func (b *Bundle) installed(script string, t Target) string {
 	return b.folder(t) + "/" + strings.TrimPrefix(rel, hooksDir+"/")
 }
 
-// destination returns where a file goes in a root, or "" if it stays behind.
+// destination returns where a file goes in a root, or "" if it is not installed.
 func (b *Bundle) destination(f file, t Target) string {
 	dir, rest, inFolder := strings.Cut(f.name(), "/")
 	switch {
 	case !inFolder:
+		return "" // the manifest or the proposal
 	case dir == hooksDir, dir == checksDir:
 		return b.installed(f.Path, t)
 	case dir == skillsDir && t.SkillsDir != "" && strings.Contains(rest, "/"):
@@ -47,11 +48,11 @@ func (b *Bundle) destination(f file, t Target) string {
 
 // checkPaths finds the files that cannot be installed where they would go.
 func (b *Bundle) checkPaths() (problems []error) {
-	l := layout{taken: make(map[spot]occupant, len(b.files))}
+	l := pathClaims{taken: make(map[claimedPath]pathOwner, len(b.files))}
 	for _, f := range b.files {
 		err := b.checkPath(f)
 		if err == nil {
-			err = l.place(b, f)
+			err = l.claimFile(b, f)
 		}
 		if err != nil {
 			problems = append(problems, fmt.Errorf("%s: %w", b.at(f.Path), err))
@@ -62,10 +63,11 @@ func (b *Bundle) checkPaths() (problems []error) {
 
 func (b *Bundle) checkPath(f file) error {
 	dir, rest, inFolder := strings.Cut(f.name(), "/")
-	switch base := f.name()[strings.LastIndexByte(f.name(), '/')+1:]; {
+	base := f.name()[strings.LastIndexByte(f.name(), '/')+1:]
+	switch {
 	case !utf8.ValidString(f.Path) || strings.ContainsFunc(f.Path, unicode.IsControl):
 		return fmt.Errorf("the name %q is not printable text; rename it", f.Path)
-	case base == "" || base == "." || base == ".." || isLitter(base):
+	case base == "", base == ".", base == "..", isJunk(base):
 		return fmt.Errorf("without %s it has no usable name; rename it", templateSuffix)
 	case !inFolder && dir != manifestName && dir != proposalName:
 		return fmt.Errorf("it is a file, and %s must be a folder; move it away", dir)
@@ -83,7 +85,8 @@ func (b *Bundle) checkPath(f file) error {
 			reserved.SettingsFiles[i], proposalName)
 	}
 	if reserved.Layout == hooks.BesideHooks && overlaps(hooksDir) {
-		return fmt.Errorf("it would go to %s, and this frontend gives the folder hooks a meaning of its own; move it", rest)
+		return fmt.Errorf("it would go to %s, "+
+			"and this frontend gives the folder hooks a meaning of its own; move it", rest)
 	}
 	if overlaps(reserved.Layout.Folder()) || overlaps(stamp.Name) || slices.ContainsFunc(reserved.Adapters, overlaps) {
 		return fmt.Errorf("it would go to %s, where harness keeps its own files; rename it", rest)
@@ -91,31 +94,31 @@ func (b *Bundle) checkPath(f file) error {
 	return nil
 }
 
-// layout finds the files that would meet in a root, also on a file system
-// that ignores case. The zero value is empty.
-type layout struct{ taken map[spot]occupant }
+// pathClaims finds the files that would be installed at the same path, even on a file system that
+// ignores case. The zero value is ready to use.
+type pathClaims struct{ taken map[claimedPath]pathOwner }
 
-// spot is a path, in lower case, in the root of one frontend.
-type spot struct{ frontend, path string }
+// claimedPath is a path, in lower case, in the root of one frontend.
+type claimedPath struct{ frontend, path string }
 
-// occupant is a file at a spot, or the first one below it.
-type occupant struct {
+// pathOwner is the file that claimed a path. For a folder, it is the first file below it.
+type pathOwner struct {
 	bundle       *Bundle
 	source, path string
 	isFolder     bool
 }
 
-// place claims a file's destinations.
-func (l *layout) place(b *Bundle, f file) error {
+// claimFile claims each path at which a file would be installed.
+func (l *pathClaims) claimFile(b *Bundle, f file) error {
 	switch top(f.Path) {
-	case hooksDir, checksDir: // alike in every root, and out of reach of the rest
-		return l.claim("", occupant{bundle: b, source: f.Path, path: b.installed(f.Path, Target{})})
+	case hooksDir, checksDir: // these have the same path in every root, which no other file can take
+		return l.claim("", pathOwner{bundle: b, source: f.Path, path: b.installed(f.Path, Target{})})
 	case casesDir:
-		return l.claim("", occupant{bundle: b, source: f.Path, path: f.Path})
+		return l.claim("", pathOwner{bundle: b, source: f.Path, path: f.Path})
 	}
 	for _, name := range b.env.Frontends {
 		if to := b.destination(f, Target{Frontend: name, SkillsDir: skillsDir}); to != "" {
-			if err := l.claim(name, occupant{bundle: b, source: f.Path, path: to}); err != nil {
+			if err := l.claim(name, pathOwner{bundle: b, source: f.Path, path: to}); err != nil {
 				return err
 			}
 		}
@@ -123,23 +126,25 @@ func (l *layout) place(b *Bundle, f file) error {
 	return nil
 }
 
-// claim takes a spot, and those of the folders above it.
-func (l *layout) claim(frontend string, o occupant) error {
+// claim claims a path and the folders above it.
+func (l *pathClaims) claim(frontend string, o pathOwner) error {
 	if l.taken == nil {
-		l.taken = map[spot]occupant{}
+		l.taken = map[claimedPath]pathOwner{}
 	}
 	for ; o.path != "."; o.path, o.isFolder = path.Dir(o.path), true {
-		at := spot{frontend, strings.ToLower(o.path)}
+		at := claimedPath{frontend, strings.ToLower(o.path)}
 		other, taken := l.taken[at]
 		switch {
 		case !taken:
 			l.taken[at] = o
 		case other.path != o.path:
-			return fmt.Errorf("%s and %s, from %s, differ only in case; rename one", o.path, other.path, other.bundle.at(other.source))
+			return fmt.Errorf("%s and %s, from %s, differ only in case; rename one",
+				o.path, other.path, other.bundle.at(other.source))
 		case other.isFolder && o.isFolder:
 			return nil
 		default:
-			return fmt.Errorf("it clashes with %s of the bundle %s, as both need %s; rename one", other.bundle.at(other.source), other.bundle.Source.Name, o.path)
+			return fmt.Errorf("it clashes with %s of the bundle %s, as both need %s; rename one",
+				other.bundle.at(other.source), other.bundle.Source.Name, o.path)
 		}
 	}
 	return nil

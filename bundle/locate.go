@@ -33,7 +33,7 @@ func (s snapshot) has(dir string, names ...string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return tree.Has(s, path.Join(dir, name)) })
 }
 
-// folder resolves the way to a bundle's folder.
+// folder follows the symlinks in the path of a bundle's folder.
 func (s snapshot) folder(rel string) (string, error) {
 	dir, kind, err := tree.Resolve(s, rel)
 	switch {
@@ -65,7 +65,8 @@ func (s snapshot) locate(sub settings.Subscription) (location, error) {
 	isOurs := s.has(dir, manifestName) || !isMarketplace && !s.isPlugin(dir)
 	switch {
 	case isOurs && sub.Plugin != "":
-		return location{}, fmt.Errorf("%s is not a marketplace, so it has no plugin %q; leave out the plugin, or name the folder that has %s",
+		return location{}, fmt.Errorf("%s is not a marketplace, so it has no plugin %q; "+
+			"leave out the plugin, or name the folder that has %s",
 			s.at(dir), sub.Plugin, plugin.MarketplacePath)
 	case isOurs:
 		return location{here, ownFormat{}}, nil
@@ -75,8 +76,9 @@ func (s snapshot) locate(sub settings.Subscription) (location, error) {
 	return location{here, s.lonePlugin(dir, sub)}, nil
 }
 
-// isPlugin reports whether a folder without our manifest is a plugin. One with
-// no manifest at all is, unless it looks like a bundle of ours that has lost its own.
+// isPlugin reports whether a folder without a harness.toml is a plugin. A plugin needs no manifest, so
+// a folder of skills or commands counts as one, unless it looks like a bundle whose harness.toml is
+// missing.
 func (s snapshot) isPlugin(dir string) bool {
 	if s.has(dir, plugin.ManifestPath, plugin.HooksPath) {
 		return true
@@ -133,7 +135,7 @@ func (s snapshot) pick(dir string, sub settings.Subscription) (location, error) 
 	return location{origin, f}, err
 }
 
-// checkListedRepository holds an address from a marketplace to the rules for one from the user.
+// checkListedRepository checks an address from a marketplace as strictly as one from the user.
 func checkListedRepository(origin plugin.Origin) error {
 	listed := settings.Subscription{Source: origin.URL, Ref: origin.Ref}
 	if !listed.IsURL() && !path.IsAbs(origin.URL) {
@@ -171,4 +173,16 @@ func chooseOne(where string, market *plugin.Marketplace, sub settings.Subscripti
 	}
 	slices.SortFunc(choice.Plugins, func(a, b Offer) int { return cmp.Compare(a.Name, b.Name) })
 	return choice
+}
+
+// CheckOffered returns the error that Add would give if it could not find the named plugin in a
+// marketplace. dir is a copy of that marketplace. It fetches nothing, and does not read the plugin
+// itself.
+func CheckOffered(dir, name string) error {
+	files, err := folderSource(dir).snapshot()
+	if err != nil {
+		return err
+	}
+	_, err = files.locate(settings.Subscription{Source: dir, Plugin: name})
+	return err
 }

@@ -32,8 +32,8 @@ type lock struct {
 	path string
 }
 
-// pin says enough of a bundle from git to judge a root without the cache. The
-// first release refuses keys that it does not know, so those stay out when empty.
+// pin records enough about a bundle from git to check an install for drift without the cache. Older
+// releases reject unknown keys, so the optional keys are left out when empty.
 type pin struct {
 	Name    string `koanf:"name" toml:"name"`
 	Version string `koanf:"version" toml:"version,omitempty"`
@@ -52,7 +52,7 @@ type pin struct {
 	Digest string `koanf:"digest" toml:"digest"`
 }
 
-// pinKey tells the bundles of a config apart.
+// pinKey identifies a bundle among those of a config.
 type pinKey struct{ source, path, plugin string }
 
 func (p pin) key() pinKey { return pinKey{p.Source, p.Path, p.Plugin} }
@@ -119,7 +119,8 @@ func readLock(config *settings.Config) (*lock, error) {
 	}
 	file, err := tomlfile.Decode(l.path, data, l)
 	if l.Format > lockFormat {
-		return nil, fmt.Errorf("%s has format %d, and this harness knows %d; upgrade harness", l.path, l.Format, lockFormat)
+		return nil, fmt.Errorf("%s has format %d, and this harness knows %d; upgrade harness",
+			l.path, l.Format, lockFormat)
 	}
 	if err == nil {
 		for i, p := range l.Pins {

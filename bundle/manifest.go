@@ -15,13 +15,14 @@ type manifest struct {
 	MinHarness string `koanf:"min_harness"`
 	// Requires lists the programs that its scripts call.
 	Requires []string `koanf:"requires"`
-	// Folders names the frontends whose folder is part of the bundle, besides those whose always is.
+	// Folders names the frontends whose folder is part of the bundle, besides those that isBundlePath
+	// always accepts.
 	Folders []string `koanf:"folders"`
 
-	Hooks    []hookSpec    `koanf:"hook" toml:"hook"`
-	Rules    []gateSpec    `koanf:"rule"`
-	Contexts []gateSpec    `koanf:"context"`
-	Settings []settingSpec `koanf:"setting" toml:"setting"`
+	Hooks    []hookSpec       `koanf:"hook" toml:"hook"`
+	Rules    []ruleScriptSpec `koanf:"rule"`
+	Contexts []ruleScriptSpec `koanf:"context"`
+	Settings []settingSpec    `koanf:"setting" toml:"setting"`
 
 	Policies []settings.Policy `koanf:"policy"`
 }
@@ -57,7 +58,7 @@ func failurePolicy(name string) (hooks.Decision, bool) {
 // settingSpec makes entries of the proposal conditional.
 type settingSpec struct {
 	Entries []string `koanf:"entries"`
-	// Hook must be on, and neither the config nor the preset may have lifted Rule.
+	// The entries are proposed only if Hook is on, and only if Rule has not been relaxed. See isRelaxed.
 	Hook string `koanf:"hook"`
 	Rule string `koanf:"rule"`
 	// Backup leaves the entries out of a frontend in which they would hide a hook's reason.
@@ -66,7 +67,7 @@ type settingSpec struct {
 	Presets   scope `koanf:"presets"`
 }
 
-// scope is a list of names in which none means all.
+// scope is a list of names. An empty list covers every name.
 type scope []string
 
 func (s scope) covers(name string) bool { return len(s) == 0 || slices.Contains(s, name) }

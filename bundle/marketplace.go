@@ -4,8 +4,6 @@ import (
 	"encoding/json"
 	"path/filepath"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/hookharness/harness/bundle/internal/plugin"
 	"github.com/hookharness/harness/stamp"
@@ -23,7 +21,7 @@ func (t Target) Marketplace() string {
 // dataName returns the folder that Claude Code gives the data of the plugin with an id.
 func dataName(id string) string {
 	return strings.Map(func(r rune) rune {
-		if r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r)) || r == '_' {
+		if isASCIIAlphanumeric(r) || r == '_' {
 			return r
 		}
 		return '-'
@@ -38,8 +36,8 @@ func (r *Rendered) addMarketplace(env Env, t Target, listings []any) error {
 	if err != nil {
 		return err
 	}
-	// Claude Code expands the ~, so settings that are synced hold on another machine.
-	folder := env.portable(filepath.Join(t.Root, t.Layout.Folder()))
+	// Claude Code expands the ~, so synced settings also work on another machine.
+	folder := env.withTilde(filepath.Join(t.Root, t.Layout.Folder()))
 	source, err := json.Marshal(object{"source": object{"source": "directory", "path": folder}})
 	if err != nil {
 		return err

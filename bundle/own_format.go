@@ -3,7 +3,9 @@ package bundle
 import (
 	"errors"
 	"fmt"
+	"path"
 	"slices"
+	"sync"
 
 	"github.com/hookharness/harness/bundle/internal/tree"
 	"github.com/hookharness/harness/hooks"
@@ -39,19 +41,19 @@ func (ownFormat) hookNames(b *Bundle) []string {
 	if name, ok := b.PolicyName(); ok {
 		names = append(names, name)
 	}
-	return append(names, b.manifest.gateNames()...)
+	return append(names, b.manifest.ruleScriptNames()...)
 }
 
 // checkOptions reports false: a bundle of ours reads [vars] through templates instead.
 func (ownFormat) checkOptions(*Bundle, *tomlfile.File, map[string]any) bool { return false }
 
-func (ownFormat) claimPaths(b *Bundle, paths *layout) (problems []error) {
+func (ownFormat) claimPaths(b *Bundle, paths *pathClaims) (problems []error) {
 	for _, f := range b.files {
 		// Scripts have a folder for each bundle, and cases are not installed.
 		if slices.Contains([]string{hooksDir, checksDir, casesDir}, top(f.Path)) {
 			continue
 		}
-		if err := paths.place(b, f); err != nil {
+		if err := paths.claimFile(b, f); err != nil {
 			problems = append(problems, fmt.Errorf("%s: %w", b.at(f.Path), err))
 		}
 	}
@@ -75,4 +77,23 @@ func (ownFormat) render(s *Set, b *Bundle, t Target) (part, error) {
 	proposal, proposalErr := s.proposed(b, t.Frontend)
 	p := part{files: files, proposal: proposal, notes: s.scriptNotes(b, t), requires: b.manifest.Requires}
 	return p, errors.Join(filesErr, proposalErr)
+}
+
+// ownWalk selects the files of a bundle in our own format: those that isBundlePath accepts, and the
+// folders of newer frontends that the manifest lists under "folders". This breaks no existing lock,
+// because releases that do not know that key reject a manifest that has it.
+func ownWalk(t tree.Tree, dir string, frontends []string) tree.Walk {
+	listed := sync.OnceValue(func() []string {
+		var m manifest
+		text, _ := t.ReadFile(path.Join(dir, manifestName))
+		_, _ = tomlfile.Decode(manifestName, text, &m) // reading the bundle reports any errors
+		return m.Folders
+	})
+	keep := func(rel string) bool {
+		if isBundlePath(rel) {
+			return true
+		}
+		return slices.Contains(frontends, top(rel)) && slices.Contains(listed(), top(rel)) && !hasJunk(rel)
+	}
+	return tree.Walk{Keep: keep, Limit: maxFiles}
 }

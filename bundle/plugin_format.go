@@ -113,7 +113,8 @@ func (f *pluginFormat) read(b *Bundle, problems []error) error {
 	for _, file := range b.files {
 		files.Paths = append(files.Paths, file.Path)
 		if !fs.ValidPath(file.Path) {
-			problems = append(problems, fmt.Errorf("%s: the name is not UTF-8, so the stamp cannot hold it; rename it", b.at(file.Path)))
+			problems = append(problems,
+				fmt.Errorf("%s: the name is not UTF-8, so the stamp cannot hold it; rename it", b.at(file.Path)))
 		}
 	}
 	if len(problems) > 0 {
@@ -151,12 +152,13 @@ func (f *pluginFormat) checkNames(b *Bundle) error {
 		}
 	}
 	if f.expected != "" && f.expected != f.plugin.Name {
-		return fmt.Errorf("%s is the plugin %s, not %s; leave out the plugin's name", b.where, f.plugin.Name, f.expected)
+		return fmt.Errorf("%s is the plugin %s, not %s; leave out the plugin's name",
+			b.where, f.plugin.Name, f.expected)
 	}
 	return nil
 }
 
-// bundleName keeps a plugin's folder clear of harness's own files.
+// bundleName returns a plugin's name as a bundle. It adds a suffix if harness uses that name itself.
 func bundleName(pluginName string) string {
 	if isReservedName(pluginName) {
 		return pluginName + "-plugin"
@@ -166,8 +168,8 @@ func bundleName(pluginName string) string {
 
 func (f *pluginFormat) hookNames(*Bundle) []string { return slices.Clone(f.names) }
 
-// claimPaths finds none: all that a plugin installs bears its name.
-func (f *pluginFormat) claimPaths(*Bundle, *layout) []error { return nil }
+// claimPaths claims nothing, because every path that a plugin installs includes its name.
+func (f *pluginFormat) claimPaths(*Bundle, *pathClaims) []error { return nil }
 
 func (f *pluginFormat) checkOptions(b *Bundle, config *tomlfile.File, values map[string]any) bool {
 	for _, name := range slices.Sorted(maps.Keys(values)) {
@@ -183,9 +185,10 @@ func (f *pluginFormat) checkOptions(b *Bundle, config *tomlfile.File, values map
 }
 
 func checkOption(option plugin.Option, value any) error {
-	given := "string"
+	var given string
 	switch value.(type) {
 	case string:
+		given = "string"
 	case bool:
 		given = "boolean"
 	case int64, float64:
@@ -194,6 +197,7 @@ func checkOption(option plugin.Option, value any) error {
 		if !option.Multiple {
 			return errors.New("this option takes one value; take the brackets away")
 		}
+		given = "string"
 	default:
 		given = "table or date"
 	}

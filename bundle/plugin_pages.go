@@ -17,9 +17,9 @@ import (
 	"github.com/hookharness/harness/hooks"
 )
 
-// rewritePages gives the frontend the plugin's skills, commands and agents.
-// Their front matter is written anew, from the few keys that every frontend
-// reads alike: one key that it does not like may keep it from starting.
+// rewritePages converts the plugin's skills, commands and agents for the frontend. Their front matter
+// is rebuilt from the few keys that all frontends understand, because one unexpected key can keep a
+// frontend from starting.
 func (r *pluginRenderer) rewritePages() {
 	for _, page := range r.plugin.Pages {
 		name := r.plugin.Prefix + ":" + page.Name
@@ -32,7 +32,8 @@ func (r *pluginRenderer) rewritePages() {
 		r.files = append(r.files, File{Path: to, Mode: 0o644, Data: []byte(text), Derived: true})
 		for _, rel := range page.Attachments {
 			original, _ := r.bundle.lookUp(rel)
-			attached := r.bundle.copyOf(original, path.Join(path.Dir(to), strings.TrimPrefix(rel, path.Dir(page.Path)+"/")))
+			inSkill := strings.TrimPrefix(rel, path.Dir(page.Path)+"/")
+			attached := r.bundle.copyOf(original, path.Join(path.Dir(to), inSkill))
 			attached.Derived = true
 			r.files = append(r.files, attached)
 		}
@@ -111,7 +112,7 @@ func (r *pluginRenderer) body(page plugin.Page) string {
 	if page.Kind == plugin.Command && !r.target.Plugins.Native {
 		body = countArgumentsFromOne(body)
 	}
-	// The copy of a skill's folder has other neighbours than the original.
+	// The skill is copied out of the plugin, so "../" no longer leads to the plugin's other files.
 	if page.Kind == plugin.Skill && strings.Contains(body, "../") {
 		body = "Relative paths in this skill start at " + r.inRoot(path.Dir(page.Path)) + "\n\n" + body
 	}
@@ -141,8 +142,8 @@ func (r *pluginRenderer) fillIn(page plugin.Page, text string) string {
 	return strings.NewReplacer(pairs...).Replace(text)
 }
 
-// countArgumentsFromOne renumbers a command that counts its arguments from $0,
-// as Claude Code does. One that starts at $1 means the first by that already.
+// countArgumentsFromOne renumbers the arguments of a command that counts them from $0, as Claude Code
+// does. A command that never uses $0 already means the first argument by $1.
 func countArgumentsFromOne(body string) string {
 	if !strings.Contains(body, "$0") && !strings.Contains(body, "$ARGUMENTS[") {
 		return body
@@ -151,7 +152,8 @@ func countArgumentsFromOne(body string) string {
 	usesZero := slices.Contains(argument.FindAllString(body, -1), "$0")
 	return argument.ReplaceAllStringFunc(body, func(found string) string {
 		isIndex := strings.HasPrefix(found, "$ARGUMENTS")
-		if isNumber := len(found) == len("$0"); !isIndex && (!isNumber || !usesZero) {
+		isNumber := len(found) == len("$0")
+		if !isIndex && (!isNumber || !usesZero) {
 			return found // a price, or numbered from 1
 		}
 		n, _ := strconv.Atoi(strings.Trim(found, "$ARGUMENTS[]"))

@@ -27,10 +27,11 @@ type PluginSupport struct {
 	AgentKeys map[string]string
 }
 
-// isHandedOver reports whether the frontend runs the plugin itself. A repository's plugin
+// runsNatively reports whether the frontend runs the plugin itself. A repository's plugin
 // with hooks is run by harness, since the frontend would load it in the top folder only.
-func (f *pluginFormat) isHandedOver(s *Set, t Target) bool {
-	hasHooks := slices.ContainsFunc(f.plugin.Handlers, func(h handlers.Handler) bool { return obstacle(h, t) == "" })
+func (f *pluginFormat) runsNatively(s *Set, t Target) bool {
+	isSupported := func(h handlers.Handler) bool { return unsupportedKind(h, t) == "" }
+	hasHooks := slices.ContainsFunc(f.plugin.Handlers, isSupported)
 	if s.isRepository() && hasHooks {
 		return false
 	}
@@ -38,11 +39,11 @@ func (f *pluginFormat) isHandedOver(s *Set, t Target) bool {
 }
 
 func (f *pluginFormat) rows(s *Set, b *Bundle, t Target, chosen func(name string) bool) (rows []hooks.Hook) {
-	if f.isHandedOver(s, t) {
+	if f.runsNatively(s, t) {
 		return nil
 	}
 	for i, h := range f.plugin.Handlers {
-		if !chosen(f.names[i]) || obstacle(h, t) != "" {
+		if !chosen(f.names[i]) || unsupportedKind(h, t) != "" {
 			continue
 		}
 		row := hooks.Hook{
@@ -67,8 +68,9 @@ func (f *pluginFormat) rows(s *Set, b *Bundle, t Target, chosen func(name string
 	return rows
 }
 
-// obstacle names the kind of handler that this is, if harness cannot run that kind on a target.
-func obstacle(h handlers.Handler, t Target) string {
+// unsupportedKind returns "" if harness can run the handler on the target. Otherwise it names the kind
+// of handler that is not supported.
+func unsupportedKind(h handlers.Handler, t Target) string {
 	switch {
 	case h.Type != "command":
 		return cmp.Or(h.Type, "untyped") + " handlers"
@@ -97,15 +99,15 @@ func (f *pluginFormat) render(s *Set, b *Bundle, t Target) (part, error) {
 		r.files = append(r.files, b.copyOf(file, b.folder(t)+"/"+file.Path))
 	}
 	r.noteFaults()
-	if f.isHandedOver(s, t) {
-		err := r.handOver()
+	if f.runsNatively(s, t) {
+		err := r.renderNative()
 		return r.part, err
 	}
-	err := r.carry()
+	err := r.renderForDispatch()
 	return r.part, err
 }
 
-// pluginRenderer works out the part of a plugin in one root.
+// pluginRenderer works out what a plugin needs in one root.
 type pluginRenderer struct {
 	*pluginFormat
 	set     *Set
@@ -123,13 +125,13 @@ func (r *pluginRenderer) leaveOut(kind, detail string) {
 	r.contents.LeftOut = append(r.contents.LeftOut, LeftOut{kind, detail})
 }
 
-// starts lists a command line for review, and counts its programs as required.
-func (r *pluginRenderer) starts(as, commandLine string) {
-	r.shows(as, commandLine)
+// addCommand lists a command line for the user to see, and counts its programs as required.
+func (r *pluginRenderer) addCommand(as, commandLine string) {
+	r.addRun(as, commandLine)
 	r.requires = append(r.requires, r.bundle.programsOf(commandLine).needed...)
 }
 
-func (r *pluginRenderer) shows(as, text string) {
+func (r *pluginRenderer) addRun(as, text string) {
 	if run := (Run{As: as, Command: text}); !slices.Contains(r.contents.Runs, run) {
 		r.contents.Runs = append(r.contents.Runs, run)
 	}
@@ -151,16 +153,16 @@ func (r *pluginRenderer) noteFaults() {
 	}
 }
 
-// carry renders the plugin for a frontend in which harness runs it.
-func (r *pluginRenderer) carry() error {
+// renderForDispatch renders the plugin for a frontend in which harness runs it.
+func (r *pluginRenderer) renderForDispatch() error {
 	longest := r.target.MaxDeadline.Seconds()
 	for i, h := range r.plugin.Handlers {
-		if kind := obstacle(h, r.target); kind != "" {
+		if kind := unsupportedKind(h, r.target); kind != "" {
 			r.leaveOut(kind, h.Place)
 			continue
 		}
 		if r.set.Enabled(r.names[i]) {
-			r.starts("on "+h.Event, h.CommandLine())
+			r.addCommand("on "+h.Event, h.CommandLine())
 		}
 		if longest > 0 && h.Timeout > longest && !h.Async {
 			r.leaveOut(fmt.Sprintf("timeouts over %v s", longest), h.Place)
@@ -184,11 +186,11 @@ func (r *pluginRenderer) carry() error {
 	return err
 }
 
-// handOver renders the plugin for a frontend that runs it itself.
-func (r *pluginRenderer) handOver() error {
+// renderNative renders the plugin for a frontend that runs it itself.
+func (r *pluginRenderer) renderNative() error {
 	r.native = r.names
-	r.offered = r.plugin.Entry.With("source", "./"+r.bundle.Source.Name)
-	r.listWhatStarts()
+	r.marketplaceEntry = r.plugin.Entry.With("source", "./"+r.bundle.Source.Name)
+	r.listRuns()
 	if off := slices.IndexFunc(r.names, func(name string) bool { return !r.set.Enabled(name) }); off >= 0 {
 		r.note("runs whole in this frontend, so %s stays on here, whatever [hooks] says", r.names[off])
 	}
@@ -199,12 +201,13 @@ func (r *pluginRenderer) handOver() error {
 		Kind: stamp.Member, Path: []string{"enabledPlugins"}, Key: id, Value: []byte("true"), Place: stamp.First,
 		Noun: stamp.NounPlugin, Label: id,
 	})
-	return r.handOverOptions(id)
+	return r.proposeOptions(id)
 }
 
-// handOverOptions proposes the options as settings. Claude Code would read a sensitive
-// one there too, but settings get shared, and ours are shown in plans and kept in the stamp.
-func (r *pluginRenderer) handOverOptions(id string) error {
+// proposeOptions proposes the plugin's options as settings. Sensitive options are left out, although
+// Claude Code would read them there: people share settings files, and proposed settings are shown in
+// plans and stored in the stamp.
+func (r *pluginRenderer) proposeOptions(id string) error {
 	const remedy = "set it with /plugin in this frontend"
 	for _, name := range slices.Sorted(maps.Keys(r.options)) {
 		if r.plugin.Options[name].Sensitive {
@@ -227,12 +230,12 @@ func (r *pluginRenderer) handOverOptions(id string) error {
 	return nil
 }
 
-func (r *pluginRenderer) listWhatStarts() {
+func (r *pluginRenderer) listRuns() {
 	listHandler := func(as string, h handlers.Handler) {
 		if h.Type == "command" {
-			r.starts(as, h.CommandLine())
+			r.addCommand(as, h.CommandLine())
 		} else if h.URL != "" {
-			r.shows(as, h.URL)
+			r.addRun(as, h.URL)
 		}
 	}
 	for _, h := range r.plugin.Handlers {
@@ -248,12 +251,12 @@ func (r *pluginRenderer) listWhatStarts() {
 	for _, server := range r.plugin.Servers {
 		as := "as the " + server.Kind + " " + server.Name
 		if server.CommandLine != "" {
-			r.starts(as, server.CommandLine)
+			r.addCommand(as, server.CommandLine)
 		} else {
-			r.shows(as, server.URL)
+			r.addRun(as, server.URL)
 		}
 	}
 	for _, module := range r.plugin.Modules {
-		r.shows("as a hook module", module)
+		r.addRun("as a hook module", module)
 	}
 }

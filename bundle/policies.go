@@ -7,7 +7,7 @@ import (
 	"github.com/hookharness/harness/settings"
 )
 
-// PolicyRow returns the row of a config's own policies, and reports false if it has none.
+// PolicyRow returns the hook that runs a config's own policies, and reports false if it has none.
 func PolicyRow(c *settings.Config) (hooks.Hook, bool) {
 	owner := hooks.OwnerUser
 	if c.User != nil {
@@ -16,7 +16,7 @@ func PolicyRow(c *settings.Config) (hooks.Hook, bool) {
 	return policyRow(owner, "", c.Policies), len(c.Policies) > 0
 }
 
-// policyRows returns the chosen ones of the bundles' rows of policies and the config's.
+// policyRows returns the chosen hooks that run policies: one for each bundle, and one for the config.
 func (s *Set) policyRows(t Target, chosen func(name string) bool) (rows []hooks.Hook) {
 	for _, b := range s.Bundles {
 		if name, ok := b.PolicyName(); ok && chosen(name) {
@@ -39,14 +39,16 @@ func (b *Bundle) PolicyName() (string, bool) {
 func policyRow(owner hooks.Owner, bundle string, specs []settings.Policy) hooks.Hook {
 	policies := &hooks.Policies{Owner: owner}
 	for _, spec := range specs {
-		if line := policyOf(spec).Line(); spec.Rule == "" {
+		line := policyOf(spec).Line()
+		if spec.Rule == "" {
 			policies.Limits = append(policies.Limits, line)
 		} else {
 			policies.Exceptions = append(policies.Exceptions, line)
 		}
 	}
 	return hooks.Hook{
-		Name: hooks.PolicyName(owner, bundle), On: []string{hooks.PreToolUse}, Run: hooks.RunBuiltin, Policies: policies,
+		Name: hooks.PolicyName(owner, bundle), On: []string{hooks.PreToolUse},
+		Run: hooks.RunBuiltin, Policies: policies,
 	}
 }
 

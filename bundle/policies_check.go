@@ -8,6 +8,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/guards"
 	"github.com/hookharness/harness/settings"
 	"github.com/hookharness/harness/settings/suggest"
@@ -23,13 +24,13 @@ type policyCheck struct {
 
 // checkPolicies records the mistakes in a file's policies. The user's own config
 // belongs to no repository, so a relative folder would mean nothing there.
-func checkPolicies(file *tomlfile.File, policies []settings.Policy, isUsers bool) {
+func checkPolicies(file *tomlfile.File, policies []settings.Policy, isUserConfig bool) {
 	for i, p := range policies {
 		c := policyCheck{p, file, i}
 		c.checkSelectors()
 		c.checkDecision()
 		if p.In != "" {
-			c.problem(checkFolder(p.In, isUsers), "in")
+			c.problem(checkFolder(p.In, isUserConfig), "in")
 		}
 	}
 }
@@ -73,7 +74,7 @@ func (c policyCheck) checkSelectors() {
 	}
 }
 
-// hasMistypedSelector reports whether a selector was left out for its type, which has been said.
+// hasMistypedSelector reports whether a selector has the wrong type, which is already reported.
 func (c policyCheck) hasMistypedSelector() bool {
 	for _, key := range []string{"paths", "tools", "rule"} {
 		if c.file.LeftOut(tomlfile.Key{"policy", c.index, key}) {
@@ -88,7 +89,7 @@ func (c policyCheck) checkDecision() {
 	switch {
 	case c.Rule != "" && c.Decision != "pass":
 		err = errors.New(`a policy with rule is an exception; write decision = "pass", or set the rule under [rules]`)
-	case c.Rule != "":
+	case c.Rule != "": // a valid exception
 	case c.Decision == "":
 		err = errors.New(`this policy has no decision; write decision = "deny" or "ask"`)
 	case c.Decision == "pass" || c.Decision == "allow":
@@ -99,22 +100,31 @@ func (c policyCheck) checkDecision() {
 	}
 	c.problem(err, "decision")
 	if c.Rule != "" {
-		c.problem(checkLiftable(c.Rule), "rule")
+		c.problem(checkAllowsException(c.Rule), "rule")
 	}
 }
 
-// checkLiftable refuses an id that names no built-in rule, or one that takes no exception.
-func checkLiftable(id string) error {
+// checkAllowsException refuses an id that names no built-in rule, or one that takes no exception.
+func checkAllowsException(id string) error {
+	rule, err := findRule(id)
+	if err == nil && rule.Fixed {
+		return fmt.Errorf("the rule %s is catastrophic and cannot be lifted; run such a command yourself", id)
+	}
+	return err
+}
+
+// findRule returns the built-in rule with an id, or an error that suggests a known id.
+func findRule(id string) (hooks.Rule, error) {
 	var ids []string
-	for _, b := range guards.All() {
-		for _, r := range b.Rules {
-			if r.ID == id && r.Fixed {
-				return fmt.Errorf("the rule %s is catastrophic and cannot be lifted; run such a command yourself", id)
+	for _, guard := range guards.All() {
+		for _, rule := range guard.Rules {
+			if rule.ID == id {
+				return rule, nil
 			}
-			ids = append(ids, r.ID)
+			ids = append(ids, rule.ID)
 		}
 	}
-	return suggest.Check("rule", id, ids)
+	return hooks.Rule{}, suggest.Check("rule", id, ids)
 }
 
 func checkCommand(command string) error {
@@ -153,7 +163,7 @@ func checkPathPattern(pattern string) error {
 	if !doublestar.ValidatePattern(pattern) {
 		return fmt.Errorf("the path %q is no valid glob; close each [ and {", pattern)
 	}
-	return checkPlace(pattern)
+	return checkPathText(pattern)
 }
 
 func checkToolPattern(pattern string) error {
@@ -164,20 +174,20 @@ func checkToolPattern(pattern string) error {
 	return nil
 }
 
-func checkFolder(folder string, isUsers bool) error {
+func checkFolder(folder string, isUserConfig bool) error {
 	if strings.Contains(folder, "*") {
 		return fmt.Errorf("in takes one folder, and %q is a glob; name a folder, which covers all below it", folder)
 	}
-	if err := checkPlace(folder); err != nil {
+	if err := checkPathText(folder); err != nil {
 		return err
 	}
-	if isUsers && !strings.ContainsAny(folder[:1], "/~") {
+	if isUserConfig && !strings.ContainsAny(folder[:1], "/~") {
 		return fmt.Errorf("the folder %q is relative; start it with / or ~/", folder)
 	}
 	return nil
 }
 
-func checkPlace(name string) error {
+func checkPathText(name string) error {
 	isOthersHome := strings.HasPrefix(name, "~") && !strings.HasPrefix(name+"/", "~/")
 	switch {
 	case name == "" || strings.ContainsFunc(name, unicode.IsControl):

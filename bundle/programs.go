@@ -10,7 +10,7 @@ import (
 	"github.com/hookharness/harness/hooks/process"
 )
 
-// rootMark stands for the plugin's folder in a word.
+// rootMark replaces ${CLAUDE_PLUGIN_ROOT} in a word.
 const rootMark = "\x00"
 
 // programs is what a plugin's command line starts.
@@ -69,7 +69,8 @@ func (b *Bundle) addProgram(found *programs, words []string) {
 		program = process.Needs(b.copyOf(script, "").head())
 	}
 	isRelative := strings.Contains(program, "/") && !path.IsAbs(program)
-	if program != "" && !isRelative && !strings.ContainsAny(program, "$~"+rootMark) && program[0] != '-' {
+	isLiteral := program != "" && program[0] != '-' && !strings.ContainsAny(program, "$~"+rootMark)
+	if isLiteral && !isRelative {
 		found.needed = append(found.needed, program)
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/hooks"
-	"github.com/hookharness/harness/hooks/guards"
 	"github.com/hookharness/harness/settings"
 	"github.com/hookharness/harness/settings/tomlfile"
 	"github.com/hookharness/harness/stamp"
@@ -42,26 +41,28 @@ func (s *Set) propose(r *Rendered, t Target, parts []part) error {
 		}
 	}
 	for i, b := range s.Bundles {
-		barred := s.barred(b, t, r.Table)
-		isLeftOut := func(name string) bool { return skipped[name] || barred[name] }
+		excludedEntries := s.excludedEntries(b, t, r.Table)
+		isLeftOut := func(name string) bool { return skipped[name] || excludedEntries[name] }
 		for _, e := range parts[i].proposal {
 			if slices.ContainsFunc(settings.NamesOf(e), isLeftOut) {
 				continue
 			}
 			parts[i].contents.Proposal = append(parts[i].contents.Proposal, e)
-			// A list has room for every item, and a key for one value.
-			place := strings.Join(e.Path, "\x00") + "\x00" + e.Key
+			// Bundles can each add items to one list, but they must agree on the value of a key.
+			slot := strings.Join(e.Path, "\x00") + "\x00" + e.Key
 			if e.Kind == stamp.Item {
-				place += "\x00" + e.Label
+				slot += "\x00" + e.Label
 			}
-			switch other, taken := claims[place]; {
+			other, taken := claims[slot]
+			switch {
 			case !taken:
-				claims[place], r.Proposal = claim{b, e.Label}, append(r.Proposal, e)
+				claims[slot], r.Proposal = claim{b, e.Label}, append(r.Proposal, e)
 				for _, key := range []string{e.Noun, e.Noun + " " + e.Label} {
 					r.Proposers[key] = slices.Compact(append(r.Proposers[key], b.Source.Name))
 				}
 			case other.label != e.Label:
-				problems = append(problems, fmt.Errorf("the bundle %s proposes %s, and the bundle %s proposes %s; list one of them under [settings] skip in the config",
+				problems = append(problems, fmt.Errorf("the bundle %s proposes %s, and the bundle %s proposes %s; "+
+					"list one of them under [settings] skip in the config",
 					other.bundle.Source.Name, other.label, b.Source.Name, e.Label))
 			}
 		}
@@ -69,12 +70,12 @@ func (s *Set) propose(r *Rendered, t Target, parts []part) error {
 	return tomlfile.Join(problems...)
 }
 
-// barred returns the names of the entries whose conditions in a manifest do not hold.
-func (s *Set) barred(b *Bundle, t Target, table *hooks.Table) map[string]bool {
+// excludedEntries returns the names of the entries whose conditions in a manifest do not hold.
+func (s *Set) excludedEntries(b *Bundle, t Target, table *hooks.Table) map[string]bool {
 	names := map[string]bool{}
 	for _, spec := range b.manifest.Settings {
-		liftedByProject := slices.Contains(t.Projects.Lifted, spec.Rule)
-		if s.holds(spec, t) && !isLifted(spec.Rule, table) && !liftedByProject {
+		relaxedByProject := slices.Contains(t.Projects.Lifted, spec.Rule)
+		if s.conditionsHold(spec, t) && !isRelaxed(spec.Rule, table) && !relaxedByProject {
 			continue
 		}
 		for _, name := range spec.Entries {
@@ -84,30 +85,28 @@ func (s *Set) barred(b *Bundle, t Target, table *hooks.Table) map[string]bool {
 	return names
 }
 
-func (s *Set) holds(spec settingSpec, t Target) bool {
+func (s *Set) conditionsHold(spec settingSpec, t Target) bool {
 	hookIsOn := spec.Hook == "" || s.Enabled(spec.Hook)
 	fitsFrontend := spec.Frontends.covers(t.Frontend) && (!t.NoBackups || !spec.Backup)
 	return hookIsOn && fitsFrontend && s.inPreset(spec.Presets)
 }
 
-// isLifted reports whether the config or the preset sets a rule to less than deny, or
-// a policy makes an exception to it. A static rule would refuse what that lets through.
-func isLifted(id string, table *hooks.Table) bool {
-	for _, b := range guards.All() {
-		for _, rule := range b.Rules {
-			if rule.ID == id {
-				if len(table.Exceptions(rule)) > 0 {
-					return true
-				}
-				choice := table.Choose(rule)
-				return choice.Decision != hooks.Deny && (choice.Configured || choice.Preset != "")
-			}
-		}
+// isRelaxed reports whether the config or the preset sets a built-in rule to less than deny, or a
+// policy makes an exception to it. A permission rule in the settings would then block calls that the
+// user has allowed.
+func isRelaxed(id string, table *hooks.Table) bool {
+	rule, err := findRule(id)
+	if err != nil {
+		return false
 	}
-	return false
+	if len(table.Exceptions(rule)) > 0 {
+		return true
+	}
+	choice := table.Choose(rule)
+	return choice.Decision != hooks.Deny && (choice.Configured || choice.Preset != "")
 }
 
-// checkSkips reports each name under skip that means no proposed entry.
+// checkSkips reports each name under skip that matches no proposed entry.
 func (s *Set) checkSkips(skips []string) {
 	var labels []string
 	known := map[string]bool{}

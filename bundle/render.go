@@ -22,7 +22,7 @@ type Target struct {
 	Root string
 	// Events lists those that the frontend has.
 	Events []string
-	// MaxDeadline, if not zero, is the longest that an event can be held up.
+	// MaxDeadline, if not zero, is the longest that the frontend waits for a hook.
 	MaxDeadline time.Duration
 	// SkillsDir is where skills go, relative to the root.
 	SkillsDir string
@@ -30,7 +30,7 @@ type Target struct {
 	Layout    hooks.Layout
 	// NoBackups is set if a deny rule in the settings cannot back up a guard, or would hide the guard's reason.
 	NoBackups bool
-	// Projects is what the projects need whose hooks this root runs.
+	// Projects is what is needed by the repositories whose hooks this root runs.
 	Projects hooks.Needs
 }
 
@@ -62,12 +62,14 @@ func (s *Set) Render(t Target) (*Rendered, error) {
 	}
 	var listings []any
 	for i, p := range parts {
-		r.Files, r.Notes, r.Contents = append(r.Files, p.files...), append(r.Notes, p.notes...), append(r.Contents, p.contents)
+		r.Files = append(r.Files, p.files...)
+		r.Notes = append(r.Notes, p.notes...)
+		r.Contents = append(r.Contents, p.contents)
 		summary := s.Bundles[i].summary(p, r.Table)
 		summary.Digest = s.scriptsDigest(s.Bundles[i], p, t)
 		r.Table.Bundles = append(r.Table.Bundles, summary)
-		if p.offered != nil {
-			listings = append(listings, p.offered)
+		if p.marketplaceEntry != nil {
+			listings = append(listings, p.marketplaceEntry)
 		}
 	}
 	if len(listings) > 0 {
@@ -75,9 +77,9 @@ func (s *Set) Render(t Target) (*Rendered, error) {
 			return nil, err
 		}
 	}
-	r.Files = withScope(r.Files, t)
+	r.Files = withPackageJSON(r.Files, t)
 	r.Table.RecordsStarts = true
-	r.Notes = slices.Concat(r.Notes, leftOutNote(r.Contents), gateNotes(r.Table), matcherNotes(r.Table))
+	r.Notes = slices.Concat(r.Notes, leftOutNote(r.Contents), missingJudgeNotes(r.Table), matcherNotes(r.Table))
 	stored := *r.Table
 	stored.Workspace = s.Config.Workspace
 	table, err := stamp.JSON(stored)
@@ -92,9 +94,9 @@ func (s *Set) Render(t Target) (*Rendered, error) {
 	return r, nil
 }
 
-// withScope adds a package.json above the bundles' folders, if there are any. It names
-// no type of module, so Node reads a script the same way whatever lies above the root.
-func withScope(files []File, t Target) []File {
+// withPackageJSON adds an empty package.json above the bundles' folders, if there are any. It stops
+// Node from using a package.json above the root to decide whether a script is an ES module.
+func withPackageJSON(files []File, t Target) []File {
 	if !slices.ContainsFunc(files, func(f File) bool { return safefs.Within(t.Layout.Folder(), f.Path) }) {
 		return files
 	}
@@ -128,7 +130,7 @@ func (s *Set) Table(t Target, chosen func(name string) bool) *hooks.Table {
 	for _, b := range s.Bundles {
 		table.Hooks = append(table.Hooks, b.format.rows(s, b, t, chosen)...)
 	}
-	table.Hooks = append(table.Hooks, s.gateRows(t, chosen)...)
+	table.Hooks = append(table.Hooks, s.ruleScriptRows(t, chosen)...)
 	table.Hooks = append(table.Hooks, s.policyRows(t, chosen)...)
 	s.addLayers(table, t)
 	return table

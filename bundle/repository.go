@@ -17,37 +17,38 @@ import (
 // isRepository reports whether the set is that of a repository's config.
 func (s *Set) isRepository() bool { return s.Config.User != nil }
 
-// separateLayers keeps each layer of a repository's config to what is its own:
-// the user's says nothing of the repository's hooks, nor the reverse.
+// separateLayers limits what each layer of a repository's config can change. The user's config does
+// not affect the repository's own hooks, and the repository's config cannot turn off built-in hooks or
+// set their options.
 func (s *Set) separateLayers() {
 	c := s.Config
 	for _, name := range slices.Sorted(maps.Keys(c.Hooks)) {
 		builtin, isBuiltin := guards.Find(name)
-		isRepositorys := c.File.Has("hooks", name)
+		setByRepository := c.File.Has("hooks", name)
 		switch {
-		case !isBuiltin && !isRepositorys:
+		case !isBuiltin && !setByRepository:
 			delete(c.Hooks, name)
-		case isBuiltin && isRepositorys && !c.Hooks[name]:
-			s.liftGuard(builtin)
+		case isBuiltin && setByRepository && !c.Hooks[name]:
+			s.disableGuard(builtin)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Options)) {
 		_, isBuiltin := guards.Find(name)
-		isRepositorys := c.File.Has("options", name)
+		setByRepository := c.File.Has("options", name)
 		isPlugin := slices.ContainsFunc(s.Bundles, func(b *Bundle) bool { return b.Source.Name == name })
 		switch {
-		case isBuiltin && isRepositorys:
+		case isBuiltin && setByRepository:
 			c.File.Problem(tomlfile.Key{"options", name},
 				"the options of the built-in hook %s are personal; move them to your own config", name)
-		case !isBuiltin && !isRepositorys && !isPlugin:
+		case !isBuiltin && !setByRepository && !isPlugin:
 			delete(c.Options, name)
 		}
 	}
 }
 
-// liftGuard carries out a repository's wish to turn a built-in hook off. The guard
-// stays on with its rules passed, so that catastrophic ones and the user's own hold.
-func (s *Set) liftGuard(guard hooks.Builtin) {
+// disableGuard handles a repository's config that turns a built-in hook off. The hook stays on with
+// its rules set to pass, so that catastrophic rules and the user's own settings still apply.
+func (s *Set) disableGuard(guard hooks.Builtin) {
 	c := s.Config
 	if len(guard.Rules) == 0 {
 		c.File.Problem(tomlfile.Key{"hooks", guard.Name},
@@ -69,8 +70,9 @@ func (s *Set) liftGuard(guard hooks.Builtin) {
 	}
 }
 
-// Carried returns the set of a repository whose hooks the user's own root runs. That
-// root has the built-in hooks, so only those that the repository asks for are on.
+// Carried returns a copy of a repository's set, for when the user's own install runs the repository's
+// hooks. That install already runs the built-in hooks, so the copy enables only those that the
+// repository's config turns on.
 func (s *Set) Carried() *Set {
 	config := *s.Config
 	config.Hooks = map[string]bool{}
@@ -78,26 +80,27 @@ func (s *Set) Carried() *Set {
 	for _, name := range s.Bundles[0].HookNames() {
 		config.Hooks[name] = config.Hooks[name] && config.File.Has("hooks", name)
 	}
-	carried := *s
-	carried.Config, carried.carried = &config, true
-	return &carried
+	set := *s
+	set.Config, set.runByUserRoot = &config, true
+	return &set
 }
 
-// addLayers tells a table whose rules are whose, and what it does for other roots.
+// addLayers separates the user's rules from the repository's in a table, and records what the table
+// runs for other roots.
 func (s *Set) addLayers(table *hooks.Table, t Target) {
-	table.Layered, table.Repository, table.Carried = true, s.isRepository(), s.carried
+	table.Layered, table.Repository, table.Carried = true, s.isRepository(), s.runByUserRoot
 	table.Carries = table.Beyond(t.Projects)
 	if !s.isRepository() {
 		return
 	}
 	table.ProjectRules, table.Rules = table.Rules, decisions(s.Config.User.Rules)
-	table.Lifts = s.liftedBackups(table)
-	if s.carried {
+	table.Lifts = s.relaxedBackups(table)
+	if s.runByUserRoot {
 		table.Rules = nil // the user's table has them, and their policies
 		return
 	}
 	row, hasPolicies := PolicyRow(s.Config.User)
-	if on, said := s.Config.User.Hooks[row.Name]; hasPolicies && (on || !said) {
+	if on, isSet := s.Config.User.Hooks[row.Name]; hasPolicies && (on || !isSet) {
 		table.Hooks = append(table.Hooks, row)
 	}
 }
@@ -120,10 +123,11 @@ func (s *Set) Loosened() (rules []hooks.Rule) {
 	return rules
 }
 
-// liftedBackups lists the rules that a repository lifts, of those that a proposed setting backs up.
-func (s *Set) liftedBackups(table *hooks.Table) (ids []string) {
+// relaxedBackups lists the rules that a repository relaxes and that a proposed setting backs up.
+func (s *Set) relaxedBackups(table *hooks.Table) (ids []string) {
+	usersTable := &hooks.Table{Rules: table.Rules, Quiet: table.Quiet}
 	for _, spec := range s.Bundles[0].manifest.Settings {
-		if isLifted(spec.Rule, table) && !isLifted(spec.Rule, &hooks.Table{Rules: table.Rules, Quiet: table.Quiet}) {
+		if isRelaxed(spec.Rule, table) && !isRelaxed(spec.Rule, usersTable) {
 			ids = append(ids, spec.Rule)
 		}
 	}

@@ -17,19 +17,21 @@ import (
 
 // needsNewerHarness reports whether min_harness is above the running release.
 func (b *Bundle) needsNewerHarness() bool {
-	least, running := b.manifest.leastVersion(), "v"+b.env.Release
+	least, running := b.manifest.minVersion(), "v"+b.env.Release
 	return semver.IsValid(least) && semver.IsValid(running) && semver.Compare(running, least) < 0
 }
 
-// leastVersion is min_harness as the semver package spells it.
-func (m manifest) leastVersion() string { return "v" + strings.TrimPrefix(m.MinHarness, "v") }
+// minVersion is min_harness as the semver package spells it.
+func (m manifest) minVersion() string { return "v" + strings.TrimPrefix(m.MinHarness, "v") }
 
 func (b *Bundle) checkRequirements() {
-	if b.manifest.MinHarness != "" && !semver.IsValid(b.manifest.leastVersion()) {
-		b.file.Problem(tomlfile.Key{"min_harness"}, `%q is not a version; write it as in "1.2.0"`, b.manifest.MinHarness)
+	if b.manifest.MinHarness != "" && !semver.IsValid(b.manifest.minVersion()) {
+		b.file.Problem(tomlfile.Key{"min_harness"},
+			`%q is not a version; write it as in "1.2.0"`, b.manifest.MinHarness)
 	}
 	for i, program := range b.manifest.Requires {
-		isOneWord := program != "" && !strings.ContainsFunc(program, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
+		isSeparator := func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }
+		isOneWord := program != "" && !strings.ContainsFunc(program, isSeparator)
 		if !isOneWord || strings.Contains(program, "/") && !path.IsAbs(program) {
 			b.file.Problem(tomlfile.Key{"requires", i},
 				`%q is not the name of a program; give a bare name such as "jq", or an absolute path`, program)
@@ -51,7 +53,8 @@ func (b *Bundle) summary(p part, table *hooks.Table) hooks.Bundle {
 		}
 	}
 	// Turning all of a bundle's hooks off is one way to do without its programs.
-	if allOff := len(names) > 0 && len(summary.Off) == len(names); !allOff {
+	allOff := len(names) > 0 && len(summary.Off) == len(names)
+	if !allOff {
 		required := append(interpreters(scripts, p.files), p.requires...)
 		summary.Requires = slices.Compact(slices.Sorted(slices.Values(required)))
 	}

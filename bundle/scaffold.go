@@ -36,15 +36,16 @@ func Scaffold(dir string, env Env) (*Bundle, error) {
 	})
 }
 
-// Create makes a bundle in dir of what fill writes into an empty folder. The
-// folder dir may exist, as a fresh clone does. Nothing in it is replaced, and
-// nothing is left behind if the result is no valid bundle.
+// Create makes a bundle in dir from the files that fill writes into an empty staging folder. dir may
+// already exist, as a fresh clone does. Nothing in it is replaced, and nothing is left behind if the
+// result is not a valid bundle.
 func Create(dir string, env Env, fill func(stage string) error) (b *Bundle, err error) {
 	if _, absent := os.Lstat(dir); absent != nil {
 		defer func() { _ = safefs.RemoveDir(filepath.Dir(dir), filepath.Base(dir)) }() // if it is still empty
 	}
 	var stage string
-	if err = os.MkdirAll(dir, 0o755); err == nil {
+	err = os.MkdirAll(dir, 0o755)
+	if err == nil {
 		stage, err = os.MkdirTemp(dir, ".harness-new-")
 	}
 	if err != nil {
@@ -71,8 +72,9 @@ func moveInto(dir, stage string) error {
 		return err
 	}
 	for _, entry := range present {
-		if belongs(strings.ToLower(entry.Name())) {
-			return fmt.Errorf("%s exists, and is never overwritten; name a new folder", filepath.Join(dir, entry.Name()))
+		if isBundlePath(strings.ToLower(entry.Name())) {
+			return fmt.Errorf("%s exists, and is never overwritten; name a new folder",
+				filepath.Join(dir, entry.Name()))
 		}
 	}
 	staged, err := os.ReadDir(stage)
@@ -94,15 +96,7 @@ func NameFor(dir string) string {
 // Slug makes text into a name for a hook or a bundle, with room for a suffix. It may be empty.
 func Slug(text string) string {
 	const longest = 48
-	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !isASCIIAlphanumeric(r) })
 	name := strings.Join(words, "-")
 	return strings.TrimSuffix(name[:min(len(name), longest)], "-")
-}
-
-// CheckHook returns the fault for which a manifest would refuse a hook's matcher or timeout.
-func CheckHook(matcher string, timeout float64) error {
-	if timeout < 0 || timeout > longestTimeout {
-		return fmt.Errorf("its timeout is %v seconds; give up to %d", timeout, longestTimeout)
-	}
-	return checkMatcher(matcher)
 }

@@ -26,7 +26,7 @@ type Env struct {
 	Events []string
 	// SettingsFiles and Adapters list the paths in a root that no bundle may take.
 	SettingsFiles, Adapters []string
-	// Reserved has those paths for each frontend, and then stands in their place.
+	// Reserved has those paths by frontend. For a frontend that it lists, it replaces the two fields above.
 	Reserved map[string]Reserved
 }
 
@@ -44,8 +44,8 @@ type Set struct {
 
 	env        Env
 	subscribed []*subscribed
-	// carried is set by Carried.
-	carried bool
+	// runByUserRoot is set by Carried: the user's own install runs this repository's hooks.
+	runByUserRoot bool
 }
 
 // Open reads the bundles of a config, and reports every problem of the config
@@ -78,7 +78,7 @@ func (s *Set) HookNames() []string {
 
 // Enabled reports whether the config turns a hook on.
 func (s *Set) Enabled(name string) bool {
-	if on, said := s.Config.Hooks[name]; said {
+	if on, isSet := s.Config.Hooks[name]; isSet {
 		return on
 	}
 	if hooks.IsPolicyName(name) {
@@ -90,9 +90,8 @@ func (s *Set) Enabled(name string) bool {
 	return slices.ContainsFunc(s.Bundles, func(b *Bundle) bool { return slices.Contains(b.HookNames(), name) })
 }
 
-// inPreset reports whether a manifest's list of presets takes in the config's.
-// The quiet preset is standard with some built-in rules passed, so choosing it
-// never turns off a hook or a setting that a bundle meant for standard.
+// inPreset reports whether a manifest's list of presets includes the config's preset. "standard" also
+// covers "quiet", which differs from it only in passing some built-in rules.
 func (s *Set) inPreset(presets scope) bool {
 	return presets.covers(s.Config.Preset) || s.Config.Preset == "quiet" && presets.covers("standard")
 }
@@ -106,7 +105,7 @@ func (s *Set) find(name string) (hookSpec, bool) {
 	return hookSpec{}, false
 }
 
-// checkConfig finds the names in the config that mean nothing.
+// checkConfig records the unknown names and invalid values in the config.
 func (s *Set) checkConfig() {
 	c := s.Config
 	for i, name := range c.Frontends {
@@ -165,14 +164,10 @@ func (s *Set) checkOptions(name string) {
 
 func (s *Set) checkOverride(id string) {
 	key := tomlfile.Key{"rules", id}
-	var ids []string
-	for _, b := range guards.All() {
-		for _, r := range b.Rules {
-			ids = append(ids, r.ID)
-			if r.ID == id && r.Fixed && s.Config.Rules[id] != hooks.Deny.String() {
-				s.Config.File.Problem(key, "the rule %s is catastrophic and cannot be overridden; remove this line", id)
-			}
-		}
+	rule, err := findRule(id)
+	if err != nil {
+		s.Config.File.Problem(key, "%v", err)
+	} else if rule.Fixed && s.Config.Rules[id] != hooks.Deny.String() {
+		s.Config.File.Problem(key, "the rule %s is catastrophic and cannot be overridden; remove this line", id)
 	}
-	s.Config.Choice(key, "rule", id, ids...)
 }

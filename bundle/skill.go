@@ -37,8 +37,10 @@ func (b *Bundle) checkSkills() (problems []error) {
 		if skill := f.skill(); skill != "" && skill != last {
 			last = skill
 			_, plain := b.lookUp(skill + "/" + skillName)
-			if _, rendered := b.lookUp(skill + "/" + skillName + templateSuffix); !plain && !rendered {
-				problems = append(problems, fmt.Errorf("%s: it has no %s, so no frontend would find it; add one", b.at(skill), skillName))
+			_, rendered := b.lookUp(skill + "/" + skillName + templateSuffix)
+			if !plain && !rendered {
+				problems = append(problems,
+					fmt.Errorf("%s: it has no %s, so no frontend would find it; add one", b.at(skill), skillName))
 			}
 		}
 		if f.isSkillPage() && f.name() == f.Path && f.SHA256 != "" {
@@ -82,10 +84,12 @@ func withVersion(page []byte, version string) ([]byte, error) {
 	if from < 0 {
 		from = end
 	} else {
-		if n := slices.IndexFunc(lines[from+1:end], func(line []byte) bool { return !bytes.ContainsAny(line[:1], " \t\r\n#}") }); n >= 0 {
+		startsKey := func(line []byte) bool { return !bytes.ContainsAny(line[:1], " \t\r\n#}") }
+		if n := slices.IndexFunc(lines[from+1:end], startsKey); n >= 0 {
 			to = from + 1 + n
 		}
-		if block, err = setVersion(slices.Concat(lines[from:to]...), value); err != nil {
+		block, err = setVersion(slices.Concat(lines[from:to]...), value)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -106,7 +110,7 @@ func setVersion(block []byte, value json.RawMessage) ([]byte, error) {
 	if json.Unmarshal(text, &doc) != nil {
 		return nil, errors.New("metadata in the front matter is no mapping; make it one")
 	}
-	// A version that came with a copy of an installed page is ours to replace.
+	// A page that was copied from an install already has a version, which is replaced.
 	var had stamp.Settings
 	if old, ok := doc.Metadata[versionKey]; ok {
 		had.Entries = entry(old)

@@ -12,7 +12,7 @@ import (
 
 // source is where a subscription's files come from. The embedded bundle needs none: see Builtin.
 type source interface {
-	// head asks which commit the source stands for now. A folder has none.
+	// head returns the commit that the source's ref points to now. A folder has none.
 	head(ctx context.Context, git *remote.Client) (remote.Ref, error)
 	// open returns the files at a commit, and its whole id.
 	open(ctx context.Context, f *fetch, commit string) (files snapshot, id string, err error)

@@ -26,7 +26,8 @@ type Subscriptions struct {
 	Env    Env
 	// Cwd is where a relative path on the command line starts.
 	Cwd string
-	// Installed, if not nil, names sources that may no longer say their own name.
+	// Installed lists the sources that stamps record, if any. It supplies the name of a bundle that can no
+	// longer be read.
 	Installed []stamp.Source
 	// Latest makes Update and Check move each ref to its source's highest release tag.
 	Latest bool
@@ -67,7 +68,7 @@ type Change struct {
 func (s *subscribed) listing() Listing {
 	record := s.record()
 	l := Listing{
-		Name: record.Name, Version: record.Version, Commit: record.Commit, Uncached: s.awaited(),
+		Name: record.Name, Version: record.Version, Commit: record.Commit, Uncached: s.needsFetch(),
 		Source: s.Source, Ref: s.Ref, Path: s.Path, Plugin: s.Plugin,
 	}
 	if s.pin != nil {
@@ -118,7 +119,7 @@ func (c Subscriptions) Add(ctx context.Context, sub settings.Subscription) (chan
 	if err := sub.Check(); err != nil {
 		return change, err
 	}
-	sub.Source = c.spell(c.expandShorthand(sub.Source))
+	sub.Source = c.portableSource(c.expandShorthand(sub.Source))
 	sub.Path = strings.TrimPrefix(path.Clean("/"+sub.Path), "/")
 	err = c.change(func(d *draft) error {
 		s := newSubscribed(sub, d.config, c.Env)
@@ -132,18 +133,20 @@ func (c Subscriptions) Add(ctx context.Context, sub settings.Subscription) (chan
 		if i < 0 {
 			i, d.subs = len(d.subs), append(d.subs, s)
 			appended := d.tables.Append("source", s.Source, "ref", s.Ref, "path", s.Path, "plugin", s.Plugin)
-			if err := errors.Join(s.Check(), d.placed(appended)); err != nil {
+			if err := errors.Join(s.Check(), d.withPosition(appended)); err != nil {
 				return err
 			}
 		} else if err := d.setRef(i, s.Ref); err != nil {
 			return err
 		}
-		if change, err = d.refresh(ctx, d.subs[i]); err != nil {
+		change, err = d.refresh(ctx, d.subs[i])
+		if err != nil {
 			return err
 		}
 		change.Changed = change.Changed || d.subs[i] == s
 		if _, inside := c.inRepository(s.address); c.Config.Shared && !s.IsURL() && !inside {
-			change.Warnings = append(change.Warnings, "the source lies outside this repository, so other clones may not have it")
+			change.Warnings = append(change.Warnings,
+				"the source lies outside this repository, so other clones may not have it")
 		}
 		return d.checkClashes()
 	})
@@ -158,9 +161,9 @@ func (c Subscriptions) expandShorthand(source string) string {
 	return source
 }
 
-// spell makes a path from the command line one that the config can hold, and
-// that holds on another machine if it lies below the home.
-func (c Subscriptions) spell(source string) string {
+// portableSource converts a source from the command line into the form that the config stores. A path
+// inside the repository or the home folder is written so that it also works on another machine.
+func (c Subscriptions) portableSource(source string) string {
 	if (settings.Subscription{Source: source}).IsURL() || strings.HasPrefix(source+"/", "~/") {
 		return source
 	}
@@ -170,10 +173,11 @@ func (c Subscriptions) spell(source string) string {
 	if relative, ok := c.inRepository(source); ok {
 		return relative
 	}
-	return c.Env.portable(filepath.Clean(source))
+	return c.Env.withTilde(filepath.Clean(source))
 }
 
-// inRepository spells a folder of the config's own repository from the config's folder, as every clone has it.
+// inRepository returns dir relative to the config's folder, which is the same in every clone. It
+// reports false unless the config is a repository's and dir is inside that repository.
 func (c Subscriptions) inRepository(dir string) (string, bool) {
 	base := filepath.Dir(c.Config.Path)
 	if !c.Config.Shared || !safefs.Within(filepath.Dir(base), filepath.Clean(dir)) {
@@ -186,8 +190,8 @@ func (c Subscriptions) inRepository(dir string) (string, bool) {
 	return relative, err == nil
 }
 
-// portable spells an absolute path with ~ if it lies below the home.
-func (e Env) portable(path string) string {
+// withTilde writes an absolute path with ~ if it is inside the home folder.
+func (e Env) withTilde(path string) string {
 	if rest, ok := strings.CutPrefix(path, e.Home+"/"); ok {
 		return "~/" + rest
 	}
@@ -207,7 +211,8 @@ func (c Subscriptions) Remove(name string) (change Change, err error) {
 			return err
 		}
 		if len(found) > 1 {
-			return fmt.Errorf("%d bundles come from %s; give the name of one, as harness bundle list shows it", len(found), name)
+			return fmt.Errorf("%d bundles come from %s; give the name of one, as harness bundle list shows it",
+				len(found), name)
 		}
 		i := found[0]
 		s := d.subs[i]
@@ -215,19 +220,21 @@ func (c Subscriptions) Remove(name string) (change Change, err error) {
 		change.Name, change.Problem = c.nameOf(d, s), ""
 		for _, hook := range change.Hooks {
 			if _, named := d.config.Hooks[hook]; named {
-				change.Warnings = append(change.Warnings, fmt.Sprintf("%s: the hook %s goes with the bundle; remove this line before you install",
-					d.config.File.Position(tomlfile.Key{"hooks", hook}), hook))
+				at := d.config.File.Position(tomlfile.Key{"hooks", hook})
+				change.Warnings = append(change.Warnings,
+					fmt.Sprintf("%s: the hook %s goes with the bundle; remove this line before you install", at, hook))
 			}
 		}
 		if _, named := d.config.Options[change.Name]; named {
-			change.Warnings = append(change.Warnings, fmt.Sprintf("%s: these options go with the bundle; remove them before you install",
-				d.config.File.Position(tomlfile.Key{"options", change.Name})))
+			at := d.config.File.Position(tomlfile.Key{"options", change.Name})
+			change.Warnings = append(change.Warnings,
+				at+": these options go with the bundle; remove them before you install")
 		}
 		d.subs = slices.Delete(d.subs, i, i+1)
 		if !slices.ContainsFunc(d.subs, func(o *subscribed) bool { return o.key() == s.key() }) {
 			d.lock.drop(s.key())
 		}
-		return d.placed(d.tables.Remove(i))
+		return d.withPosition(d.tables.Remove(i))
 	})
 	return change, err
 }
@@ -236,15 +243,16 @@ func (c Subscriptions) Remove(name string) (change Change, err error) {
 func (c Subscriptions) find(d *draft, name string) ([]int, error) {
 	var known []string
 	for _, s := range d.subs {
-		known = append(known, cmp.Or(c.nameOf(d, s), s.handle()))
+		known = append(known, cmp.Or(c.nameOf(d, s), s.shortName()))
 	}
 	if i := slices.Index(known, name); i >= 0 {
 		return []int{i}, nil
 	}
-	address := d.config.Locate(settings.Subscription{Source: c.spell(c.expandShorthand(name))}, c.Env.Home)
+	source := c.portableSource(c.expandShorthand(name))
+	address := d.config.Locate(settings.Subscription{Source: source}, c.Env.Home)
 	var found []int
 	for i, s := range d.subs {
-		isNamed := s.handle() == name || s.Source == name || s.address == address
+		isNamed := s.shortName() == name || s.Source == name || s.address == address
 		isRepeat := slices.ContainsFunc(found, func(j int) bool { return d.subs[j].identity() == s.identity() })
 		if isNamed && !isRepeat {
 			found = append(found, i)
@@ -271,8 +279,8 @@ func (c Subscriptions) nameOf(d *draft, s *subscribed) string {
 	return cmp.Or(s.record().Name, p.Name, s.Plugin, installed)
 }
 
-// placed makes the error of an edit name the config.
-func (d *draft) placed(err error) error {
+// withPosition prefixes the error of an edit with the position of [[bundle]] in the config.
+func (d *draft) withPosition(err error) error {
 	if err == nil {
 		return nil
 	}

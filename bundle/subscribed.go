@@ -27,7 +27,7 @@ type subscribed struct {
 	listed plugin.Origin
 	// pin is set for a bundle from git that has one.
 	pin *pin
-	// bundle is nil beside an error, and for a pin that the cache cannot serve.
+	// bundle is nil if err is set, or if the pinned commit must be fetched first.
 	bundle *Bundle
 	err    error
 	// tampered marks a cached copy that is not what was pinned.
@@ -43,21 +43,21 @@ func (s *subscribed) source() source { return sourceOf(s.Subscription, s.address
 // needsPin reports whether the bundle's files come from git.
 func (s *subscribed) needsPin() bool { return s.IsGit() || s.listed.URL != "" }
 
-// awaited reports whether only a fetch is needed.
-func (s *subscribed) awaited() bool { return s.bundle == nil && s.err == nil }
+// needsFetch reports whether the bundle is pinned, but has no usable copy in the cache.
+func (s *subscribed) needsFetch() bool { return s.bundle == nil && s.err == nil }
 
 // identity is the same for all spellings of one bundle, whatever their refs.
 func (s *subscribed) identity() pinKey { return pinKey{s.address, path.Clean(s.Path), s.Plugin} }
 
 func (s *subscribed) key() pinKey { return pinKey{s.Source, s.Path, s.Plugin} }
 
-// handle tells the subscription from the others on a command line, even if its bundle has no name yet.
-func (s *subscribed) handle() string { return cmp.Or(s.Plugin, s.Path, s.Source) }
+// shortName identifies the subscription on a command line, even if its bundle's name is not known yet.
+func (s *subscribed) shortName() string { return cmp.Or(s.Plugin, s.Path, s.Source) }
 
 func (s *subscribed) describe() string {
 	text := withRef(s.Source, s.Ref)
-	if s.handle() != s.Source {
-		return s.handle() + " in " + text
+	if s.shortName() != s.Source {
+		return s.shortName() + " in " + text
 	}
 	return text
 }
@@ -138,7 +138,7 @@ func (s *subscribed) readPinned(l *lock, env Env) error {
 		return nil
 	}
 	b := newCached(env.cached(p), p.where(), env)
-	s.tampered = !b.holds(p.Digest)
+	s.tampered = !b.matchesDigest(p.Digest)
 	if s.tampered {
 		return nil
 	}
@@ -154,19 +154,19 @@ func (s *subscribed) readPinned(l *lock, env Env) error {
 func (s *Set) readSources() error {
 	var problems []error
 	s.subscribed = subscriptions(s.Config, s.env)
-	seen, said := map[pinKey]bool{}, map[error]bool{}
+	seen, reported := map[pinKey]bool{}, map[error]bool{}
 	for i, sub := range s.subscribed {
 		key := tomlfile.Key{"bundle", i, "source"}
 		switch {
-		case sub.Check() != nil: // the config has said so
+		case sub.Check() != nil: // the config has already reported this
 		case seen[sub.identity()]:
 			s.Config.File.Problem(key, "the source %s is named twice; remove one table", sub.Source)
 		case errors.Is(sub.err, errUnpinned):
 			problems = append(problems, fmt.Errorf("%s: %w", s.Config.File.Position(key), sub.err))
 		case sub.bundle != nil:
 			s.Bundles = append(s.Bundles, sub.bundle)
-		case !said[sub.err]: // a broken lock is the fault of every git source
-			problems, said[sub.err] = append(problems, sub.err), true
+		case !reported[sub.err]: // every git source has the same error if the lock is broken
+			problems, reported[sub.err] = append(problems, sub.err), true
 		}
 		seen[sub.identity()] = true
 	}
@@ -176,11 +176,12 @@ func (s *Set) readSources() error {
 // clashes finds the names and paths that two bundles both want.
 func clashes(bundles []*Bundle) (problems []error) {
 	var names nameSet
-	var paths layout
+	var paths pathClaims
 	byName := map[string]*Bundle{}
 	for _, b := range bundles {
 		if other := byName[b.key()]; other != nil {
-			problems = append(problems, fmt.Errorf("%s and %s are both bundles named %s; remove or rename one", other.where, b.where, b.Source.Name))
+			problems = append(problems, fmt.Errorf("%s and %s are both bundles named %s; remove or rename one",
+				other.where, b.where, b.Source.Name))
 			continue
 		}
 		byName[b.key()] = b
@@ -216,7 +217,7 @@ func (s *Set) Unpinned() (sources []string, only bool) {
 	only = s.Config.File.Err() == nil
 	for _, sub := range s.subscribed {
 		if errors.Is(sub.err, errUnpinned) {
-			sources = append(sources, sub.handle())
+			sources = append(sources, sub.shortName())
 		} else if sub.err != nil {
 			only = false
 		}
@@ -224,14 +225,15 @@ func (s *Set) Unpinned() (sources []string, only bool) {
 	return sources, only
 }
 
-// Tampered says, for each pin whose cached copy was changed, what is wrong.
+// Tampered returns a message for each pinned bundle whose cached copy was modified.
 func (s *Set) Tampered() []string {
-	var faults []string
+	var messages []string
 	for _, sub := range s.subscribed {
 		if sub.tampered {
-			faults = append(faults, fmt.Sprintf("the cached copy of the bundle %s (%s) does not match its digest in %s",
-				sub.pin.Name, s.env.cached(*sub.pin), LockName))
+			messages = append(messages,
+				fmt.Sprintf("the cached copy of the bundle %s (%s) does not match its digest in %s",
+					sub.pin.Name, s.env.cached(*sub.pin), LockName))
 		}
 	}
-	return faults
+	return messages
 }

@@ -23,14 +23,16 @@ import (
 // templateSuffix marks a file that is rendered, and is dropped from its name.
 const templateSuffix = ".tmpl"
 
-// emitFunc ends every action that prints, so that no value gets past it.
+// emitFunc is appended to every action that prints, so that each value is checked and escaped.
 const emitFunc = "_emit"
 
 // values returns what templates are rendered with.
 func (s *Set) values(frontend string) map[string]any {
 	vars := map[string]any{}
 	maps.Copy(vars, s.Config.Vars)
-	return map[string]any{"vars": vars, "home": s.env.Home, "workspace": s.Config.WorkspaceIn(s.env.Home), "frontend": frontend}
+	return map[string]any{
+		"vars": vars, "home": s.env.Home, "workspace": s.Config.WorkspaceIn(s.env.Home), "frontend": frontend,
+	}
 }
 
 func (b *Bundle) parseTemplates() (problems []error) {
@@ -43,14 +45,14 @@ func (b *Bundle) parseTemplates() (problems []error) {
 			b.files[i].template, err = parseTemplate(f.Path, string(text))
 		}
 		if err != nil {
-			problems = append(problems, fmt.Errorf("%s; mend the template", b.templateFault(err)))
+			problems = append(problems, fmt.Errorf("%s; mend the template", b.templateError(err)))
 		}
 	}
 	return problems
 }
 
-// templateFault makes a message of the template package start with the file.
-func (b *Bundle) templateFault(err error) string {
+// templateError makes a message of the template package start with the file.
+func (b *Bundle) templateError(err error) string {
 	if rest, ok := strings.CutPrefix(err.Error(), "template: "); ok {
 		return b.at(rest)
 	}
@@ -108,31 +110,36 @@ func (b *Bundle) expand(f file, values map[string]any) ([]byte, error) {
 	}
 	if out.isJSON && path.Ext(f.name()) != ".jsonl" {
 		// The parser wants a line end after a last comment, and no byte order mark.
-		if _, err := hujson.Parse(slices.Concat(bytes.TrimPrefix(out.data, []byte("\ufeff")), []byte("\n"))); err != nil {
-			return nil, fmt.Errorf("%s: once rendered it is not JSON (%s); mend the template", b.at(f.Path), strings.TrimPrefix(err.Error(), "hujson: "))
+		text := slices.Concat(bytes.TrimPrefix(out.data, []byte("\ufeff")), []byte("\n"))
+		if _, err := hujson.Parse(text); err != nil {
+			return nil, fmt.Errorf("%s: once rendered it is not JSON (%s); mend the template",
+				b.at(f.Path), strings.TrimPrefix(err.Error(), "hujson: "))
 		}
 	}
 	return out.data, nil
 }
 
-// explain words a failure of rendering.
+// explain turns an error of the template package into a message with a position and a next step.
 func (b *Bundle) explain(f file, err error) error {
-	place, rest, placed := strings.Cut(b.templateFault(err), ": executing ")
+	position, rest, hasPosition := strings.Cut(b.templateError(err), ": executing ")
 	_, rest, _ = strings.Cut(rest, " at <")
 	action, cause, _ := strings.Cut(rest, ">: ")
 	action = unmetered(action)
-	switch missing := strings.HasPrefix(cause, "map has no entry"); {
-	case !placed:
+	missing := strings.HasPrefix(cause, "map has no entry")
+	switch {
+	case !hasPosition:
 		return fmt.Errorf("%s: %w; mend the template", b.at(f.Path), err)
 	case errors.Is(err, errTooMuchWork):
 		_, limit, _ := strings.Cut(cause, errTooMuchWork.Error())
-		return fmt.Errorf("%s: %w%s; simplify the template", place, errTooMuchWork, limit)
+		return fmt.Errorf("%s: %w%s; simplify the template", position, errTooMuchWork, limit)
 	case missing && strings.Contains(action, ".vars."), errors.Is(err, errNoValue):
-		return fmt.Errorf("%s: %s is not set; add it under [vars] in the config", place, strings.Replace(action, emitFunc, "a variable", 1))
+		return fmt.Errorf("%s: %s is not set; add it under [vars] in the config",
+			position, strings.Replace(action, emitFunc, "a variable", 1))
 	case missing:
-		return fmt.Errorf("%s: %s is not set; a template has .vars.NAME, .home, .workspace and .frontend", place, action)
+		return fmt.Errorf("%s: %s is not set; a template has .vars.NAME, .home, .workspace and .frontend",
+			position, action)
 	}
-	return fmt.Errorf("%s: %s; mend the template", place, cause)
+	return fmt.Errorf("%s: %s; mend the template", position, cause)
 }
 
 // errNoValue is what index gives for a missing key, which missingkey does not cover.
@@ -158,7 +165,7 @@ func toJSON(v any) (string, error) {
 func escapeForYAML(text string) string {
 	var escaped strings.Builder
 	for _, r := range text {
-		if unicode.IsControl(r) || r == '\ufeff' || r == '\ufffe' || r == '\uffff' {
+		if unicode.IsControl(r) || strings.ContainsRune("\ufeff\ufffe\uffff", r) {
 			fmt.Fprintf(&escaped, `\u%04x`, r)
 		} else {
 			escaped.WriteRune(r)
@@ -193,19 +200,21 @@ func (o *output) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// emit returns the text that stands for a value at the end of the output.
+// emit returns the text to print for a value, escaped for the current position in the output.
 func (o *output) emit(v any) (string, error) {
 	text, err := toText(v)
 	if err != nil || !o.isJSON {
 		return text, err
 	}
-	if o.scan(); o.closer == "" {
+	o.scan()
+	if o.closer == "" {
 		if _, ok := v.(encoded); ok {
 			return text, nil
 		}
 		return toJSON(v)
 	}
-	if text, err = toJSON(text); err != nil {
+	text, err = toJSON(text)
+	if err != nil {
 		return "", err
 	}
 	if o.closer == "*/" {

@@ -22,7 +22,7 @@ const (
 	maxNesting = 1000
 )
 
-// The functions that meterTemplate plants.
+// The functions that meterTemplate inserts calls to.
 const (
 	stepFunc  = "_step"
 	nestFunc  = "_nest"
@@ -63,10 +63,10 @@ func (b *budget) handle(bytes int) error {
 	return nil
 }
 
-// weigh charges for a value on its way to a function, and hands it on.
+// weigh counts the size of a function's argument against the budget, and returns the argument.
 func (b *budget) weigh(v any) (any, error) { return v, b.handle(sizeOf(v)) }
 
-// printf charges beforehand, since a short format can ask for gigabytes.
+// printf counts the size of its result before formatting, since a short format can ask for gigabytes.
 func (b *budget) printf(format string, args ...any) (string, error) {
 	const widest = 1_000_000 // fmt refuses more
 	largest, leaves := 0, 1
@@ -82,7 +82,7 @@ func (b *budget) printf(format string, args ...any) (string, error) {
 			number = min(number*10+int(c-'0'), 10*widest)
 		case c == '*':
 			padding += largestNumber(args, widest)
-		case c == '%' || c >= 'A' && c != '[' && c != ']':
+		case c == '%', c >= 'A' && c != '[' && c != ']': // the verb
 			if err := b.handle(largest + (padding+number)*leaves); err != nil {
 				return "", err
 			}
@@ -228,7 +228,9 @@ func pipeOf(cmd *parse.CommandNode) *parse.PipeNode {
 
 // report returns an action that calls a function of the budget, and prints nothing.
 func report(at parse.Pos, function string, n int) parse.Node {
-	number := &parse.NumberNode{NodeType: parse.NodeNumber, Pos: at, IsInt: true, Int64: int64(n), Text: strconv.Itoa(n)}
+	number := &parse.NumberNode{
+		NodeType: parse.NodeNumber, Pos: at, IsInt: true, Int64: int64(n), Text: strconv.Itoa(n),
+	}
 	return &parse.ActionNode{NodeType: parse.NodeAction, Pos: at, Pipe: pipeOf(command(at, function, number))}
 }
 

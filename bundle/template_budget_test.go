@@ -28,11 +28,11 @@ func TestJSONEscapesWhatYAMLForbidsOrFolds(t *testing.T) {
 
 func TestALargeBundleIsJudgedByItsSizes(t *testing.T) {
 	asked := false
-	limit := sizeLimit{isOverBySizes: func() bool { asked = true; return true }}
-	if limit.isPassed(8<<20) || asked {
+	limit := sizeLimit{sizesExceedLimit: func() bool { asked = true; return true }}
+	if limit.exceeded(8<<20) || asked {
 		t.Error("an ordinary bundle had its sizes looked up")
 	}
-	if !limit.isPassed(1) {
+	if !limit.exceeded(1) {
 		t.Error("a bundle that is too large is read on")
 	}
 }

@@ -9,11 +9,11 @@ import (
 	"github.com/hookharness/harness/settings/tomlfile"
 )
 
-// Update moves the pins of the named bundles, or of all, to what their refs
-// stand for now. A ref that is not "" replaces that of the one bundle.
+// Update pins the named bundles, or all if none is named, to the commits that their refs now point to.
+// If ref is not "", there must be one bundle, and ref replaces its ref.
 func (c Subscriptions) Update(ctx context.Context, names []string, ref string) (changes []Change, err error) {
 	err = c.change(func(d *draft) error {
-		changes, err = c.each(ctx, d, names, ref, d.refresh)
+		changes, err = c.forEachChosen(ctx, d, names, ref, d.refresh)
 		if err != nil {
 			return err
 		}
@@ -28,8 +28,8 @@ func (c Subscriptions) Check(ctx context.Context, names []string, ref string) ([
 	if err != nil {
 		return nil, err
 	}
-	return c.each(ctx, d, names, ref, func(ctx context.Context, s *subscribed) (Change, error) {
-		change, _, err := d.foresee(ctx, s)
+	return c.forEachChosen(ctx, d, names, ref, func(ctx context.Context, s *subscribed) (Change, error) {
+		change, _, err := d.previewUpdate(ctx, s)
 		return change, err
 	})
 }
@@ -37,7 +37,9 @@ func (c Subscriptions) Check(ctx context.Context, names []string, ref string) ([
 // step is what Update or Check does to one subscription.
 type step func(context.Context, *subscribed) (Change, error)
 
-func (c Subscriptions) each(ctx context.Context, d *draft, names []string, ref string, do step) ([]Change, error) {
+func (c Subscriptions) forEachChosen(
+	ctx context.Context, d *draft, names []string, ref string, do step,
+) ([]Change, error) {
 	chosen, err := c.choose(d, names, ref)
 	if err != nil {
 		return nil, err
@@ -100,12 +102,12 @@ func (d *draft) setRef(i int, ref string) error {
 		return nil
 	}
 	d.subs[i].Ref = ref
-	return d.placed(d.tables.Set(i, "ref", ref))
+	return d.withPosition(d.tables.Set(i, "ref", ref))
 }
 
-// foresee asks a source where its pin would go. It returns the commits as a
-// pin, in which those that only a fetch can tell are empty.
-func (d *draft) foresee(ctx context.Context, s *subscribed) (Change, pin, error) {
+// previewUpdate asks a source which commits an update would pin, without fetching them. It returns
+// them as a partial pin, in which any commit that only a fetch can reveal is empty.
+func (d *draft) previewUpdate(ctx context.Context, s *subscribed) (Change, pin, error) {
 	if !s.needsPin() {
 		return Change{Listing: s.listing()}, pin{}, nil
 	}
@@ -120,7 +122,8 @@ func (d *draft) foresee(ctx context.Context, s *subscribed) (Change, pin, error)
 	case s.IsGit() && strings.HasPrefix(old.Commit, head.Commit):
 		want = old
 	case head.IsTag && old.Ref == s.Ref:
-		change.Warnings = []string{movedTag(old, head.Commit) + "; a released tag should never move, so read harness diff with care"}
+		const advice = "; a released tag should never move, so read harness diff with care"
+		change.Warnings = []string{movedTag(old, head.Commit) + advice}
 	}
 	change.Commit, change.Previous = want.Commit, old.Commit
 	if want.From != "" {
@@ -140,14 +143,14 @@ func (d *draft) foresee(ctx context.Context, s *subscribed) (Change, pin, error)
 	return change, want, nil
 }
 
-// refresh reads a folder, or pins a bundle from git to what its ref stands for now.
+// refresh reads a folder, or pins a bundle from git to the commit that its ref now points to.
 func (d *draft) refresh(ctx context.Context, s *subscribed) (Change, error) {
 	if !s.IsGit() && s.bundle == nil {
 		if err := s.readFolder(d.env); err != nil {
 			return Change{}, err
 		}
 	}
-	change, want, err := d.foresee(ctx, s)
+	change, want, err := d.previewUpdate(ctx, s)
 	if err != nil {
 		return change, err
 	}
@@ -156,7 +159,8 @@ func (d *draft) refresh(ctx context.Context, s *subscribed) (Change, error) {
 		old, _ := d.lock.find(s.key())
 		got := old
 		if s.pin == nil || s.bundle == nil || !want.sameCommits(old) {
-			if s.bundle, got, err = s.fetch(ctx, d.git, d.env, want); err != nil {
+			s.bundle, got, err = s.fetch(ctx, d.git, d.env, want)
+			if err != nil {
 				return change, err
 			}
 		}
@@ -165,7 +169,8 @@ func (d *draft) refresh(ctx context.Context, s *subscribed) (Change, error) {
 		d.lock.set(got)
 		change.Changed, change.Previous = got != old, old.ownCommit()
 		if s.tampered && got.sameCommits(old) {
-			change.Warnings = append(change.Warnings, "its cached copy did not match its digest in "+LockName+"; it was fetched again")
+			change.Warnings = append(change.Warnings,
+				"its cached copy did not match its digest in "+LockName+"; it was fetched again")
 		}
 	}
 	change.Listing = s.listing()

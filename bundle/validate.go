@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -16,8 +15,8 @@ import (
 	"github.com/hookharness/harness/stamp"
 )
 
-// longestTimeout, in seconds, catches a timeout that was meant as milliseconds.
-const longestTimeout = 3600
+// maxHookTimeout, in seconds, catches a timeout that was meant as milliseconds.
+const maxHookTimeout = 3600
 
 // readOwn is read for our own format.
 func (b *Bundle) readOwn(problems []error) error {
@@ -29,23 +28,26 @@ func (b *Bundle) readOwn(problems []error) error {
 		return fmt.Errorf("%s: the bundle needs harness %s or later, and this is %s; upgrade harness",
 			b.file.Position(tomlfile.Key{"min_harness"}), b.manifest.MinHarness, b.env.Release)
 	}
-	problems = slices.Concat([]error{manifestErr}, problems, b.parseTemplates(), []error{b.readProposal()}, b.checkSkills())
+	problems = slices.Concat([]error{manifestErr}, problems,
+		b.parseTemplates(), []error{b.readProposal()}, b.checkSkills())
 	return tomlfile.Join(append(problems, b.checkPaths()...)...)
 }
 
 func (b *Bundle) readManifest() error {
 	f, ok := b.lookUp(manifestName)
 	if !ok {
-		return fmt.Errorf("%s: there is no such file, and no plugin or marketplace either, so this is no bundle; name the folder that has one, or make one with harness bundle new", b.at(manifestName))
+		return fmt.Errorf("%s: there is no such file, and no plugin or marketplace either, so this is no bundle; "+
+			"name the folder that has one, or make one with harness bundle new", b.at(manifestName))
 	}
 	if f.SHA256 == "" {
-		return nil // the scan has said why
+		return nil // the scan has reported why it cannot be read
 	}
 	text, err := b.content(f)
 	if err != nil {
 		return err
 	}
-	if b.file, err = tomlfile.Decode(b.at(manifestName), text, &b.manifest); err != nil {
+	b.file, err = tomlfile.Decode(b.at(manifestName), text, &b.manifest)
+	if err != nil {
 		return err
 	}
 	b.Source = stamp.Source{Name: b.manifest.Name, Version: b.manifest.Version}
@@ -53,7 +55,7 @@ func (b *Bundle) readManifest() error {
 	return b.file.Err()
 }
 
-// readProposal reads a plain proposal. That in a template waits for its values.
+// readProposal reads a plain proposal. A template is read later, once its values are known.
 func (b *Bundle) readProposal() error {
 	f, ok := b.lookUp(proposalName)
 	if !ok || f.SHA256 == "" {
@@ -71,7 +73,8 @@ func (b *Bundle) readProposal() error {
 
 func (b *Bundle) checkManifest() {
 	m := &b.manifest
-	if key := (tomlfile.Key{"name"}); b.checkName(key, "bundle", m.Name) && isReservedName(m.Name) {
+	key := tomlfile.Key{"name"}
+	if b.checkName(key, "bundle", m.Name) && isReservedName(m.Name) {
 		b.file.Problem(key, "harness uses the name %q itself; choose another", m.Name)
 	}
 	if strings.ContainsFunc(m.Version, func(r rune) bool { return !unicode.IsPrint(r) }) {
@@ -87,10 +90,10 @@ func (b *Bundle) checkManifest() {
 			b.checkChoice(tomlfile.Key{"setting", i, "hook"}, "hook", spec.Hook, b.HookNames())
 		}
 	}
-	b.checkGates()
+	b.checkRuleScripts()
 	checkPolicies(b.file, m.Policies, false)
 	b.checkRequirements()
-	b.checkFolders()
+	b.checkChoices(tomlfile.Key{"folders"}, "frontend", m.Folders, b.env.Frontends)
 	var names nameSet
 	for _, d := range b.declared() {
 		if !b.checkName(d.key, fmt.Sprint(d.key[0]), d.name) {
@@ -109,57 +112,24 @@ func isReservedName(name string) bool {
 	return strings.EqualFold(name, "builtin") || slices.Contains(ours, folder)
 }
 
-func (b *Bundle) checkHook(key func(...any) tomlfile.Key, h hookSpec) {
-	if len(h.On) == 0 {
-		b.file.Problem(key("on"), `this hook has no event; give one, as in on = ["PreToolUse"]`)
-	}
-	b.checkChoices(key("on"), "event", h.On, b.env.Events)
-	b.checkChoices(key("frontends"), "frontend", h.Frontends, b.env.Frontends)
-	b.checkChoices(key("presets"), "preset", h.Presets, settings.Presets())
-	if err := checkMatcher(h.Matcher); err != nil {
-		b.file.Problem(key("matcher"), "%v", err)
-	}
-	if err := checkCondition(h); err != nil {
-		b.file.Problem(key("if"), "%v", err)
-	}
-	if h.Run == hooks.RunBuiltin {
-		b.file.Problem(key("run"), `only the embedded bundle has built-in hooks; name a script, as in run = "hooks/guard.sh"`)
-	} else {
-		b.checkScript(key("run"), h.Run)
-	}
-	if h.Timeout < 0 || h.Timeout > longestTimeout {
-		b.file.Problem(key("timeout"), "the timeout is out of range; give up to %d seconds", longestTimeout)
-	}
-	policy, known := failurePolicy(h.OnFailure)
-	if !known {
-		b.checkChoice(key("on_failure"), "on_failure value", h.OnFailure, []string{"allow", "ask", "block"})
-	}
-	if h.Async && policy != hooks.Pass {
-		b.file.Problem(key("on_failure"), "an async hook decides nothing, even if it fails; take out on_failure or async")
-	}
-	if h.Async && (slices.Contains(h.On, hooks.WorktreeCreate) || slices.Contains(h.On, hooks.WorktreeRemove)) {
-		b.file.Problem(key("async"), "a hook on a worktree event does the work, so it must be waited for; take out async")
-	}
-	if slices.ContainsFunc(h.Args, func(arg string) bool { return strings.Contains(arg, "\x00") }) {
-		b.file.Problem(key("args"), "an argument holds a NUL, which no program can be given; take it out")
-	}
-}
-
-// checkName holds a name to what is safe as a file's name and on a command line.
+// checkName checks that a name is safe as a file name and on a command line.
 func (b *Bundle) checkName(key tomlfile.Key, noun, name string) bool {
 	const longest = 64
-	odd := func(r rune) bool {
-		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_.", r)
-	}
+	isInvalid := func(r rune) bool { return !isASCIIAlphanumeric(r) && !strings.ContainsRune("-_.", r) }
 	switch {
 	case name == "":
 		b.file.Problem(key, `this %s has no name; give one, as in name = "my-%s"`, noun, noun)
-	case len(name) > longest || strings.ContainsFunc(name, odd) || name[0] == '-' || name[0] == '.':
-		b.file.Problem(key, "%q is no name for a %s; use up to %d letters, digits, dashes, dots and underscores, and start with no dash or dot", name, noun, longest)
+	case len(name) > longest, strings.ContainsFunc(name, isInvalid), name[0] == '-', name[0] == '.':
+		b.file.Problem(key, "%q is no name for a %s; use up to %d letters, digits, dashes, dots and underscores, "+
+			"and start with no dash or dot", name, noun, longest)
 	default:
 		return true
 	}
 	return false
+}
+
+func isASCIIAlphanumeric(r rune) bool {
+	return r <= unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r))
 }
 
 func (b *Bundle) checkChoice(key tomlfile.Key, noun, value string, known []string) {
@@ -186,27 +156,13 @@ func (b *Bundle) checkScript(key tomlfile.Key, script string) {
 	case !fs.ValidPath(rel):
 		b.file.Problem(key, "the path %q escapes the bundle; put the script under hooks/ or checks/", script)
 	case top(rel) != hooksDir && top(rel) != checksDir:
-		b.file.Problem(key, "the script %q is not under hooks/ or checks/, so it would not be installed; move it there", script)
+		b.file.Problem(key,
+			"the script %q is not under hooks/ or checks/, so it would not be installed; move it there", script)
 	case !plain && !rendered && strings.Contains(rel, " "):
 		b.file.Problem(key, "the script %q is missing; name only the file, and put its arguments in args", script)
 	case !plain && !rendered:
 		b.file.Problem(key, "the script %q is missing; add it to the bundle, or mend the path", script)
 	}
-}
-
-// checkMatcher refuses a matcher that would never match, which a frontend does in silence.
-func checkMatcher(matcher string) error {
-	if matcher == "*" {
-		return nil
-	}
-	if tool, rest, ok := strings.Cut(matcher, "("); ok && tool != "" && strings.HasSuffix(rest, ")") &&
-		!strings.HasPrefix(rest, "?") && strings.ContainsAny(rest, " :/") {
-		return fmt.Errorf("the matcher %q is a permission rule, and a matcher sees only the tool's name; write %q and test the input in the script", matcher, tool)
-	}
-	if _, err := regexp.Compile(matcher); err != nil {
-		return fmt.Errorf(`the matcher %q is no regular expression (%s); mend it, or list names as in "Edit|Write"`, matcher, strings.TrimPrefix(err.Error(), "error parsing regexp: "))
-	}
-	return nil
 }
 
 // declaration is a name that a manifest gives to something that runs.

@@ -32,22 +32,23 @@ type Handler struct {
 
 	Event   string `json:"-"`
 	Matcher string `json:"-"`
-	// Place says where it stands, as in "settings.json: hooks.Stop[0].hooks[1]".
+	// Place says where it is declared, as in "settings.json: hooks.Stop[0].hooks[1]".
 	Place string `json:"-"`
 }
 
 // Fault is an item that is not in the shape that Claude Code reads.
 type Fault struct{ Place, Reason string }
 
-// Read returns the handlers in an object of events, whose place is given, by
-// event and then in order. A misshapen item costs no other its place.
-func Read(place string, events map[string]json.RawMessage) ([]Handler, []Fault) {
+// Read returns the handlers in a "hooks" object, sorted by event and then in file order. location says
+// where that object is, for messages. A malformed item becomes a Fault, and the other items are still
+// read.
+func Read(location string, events map[string]json.RawMessage) ([]Handler, []Fault) {
 	var r reader
 	for _, event := range slices.Sorted(maps.Keys(events)) {
 		var groups []json.RawMessage
-		r.decode(place+"."+event, events[event], &groups)
+		r.decode(location+"."+event, events[event], &groups)
 		for i, group := range groups {
-			r.readGroup(fmt.Sprintf("%s.%s[%d]", place, event, i), event, group)
+			r.readGroup(fmt.Sprintf("%s.%s[%d]", location, event, i), event, group)
 		}
 	}
 	return r.handlers, r.faults
@@ -58,34 +59,34 @@ type reader struct {
 	faults   []Fault
 }
 
-func (r *reader) decode(place string, value json.RawMessage, into any) bool {
+func (r *reader) decode(location string, value json.RawMessage, into any) bool {
 	if json.Unmarshal(value, into) != nil {
-		r.faults = append(r.faults, Fault{place, "it is not in the shape that Claude Code reads; mend it"})
+		r.faults = append(r.faults, Fault{location, "it is not in the shape that Claude Code reads; mend it"})
 		return false
 	}
 	return true
 }
 
-func (r *reader) readGroup(place, event string, value json.RawMessage) {
+func (r *reader) readGroup(location, event string, value json.RawMessage) {
 	var group struct {
 		Matcher string
 		Hooks   []json.RawMessage
 	}
-	if !r.decode(place, value, &group) {
+	if !r.decode(location, value, &group) {
 		return
 	}
 	if group.Hooks == nil {
-		r.faults = append(r.faults, Fault{place, `it has no "hooks" list; mend it`})
+		r.faults = append(r.faults, Fault{location, `it has no "hooks" list; mend it`})
 	}
 	for i, value := range group.Hooks {
-		h := Handler{Event: event, Matcher: group.Matcher, Place: fmt.Sprintf("%s.hooks[%d]", place, i)}
+		h := Handler{Event: event, Matcher: group.Matcher, Place: fmt.Sprintf("%s.hooks[%d]", location, i)}
 		if r.decode(h.Place, value, &h) {
 			r.handlers = append(r.handlers, h)
 		}
 	}
 }
 
-// Limit returns the seconds that Claude Code gives the handler.
+// Limit returns the seconds that Claude Code lets the handler run for.
 func (h Handler) Limit() float64 {
 	switch {
 	case h.Timeout != 0:
@@ -110,7 +111,7 @@ func (h Handler) CommandLine() string {
 	return strings.Join(words, " ")
 }
 
-// quoteAroundVariables quotes a word, but for the variables that Claude Code fills in.
+// quoteAroundVariables quotes a word, except for the variables that Claude Code fills in.
 func quoteAroundVariables(word string) string {
 	for _, variable := range []string{"${CLAUDE_PROJECT_DIR}", "${CLAUDE_PLUGIN_ROOT}", "${CLAUDE_PLUGIN_DATA}"} {
 		if !strings.Contains(word, variable) {

@@ -48,10 +48,11 @@ func ParseDocument(data []byte) Document {
 func keyOf(line string) (string, bool) {
 	name, _, hasColon := strings.Cut(line, ":")
 	name = strings.Trim(strings.TrimRight(name, " "), `"'`)
-	return name, hasColon && name != "" && name[0] != '-' && strings.Trim(name, alphanumeric+"-_") == ""
+	isName := name != "" && name[0] != '-' && strings.Trim(name, alphanumeric+"-_") == ""
+	return name, hasColon && isName
 }
 
-// Line returns a value of any shape on one line, without its outer marks.
+// Line returns a value of any shape on one line, without its outer quotes and brackets.
 func (d Document) Line(key string) string {
 	_, written, _ := strings.Cut(d.fields[key], ":")
 	var words []string
@@ -67,7 +68,7 @@ func (d Document) Line(key string) string {
 // Has reports whether the front matter has a key.
 func (d Document) Has(key string) bool { return d.fields[key] != "" }
 
-// value returns the value of a key, or nil if it is absent or no YAML.
+// value returns the value of a key, or nil if it is absent or not valid YAML.
 func (d Document) value(key string) any {
 	var parsed map[string]any
 	if yaml.Unmarshal([]byte(d.fields[key]), &parsed) != nil {
@@ -76,7 +77,7 @@ func (d Document) value(key string) any {
 	return parsed[key]
 }
 
-// Text returns the value of a key. One that is no YAML scalar, such as
+// Text returns the value of a key. One that is not a YAML scalar, such as
 // "[file] [line]" or a sentence with a colon, is taken as it was written.
 func (d Document) Text(key string) string {
 	if !d.Has(key) {

@@ -89,11 +89,12 @@ func (m *Marketplace) Origin(e Entry) (Origin, error) {
 		if !strings.HasPrefix(dir, ".") && !path.IsAbs(dir) {
 			dir = path.Join(m.Metadata.PluginRoot, dir)
 		}
-		return checked(Origin{Dir: dir})
+		return cleanOrigin(Origin{Dir: dir})
 	}
 	var s struct{ Source, URL, Repo, Path, Ref, SHA string }
 	if json.Unmarshal(e["source"], &s) != nil {
-		return Origin{}, errors.New("its source is neither a folder nor an object; ask the marketplace's owner to correct it")
+		return Origin{}, errors.New("its source is neither a folder nor an object; " +
+			"ask the marketplace's owner to correct it")
 	}
 	const instead = "; add the plugin's own git repository or folder instead"
 	switch s.Source {
@@ -105,26 +106,28 @@ func (m *Marketplace) Origin(e Entry) (Origin, error) {
 		if url == "" {
 			return Origin{}, fmt.Errorf("its %s source names no repository%s", s.Source, instead)
 		}
-		return checked(Origin{URL: url, Ref: cmp.Or(s.SHA, s.Ref), Dir: s.Path})
+		return cleanOrigin(Origin{URL: url, Ref: cmp.Or(s.SHA, s.Ref), Dir: s.Path})
 	case "npm":
 		return Origin{}, errors.New("its source is an npm package, and harness pins plugins by git commit" + instead)
 	case "archive":
 		return Origin{}, errors.New("its source is an archive to download, and harness fetches only with git" + instead)
 	case "command":
-		return Origin{}, errors.New("its source is a command, and harness runs nothing before you have reviewed it" + instead)
+		return Origin{}, errors.New("its source is a command, " +
+			"and harness runs nothing before you have reviewed it" + instead)
 	}
 	return Origin{}, fmt.Errorf("its source is of the unknown kind %q%s", s.Source, instead)
 }
 
-func checked(o Origin) (Origin, error) {
+func cleanOrigin(o Origin) (Origin, error) {
 	o.Dir = path.Clean(o.Dir)
 	if !fs.ValidPath(o.Dir) {
-		return Origin{}, fmt.Errorf("its folder %q lies outside the repository; ask the marketplace's owner to correct it", o.Dir)
+		return Origin{}, fmt.Errorf("its folder %q lies outside the repository; "+
+			"ask the marketplace's owner to correct it", o.Dir)
 	}
 	return o, nil
 }
 
-// GitHubURL returns the URL for which OWNER/REPO is short, if the text has that form.
+// GitHubURL expands OWNER/REPO to a URL on GitHub, and reports whether the text has that form.
 func GitHubURL(text string) (string, bool) {
 	madeOf := func(name, characters string) bool { return name != "" && strings.Trim(name, characters) == "" }
 	owner, repo, _ := strings.Cut(text, "/")

@@ -42,7 +42,7 @@ func (r *reader) findPages() {
 	r.findMarkdown(Agent, "agents")
 }
 
-// findSkills takes a folder for a skill, or else for a folder of skills.
+// findSkills adds the skill in dir or, if dir is not a skill itself, the skills in its sub-folders.
 func (r *reader) findSkills(dir string) {
 	if r.files.has(path.Join(dir, SkillFile)) && dir != "skills" {
 		r.addSkill(dir)
@@ -71,16 +71,16 @@ func (r *reader) addSkill(dir string) {
 
 // findMarkdown finds commands or agents. Declared paths take the place of the usual folder.
 func (r *reader) findMarkdown(kind PageKind, key string) {
-	places, named := r.declared(key)
-	if len(places)+len(named) == 0 {
-		places = []string{key}
+	paths, named := r.declared(key)
+	if len(paths)+len(named) == 0 {
+		paths = []string{key}
 	}
-	for _, place := range places {
-		if r.files.has(place) {
-			r.addMarkdown(kind, path.Base(place), place)
+	for _, declared := range paths {
+		if r.files.has(declared) {
+			r.addMarkdown(kind, path.Base(declared), declared)
 		}
-		for _, name := range r.files.below(place) {
-			r.addMarkdown(kind, strings.TrimPrefix(name, place+"/"), name)
+		for _, name := range r.files.below(declared) {
+			r.addMarkdown(kind, strings.TrimPrefix(name, declared+"/"), name)
 		}
 	}
 	if len(named) > 0 {
@@ -115,5 +115,8 @@ func (r *reader) addPage(page Page) {
 func IsFileName(name string) bool {
 	const longest = 100
 	isUnsafe := func(r rune) bool { return r < ' ' || r == 0x7f || r == '/' }
-	return name != "" && name[0] != '.' && len(name) <= longest && !strings.ContainsFunc(name, isUnsafe)
+	if name == "" || name[0] == '.' {
+		return false
+	}
+	return len(name) <= longest && !strings.ContainsFunc(name, isUnsafe)
 }

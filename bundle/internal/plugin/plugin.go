@@ -16,7 +16,7 @@ import (
 	"github.com/hookharness/harness/settings/edit"
 )
 
-// The usual places in a plugin.
+// The default paths in a plugin.
 const (
 	ManifestPath = ".claude-plugin/plugin.json"
 	HooksPath    = "hooks/hooks.json"
@@ -49,11 +49,11 @@ func (f Files) below(dir string) []string {
 
 // Plugin is what a plugin declares.
 type Plugin struct {
-	// Name is the marketplace's name for it, and Prefix is what its pages are
-	// called by, as in "Prefix:review". They differ if the manifest has another name.
+	// Name is the marketplace's name for the plugin. Prefix starts the names of its skills, commands and
+	// agents, as in "Prefix:review". The two differ if the manifest has another name.
 	Name, Prefix string
 	Version      string
-	// Entry is what a marketplace must say of it, but for the source.
+	// Entry is the plugin's entry for a marketplace, without the "source" key.
 	Entry Entry
 
 	Handlers []handlers.Handler
@@ -82,7 +82,7 @@ type Option struct {
 type reader struct {
 	*Plugin
 	files Files
-	// declarations are the manifest and the marketplace's entry, which add up.
+	// declarations are the manifest and the marketplace's entry. Both apply.
 	declarations []declaration
 	problems     []error
 }
@@ -114,7 +114,7 @@ func Read(files Files, entry Entry, folder string) (*Plugin, error) {
 	return r.Plugin, errors.Join(r.problems...)
 }
 
-// decode reads JSON as people save it, and gives the place of a syntax error.
+// decode reads JSON as people save it, and gives the position of a syntax error.
 func decode(name string, data []byte, into any) error {
 	data, err := edit.File{Name: name, Format: edit.JSON}.Read(data)
 	if err != nil {
@@ -122,7 +122,8 @@ func decode(name string, data []byte, into any) error {
 	}
 	err = json.Unmarshal(data, into)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf("%s: %s is not in the shape that Claude Code reads; correct it", name, cmp.Or(wrong.Field, "the file"))
+		return fmt.Errorf("%s: %s is not in the shape that Claude Code reads; correct it",
+			name, cmp.Or(wrong.Field, "the file"))
 	}
 	return err
 }
@@ -138,7 +139,8 @@ func (r *reader) readJSON(name string, into any) bool {
 	return err == nil
 }
 
-// declared returns what the declarations give for a kind of part: paths in the plugin, and inline objects.
+// declared returns the values of a key in the manifest and the marketplace entry. Each is either a
+// path in the plugin or an inline object.
 func (r *reader) declared(key string) (paths []string, inline []declaration) {
 	for _, d := range r.declarations {
 		var items []json.RawMessage
@@ -154,15 +156,16 @@ func (r *reader) declared(key string) (paths []string, inline []declaration) {
 			case json.Unmarshal(item, &name) == nil && fs.ValidPath(path.Clean(name)):
 				paths = append(paths, path.Clean(name))
 			default:
-				r.problems = append(r.problems, fmt.Errorf(`%s: %s has %s, which is no path inside the plugin; write it as in "./%s"`,
-					d.where, key, item, key))
+				r.problems = append(r.problems, fmt.Errorf(
+					`%s: %s has %s, which is no path inside the plugin; write it as in "./%[2]s"`, d.where, key, item))
 			}
 		}
 	}
 	return paths, inline
 }
 
-// objects returns the JSON objects of a kind of part: that in its usual file, and the declared ones.
+// objects returns the JSON objects for a key such as "hooks": those in the usual file and the declared
+// files, and those declared inline.
 func (r *reader) objects(key, usual string) (inFiles, inline []declaration) {
 	paths, inline := r.declared(key)
 	for _, name := range unique(append([]string{usual}, paths...)) {
@@ -173,7 +176,8 @@ func (r *reader) objects(key, usual string) (inFiles, inline []declaration) {
 		case r.files.has(name) && r.readJSON(name, &object):
 			inFiles = append(inFiles, declaration{object, name})
 		case !r.files.has(name) && name != usual:
-			r.Faults = append(r.Faults, handlers.Fault{Place: name, Reason: "the plugin names this file, but does not have it"})
+			const reason = "the plugin names this file, but does not have it"
+			r.Faults = append(r.Faults, handlers.Fault{Place: name, Reason: reason})
 		}
 	}
 	return inFiles, inline
@@ -203,7 +207,7 @@ func (r *reader) addHandlers(where string, events Entry) {
 	r.Handlers, r.Faults = append(r.Handlers, found...), append(r.Faults, faults...)
 }
 
-// unwrap returns the object at a key that authors may leave out, or else the whole.
+// unwrap returns the object at key, or e itself if the author left that wrapper out.
 func (e Entry) unwrap(key string) Entry {
 	var inner Entry
 	if json.Unmarshal(e[key], &inner) != nil {
@@ -217,7 +221,8 @@ func (r *reader) readOptions() {
 	for _, d := range r.declarations {
 		var options map[string]Option
 		if value, given := d.Entry["userConfig"]; given && json.Unmarshal(value, &options) != nil {
-			r.problems = append(r.problems, fmt.Errorf("%s: userConfig is not in the shape that Claude Code reads; correct it", d.where))
+			r.problems = append(r.problems,
+				fmt.Errorf("%s: userConfig is not in the shape that Claude Code reads; correct it", d.where))
 		}
 		maps.Copy(r.Options, options)
 	}

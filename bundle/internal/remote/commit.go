@@ -17,7 +17,7 @@ type Commit struct {
 	// ID is the whole id.
 	ID string
 
-	// ctx is the command's, and bounds the reads that tree.Tree gives no context.
+	// ctx is used by the methods of tree.Tree, which take no context.
 	ctx context.Context
 	// dir is the bare repository.
 	dir      string
@@ -43,7 +43,9 @@ func open(ctx context.Context, dir, id string) (*Commit, error) {
 		return nil, err
 	}
 	c := &Commit{ID: id, ctx: ctx, dir: dir, objects: map[string]object{}, children: map[string][]tree.Entry{}}
-	modes := map[string]fs.FileMode{"100755": 0o755, "040000": fs.ModeDir, "120000": fs.ModeSymlink, "160000": tree.Submodule}
+	modes := map[string]fs.FileMode{
+		"100755": 0o755, "040000": fs.ModeDir, "120000": fs.ModeSymlink, "160000": tree.Submodule,
+	}
 	for line := range strings.SplitSeq(out, "\x00") {
 		head, name, _ := strings.Cut(line, "\t")
 		fields := strings.Fields(head) // mode, type, id, size

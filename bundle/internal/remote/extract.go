@@ -20,11 +20,11 @@ import (
 // Extract writes files into a new folder, with a git for each core.
 func (c *Commit) Extract(ctx context.Context, files []tree.File, dir string) error {
 	const fewest = 256 // files that are worth another process
-	shares := slices.Collect(slices.Chunk(files, max(fewest, len(files)/runtime.GOMAXPROCS(0)+1)))
+	batches := slices.Collect(slices.Chunk(files, max(fewest, len(files)/runtime.GOMAXPROCS(0)+1)))
 	if err := os.Mkdir(dir, 0o755); err != nil {
 		return err
 	}
-	return parallel.Try(len(shares), func(i int) error { return c.extract(ctx, shares[i], dir) })
+	return parallel.Try(len(batches), func(i int) error { return c.extract(ctx, batches[i], dir) })
 }
 
 func (c *Commit) extract(ctx context.Context, files []tree.File, dir string) error {
@@ -68,9 +68,11 @@ func (c *Commit) copyAll(batch *bufio.Reader, files []tree.File, dir string) err
 			}
 			made = parent
 		}
-		if err := create(path, o.mode, io.LimitReader(batch, o.size), buf); errors.Is(err, fs.ErrExist) {
+		err := create(path, o.mode, io.LimitReader(batch, o.size), buf)
+		if errors.Is(err, fs.ErrExist) {
 			return fmt.Errorf("%s and another file differ only in case", f.Path)
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 		if _, err := batch.Discard(1); err != nil {

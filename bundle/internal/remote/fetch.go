@@ -13,8 +13,8 @@ import (
 // ErrNoCommit says that a repository was reached, and lacks the commit.
 var ErrNoCommit = errors.New("no branch or tag holds that commit")
 
-// KeptPrefix starts the name of each repository that a Client keeps.
-const KeptPrefix = "git-"
+// CachePrefix starts the name of each repository that a Client keeps.
+const CachePrefix = "git-"
 
 // Client talks to repositories for one command.
 type Client struct {
@@ -31,18 +31,18 @@ type listing struct {
 // NewClient returns a client that keeps repositories in dir. They may be removed at any time.
 func NewClient(dir string) *Client { return &Client{dir: dir, listed: map[string]listing{}} }
 
-func (c *Client) kept(commit string) string { return filepath.Join(c.dir, KeptPrefix+commit) }
+func (c *Client) cacheFor(commit string) string { return filepath.Join(c.dir, CachePrefix+commit) }
 
-// Forget drops what is kept of a commit, so that Fetch asks the repository again.
-func (c *Client) Forget(commit string) error { return safefs.RemoveTree(c.kept(commit)) }
+// Forget deletes the cached repository of a commit, so that Fetch asks the repository again.
+func (c *Client) Forget(commit string) error { return safefs.RemoveTree(c.cacheFor(commit)) }
 
 // Fetch returns a commit, whose id may be abbreviated. scratch is a folder of
-// the caller's beside the kept repositories, and must outlive the result.
+// the caller's beside the cached repositories, and must outlive the result.
 func (c *Client) Fetch(ctx context.Context, scratch, url, commit string) (*Commit, error) {
-	if kept, err := open(ctx, c.kept(commit), commit); err == nil {
-		return kept, nil
+	if cached, err := open(ctx, c.cacheFor(commit), commit); err == nil {
+		return cached, nil
 	}
-	dir, err := os.MkdirTemp(scratch, KeptPrefix)
+	dir, err := os.MkdirTemp(scratch, CachePrefix)
 	if err != nil {
 		return nil, err
 	}
@@ -53,8 +53,8 @@ func (c *Client) Fetch(ctx context.Context, scratch, url, commit string) (*Commi
 	if err != nil {
 		return nil, err
 	}
-	if safefs.Rename(dir, c.kept(id)) == nil { // if not, it serves from where it is
-		dir = c.kept(id)
+	if safefs.Rename(dir, c.cacheFor(id)) == nil { // otherwise it is read from the scratch folder
+		dir = c.cacheFor(id)
 	}
 	return open(ctx, dir, id)
 }
@@ -73,14 +73,16 @@ func (c *Client) download(ctx context.Context, dir, url, commit string) error {
 	if idLength > 40 {
 		format = "sha256"
 	}
-	if _, err := git(ctx, workLimit, dir, "init", "--quiet", "--bare", "--template=", "--object-format="+format); err != nil {
+	_, err = git(ctx, workLimit, dir, "init", "--quiet", "--bare", "--template=", "--object-format="+format)
+	if err != nil {
 		return err
 	}
 	fetch := func(args ...string) error {
-		_, err := git(ctx, workLimit, dir, append([]string{"fetch", "--quiet", "--no-tags", "--no-recurse-submodules"}, args...)...)
+		args = append([]string{"fetch", "--quiet", "--no-tags", "--no-recurse-submodules"}, args...)
+		_, err := git(ctx, workLimit, dir, args...)
 		return err
 	}
-	// Not every server hands out a commit by its id, and none by a part of it.
+	// Some servers cannot fetch a commit by its id, and none accepts an abbreviated id.
 	if len(commit) == idLength && fetch("--depth=1", "--", url, commit) == nil {
 		return nil
 	}

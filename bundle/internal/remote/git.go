@@ -1,6 +1,6 @@
 // Package remote fetches one commit of a repository with the user's git. It
 // never checks anything out, so no hook, filter or attribute of the repository
-// has a say, and a commit has the same bytes on every machine.
+// has any effect, and a commit has the same bytes on every machine.
 package remote
 
 import (
@@ -80,7 +80,7 @@ func command(ctx context.Context, dir string, args ...string) *exec.Cmd {
 	return cmd
 }
 
-// forbidPrompts takes the terminal from a command, since ssh asks there whatever its stdin is.
+// forbidPrompts detaches a command from the terminal, because ssh prompts there whatever its stdin is.
 func forbidPrompts(cmd *exec.Cmd) {
 	cmd.Env = append(cmd.Env, "GIT_TERMINAL_PROMPT=0", "GCM_INTERACTIVE=never")
 	if os.Getenv("SSH_ASKPASS_REQUIRE") == "" {
@@ -90,7 +90,7 @@ func forbidPrompts(cmd *exec.Cmd) {
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 }
 
-// failure words the end of a git command by the first paragraph of its complaint.
+// failure returns the error of a git command, with the first paragraph of its stderr as the message.
 func failure(err error, stderr string) error {
 	complaint, _, _ := strings.Cut(strings.TrimSpace(stderr), "\n\n")
 	switch {

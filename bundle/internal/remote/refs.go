@@ -12,7 +12,7 @@ import (
 	"golang.org/x/mod/semver"
 )
 
-// Ref is what a name in a repository stands for.
+// Ref is the commit that a tag, a branch or an id resolves to.
 type Ref struct {
 	// Commit is abbreviated if the name was.
 	Commit string
@@ -38,7 +38,7 @@ func (c *Client) refs(ctx context.Context, url string) (map[string]string, error
 	return ids, err
 }
 
-// Resolve asks a repository what a tag, a branch or a commit's id stands for.
+// Resolve asks a repository for the commit of a tag, a branch or an id.
 // The name "" is the default branch. It writes nothing.
 func (c *Client) Resolve(ctx context.Context, url, name string) (Ref, error) {
 	isID := len(name) >= 7 && strings.Trim(strings.ToLower(name), "0123456789abcdef") == ""

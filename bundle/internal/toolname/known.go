@@ -27,13 +27,14 @@ const (
 )
 
 func known() (tools []string) {
-	for tool := range strings.FieldsSeq(claudeTools + " " + ompTools + " " + piTools + " " + opencodeTools + " " + codexTools + " " + copilotTools) {
+	lists := []string{claudeTools, ompTools, piTools, opencodeTools, codexTools, copilotTools}
+	for tool := range strings.FieldsSeq(strings.Join(lists, " ")) {
 		tools = append(tools, hooks.NamesOf(tool)...)
 	}
 	return tools
 }
 
-// protocolName returns the name that hooks get for what a frontend calls otherwise, or "".
+// protocolName returns the name that hooks see for a frontend's own name of a tool, or "".
 func protocolName(own string) string {
 	switch strings.ToLower(own) {
 	case "exec_command", "shell", "sh", "terminal":

@@ -31,7 +31,7 @@ func CheckMatcher(matcher string, onlyTools bool) (misses []Miss) {
 	for _, part := range alternatives(matcher, isList) {
 		meant, missed := checkPart(part, isList)
 		isCertain := onlyTools || strings.EqualFold(meant, part)
-		isCovered := meant != "" && takes(matcher, meant) // as in "Bash|bash"
+		isCovered := meant != "" && matches(matcher, meant) // as in "Bash|bash"
 		if missed && isCertain && !isCovered {
 			misses = append(misses, Miss{part, meant})
 		}
@@ -39,15 +39,15 @@ func CheckMatcher(matcher string, onlyTools bool) (misses []Miss) {
 	return misses
 }
 
-// CheckGlobs checks the tools of a rule.
+// CheckGlobs checks the tool globs of a rule script or a policy.
 func CheckGlobs(globs []string) (misses []Miss) {
-	takenBy := func(glob string) func(string) bool {
+	matchedBy := func(glob string) func(string) bool {
 		return func(tool string) bool { return doublestar.MatchUnvalidated(glob, tool) }
 	}
 	for _, glob := range globs {
-		isServersPattern := strings.ContainsAny(glob, "*?[{") && strings.Contains(glob, "mcp")
-		mayTakeServers := strings.HasPrefix(glob, "*") || isServersPattern || isServersTool(glob)
-		if mayTakeServers || slices.ContainsFunc(known(), takenBy(glob)) {
+		isMCPPattern := strings.ContainsAny(glob, "*?[{") && strings.Contains(glob, "mcp")
+		mayMatchMCP := strings.HasPrefix(glob, "*") || isMCPPattern || isMCPTool(glob)
+		if mayMatchMCP || slices.ContainsFunc(known(), matchedBy(glob)) {
 			continue
 		}
 		meant := nearest(strings.Trim(glob, "*"), "*")
@@ -82,14 +82,14 @@ func alternatives(matcher string, isList bool) []string {
 func checkPart(part string, isList bool) (meant string, missed bool) {
 	if isList {
 		name := strings.TrimSpace(part)
-		return nearest(name, ".*"), name != "" && !isServersTool(name) && !slices.Contains(known(), name)
+		return nearest(name, ".*"), name != "" && !isMCPTool(name) && !slices.Contains(known(), name)
 	}
 	pattern, err := regexp.Compile(part)
 	if err != nil || slices.ContainsFunc(known(), pattern.MatchString) {
 		return "", false
 	}
 	if strings.ContainsAny(part, " ,") && !strings.ContainsAny(part, "[{") {
-		// In an expression these stand for themselves, and no tool has one in its name.
+		// In a regular expression, spaces and commas are literal, and no tool has one in its name.
 		return strings.NewReplacer(" ", "", ",", "|").Replace(part), true
 	}
 	name := strings.Trim(part, "^$.*")
@@ -102,27 +102,27 @@ func checkPart(part string, isList bool) (meant string, missed bool) {
 	if strings.Contains(part, "mcp") || strings.HasPrefix(part, ".*") {
 		return "", false
 	}
-	// Without an anchor it may be after a word in the name of a server's tool.
+	// Without an anchor it may be meant to match part of an MCP tool's name.
 	meant = nearest(name, ".*")
 	return meant, meant != "" || name != "" && strings.HasPrefix(part, "^")
 }
 
-// isServersTool reports whether a name has the form mcp__server__tool.
-func isServersTool(name string) bool {
+// isMCPTool reports whether a name has the form mcp__server__tool.
+func isMCPTool(name string) bool {
 	rest, ok := strings.CutPrefix(name, mcpPrefix)
 	server, tool, _ := strings.Cut(rest, "__")
 	return ok && server != "" && tool != ""
 }
 
-// nearest returns the known tool that a name is a slip for. For a server's name
-// it returns the pattern that takes all of its tools.
+// nearest returns the known tool that a name is probably a typo of, or "". For the name of an MCP
+// server, it returns the pattern that matches all of the server's tools.
 func nearest(name, wildcard string) string {
 	if name == "" {
 		return ""
 	}
 	if strings.HasPrefix(strings.ToLower(name), mcpPrefix) {
 		name = mcpPrefix + name[len(mcpPrefix):]
-		if isServersTool(name) {
+		if isMCPTool(name) {
 			return name
 		}
 		return strings.TrimRight(name, "_") + "__" + wildcard
@@ -136,7 +136,7 @@ func nearest(name, wildcard string) string {
 	return ""
 }
 
-func takes(matcher, tool string) bool {
+func matches(matcher, tool string) bool {
 	h := hooks.Hook{On: []string{hooks.PreToolUse}, Matcher: matcher}
 	return h.Matches(&hooks.Event{Name: hooks.PreToolUse, Tool: tool})
 }

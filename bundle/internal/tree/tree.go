@@ -17,7 +17,7 @@ import (
 // MaxRead is the size in bytes of the largest file that is read whole.
 const MaxRead = 8 << 20
 
-// Submodule is the type of an entry that stands for another repository.
+// Submodule is the type of an entry that is a git submodule.
 const Submodule = fs.ModeIrregular
 
 // Entry is something in a folder.
@@ -74,13 +74,13 @@ func (f Folder) ReadFile(name string) ([]byte, error) { return safefs.ReadFile(f
 
 // The ways in which a path cannot be resolved, besides fs.ErrNotExist.
 var (
-	ErrLeaves = errors.New("it leads out of the source")
-	ErrLoop   = errors.New("it is a loop of symlinks")
+	ErrOutside = errors.New("it leads out of the source")
+	ErrLoop    = errors.New("it is a loop of symlinks")
 )
 
 // Resolve follows the links in a path, and returns what it leads to.
 func Resolve(t Tree, name string) (resolved string, kind fs.FileMode, err error) {
-	const mostLinks = 40
+	const maxLinks = 40
 	resolved, kind = ".", fs.ModeDir
 	rest := strings.Split(name, "/")
 	for links := 0; len(rest) > 0; {
@@ -91,12 +91,13 @@ func Resolve(t Tree, name string) (resolved string, kind fs.FileMode, err error)
 		case next == resolved:
 			continue
 		case !fs.ValidPath(next) || strings.EqualFold(step, ".git"):
-			return "", 0, ErrLeaves
+			return "", 0, ErrOutside
 		case next == ".":
 			resolved, kind = next, fs.ModeDir
 			continue
 		}
-		if kind, err = t.Type(next); err != nil {
+		kind, err = t.Type(next)
+		if err != nil {
 			return "", 0, err
 		}
 		if kind != fs.ModeSymlink {
@@ -109,8 +110,8 @@ func Resolve(t Tree, name string) (resolved string, kind fs.FileMode, err error)
 		case err != nil:
 			return "", 0, err
 		case path.IsAbs(target):
-			return "", 0, ErrLeaves
-		case links > mostLinks:
+			return "", 0, ErrOutside
+		case links > maxLinks:
 			return "", 0, ErrLoop
 		}
 		kind, rest = fs.ModeDir, slices.Concat(strings.Split(target, "/"), rest)

@@ -20,11 +20,11 @@ type File struct {
 	From string
 }
 
-// Oddity is something that a walk could not take as a file or a folder.
-type Oddity struct {
+// Skipped is an entry that could not be read, or is neither a file nor a folder.
+type Skipped struct {
 	Path string
 	Type fs.FileMode
-	// Err says why it could not be read or followed. It is nil if its type is the trouble.
+	// Err says why it could not be read or followed. It is nil if the problem is its type.
 	Err error
 }
 
@@ -32,36 +32,37 @@ type Oddity struct {
 type Walk struct {
 	// Keep chooses files and folders, by their paths relative to the folder.
 	Keep func(rel string) bool
-	// FollowLinks puts what a link leads to in its place. A link that leads
-	// nowhere, or to a folder that it lies in, holds nothing and is passed over.
+	// FollowLinks treats a symlink as what it points to. A link that is dangling, or points to a folder
+	// around itself, is ignored.
 	FollowLinks bool
 	// Limit bounds the number of files, and that of folders.
 	Limit int
 }
 
 // Files lists the files below a folder of a tree.
-func (w Walk) Files(t Tree, dir string) ([]File, []Oddity, error) {
+func (w Walk) Files(t Tree, dir string) ([]File, []Skipped, error) {
 	state := walker{Walk: w, tree: t}
 	if err := state.enter(".", []string{dir}); err != nil {
 		return nil, nil, err
 	}
-	return state.files, state.oddities, nil
+	return state.files, state.skipped, nil
 }
 
 type walker struct {
 	Walk
-	tree     Tree
-	folders  int
-	files    []File
-	oddities []Oddity
+	tree    Tree
+	folders int
+	files   []File
+	skipped []Skipped
 }
 
-// enter walks the last of the open folders, which appears at rel.
+// enter walks the last folder in open, which lists the folders now being walked, outermost first. rel
+// is that folder's path in the result.
 func (w *walker) enter(rel string, open []string) error {
 	dir := open[len(open)-1]
 	entries, err := w.tree.List(dir)
 	if err != nil {
-		w.oddities = append(w.oddities, Oddity{rel, fs.ModeDir, err})
+		w.skipped = append(w.skipped, Skipped{rel, fs.ModeDir, err})
 	}
 	w.folders++
 	for _, entry := range entries {
@@ -87,7 +88,7 @@ func (w *walker) visit(f File, kind fs.FileMode, open []string) error {
 	case kind == fs.ModeSymlink && w.FollowLinks:
 		return w.follow(f, open)
 	default:
-		w.oddities = append(w.oddities, Oddity{Path: f.Path, Type: kind})
+		w.skipped = append(w.skipped, Skipped{Path: f.Path, Type: kind})
 	}
 	if max(len(w.files), w.folders) > w.Limit {
 		return ErrTooMany
@@ -103,7 +104,7 @@ func (w *walker) follow(link File, open []string) error {
 	}
 	leadsNowhere := safefs.Absent(err) || errors.Is(err, ErrLoop)
 	if err != nil && !leadsNowhere {
-		w.oddities = append(w.oddities, Oddity{link.Path, fs.ModeSymlink, err})
+		w.skipped = append(w.skipped, Skipped{link.Path, fs.ModeSymlink, err})
 	}
 	return nil
 }

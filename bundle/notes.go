@@ -1,0 +1,91 @@
+package bundle
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hookharness/harness/bundle/internal/toolname"
+	"github.com/hookharness/harness/hooks"
+)
+
+// scriptNotes warns of each script hook that the target cannot run as its manifest asks, because the
+// frontend lacks an event or allows less time.
+func (s *Set) scriptNotes(b *Bundle, t Target) (notes []string) {
+	for _, spec := range b.manifest.Hooks {
+		if spec.Run == hooks.RunBuiltin || !s.Enabled(spec.Name) || !spec.Frontends.covers(t.Frontend) {
+			continue
+		}
+		lost := slices.DeleteFunc(slices.Clone(spec.On), func(e string) bool { return slices.Contains(t.Events, e) })
+		if len(lost) > 0 {
+			notes = append(notes, fmt.Sprintf("%s does not run on %s: this frontend has no such event",
+				spec.Name, strings.Join(lost, ", ")))
+		}
+		if limit := t.MaxDeadline.Seconds(); limit > 0 && spec.Timeout > limit && len(lost) < len(spec.On) {
+			notes = append(notes, fmt.Sprintf("%s gets %v s, not %v: this frontend waits no longer",
+				spec.Name, limit, spec.Timeout))
+		}
+	}
+	return notes
+}
+
+// leftOutNote lists, in one note, the parts of the bundles that the frontend does not support.
+func leftOutNote(all []Contents) []string {
+	var clauses []string
+	for _, c := range all {
+		var kinds []string
+		for _, part := range c.LeftOut {
+			if !slices.Contains(kinds, part.Kind) {
+				kinds = append(kinds, part.Kind)
+			}
+		}
+		if len(kinds) > 0 {
+			clauses = append(clauses, fmt.Sprintf("%s (%s)", c.Bundle, strings.Join(kinds, ", ")))
+		}
+	}
+	if len(clauses) == 0 {
+		return nil
+	}
+	return []string{"this frontend cannot carry parts of " + strings.Join(clauses, ", ") + "; --json lists each"}
+}
+
+// matcherNotes warns of each hook, rule script and policy that names an unknown tool. It is not an
+// error, since a frontend may have a tool that harness does not know.
+func matcherNotes(table *hooks.Table) (notes []string) {
+	for _, h := range table.Hooks {
+		var misses []toolname.Miss
+		subject := "the matcher of " + h.Name
+		switch {
+		case h.Gate != nil:
+			subject, misses = "the tools of "+h.Name, toolname.CheckGlobs(h.Gate.Tools)
+		case h.Policies != nil:
+			subject, misses = "the tools of "+h.Name, toolname.CheckGlobs(toolsOf(h.Policies))
+		case h.IsScript() && slices.ContainsFunc(h.On, hooks.IsToolEvent):
+			misses = toolname.CheckMatcher(h.Matcher, hasOnlyToolEvents(h))
+		}
+		for _, miss := range misses {
+			advice := "check its spelling"
+			if miss.Meant != "" {
+				advice = fmt.Sprintf("did you mean %q?", miss.Meant)
+			}
+			note := fmt.Sprintf("in %s, %q matches no tool that harness knows; %s", subject, miss.Pattern, advice)
+			notes = append(notes, note)
+		}
+	}
+	return notes
+}
+
+func toolsOf(policies *hooks.Policies) (tools []string) {
+	for _, line := range policies.Limits {
+		if p := hooks.ParsePolicy(line); p.Selector == hooks.ByTools {
+			tools = append(tools, strings.Split(p.Patterns, "\n")...)
+		}
+	}
+	return tools
+}
+
+// hasOnlyToolEvents reports whether the matcher can mean nothing but tools. On
+// SessionStart, for one, it may name a source as well.
+func hasOnlyToolEvents(h hooks.Hook) bool {
+	return !slices.ContainsFunc(h.On, func(event string) bool { return !hooks.IsToolEvent(event) })
+}
