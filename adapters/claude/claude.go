@@ -4,15 +4,14 @@ package claude
 
 import (
 	"path/filepath"
-	"strings"
 
 	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/adapters/internal/control"
 	"github.com/hookharness/harness/bundle"
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/protocol"
 	"github.com/hookharness/harness/hooks/protocol/wire"
 	"github.com/hookharness/harness/settings/edit"
-	"github.com/hookharness/harness/stamp"
 )
 
 const (
@@ -63,38 +62,17 @@ func settingsFile(site frontend.Site) string {
 	return sharedFile
 }
 
-// IsControl reports whether a path steers Claude Code. What it keeps beside
-// its settings for the model to write (plans, memory, worktrees) does not.
-// Case is ignored, as on the default file system of macOS.
+// IsControl reports whether Claude Code loads a path as settings, instructions or code. The folders
+// beside its settings that the model is meant to write to (plans, memory, worktrees) do not count.
 func (f Frontend) IsControl(env frontend.Env, path string) bool {
-	path = strings.ToLower(filepath.Clean(path))
-	switch filepath.Base(path) {
-	case "claude.md", "claude.local.md", ".mcp.json", ".claude.json", folder:
+	p := control.NewPath(filepath.Clean(path))
+	if p.IsNamed("CLAUDE.md", "CLAUDE.local.md", ".mcp.json", ".claude.json", folder) || p.IsIn(managedDir()) {
 		return true
 	}
-	if strings.HasPrefix(path+"/", strings.ToLower(managedDir())+"/") {
-		return true
+	entries := []string{
+		sharedFile, localFile, "hooks", "agents", "commands", "skills", "rules", "plugins",
+		"output-styles", "workflows", "routines", "scheduled_tasks.json",
+		serverFile, "remote-settings-helper-consent", "policy-limits.json", // an organisation's policy
 	}
-	if rest, ok := strings.CutPrefix(path+"/", strings.ToLower(f.Root(env))+"/"); ok && (rest == "" || steers(rest)) {
-		return true
-	}
-	for rest, found := path, true; found; {
-		if _, rest, found = strings.Cut(rest, "/"+folder+"/"); found && steers(rest) {
-			return true
-		}
-		rest = "/" + rest
-	}
-	return false
-}
-
-// steers reports whether a path relative to a root is read as configuration.
-func steers(rel string) bool {
-	switch first, _, _ := strings.Cut(rel, "/"); first {
-	case sharedFile, localFile, stamp.Name, "hooks", "agents", "commands", "skills", "rules", "plugins",
-		"output-styles", "workflows", "routines", "scheduled_tasks.json":
-		return true
-	case "remote-settings.json", "remote-settings-helper-consent", "policy-limits.json": // an organisation's policy
-		return true
-	}
-	return false
+	return p.IsInRoot(f.Root(env), entries) || p.IsInProject(folder, entries)
 }

@@ -28,9 +28,7 @@ func (Frontend) Decode(data []byte, env frontend.Env) *hooks.Event {
 		Fields:     top,
 		Raw:        payload.TrimBOM(data),
 	}
-	for _, key := range []string{"hook_event_name", "session_id", "transcript_path", "cwd", "tool_name", "tool_input"} {
-		delete(top, key)
-	}
+	payload.DeleteCommonFields(top)
 	if r.Err != nil && e.Name == "" {
 		if name := payload.Sniff(data, "hook_event_name"); protocol.Describe(name).Name != "" {
 			e.Name = name

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/adapters/frontend"
-	"github.com/hookharness/harness/adapters/internal/rules"
+	"github.com/hookharness/harness/adapters/internal/conf"
 	"github.com/hookharness/harness/adapters/internal/version"
 )
 
@@ -82,7 +82,7 @@ func (p managedPlaces) readProfile(env frontend.Env) []level {
 	}
 	for _, dir := range []string{filepath.Join(p.profiles, env.Getenv("USER")), p.profiles} {
 		path := filepath.Join(dir, profileFile)
-		if rules.Exists(path) {
+		if conf.Exists(path) {
 			values, err := p.convert(env, path)
 			return []level{{path: path, source: deviceProfile, values: values, unread: err != nil}}
 		}

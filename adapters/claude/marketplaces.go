@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 
 	"github.com/hookharness/harness/adapters/frontend"
-	"github.com/hookharness/harness/adapters/internal/rules"
+	"github.com/hookharness/harness/adapters/internal/conf"
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/settings/edit"
 	"github.com/hookharness/harness/stamp"
@@ -23,7 +23,7 @@ const (
 // would keep it for ever, and /plugin would report that it cannot be loaded.
 func (f Frontend) Tidy(site frontend.Site) error {
 	folder := filepath.Join(site.Root, hooks.Folder)
-	if rules.Exists(filepath.Join(folder, ".claude-plugin", "marketplace.json")) {
+	if conf.Exists(filepath.Join(folder, ".claude-plugin", "marketplace.json")) {
 		return nil
 	}
 	userRoot := site.Root
@@ -35,8 +35,8 @@ func (f Frontend) Tidy(site frontend.Site) error {
 	if !json.Valid(data) {
 		return nil // without a readable file, Claude Code knows of no marketplace
 	}
-	for _, known := range rules.Members(data) {
-		location := rules.Text(rules.Get(known.Value, "installLocation"))
+	for _, known := range conf.Members(data) {
+		location := conf.Text(conf.Get(known.Value, "installLocation"))
 		if location == "" || safefs.Resolve(location) != safefs.Resolve(folder) {
 			continue
 		}
@@ -50,7 +50,7 @@ func (f Frontend) Tidy(site frontend.Site) error {
 }
 
 // removeMember takes a top-level member out of a JSON file that holds data, and returns what it holds then.
-func removeMember(path string, data []byte, member rules.Member) ([]byte, error) {
+func removeMember(path string, data []byte, member conf.Member) ([]byte, error) {
 	unwanted := stamp.Settings{Entries: []stamp.Entry{{Kind: stamp.Member, Key: member.Key, Value: member.Value}}}
 	result, err := edit.File{Name: path, Format: edit.JSON}.Merge(data, nil, unwanted)
 	if err != nil {

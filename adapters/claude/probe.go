@@ -2,7 +2,6 @@ package claude
 
 import (
 	"bytes"
-	"fmt"
 
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/adapters/internal/command"
@@ -21,11 +20,11 @@ func (f Frontend) Probe(req frontend.Request, shellCommand, _ string) (frontend.
 // readReply takes a reply to PreToolUse as Claude Code does. What it would
 // drop, letting the call run, is an error.
 func readReply(reply frontend.Reply) (hooks.Decision, string, error) {
-	switch stderr := bytes.TrimSpace(reply.Stderr); {
+	switch {
 	case reply.Status == wire.Refusal:
-		return hooks.Deny, string(stderr), nil
+		return hooks.Deny, string(bytes.TrimSpace(reply.Stderr)), nil
 	case reply.Status != 0:
-		return hooks.Pass, "", fmt.Errorf("the registered command exited with status %d: %s", reply.Status, stderr)
+		return hooks.Pass, "", command.Failed(reply)
 	case len(bytes.TrimSpace(reply.Stdout)) == 0:
 		return hooks.Pass, "", nil
 	}
@@ -34,12 +33,5 @@ func readReply(reply frontend.Reply) (hooks.Decision, string, error) {
 	if len(specific) > 0 && specific.String("hookEventName") != hooks.PreToolUse {
 		r.Fail("hookEventName is not %s", hooks.PreToolUse)
 	}
-	var decision hooks.Decision
-	if name := r.String(specific, "permissionDecision"); name != "" && decision.UnmarshalText([]byte(name)) != nil {
-		r.Fail("%q is no decision", name)
-	}
-	if r.Err != nil {
-		return hooks.Pass, "", fmt.Errorf("the registered command printed no valid answer: %w", r.Err)
-	}
-	return decision, specific.String("permissionDecisionReason"), nil
+	return command.ReadDecision(&r, specific)
 }

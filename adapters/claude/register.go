@@ -8,10 +8,8 @@ import (
 
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/adapters/internal/command"
-	"github.com/hookharness/harness/adapters/internal/payload"
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/protocol/wire"
-	"github.com/hookharness/harness/stamp"
 )
 
 var registration = command.Hook{Frontend: frontendName}
@@ -34,10 +32,7 @@ func (f Frontend) Render(req frontend.Request) (frontend.Rendering, error) {
 	}
 	out := frontend.Rendering{SettingsPath: settingsFile(req.Site)}
 	for _, event := range registeredEvents(req.Table) {
-		out.Entries = append(out.Entries, stamp.Entry{
-			Kind: stamp.Handler, Path: []string{"hooks", event}, Value: payload.Marshal(newHandler(req, event)),
-			Noun: stamp.NounHook, Label: event,
-		})
+		out.Entries = append(out.Entries, command.Entry(event, newHandler(req, event)))
 	}
 	for _, e := range req.Proposal {
 		if err := checkEntry(e); err != nil {

@@ -110,7 +110,7 @@ func checkDocument(doc json.RawMessage) error {
 // guardEvents are those whose hooks can refuse a call. Claude Code ignores a
 // file in which one of their hooks is invalid or misplaced. Under any other
 // event, only the invalid item is skipped.
-var guardEvents = []string{hooks.PreToolUse, hooks.PermissionRequest, "PreSkillShellCommand"}
+var guardEvents = []string{hooks.PreToolUse, hooks.PermissionRequest, hooks.PreSkillShellCommand}
 
 // checkSettings finds a fault for which Claude Code ignores a whole file. It
 // knows the keys that bear on hooks and permissions, and some common ones.

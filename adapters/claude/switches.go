@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/hookharness/harness/adapters/frontend"
-	"github.com/hookharness/harness/adapters/internal/rules"
+	"github.com/hookharness/harness/adapters/internal/conf"
 )
 
 // An effect is what one level's value does to a switch.
@@ -146,7 +146,7 @@ func droppedRules(root, file string, levels []level) []frontend.Finding {
 // recordedRuleLists names the lists of restricting rules to which harness has added.
 func recordedRuleLists(root, file string) []string {
 	var lists []string
-	for _, e := range rules.Recorded(root)[file].Entries {
+	for _, e := range conf.Recorded(root)[file].Entries {
 		for _, name := range []string{"deny", "ask"} {
 			if slices.Equal(e.Path, []string{"permissions", name}) {
 				lists = append(lists, "permissions."+name)

@@ -40,11 +40,8 @@ func (Frontend) Recall(line hooks.Object, s *frontend.Session) (turn frontend.Tu
 
 func pastCall(block hooks.Object, s *frontend.Session) *hooks.Event {
 	var r payload.Reader
-	e := &hooks.Event{
-		Name: hooks.PreToolUse, Session: s.ID, Cwd: s.Cwd,
-		Tool: r.String(block, "name"), Input: r.Object(block, "input"), Fields: hooks.Object{},
-	}
-	e.Fields.Set("tool_use_id", r.String(block, "id"))
+	e := payload.PastCall(s, r.String(block, "id"))
+	e.Tool, e.Input = r.String(block, "name"), r.Object(block, "input")
 	decodeTool(&r, e, s.Env)
 	return r.Finish(e)
 }

@@ -5,11 +5,11 @@ package codex
 import (
 	"encoding/json"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/hookharness/harness/adapters/frontend"
-	"github.com/hookharness/harness/adapters/internal/bridge"
+	"github.com/hookharness/harness/adapters/internal/control"
+	"github.com/hookharness/harness/adapters/internal/eventname"
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/settings/edit"
 )
@@ -23,16 +23,6 @@ const (
 	configFile   = "config.toml"
 	// managedDir holds an administrator's settings.
 	managedDir = "/etc/codex"
-)
-
-// The events that have no constant in hooks.
-const (
-	subagentStart = "SubagentStart"
-	subagentStop  = "SubagentStop"
-	preCompact    = "PreCompact"
-	postCompact   = "PostCompact"
-	interrupt     = "Interrupt"
-	sessionEnd    = "SessionEnd"
 )
 
 const (
@@ -61,7 +51,8 @@ func (Frontend) Facts() frontend.Facts {
 func events() []string {
 	return []string{
 		hooks.SessionStart, hooks.UserPromptSubmit, hooks.PreToolUse, hooks.PermissionRequest, hooks.PostToolUse,
-		hooks.Stop, subagentStart, subagentStop, preCompact, postCompact, interrupt, sessionEnd,
+		hooks.Stop, eventname.SubagentStart, eventname.SubagentStop, eventname.PreCompact,
+		eventname.PostCompact, eventname.Interrupt, eventname.SessionEnd,
 	}
 }
 
@@ -71,9 +62,9 @@ func limits() []frontend.Limit {
 		{Event: hooks.PreToolUse, Text: `"continue": false refuses the call but does not end the run`},
 		{Event: hooks.PermissionRequest, Text: "an approval cannot change the call"},
 		{Event: hooks.PostToolUse, Text: "a command's exit status is not given, and the run cannot be ended"},
-		{Event: preCompact, Text: "a hook can neither refuse the compaction nor add instructions to it"},
-		{Event: interrupt, Text: "hooks get 3 s"},
-		{Event: sessionEnd, Text: "hooks get 3 s"},
+		{Event: eventname.PreCompact, Text: "a hook can neither refuse the compaction nor add instructions to it"},
+		{Event: eventname.Interrupt, Text: "hooks get 3 s"},
+		{Event: eventname.SessionEnd, Text: "hooks get 3 s"},
 	}
 }
 
@@ -115,12 +106,10 @@ func (f Frontend) userRoot(site frontend.Site) string {
 
 // IsControl reports whether a path holds settings, trust, instructions or code that Codex loads.
 func (f Frontend) IsControl(env frontend.Env, path string) bool {
-	path = strings.ToLower(filepath.Clean(path))
-	inSharedSkills := strings.Contains(path+"/", "/.agents/skills/")
-	isManaged := strings.HasPrefix(path+"/", managedDir+"/")
-	if inSharedSkills || isManaged || filepath.Base(path) == "agents.override.md" {
+	p := control.NewPath(filepath.Clean(path))
+	if p.IsSharedSkill() || p.IsIn(managedDir) || p.IsNamed("AGENTS.override.md") {
 		return true
 	}
-	steers := []string{hooksFile, configFile, fallbackDir, ".env", "hooks", "rules", "skills", "agents", "plugins"}
-	return bridge.Steers(path, []string{f.Root(env)}, folder, steers)
+	entries := []string{hooksFile, configFile, fallbackDir, ".env", "hooks", "rules", "skills", "agents", "plugins"}
+	return p.IsConfig([]string{f.Root(env)}, folder, entries)
 }

@@ -38,9 +38,7 @@ func (Frontend) Decode(data []byte, env frontend.Env) *hooks.Event {
 	case e.Name == hooks.SessionStart && top.String("source") == "startup":
 		e.Version = readHeader(e.Transcript).Version
 	}
-	for _, key := range []string{"hook_event_name", "session_id", "transcript_path", "cwd", "tool_name", "tool_input"} {
-		delete(top, key)
-	}
+	payload.DeleteCommonFields(top)
 	return r.Finish(e)
 }
 

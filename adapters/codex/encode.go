@@ -2,13 +2,12 @@ package codex
 
 import (
 	"cmp"
-	"maps"
-	"slices"
-	"strings"
 
 	"github.com/hookharness/harness/adapters/frontend"
-	"github.com/hookharness/harness/adapters/internal/payload"
+	"github.com/hookharness/harness/adapters/internal/eventname"
+	"github.com/hookharness/harness/adapters/internal/respond"
 	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/mask"
 )
 
 const (
@@ -45,16 +44,9 @@ type approval struct {
 
 // Encode words an answer as JSON. The status is always 0, since any other would run the handler's fallback.
 func (Frontend) Encode(e *hooks.Event, a hooks.Answer) frontend.Reply {
-	// No call can be deferred here, and a deferral must not hide an ask.
-	a.Verdicts = slices.DeleteFunc(slices.Clone(a.Verdicts), func(v hooks.Verdict) bool {
-		return v.Decision == hooks.Defer
-	})
+	a = respond.Without(a, hooks.Defer) // Codex cannot defer a call
 	name := cmp.Or(e.Name, hooks.PreToolUse)
-	out := output{Message: a.Message}
-	if len(a.Specific) > 0 && name != hooks.PermissionRequest {
-		fields := strings.Join(slices.Sorted(maps.Keys(a.Specific)), ", ")
-		out.tell("harness: Codex cannot carry out a hook's " + fields + ".")
-	}
+	out := output{Message: respond.JoinLines(a.Message, respond.Unsupported("Codex", e, a))}
 	switch name {
 	case hooks.PreToolUse:
 		out.decideCall(e, a)
@@ -64,13 +56,13 @@ func (Frontend) Encode(e *hooks.Event, a hooks.Answer) frontend.Reply {
 		out.reportResult(a)
 	case hooks.UserPromptSubmit:
 		out.decidePrompt(a)
-	case hooks.Stop, subagentStop:
+	case hooks.Stop, eventname.SubagentStop:
 		out.decideStop(e, a)
-	case hooks.SessionStart, subagentStart:
+	case hooks.SessionStart, eventname.SubagentStart:
 		out.Specific.Context = a.Context
 		fallthrough
 	default:
-		out.tell(joinLines(objection(a), a.Halt))
+		out.tell(respond.JoinLines(objection(a), a.Halt))
 	}
 	if out.Specific != (specific{}) {
 		out.Specific.Event = name
@@ -78,8 +70,8 @@ func (Frontend) Encode(e *hooks.Event, a hooks.Answer) frontend.Reply {
 	if out == (output{}) {
 		return frontend.Reply{}
 	}
-	out.Message = payload.Printable(out.Message)
-	return frontend.Reply{Stdout: append(payload.Marshal(out), '\n')}
+	out.Message = mask.Printable(out.Message)
+	return frontend.Reply{Stdout: respond.JSONLine(out)}
 }
 
 // decideCall says "allow" only with a new input, which Codex takes in no other
@@ -88,16 +80,14 @@ func (o *output) decideCall(e *hooks.Event, a hooks.Answer) {
 	o.Specific.Context = a.Context
 	reason := objection(a)
 	if a.Decision() == hooks.Ask {
-		reason = joinLines(reason, askNote)
+		reason = respond.JoinLines(reason, askNote)
 	}
 	if a.Halt != "" {
-		reason = joinLines(reason, haltNote+a.Halt)
+		reason = respond.JoinLines(reason, haltNote+a.Halt)
 		o.tell(a.Halt)
 	}
 	if reason == "" && a.Input != nil {
-		rewritten := *e
-		rewritten.Input = a.Input
-		_, input, fits := nativeCall(&rewritten)
+		_, input, fits := nativeCall(respond.Rewritten(e, a))
 		if fits {
 			o.Specific.Permission, o.Specific.Input = hooks.Allow, &input
 			return
@@ -122,16 +112,16 @@ func (o *output) decidePermission(a hooks.Answer) {
 
 // reportResult gives an objection as context. With "block", Codex would hide the tool's result from the model.
 func (o *output) reportResult(a hooks.Answer) {
-	o.Specific.Context = joinLines(a.Context, objection(a))
+	o.Specific.Context = respond.JoinLines(a.Context, objection(a))
 	if a.Halt != "" {
-		o.Specific.Context = joinLines(o.Specific.Context, haltNote+a.Halt)
+		o.Specific.Context = respond.JoinLines(o.Specific.Context, haltNote+a.Halt)
 		o.tell(a.Halt)
 	}
 }
 
 func (o *output) decidePrompt(a hooks.Answer) {
 	if a.Decision() == hooks.Deny || a.Halt != "" {
-		o.Decision, o.Reason = "block", joinLines(objection(a), a.Halt)
+		o.Decision, o.Reason = "block", respond.JoinLines(objection(a), a.Halt)
 		return
 	}
 	o.Specific.Context = a.Context
@@ -142,7 +132,7 @@ func (o *output) decidePrompt(a hooks.Answer) {
 func (o *output) decideStop(e *hooks.Event, a hooks.Answer) {
 	reason := a.Context
 	if a.Decision() == hooks.Deny {
-		reason = joinLines(a.Reason(), reason)
+		reason = respond.JoinLines(a.Reason(), reason)
 	} else {
 		o.tell(objection(a))
 	}
@@ -158,7 +148,7 @@ func (o *output) decideStop(e *hooks.Event, a hooks.Answer) {
 }
 
 // tell adds a line for the user.
-func (o *output) tell(text string) { o.Message = joinLines(o.Message, text) }
+func (o *output) tell(text string) { o.Message = respond.JoinLines(o.Message, text) }
 
 // objection returns the reasons of an ask or a refusal, and else "".
 func objection(a hooks.Answer) string {
@@ -171,11 +161,4 @@ func objection(a hooks.Answer) string {
 // refusal is a verdict of harness itself.
 func refusal(reason string) hooks.Verdict {
 	return hooks.Verdict{Hook: "harness", Decision: hooks.Deny, Reason: reason}
-}
-
-func joinLines(a, b string) string {
-	if a == "" || b == "" {
-		return a + b
-	}
-	return a + "\n" + b
 }

@@ -19,9 +19,8 @@ func (f Frontend) Probe(req frontend.Request, shellCommand, _ string) (frontend.
 
 // readReply takes a reply to PreToolUse as Codex does. What it would drop, letting the call run, is an error.
 func readReply(reply frontend.Reply) (hooks.Decision, string, error) {
-	stderr := bytes.TrimSpace(reply.Stderr)
 	if reply.Status != 0 {
-		return hooks.Pass, "", fmt.Errorf("the registered command exited with status %d: %s", reply.Status, stderr)
+		return hooks.Pass, "", command.Failed(reply)
 	}
 	if len(bytes.TrimSpace(reply.Stdout)) == 0 {
 		return hooks.Pass, "", nil
@@ -32,11 +31,11 @@ func readReply(reply frontend.Reply) (hooks.Decision, string, error) {
 	err := decoder.Decode(&out)
 	switch {
 	case err != nil:
-		return hooks.Pass, "", fmt.Errorf("the registered command printed no valid answer: %w", err)
+		return hooks.Pass, "", command.InvalidAnswer(err)
 	case out.Specific.Permission == hooks.Deny:
 		return hooks.Deny, out.Specific.Reason, nil
 	case bytes.Contains(reply.Stdout, []byte(deadCause)):
-		return hooks.Pass, "", fmt.Errorf("the registered command could not run harness: %s", stderr)
+		return hooks.Pass, "", fmt.Errorf("the registered command could not run harness: %s", bytes.TrimSpace(reply.Stderr))
 	}
 	return hooks.Pass, "", nil
 }

@@ -5,9 +5,8 @@ import (
 
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/adapters/internal/command"
-	"github.com/hookharness/harness/adapters/internal/payload"
+	"github.com/hookharness/harness/adapters/internal/eventname"
 	"github.com/hookharness/harness/hooks"
-	"github.com/hookharness/harness/stamp"
 )
 
 // The user's trust holds for the exact text of a handler, and a changed one does not run. So
@@ -36,10 +35,7 @@ func (f Frontend) Render(req frontend.Request) (frontend.Rendering, error) {
 		out.Notes = append(out.Notes, worktreeProblem+"; "+worktreeFix)
 	}
 	for _, event := range req.Table.Events() {
-		out.Entries = append(out.Entries, stamp.Entry{
-			Kind: stamp.Handler, Path: []string{"hooks", event}, Value: payload.Marshal(newHandler(req.Site, event)),
-			Noun: stamp.NounHook, Label: event,
-		})
+		out.Entries = append(out.Entries, command.Entry(event, newHandler(req.Site, event)))
 		if hasFallback(event) {
 			reply := f.Encode(&hooks.Event{Name: event}, deadAnswer(req, event))
 			out.Files = append(out.Files, frontend.File{Path: fallbackFile(event), Mode: 0o644, Data: reply.Stdout})
@@ -53,7 +49,7 @@ func newHandler(site frontend.Site, event string) handler {
 	if hasFallback(event) {
 		line = registration.OrCat(site, fallbackFile(event))
 	}
-	if slices.Contains([]string{sessionEnd, interrupt}, event) {
+	if slices.Contains([]string{eventname.SessionEnd, eventname.Interrupt}, event) {
 		seconds = shortTimeout
 	}
 	return handler{Type: "command", Command: line, Timeout: &seconds}

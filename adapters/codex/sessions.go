@@ -1,18 +1,13 @@
 package codex
 
 import (
-	"encoding/json"
-	"io"
 	"io/fs"
 	"path/filepath"
 	"time"
 
 	"github.com/hookharness/harness/adapters/frontend"
-	"github.com/hookharness/harness/stamp/safefs"
+	"github.com/hookharness/harness/adapters/internal/sessionfile"
 )
-
-// maxHeader bounds the first line of a transcript, which holds the system prompt too.
-const maxHeader = 4 << 20
 
 // header is what the first line of a transcript says of its session.
 type header struct {
@@ -26,27 +21,24 @@ type header struct {
 
 // readHeader returns the zero value if the file is no transcript.
 func readHeader(path string) header {
-	file, _, err := safefs.Open(path)
-	if err != nil {
-		return header{}
-	}
-	defer file.Close()
-	var line struct {
+	type firstLine struct {
 		Type    string
 		Payload header
 	}
-	err = json.NewDecoder(io.LimitReader(file, maxHeader)).Decode(&line)
-	if err != nil || line.Type != "session_meta" {
-		return header{}
+	for line := range sessionfile.Head[firstLine](path) {
+		if line.Type != "session_meta" {
+			break
+		}
+		return line.Payload
 	}
-	return line.Payload
+	return header{}
 }
 
 // SessionsSince dates sessions by their transcripts, which lie in a folder for each day.
 func (Frontend) SessionsSince(site frontend.Site, since time.Time) []frontend.PastSession {
 	var sessions []frontend.PastSession
-	visit := func(path string, entry fs.DirEntry, _ error) error {
-		if filepath.Ext(path) != ".jsonl" || !changedSince(entry, since) {
+	visit := func(path string, _ fs.DirEntry, _ error) error {
+		if !sessionfile.IsRecent(path, since) {
 			return nil
 		}
 		h := readHeader(path)
@@ -59,9 +51,4 @@ func (Frontend) SessionsSince(site frontend.Site, since time.Time) []frontend.Pa
 	// With the slash, the folder itself may be a link. What cannot be read is passed over.
 	_ = filepath.WalkDir(filepath.Join(site.Root, "sessions")+"/", visit)
 	return sessions
-}
-
-func changedSince(entry fs.DirEntry, since time.Time) bool {
-	info, err := entry.Info()
-	return err == nil && !info.ModTime().Before(since)
 }

@@ -77,11 +77,7 @@ func (r *recall) completedItem(item hooks.Object) {
 	isFromScript := strings.HasPrefix(id, "exec-")
 	switch {
 	case kind == "UserMessage":
-		var parts []string
-		for _, block := range r.Blocks(item, "text") {
-			parts = append(parts, r.String(block, "text"))
-		}
-		r.turn.Prompt = strings.TrimSpace(strings.Join(parts, "\n"))
+		r.turn.Prompt = r.Prompt(item)
 	case kind == "CommandExecution" && isFromScript:
 		argv := r.Strings(item, "command") // a shell, its option, and the command line
 		dir, err := url.Parse(r.String(item, "cwd"))
@@ -124,8 +120,8 @@ func (r *recall) add(id, tool string, input hooks.Object, dir string) {
 	if s.Pinned && filepath.IsAbs(dir) {
 		dir = ""
 	}
-	e := &hooks.Event{Name: hooks.PreToolUse, Session: s.ID, Cwd: s.Cwd, Input: input, Fields: hooks.Object{}}
-	e.Fields.Set("tool_use_id", id)
+	e := payload.PastCall(s, id)
+	e.Input = input
 	decodeTool(&r.Reader, e, tool, payload.Within(s.Env, dir))
 	r.turn.Calls = append(r.turn.Calls, r.Finish(e))
 	r.Err = nil // the fault is the call's, and not the line's

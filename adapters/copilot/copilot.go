@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 
 	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/adapters/internal/control"
+	"github.com/hookharness/harness/adapters/internal/eventname"
 	"github.com/hookharness/harness/bundle"
 	"github.com/hookharness/harness/hooks"
 )
@@ -20,22 +22,13 @@ const (
 	registrationPath = hooksDir + "/harness-guards.json"
 )
 
-// The events that only script hooks have a use for.
-const (
-	postToolUseFailure = "PostToolUseFailure"
-	notification       = "Notification"
-	sessionEnd         = "SessionEnd"
-	subagentStart      = "SubagentStart"
-	subagentStop       = "SubagentStop"
-	preCompact         = "PreCompact"
-)
-
 // events lacks PermissionRequest. Copilot CLI has an event of that name, but raises it for calls
 // that get no dialog, and not for a hook's own question.
 func events() []string {
 	return []string{
-		hooks.PreToolUse, hooks.PostToolUse, postToolUseFailure, notification, hooks.UserPromptSubmit,
-		hooks.SessionStart, sessionEnd, hooks.Stop, subagentStart, subagentStop, preCompact,
+		hooks.PreToolUse, hooks.PostToolUse, eventname.PostToolUseFailure, eventname.Notification,
+		hooks.UserPromptSubmit, hooks.SessionStart, eventname.SessionEnd, hooks.Stop,
+		eventname.SubagentStart, eventname.SubagentStop, eventname.PreCompact,
 	}
 }
 
@@ -45,7 +38,7 @@ func limits() []frontend.Limit {
 		{Event: hooks.PreToolUse, Text: `"continue": false refuses the call but does not end the run`},
 		{Event: hooks.PostToolUse, Text: "a hook can add to the tool's output, but not replace it or end the run"},
 		{Event: hooks.Stop, Text: "the event lacks last_assistant_message"},
-		{Event: preCompact, Text: "a hook can neither refuse the compaction nor add instructions"},
+		{Event: eventname.PreCompact, Text: "a hook can neither refuse the compaction nor add instructions"},
 	}
 }
 
@@ -74,3 +67,21 @@ func (Frontend) Root(env frontend.Env) string {
 
 // SandboxOn is false, since an event does not say whether the session has a sandbox.
 func (Frontend) SandboxOn(frontend.Site) bool { return false }
+
+// IsControl reports whether Copilot CLI loads a path as settings, instructions or code. Most of
+// .github does not count, nor do the sessions and logs in the user's root.
+func (f Frontend) IsControl(env frontend.Env, path string) bool {
+	p := control.NewPath(filepath.Clean(path))
+	if p.IsNamed("AGENTS.md") || p.IsSharedSkill() || p.IsIn(managedDir) {
+		return true
+	}
+	both := []string{
+		hooksDir, hooks.BesideHooks.Folder(), "skills", "agents", "extensions",
+		"instructions", "copilot-instructions.md",
+	}
+	user := []string{
+		"settings.json", stateFile, "permissions-config.json", serversFile, "lsp-config.json", "installed-plugins",
+	}
+	project := []string{"copilot", "mcp.json", "lsp.json"}
+	return p.IsInRoot(f.Root(env), append(user, both...)) || p.IsInProject(projectDir, append(project, both...))
+}

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/mod/semver"
 
 	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/adapters/internal/eventname"
 	"github.com/hookharness/harness/adapters/internal/payload"
 	"github.com/hookharness/harness/hooks"
 )
@@ -60,7 +61,7 @@ func (f Frontend) Decode(data []byte, env frontend.Env) *hooks.Event {
 		e.Transcript = filepath.Join(f.Root(env), sessionsDir, e.Session, transcriptFile)
 	}
 	switch e.Name {
-	case hooks.PreToolUse, hooks.PostToolUse, postToolUseFailure:
+	case hooks.PreToolUse, hooks.PostToolUse, eventname.PostToolUseFailure:
 		call{&r, e, payload.Within(env, e.Cwd)}.decode(r.String(top, "tool_name"), top["tool_input"])
 		if e.Name == hooks.PostToolUse {
 			payload.SetResponse(e, r.String(r.Object(top, "tool_result"), "text_result_for_llm"))
@@ -69,17 +70,13 @@ func (f Frontend) Decode(data []byte, env frontend.Env) *hooks.Event {
 		if source := r.String(top, "source"); source == "new" || source == "" {
 			top.Set("source", "startup")
 		}
-	case sessionEnd:
+	case eventname.SessionEnd:
 		top.Set("reason", endReason(r.String(top, "reason")))
 	case "":
 		r.Fail("the event has no hook_event_name")
 	}
-	for _, key := range []string{
-		"hook_event_name", "session_id", "transcript_path", "cwd", "tool_name", "tool_input", "tool_result",
-		"timestamp", "parent_agent_id",
-	} {
-		delete(top, key)
-	}
+	payload.DeleteCommonFields(top)
+	payload.Delete(top, "tool_result", "timestamp", "parent_agent_id")
 	return r.Finish(e)
 }
 
@@ -95,7 +92,7 @@ func eventName(r *payload.Reader, top hooks.Object) string {
 	case given == hooks.PermissionRequest, top.String("hookName") == "permissionRequest":
 		return permissionCheck
 	case given == "" && payload.Has(top, "agentName"):
-		return subagentStart
+		return eventname.SubagentStart
 	}
 	return given
 }
@@ -137,7 +134,7 @@ func (Frontend) Sample(e *hooks.Event) ([]byte, bool) {
 	case e.Name == hooks.PostToolUse:
 		delete(top, "tool_response")
 		top.Set("tool_result", payload.Map{"result_type": "success", "text_result_for_llm": payload.ResponseText(e)})
-	case e.Name == sessionEnd && top.String("reason") == endReason("user_exit"):
+	case e.Name == eventname.SessionEnd && top.String("reason") == endReason("user_exit"):
 		top.Set("reason", "user_exit")
 	}
 	return payload.Marshal(top), true

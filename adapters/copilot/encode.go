@@ -1,13 +1,12 @@
 package copilot
 
 import (
-	"maps"
-	"slices"
-	"strings"
-
 	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/adapters/internal/eventname"
 	"github.com/hookharness/harness/adapters/internal/payload"
+	"github.com/hookharness/harness/adapters/internal/respond"
 	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/mask"
 	"github.com/hookharness/harness/hooks/protocol/wire"
 )
 
@@ -38,23 +37,24 @@ type output struct {
 
 // Encode words an answer. The status is always 0, since Copilot CLI drops the reason with any other.
 func (Frontend) Encode(e *hooks.Event, a hooks.Answer) frontend.Reply {
-	// An allow would beat the user's own --deny-tool. No call can be deferred, and a deferral must not hide an ask.
-	a.Verdicts = slices.DeleteFunc(slices.Clone(a.Verdicts), func(v hooks.Verdict) bool {
-		return v.Decision == hooks.Allow || v.Decision == hooks.Defer
-	})
-	out := output{message: joinLines(a.Message, a.Halt, ignored(a)), AdditionalContext: a.Context}
+	// An allow would override the user's own --deny-tool, and Copilot CLI cannot defer a call.
+	a = respond.Without(a, hooks.Allow, hooks.Defer)
+	out := output{
+		message:           respond.JoinLines(a.Message, a.Halt, respond.Unsupported(title, e, a)),
+		AdditionalContext: a.Context,
+	}
 	switch e.Name {
 	case hooks.PreToolUse:
 		out.decideCall(e, a)
-	case hooks.PostToolUse, postToolUseFailure:
+	case hooks.PostToolUse, eventname.PostToolUseFailure:
 		// A block would replace the tool's output.
-		out.AdditionalContext = joinLines(out.reasonToRefuse(a), a.Context, haltText(a))
+		out.AdditionalContext = respond.JoinLines(out.reasonToRefuse(a), a.Context, haltText(a))
 	case hooks.UserPromptSubmit:
-		out.block(joinLines(out.reasonToRefuse(a), a.Halt))
-	case hooks.Stop, subagentStop:
+		out.block(respond.JoinLines(out.reasonToRefuse(a), a.Halt))
+	case hooks.Stop, eventname.SubagentStop:
 		out.decideStop(a)
 	default:
-		out.message = joinLines(out.message, a.Reason())
+		out.message = respond.JoinLines(out.message, a.Reason())
 	}
 	return frontend.Reply{Stdout: out.lines()}
 }
@@ -62,20 +62,19 @@ func (Frontend) Encode(e *hooks.Event, a hooks.Answer) frontend.Reply {
 func (out *output) decideCall(e *hooks.Event, a hooks.Answer) {
 	decision, reason := a.Decision(), a.Reason()
 	if a.Halt != "" {
-		decision, reason = hooks.Deny, joinLines(reason, haltText(a))
+		decision, reason = hooks.Deny, respond.JoinLines(reason, haltText(a))
 	}
 	if a.Input != nil && decision != hooks.Deny {
-		rewritten := *e
-		rewritten.Input = a.Input
-		_, args, fits := native(&rewritten)
-		if fits && isPatch(e) == isPatch(&rewritten) {
+		rewritten := respond.Rewritten(e, a)
+		_, args, fits := native(rewritten)
+		if fits && isPatch(e) == isPatch(rewritten) {
 			out.ModifiedArgs = args
 		} else {
 			decision, reason = hooks.Deny, rewriteNote
 		}
 	}
 	if decision == hooks.Ask {
-		reason = joinLines(payload.Printable(reason), wire.AskNote)
+		reason = respond.JoinLines(mask.Printable(reason), wire.AskNote)
 	}
 	out.PermissionDecision, out.PermissionDecisionReason = decision, reason
 }
@@ -83,7 +82,7 @@ func (out *output) decideCall(e *hooks.Event, a hooks.Answer) {
 // decideStop also refuses a stop for the sake of context, which only another round brings to the model.
 func (out *output) decideStop(a hooks.Answer) {
 	out.AdditionalContext = ""
-	feedback := joinLines(out.reasonToRefuse(a), a.Context)
+	feedback := respond.JoinLines(out.reasonToRefuse(a), a.Context)
 	if feedback != "" && a.Halt == "" {
 		out.block(feedbackMark + feedback)
 	}
@@ -94,7 +93,7 @@ func (out *output) reasonToRefuse(a hooks.Answer) string {
 	if a.Decision() == hooks.Deny {
 		return a.Reason()
 	}
-	out.message = joinLines(out.message, a.Reason())
+	out.message = respond.JoinLines(out.message, a.Reason())
 	return ""
 }
 
@@ -108,8 +107,8 @@ func (out *output) block(reason string) {
 // lines returns the line for the user and then the answer, leaving out either if it is empty.
 func (out *output) lines() (text []byte) {
 	if out.message != "" {
-		progress := payload.Map{"type": progressType, "message": payload.Printable(out.message)}
-		text = append(payload.Marshal(progress), '\n')
+		progress := payload.Map{"type": progressType, "message": mask.Printable(out.message)}
+		text = respond.JSONLine(progress)
 	}
 	if answer := payload.Marshal(out); string(answer) != "{}" {
 		text = append(append(text, answer...), '\n')
@@ -122,18 +121,4 @@ func haltText(a hooks.Answer) string {
 		return ""
 	}
 	return haltNote + a.Halt
-}
-
-// ignored tells the user of the fields that only Claude Code carries out. One
-// may be all that keeps a secret from the model.
-func ignored(a hooks.Answer) string {
-	if len(a.Specific) == 0 {
-		return ""
-	}
-	fields := strings.Join(slices.Sorted(maps.Keys(a.Specific)), ", ")
-	return "harness: " + title + " cannot carry out a hook's " + fields + "."
-}
-
-func joinLines(texts ...string) string {
-	return strings.Join(slices.DeleteFunc(texts, func(text string) bool { return text == "" }), "\n")
 }

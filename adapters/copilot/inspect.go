@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/hookharness/harness/adapters/frontend"
-	"github.com/hookharness/harness/adapters/internal/rules"
+	"github.com/hookharness/harness/adapters/internal/conf"
 	"github.com/hookharness/harness/adapters/internal/version"
 	"github.com/hookharness/harness/stamp/safefs"
 )
@@ -58,7 +58,7 @@ func disabledByProject(site frontend.Site) (findings []frontend.Finding) {
 
 // untrusted finds a project whose registration Copilot CLI skips, and which the user's root does not run either.
 func (f Frontend) untrusted(site frontend.Site) []frontend.Finding {
-	if site.Repo == "" || !rules.Exists(filepath.Join(site.Root, registrationPath)) {
+	if site.Repo == "" || !conf.Exists(filepath.Join(site.Root, registrationPath)) {
 		return nil
 	}
 	// Trust for one session is not recorded, but a hook that runs is proof of it.
@@ -77,9 +77,9 @@ func (f Frontend) trusts(site frontend.Site) bool {
 	if site.Getenv("COPILOT_ALLOW_ALL") == "true" {
 		return true
 	}
-	folders := rules.Items(readSetting(filepath.Join(f.Root(site.Env), stateFile), "trustedFolders"))
+	folders := conf.Items(readSetting(filepath.Join(f.Root(site.Env), stateFile), "trustedFolders"))
 	return slices.ContainsFunc(folders, func(item json.RawMessage) bool {
-		folder := rules.Text(item)
+		folder := conf.Text(item)
 		return filepath.IsAbs(folder) && safefs.Within(safefs.Resolve(folder), safefs.Resolve(site.Repo))
 	})
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/adapters/frontend"
-	"github.com/hookharness/harness/adapters/internal/rules"
+	"github.com/hookharness/harness/adapters/internal/conf"
 	"github.com/hookharness/harness/bundle"
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/stamp"
@@ -55,7 +55,7 @@ func duplicatedPlugins(site frontend.Site) (findings []frontend.Finding) {
 	ours, top := pluginsRunBy(table), projectTop(site)
 	isDecided := map[string]bool{}
 	for _, path := range projectSettings(top) {
-		for _, member := range rules.Members(readSetting(path, pluginsKey)) {
+		for _, member := range conf.Members(readSetting(path, pluginsKey)) {
 			id := member.Key
 			plugin, _, _ := strings.Cut(id, "@")
 			isOn := !isDecided[id] && string(member.Value) == "true"

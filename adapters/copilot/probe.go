@@ -30,12 +30,5 @@ func readReply(reply frontend.Reply) (hooks.Decision, string, error) {
 			answer = fields
 		}
 	}
-	var decision hooks.Decision
-	if word := r.String(answer, "permissionDecision"); word != "" && decision.UnmarshalText([]byte(word)) != nil {
-		r.Fail("%q is no decision", word)
-	}
-	if r.Err != nil {
-		return hooks.Pass, "", fmt.Errorf("the registered command printed no valid answer: %w", r.Err)
-	}
-	return decision, answer.String("permissionDecisionReason"), nil
+	return command.ReadDecision(&r, answer)
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/adapters/frontend"
-	"github.com/hookharness/harness/adapters/internal/rules"
+	"github.com/hookharness/harness/adapters/internal/conf"
 )
 
 const (
@@ -37,7 +37,7 @@ func knownServers(env frontend.Env) []string {
 		filepath.Join(project, ".mcp.json"),
 		filepath.Join(project, projectDir, "mcp.json"),
 	} {
-		for _, server := range rules.Members(readSetting(path, "mcpServers")) {
+		for _, server := range conf.Members(readSetting(path, "mcpServers")) {
 			servers = append(servers, server.Key)
 		}
 	}

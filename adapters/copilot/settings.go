@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 
 	"github.com/hookharness/harness/adapters/frontend"
-	"github.com/hookharness/harness/adapters/internal/rules"
+	"github.com/hookharness/harness/adapters/internal/conf"
 	"github.com/hookharness/harness/hooks/git"
 	"github.com/hookharness/harness/settings/edit"
 )
@@ -45,5 +45,5 @@ func projectSettings(top string) []string {
 
 // readSetting returns the value of a key in a JSON file that may have comments, or nil.
 func readSetting(path, key string) json.RawMessage {
-	return rules.Get(rules.Read(edit.File{Format: edit.JSONC}, path), key)
+	return conf.Get(conf.Read(edit.File{Format: edit.JSONC}, path), key)
 }

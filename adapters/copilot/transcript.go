@@ -2,7 +2,6 @@ package copilot
 
 import (
 	"encoding/json"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -10,8 +9,8 @@ import (
 
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/adapters/internal/payload"
+	"github.com/hookharness/harness/adapters/internal/sessionfile"
 	"github.com/hookharness/harness/hooks"
-	"github.com/hookharness/harness/stamp/safefs"
 )
 
 // Each session has a folder in sessionsDir, with one transcript for itself and its sub-agents.
@@ -19,9 +18,6 @@ const (
 	sessionsDir    = "session-state"
 	transcriptFile = "events.jsonl"
 )
-
-// maxHead bounds the part of a transcript that is searched for its first prompt.
-const maxHead = 4 << 20
 
 // TranscriptDirs returns the folder of sessions.
 func (Frontend) TranscriptDirs(site frontend.Site) []string {
@@ -63,8 +59,7 @@ func typed(r *payload.Reader, data hooks.Object) string {
 
 func pastCall(data hooks.Object, s *frontend.Session) *hooks.Event {
 	var r payload.Reader
-	e := &hooks.Event{Name: hooks.PreToolUse, Session: s.ID, Cwd: s.Cwd, Fields: hooks.Object{}}
-	e.Fields.Set("tool_use_id", r.String(data, "toolCallId"))
+	e := payload.PastCall(s, r.String(data, "toolCallId"))
 	call{&r, e, s.Env}.decode(r.String(data, "toolName"), data["arguments"])
 	return r.Finish(e)
 }
@@ -75,8 +70,7 @@ func (Frontend) SessionsSince(site frontend.Site, since time.Time) (sessions []f
 	folders, _ := os.ReadDir(dir) // there is none before the first session
 	for _, folder := range folders {
 		path := filepath.Join(dir, folder.Name(), transcriptFile)
-		info, err := os.Stat(path)
-		if err != nil || info.ModTime().Before(since) {
+		if !sessionfile.IsRecent(path, since) {
 			continue
 		}
 		if session, ok := readSession(path); ok && session.Began.After(since) {
@@ -88,21 +82,12 @@ func (Frontend) SessionsSince(site frontend.Site, since time.Time) (sessions []f
 
 // readSession reports false for a session without a prompt, since no hook runs before the first one.
 func readSession(path string) (session frontend.PastSession, ok bool) {
-	f, _, err := safefs.Open(path)
-	if err != nil {
-		return session, false
+	type record struct {
+		Type      string
+		Timestamp time.Time
+		Data      json.RawMessage
 	}
-	defer f.Close()
-	lines := json.NewDecoder(io.LimitReader(f, maxHead))
-	for {
-		var line struct {
-			Type      string
-			Timestamp time.Time
-			Data      json.RawMessage
-		}
-		if lines.Decode(&line) != nil {
-			return session, false
-		}
+	for line := range sessionfile.Head[record](path) {
 		switch line.Type {
 		case "session.start":
 			var r payload.Reader
@@ -113,4 +98,5 @@ func readSession(path string) (session frontend.PastSession, ok bool) {
 			return session, session.ID != ""
 		}
 	}
+	return session, false
 }

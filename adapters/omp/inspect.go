@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/adapters/internal/conf"
 	"github.com/hookharness/harness/adapters/internal/payload"
 	"github.com/hookharness/harness/adapters/internal/pifamily"
 	"github.com/hookharness/harness/adapters/internal/rules"
@@ -66,14 +67,14 @@ func (in *inspection) readLayers(userRoot string) {
 		}
 	}
 	for _, path := range paths {
-		in.layers = append(in.layers, layer{path, rules.Read(editor(), path)})
+		in.layers = append(in.layers, layer{path, conf.Read(editor(), path)})
 	}
 }
 
 // list returns the list in force at a path of keys, and its file. Lists do not merge.
 func (in *inspection) list(keys ...string) (items []json.RawMessage, file string) {
 	for _, l := range slices.Backward(in.layers) {
-		if json.Unmarshal(rules.Get(l.doc, keys...), &items) == nil && items != nil {
+		if json.Unmarshal(conf.Get(l.doc, keys...), &items) == nil && items != nil {
 			return items, l.path
 		}
 	}
@@ -86,7 +87,7 @@ func (in *inspection) replaced() []frontend.Finding {
 	}
 	stem := filepath.Join(in.Cwd, projectDir, "extensions", in.name)
 	for _, ending := range []string{".js", ".ts", "/index.js", "/index.ts"} {
-		if other := stem + ending; rules.Exists(other) && safefs.Resolve(other) != safefs.Resolve(in.file) {
+		if other := stem + ending; conf.Exists(other) && safefs.Resolve(other) != safefs.Resolve(in.file) {
 			return []frontend.Finding{{
 				Code:    "extension-shadowed",
 				Problem: fmt.Sprintf("oh-my-pi loads %s in place of %s", other, in.file),
@@ -103,7 +104,7 @@ func (in *inspection) disabled() []frontend.Finding {
 		id = "hook:pre:" + in.name + ":" + filepath.Base(in.file)
 	}
 	items, file := in.list("disabledExtensions")
-	if !slices.ContainsFunc(items, func(item json.RawMessage) bool { return rules.Text(item) == id }) {
+	if !slices.ContainsFunc(items, func(item json.RawMessage) bool { return conf.Text(item) == id }) {
 		return nil
 	}
 	return []frontend.Finding{{
@@ -130,7 +131,7 @@ func (in *inspection) nativeDisabled() []frontend.Finding {
 // disablesNative reads an item of disabledProviders: a name, or an object that
 // gives names for some folders.
 func (in *inspection) disablesNative(item json.RawMessage) bool {
-	if rules.Text(item) == "native" {
+	if conf.Text(item) == "native" {
 		return true
 	}
 	holdsCwd := func(dir string) bool { return safefs.Within(in.Abs(dir), in.Cwd) }
@@ -142,13 +143,13 @@ func (in *inspection) disablesNative(item json.RawMessage) bool {
 func textsAt(object json.RawMessage, keys ...string) []string {
 	var texts []string
 	for _, key := range keys {
-		value := rules.Get(object, key)
+		value := conf.Get(object, key)
 		var items []json.RawMessage
 		if json.Unmarshal(value, &items) != nil {
 			items = []json.RawMessage{value}
 		}
 		for _, item := range items {
-			if text := rules.Text(item); text != "" {
+			if text := conf.Text(item); text != "" {
 				texts = append(texts, text)
 			}
 		}
@@ -160,7 +161,7 @@ func textsAt(object json.RawMessage, keys ...string) []string {
 func (in *inspection) listed() bool {
 	items, _ := in.list("extensions")
 	return slices.ContainsFunc(items, func(item json.RawMessage) bool {
-		path := in.Abs(rules.Text(item))
+		path := in.Abs(conf.Text(item))
 		return path == in.file || path == filepath.Dir(in.file)
 	})
 }
@@ -176,7 +177,7 @@ func (in *inspection) profiles(active string, all bool) []frontend.Finding {
 	var findings []frontend.Finding
 	for _, entry := range entries {
 		root := filepath.Join(dir, entry.Name(), "agent")
-		if (all || root == active) && rules.Exists(root) && !rules.Exists(filepath.Join(root, extension().Path)) {
+		if (all || root == active) && conf.Exists(root) && !conf.Exists(filepath.Join(root, extension().Path)) {
 			findings = append(findings, frontend.Finding{
 				Code:    "profile-unguarded",
 				Problem: fmt.Sprintf("the oh-my-pi profile %q runs without the hooks", entry.Name()),
@@ -222,7 +223,7 @@ func (in *inspection) shadowedRules() []frontend.Finding {
 	own := in.layers[0].path
 	var ours []pattern
 	unseen := map[pattern]bool{}
-	for _, e := range rules.Recorded(in.Root)[own].Entries {
+	for _, e := range conf.Recorded(in.Root)[own].Entries {
 		if p, ok := readPattern(e.Value); ok && e.Kind == stamp.Item {
 			ours, unseen[p] = append(ours, p), true
 		}

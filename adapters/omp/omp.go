@@ -13,6 +13,9 @@ import (
 
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/adapters/internal/bridge"
+	"github.com/hookharness/harness/adapters/internal/conf"
+	"github.com/hookharness/harness/adapters/internal/control"
+	"github.com/hookharness/harness/adapters/internal/eventname"
 	"github.com/hookharness/harness/adapters/internal/pifamily"
 	"github.com/hookharness/harness/adapters/internal/rules"
 	"github.com/hookharness/harness/bundle"
@@ -44,8 +47,8 @@ func extension() bridge.Adapter {
 func configNames() []string { return []string{"config.yml", "config.yaml"} }
 
 var limits = bridge.Limits(
-	frontend.Limit{Event: bridge.SubagentStop, Text: "a subagent that ends without a result is not seen"},
-	frontend.Limit{Event: bridge.SessionEnd, Text: "hooks get 2 s when the program exits"},
+	frontend.Limit{Event: eventname.SubagentStop, Text: "a subagent that ends without a result is not seen"},
+	frontend.Limit{Event: eventname.SessionEnd, Text: "hooks get 2 s when the program exits"},
 )
 
 // Facts describes oh-my-pi.
@@ -87,7 +90,7 @@ func (Frontend) Editor(path string) (edit.File, bool) {
 
 func editor() edit.File {
 	return edit.File{Format: edit.YAML, IsDeny: func(item json.RawMessage) bool {
-		return rules.Decision(rules.Text(rules.Get(item, "approval"))) == hooks.Deny
+		return rules.Decision(conf.Text(conf.Get(item, "approval"))) == hooks.Deny
 	}}
 }
 
@@ -96,7 +99,7 @@ func (Frontend) SandboxOn(frontend.Site) bool { return false }
 
 // IsControl reports whether a path holds settings, instructions or code that oh-my-pi loads.
 func (f Frontend) IsControl(env frontend.Env, path string) bool {
-	steers := []string{
+	entries := []string{
 		"config.yml", "config.yaml", "settings.json", "models.yml", "models.yaml", "mcp.json", ".env",
 		"AGENTS.md", "RULES.md", "SYSTEM.md", "APPEND_SYSTEM.md",
 		"extensions", "hooks", "tools", "skills", "agents", "commands", "rules", "prompts", managedSkills,
@@ -106,7 +109,7 @@ func (f Frontend) IsControl(env frontend.Env, path string) bool {
 		profile, _, _ := strings.Cut(rest, "/")
 		roots = append(roots, filepath.Join(base(env), "profiles", profile, "agent"))
 	}
-	return bridge.Steers(path, roots, projectDir, steers)
+	return control.NewPath(path).IsConfig(roots, projectDir, entries)
 }
 
 // Probe prepares a shell call through the installed extension.

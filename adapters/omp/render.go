@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/adapters/internal/conf"
 	"github.com/hookharness/harness/adapters/internal/payload"
 	"github.com/hookharness/harness/adapters/internal/pifamily"
 	"github.com/hookharness/harness/adapters/internal/rules"
@@ -30,7 +31,7 @@ func (Frontend) Render(req frontend.Request) (frontend.Rendering, error) {
 	switch legacy := filepath.Join(req.Root, "settings.json"); {
 	case req.Repo != "":
 		out.Notes = append(out.Notes, rules.AllLeftOut(proposed, "a project's oh-my-pi rules would replace your own")...)
-	case !exists && rules.Exists(legacy):
+	case !exists && conf.Exists(legacy):
 		why := "a new " + name + " would hide " + legacy + " (start omp once to migrate it, then install again)"
 		out.Notes = append(out.Notes, rules.AllLeftOut(proposed, why)...)
 	default:
@@ -45,7 +46,7 @@ func (Frontend) Render(req frontend.Request) (frontend.Rendering, error) {
 // configIn names the config of a folder, and reports whether it exists.
 func configIn(dir string) (string, bool) {
 	for _, name := range configNames() {
-		if rules.Exists(filepath.Join(dir, name)) {
+		if conf.Exists(filepath.Join(dir, name)) {
 			return name, true
 		}
 	}

@@ -9,8 +9,8 @@ import (
 
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/adapters/internal/bridge"
+	"github.com/hookharness/harness/adapters/internal/conf"
 	"github.com/hookharness/harness/adapters/internal/payload"
-	"github.com/hookharness/harness/adapters/internal/rules"
 	"github.com/hookharness/harness/adapters/internal/version"
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/permission"
@@ -65,7 +65,7 @@ func (f Frontend) switchesOf2(site frontend.Site) []frontend.Finding {
 	all := f.layers(site, version2)
 	plugins := []frontend.Site{site}
 	user := frontend.Site{Env: site.Env, Root: f.Root(site.Env)}
-	if site.Repo != "" && rules.Exists(filepath.Join(user.Root, hooks.BinaryPath)) {
+	if site.Repo != "" && conf.Exists(filepath.Join(user.Root, hooks.BinaryPath)) {
 		plugins = append(plugins, user)
 	}
 	var findings []frontend.Finding
@@ -79,7 +79,7 @@ func (f Frontend) switchesOf2(site frontend.Site) []frontend.Finding {
 // replacedRoot finds that version 2 reads a folder without the plugin in place of the user's root.
 func (f Frontend) replacedRoot(site frontend.Site) []frontend.Finding {
 	folder := f.globalFolder(site.Env, version2)
-	if site.Root != f.Root(site.Env) || folder == site.Root || rules.Exists(filepath.Join(folder, userPlugin)) {
+	if site.Root != f.Root(site.Env) || folder == site.Root || conf.Exists(filepath.Join(folder, userPlugin)) {
 		return nil
 	}
 	return []frontend.Finding{{
@@ -94,8 +94,8 @@ func (f Frontend) replacedRoot(site frontend.Site) []frontend.Finding {
 func removed(all []layer, id string) []frontend.Finding {
 	var findings []frontend.Finding
 	for _, l := range all {
-		for _, raw := range rules.Items(rules.Get(l.doc, "plugins")) {
-			selector, removes := strings.CutPrefix(rules.Text(raw), "-")
+		for _, raw := range conf.Items(conf.Get(l.doc, "plugins")) {
+			selector, removes := strings.CutPrefix(conf.Text(raw), "-")
 			if selector != id && selector != "*" {
 				continue
 			}
@@ -117,7 +117,7 @@ func removed(all []layer, id string) []frontend.Finding {
 // last match counts, but among sources the lowest.
 func forbidden(all []layer, path string) []frontend.Finding {
 	for _, l := range all {
-		for _, policy := range slices.Backward(listItems(rules.Get(l.doc, "policies"))) {
+		for _, policy := range slices.Backward(listItems(conf.Get(l.doc, "policies"))) {
 			pattern, ok := pluginPattern(policy)
 			if !ok || !permission.ParseGlob(pattern, true).Covers(permission.Glob(path)) {
 				continue
@@ -162,7 +162,7 @@ func outdatedPlugin(site frontend.Site) []frontend.Finding {
 // unreadRules finds rules of ours in the one config file that only version 1 reads.
 func unreadRules(site frontend.Site) []frontend.Finding {
 	path := filepath.Join(site.Root, "config.json")
-	if len(rules.Recorded(site.Root)[path].Entries) == 0 {
+	if len(conf.Recorded(site.Root)[path].Entries) == 0 {
 		return nil
 	}
 	return []frontend.Finding{{
@@ -182,7 +182,7 @@ func duplicates(site frontend.Site) []frontend.Finding {
 	own := safefs.Resolve(filepath.Join(site.Root, userPlugin))
 	for _, folder := range append(extraFolders(site.Env, version1), site.Root) {
 		for _, other := range filesIn(folder, []string{"plugin/" + bridge.Name, userPlugin}) {
-			if rules.Exists(other) && safefs.Resolve(other) != own {
+			if conf.Exists(other) && safefs.Resolve(other) != own {
 				findings = append(findings, frontend.Finding{
 					Code:    "plugin-duplicated",
 					Problem: "OpenCode also loads " + other + ", so the hooks run twice",

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/hookharness/harness/adapters/frontend"
-	"github.com/hookharness/harness/adapters/internal/rules"
+	"github.com/hookharness/harness/adapters/internal/conf"
 	"github.com/hookharness/harness/hooks/git"
 )
 
@@ -72,7 +72,7 @@ func (f Frontend) layers(site frontend.Site, v major) []layer {
 	}
 	var all []layer
 	for _, path := range paths {
-		all = append(all, layer{path, rules.Read(editor(), path)})
+		all = append(all, layer{path, conf.Read(editor(), path)})
 	}
 	content, _ := editor().Read([]byte(site.Getenv("OPENCODE_CONFIG_CONTENT")))
 	all = append(all, layer{"OPENCODE_CONFIG_CONTENT", content})
@@ -85,7 +85,7 @@ func (f Frontend) layers(site frontend.Site, v major) []layer {
 
 // needsVersion2 reports whether a layer has a key that only version 2 reads.
 func (l layer) needsVersion2() bool {
-	return slices.ContainsFunc(rules.Members(l.doc), func(m rules.Member) bool {
+	return slices.ContainsFunc(conf.Members(l.doc), func(m conf.Member) bool {
 		return m.Key == listKey || m.Key == "plugins" || m.Key == "policies"
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 
+	"github.com/hookharness/harness/adapters/internal/conf"
 	"github.com/hookharness/harness/adapters/internal/payload"
 	"github.com/hookharness/harness/adapters/internal/rules"
 	"github.com/hookharness/harness/stamp"
@@ -23,7 +24,7 @@ type listItem struct {
 // listItems reads the well-formed items of a list. OpenCode skips the others too.
 func listItems(list json.RawMessage) []listItem {
 	var items []listItem
-	for _, raw := range rules.Items(list) {
+	for _, raw := range conf.Items(list) {
 		var item listItem
 		if json.Unmarshal(raw, &item) == nil && item.Action != "" && item.Effect != "" {
 			items = append(items, item)
@@ -38,7 +39,7 @@ func asItem(e stamp.Entry) (stamp.Entry, bool) {
 		return e, false
 	}
 	tool, pattern := subjectOf(e)
-	item := listItem{Action: nameIn2(tool), Resource: pattern, Effect: rules.Text(e.Value)}
+	item := listItem{Action: nameIn2(tool), Resource: pattern, Effect: conf.Text(e.Value)}
 	e.Kind, e.Path, e.Key, e.Value = stamp.Item, []string{listKey}, "", payload.Marshal(item)
 	return e, true
 }

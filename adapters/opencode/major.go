@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/adapters/frontend"
-	"github.com/hookharness/harness/adapters/internal/rules"
+	"github.com/hookharness/harness/adapters/internal/conf"
 	"github.com/hookharness/harness/adapters/internal/version"
 	"github.com/hookharness/harness/stamp/safefs"
 )
@@ -53,7 +53,7 @@ func (f Frontend) installedMajor(env frontend.Env, thorough bool) major {
 			return majorOf(number)
 		}
 	}
-	if rules.Exists(filepath.Join(f.globalFolder(env, version2), "service.json")) {
+	if conf.Exists(filepath.Join(f.globalFolder(env, version2), "service.json")) {
 		return version2
 	}
 	return unknownVersion

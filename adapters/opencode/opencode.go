@@ -11,7 +11,9 @@ import (
 
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/adapters/internal/bridge"
-	"github.com/hookharness/harness/adapters/internal/rules"
+	"github.com/hookharness/harness/adapters/internal/conf"
+	"github.com/hookharness/harness/adapters/internal/control"
+	"github.com/hookharness/harness/adapters/internal/eventname"
 	"github.com/hookharness/harness/bundle"
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/settings/edit"
@@ -58,9 +60,9 @@ var limits = bridge.Limits(
 	frontend.Limit{Event: hooks.PreToolUse, Text: `"ask" is a refusal for any tool but the shell in version 1`},
 	frontend.Limit{Event: hooks.Stop, Text: "there is no transcript to read"},
 	frontend.Limit{Event: hooks.Stop, Text: "version 1's `opencode run` exits before a refusal counts"},
-	frontend.Limit{Event: bridge.SubagentStop, Text: "version 1 does not report a subagent in the background"},
-	frontend.Limit{Event: bridge.PreCompact, Text: "a hook cannot refuse the compaction"},
-	frontend.Limit{Event: bridge.SessionEnd, Text: "in version 2 it comes when the service lets go of a session"},
+	frontend.Limit{Event: eventname.SubagentStop, Text: "version 1 does not report a subagent in the background"},
+	frontend.Limit{Event: eventname.PreCompact, Text: "a hook cannot refuse the compaction"},
+	frontend.Limit{Event: eventname.SessionEnd, Text: "in version 2 it comes when the service lets go of a session"},
 )
 
 // Facts describes OpenCode.
@@ -100,7 +102,7 @@ func editor() edit.File {
 
 // isDeny reports whether a value is a deny, or an object that holds one: a tool's rules, or an item of the list.
 func isDeny(value json.RawMessage) bool {
-	return rules.Text(value) == "deny" || slices.ContainsFunc(rules.Members(value), func(m rules.Member) bool { return isDeny(m.Value) })
+	return conf.Text(value) == "deny" || slices.ContainsFunc(conf.Members(value), func(m conf.Member) bool { return isDeny(m.Value) })
 }
 
 // SandboxOn is false: OpenCode has no sandbox.
@@ -111,13 +113,13 @@ func (f Frontend) IsControl(env frontend.Env, path string) bool {
 	if slices.Contains(localNames(), strings.ToLower(filepath.Base(path))) || path == env.Dir("OPENCODE_CONFIG", "") {
 		return true
 	}
-	steers := []string{
+	entries := []string{
 		"config.json", "package.json", "node_modules", "hooks", "plugin", "plugins", "tool", "tools",
 		"agent", "agents", "command", "commands", "mode", "modes", "skill", "skills",
 		"cli.json", "service.json",
 	}
 	root := f.Root(env)
-	return bridge.Steers(path, []string{root, env.Dir("OPENCODE_CONFIG_DIR", root)}, projectDir, steers)
+	return control.NewPath(path).IsConfig([]string{root, env.Dir("OPENCODE_CONFIG_DIR", root)}, projectDir, entries)
 }
 
 // Probe prepares a shell call through the installed plugin.

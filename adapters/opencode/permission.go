@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookharness/harness/adapters/internal/conf"
 	"github.com/hookharness/harness/adapters/internal/rules"
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/permission"
@@ -57,7 +58,7 @@ func (p permissions) merge(value json.RawMessage, source string, ours []stamp.En
 		groupAt[g.key] = i
 	}
 	for _, m := range expand(value) {
-		g := group{key: m.Key, short: rules.Text(m.Value) != ""}
+		g := group{key: m.Key, short: conf.Text(m.Value) != ""}
 		if at, exists := groupAt[g.key]; exists && !p[at].short && !g.short {
 			g.rules = slices.Clone(p[at].rules)
 		}
@@ -66,7 +67,7 @@ func (p permissions) merge(value json.RawMessage, source string, ours []stamp.En
 			ruleAt[r.Text] = i
 		}
 		for _, inner := range expand(m.Value) {
-			r := newRule(g.key, inner.Key, rules.Text(inner.Value), source)
+			r := newRule(g.key, inner.Key, conf.Text(inner.Value), source)
 			r.Ours = own[ruleName{r.Text, r.Decision}]
 			g.rules = put(g.rules, ruleAt, r.Text, r)
 		}
@@ -75,11 +76,11 @@ func (p permissions) merge(value json.RawMessage, source string, ours []stamp.En
 	return p
 }
 
-func expand(value json.RawMessage) []rules.Member {
-	if rules.Text(value) != "" {
-		return []rules.Member{{Key: "*", Value: value}}
+func expand(value json.RawMessage) []conf.Member {
+	if conf.Text(value) != "" {
+		return []conf.Member{{Key: "*", Value: value}}
 	}
-	return rules.Members(value)
+	return conf.Members(value)
 }
 
 // put replaces the item of that name, or appends it. positions has the index of each name.
@@ -105,7 +106,7 @@ func (p permissions) inForce() []rules.Rule {
 // ruleOf reads one of our entries as a rule.
 func ruleOf(e stamp.Entry) rules.Rule {
 	tool, pattern := subjectOf(e)
-	return newRule(tool, pattern, rules.Text(e.Value), "")
+	return newRule(tool, pattern, conf.Text(e.Value), "")
 }
 
 // subjectOf returns the calls that one of our entries is about.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/adapters/internal/conf"
 	"github.com/hookharness/harness/adapters/internal/payload"
 	"github.com/hookharness/harness/adapters/internal/rules"
 	"github.com/hookharness/harness/hooks"
@@ -41,7 +42,7 @@ func (f Frontend) Render(req frontend.Request) (frontend.Rendering, error) {
 	// The last match wins, so the strongest rules go last.
 	byDecision := map[hooks.Decision][]stamp.Entry{}
 	for _, e := range out.Entries {
-		decision := rules.Decision(rules.Text(e.Value))
+		decision := rules.Decision(conf.Text(e.Value))
 		byDecision[decision] = append(byDecision[decision], e)
 	}
 	out.Entries = slices.Concat(byDecision[hooks.Allow], byDecision[hooks.Ask], byDecision[hooks.Deny])
@@ -57,7 +58,7 @@ func settingsFile(req frontend.Request) (string, bool) {
 		names = slices.DeleteFunc(localNames(), func(name string) bool { return req.Tracked != nil && req.Tracked(name) })
 	}
 	for _, name := range slices.Backward(names) {
-		if rules.Exists(filepath.Join(req.Root, name)) {
+		if conf.Exists(filepath.Join(req.Root, name)) {
 			return name, true
 		}
 	}
@@ -127,11 +128,11 @@ func (f Frontend) readUser(site frontend.Site, file string) userRules {
 	if site.Repo != "" {
 		paths = slices.Concat(paths, filesIn(site.Repo, localNames()), filesIn(site.Root, localNames()))
 	}
-	user, recorded := userRules{file: file, beside: file}, rules.Recorded(global, site.Root)
+	user, recorded := userRules{file: file, beside: file}, conf.Recorded(global, site.Root)
 	for _, path := range paths[:slices.Index(paths, file)+1] {
-		doc := rules.ReadWithout(editor(), path, recorded[path])
-		list := rules.Get(doc, listKey)
-		user.permissions = user.merge(rules.Get(doc, "permission"), path, nil).withList(list, path, nil)
+		doc := conf.ReadWithout(editor(), path, recorded[path])
+		list := conf.Get(doc, listKey)
+		user.permissions = user.merge(conf.Get(doc, "permission"), path, nil).withList(list, path, nil)
 		if path == file && list != nil {
 			user.beside = listSource(file)
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/adapters/internal/conf"
 	"github.com/hookharness/harness/adapters/internal/rules"
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/stamp"
@@ -13,7 +14,7 @@ import (
 
 // shadowedRules finds the rules of ours that lose to a weaker one, and the other way round.
 func (f Frontend) shadowedRules(site frontend.Site, v major) []frontend.Finding {
-	all, recorded := f.layers(site, v), rules.Recorded(site.Root)
+	all, recorded := f.layers(site, v), conf.Recorded(site.Root)
 	var merged permissions
 	var findings []frontend.Finding
 	for _, l := range all {
@@ -41,20 +42,20 @@ func (f Frontend) shadowedRules(site frontend.Site, v major) []frontend.Finding 
 // add lays the rules of a config, or of an agent in it, over p. Version 1
 // merges the objects of all sources, and version 2 puts one after another.
 func (p permissions) add(v major, doc json.RawMessage, source string, ours []stamp.Entry) permissions {
-	object := rules.Get(doc, "permission")
+	object := conf.Get(doc, "permission")
 	if v != version2 {
 		return p.merge(object, source, ours)
 	}
-	return slices.Concat(p, permissions{}.merge(object, source, ours)).withList(rules.Get(doc, listKey), source, ours)
+	return slices.Concat(p, permissions{}.merge(object, source, ours)).withList(conf.Get(doc, listKey), source, ours)
 }
 
 // agentRules returns the rules of each agent that a layer defines, which come
 // after all others. An ask is taken for a deny: an agent that asks before each
 // command is a usual setup, and lets nothing through unseen.
 func (l layer) agentRules(v major) []permissions {
-	agents := rules.Members(rules.Get(l.doc, "agent"))
+	agents := conf.Members(conf.Get(l.doc, "agent"))
 	if v == version2 {
-		agents = append(agents, rules.Members(rules.Get(l.doc, "agents"))...)
+		agents = append(agents, conf.Members(conf.Get(l.doc, "agents"))...)
 	}
 	var all []permissions
 	for _, agent := range agents {

@@ -3,6 +3,7 @@ package pi
 import (
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/adapters/internal/bridge"
+	"github.com/hookharness/harness/adapters/internal/eventname"
 	"github.com/hookharness/harness/adapters/internal/payload"
 	"github.com/hookharness/harness/adapters/internal/pifamily"
 	"github.com/hookharness/harness/hooks"
@@ -31,7 +32,7 @@ func (Frontend) Encode(e *hooks.Event, a hooks.Answer) frontend.Reply {
 
 // Sample returns what the extension would forward from a session with dialogs.
 func (Frontend) Sample(e *hooks.Event) ([]byte, bool) {
-	if e.Name == bridge.SubagentStop {
+	if e.Name == eventname.SubagentStop {
 		return nil, false
 	}
 	return dialect().Sample(e)

@@ -30,9 +30,7 @@ func (c call) edits() []replacement {
 	if payload.Has(input, "oldText") { // as a transcript has it; before a call, pi moves it into the list
 		add(input)
 	}
-	for _, key := range []string{"edits", "oldText", "newText", "old_string", "new_string", "replace_all"} {
-		delete(input, key)
-	}
+	payload.Delete(input, "edits", "oldText", "newText", "old_string", "new_string", "replace_all")
 	if len(list) == 1 {
 		input.Set("old_string", list[0].Old)
 		input.Set("new_string", list[0].New)
@@ -56,9 +54,7 @@ func nativeEdits(input hooks.Object) bool {
 		add(input)
 	}
 	replacesAll := input.Bool("replace_all")
-	for _, key := range []string{"old_string", "new_string", "replace_all"} {
-		delete(input, key)
-	}
+	payload.Delete(input, "old_string", "new_string", "replace_all")
 	input.Set("edits", list)
 	return r.Err == nil && !replacesAll
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/adapters/internal/conf"
 	"github.com/hookharness/harness/adapters/internal/pifamily"
-	"github.com/hookharness/harness/adapters/internal/rules"
 	"github.com/hookharness/harness/adapters/internal/version"
 	"github.com/hookharness/harness/stamp/safefs"
 )
@@ -22,7 +22,7 @@ const maxIgnoreFile = 1 << 20
 func (f Frontend) Inspect(site frontend.Site, thorough bool) []frontend.Finding {
 	in := inspection{Site: site, file: filepath.Join(site.Root, extension().PathIn(site))}
 	findings := pifamily.CheckOwner(site, pifamily.Pi)
-	if rules.Exists(in.file) { // a project that the user's root runs has none
+	if conf.Exists(in.file) { // a project that the user's root runs has none
 		findings = slices.Concat(findings, in.disabled(), in.hidden())
 		if thorough { // only then, since a session may have been given --approve
 			findings = append(findings, untrusted(site, f.Root(site.Env))...)
@@ -41,13 +41,13 @@ type inspection struct {
 }
 
 func readSettings(dir string) json.RawMessage {
-	return rules.Read(editor(), filepath.Join(dir, settingsName))
+	return conf.Read(editor(), filepath.Join(dir, settingsName))
 }
 
 // entriesIn returns the list "extensions" in the settings of a folder.
 func entriesIn(dir string) (entries []string) {
-	for _, item := range rules.Items(rules.Get(readSettings(dir), "extensions")) {
-		entries = append(entries, rules.Text(item))
+	for _, item := range conf.Items(conf.Get(readSettings(dir), "extensions")) {
+		entries = append(entries, conf.Text(item))
 	}
 	return entries
 }
@@ -138,15 +138,15 @@ func (in inspection) hidden() []frontend.Finding {
 func (in inspection) index() string {
 	dir := filepath.Dir(in.file)
 	manifest := filepath.Join(dir, "package.json")
-	named := rules.Items(rules.Get(rules.Read(editor(), manifest), "pi", "extensions"))
-	if slices.ContainsFunc(named, func(item json.RawMessage) bool { return in.isAt(dir, rules.Text(item)) }) {
+	named := conf.Items(conf.Get(conf.Read(editor(), manifest), "pi", "extensions"))
+	if slices.ContainsFunc(named, func(item json.RawMessage) bool { return in.isAt(dir, conf.Text(item)) }) {
 		return ""
 	}
 	if len(named) > 0 {
 		return manifest
 	}
 	for _, name := range []string{"index.ts", "index.js"} {
-		if path := filepath.Join(dir, name); rules.Exists(path) {
+		if path := filepath.Join(dir, name); conf.Exists(path) {
 			return path
 		}
 	}

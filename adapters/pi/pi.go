@@ -7,6 +7,8 @@ import (
 
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/adapters/internal/bridge"
+	"github.com/hookharness/harness/adapters/internal/control"
+	"github.com/hookharness/harness/adapters/internal/eventname"
 	"github.com/hookharness/harness/adapters/internal/pifamily"
 	"github.com/hookharness/harness/adapters/internal/rules"
 	"github.com/hookharness/harness/bundle"
@@ -44,14 +46,14 @@ func (Frontend) Facts() frontend.Facts {
 		Plugins:    bundle.PluginSupport{CommandsDir: "prompts"},
 		ProjectDir: projectDir, SkillsDir: "skills", SettingsFiles: []string{settingsName},
 		Adapters: []string{userFile, projectFile},
-		Events:   slices.DeleteFunc(bridge.Events(), func(event string) bool { return event == bridge.SubagentStop }),
+		Events:   slices.DeleteFunc(bridge.Events(), func(event string) bool { return event == eventname.SubagentStop }),
 		// At each start, pi warns of a folder named hooks and waits for a key.
 		Layout: hooks.BesideHooks,
 		Can: frontend.Abilities{
 			Ask: true, Rewrite: true, Rules: frontend.NoRules,
 			ProjectTrust: "start pi in the project and trust it when asked, or pass --approve",
 			Limits: bridge.Limits(
-				frontend.Limit{Event: bridge.PreCompact, Text: "a hook cannot add instructions for the summary"},
+				frontend.Limit{Event: eventname.PreCompact, Text: "a hook cannot add instructions for the summary"},
 			),
 		},
 	}
@@ -86,12 +88,13 @@ func (Frontend) SandboxOn(frontend.Site) bool { return false }
 
 // IsControl reports whether a path holds settings, instructions or code that pi loads.
 func (f Frontend) IsControl(env frontend.Env, path string) bool {
-	steers := []string{
+	entries := []string{
 		settingsName, "models.json", "mcp.json", trustName,
 		"AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "SYSTEM.md", "APPEND_SYSTEM.md",
 		"extensions", "skills", "prompts", "npm", "git", "bin", hooks.BesideHooks.Folder(),
 	}
-	return bridge.Steers(path, []string{f.Root(env), pifamily.DefaultRoot(env, pifamily.Pi)}, projectDir, steers)
+	roots := []string{f.Root(env), pifamily.DefaultRoot(env, pifamily.Pi)}
+	return control.NewPath(path).IsConfig(roots, projectDir, entries)
 }
 
 // Probe prepares a shell call through the installed extension.

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/adapters/internal/conf"
 	"github.com/hookharness/harness/adapters/internal/pifamily"
-	"github.com/hookharness/harness/adapters/internal/rules"
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/stamp/safefs"
 )
@@ -15,7 +15,7 @@ import (
 // TranscriptDirs returns the root's folder of sessions, and the one that the user has moved them to.
 func (Frontend) TranscriptDirs(site frontend.Site) []string {
 	usual := filepath.Join(site.Root, "sessions")
-	setting := rules.Text(rules.Get(readSettings(site.Root), "sessionDir"))
+	setting := conf.Text(conf.Get(readSettings(site.Root), "sessionDir"))
 	moved := cmp.Or(site.Getenv("PI_CODING_AGENT_SESSION_DIR"), setting)
 	if moved == "" || safefs.Within(usual, site.Abs(moved)) {
 		return []string{usual}

@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 
 	"github.com/hookharness/harness/adapters/frontend"
-	"github.com/hookharness/harness/adapters/internal/rules"
+	"github.com/hookharness/harness/adapters/internal/conf"
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
@@ -25,14 +25,14 @@ func untrusted(site frontend.Site, userRoot string) []frontend.Finding {
 
 // isTrusted follows the decision for the nearest folder that has one, and else the user's default.
 func isTrusted(dir, userRoot string) bool {
-	decisions := rules.Read(editor(), filepath.Join(userRoot, trustName))
+	decisions := conf.Read(editor(), filepath.Join(userRoot, trustName))
 	for {
-		decision := string(rules.Get(decisions, dir))
+		decision := string(conf.Get(decisions, dir))
 		if decision == "true" || decision == "false" {
 			return decision == "true"
 		}
 		if dir == filepath.Dir(dir) {
-			return rules.Text(rules.Get(readSettings(userRoot), "defaultProjectTrust")) == "always"
+			return conf.Text(conf.Get(readSettings(userRoot), "defaultProjectTrust")) == "always"
 		}
 		dir = filepath.Dir(dir)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/adapters/internal/payload"
+	"github.com/hookharness/harness/adapters/internal/respond"
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/protocol"
 	"github.com/hookharness/harness/hooks/protocol/wire"
@@ -62,10 +63,8 @@ func encodeWithDecision(refusal string) func(*hooks.Event, hooks.Answer) fronten
 	return func(e *hooks.Event, a hooks.Answer) frontend.Reply {
 		reply := encodeProtocol(e, a)
 		if e.Name == hooks.PreToolUse && a.Decision() == hooks.Deny {
-			reply.Stdout = jsonLine(payload.Map{"decision": refusal, "reason": a.Reason()})
+			reply.Stdout = respond.JSONLine(payload.Map{"decision": refusal, "reason": a.Reason()})
 		}
 		return reply
 	}
 }
-
-func jsonLine(fields payload.Map) []byte { return append(payload.Marshal(fields), '\n') }

@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 
 	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/adapters/internal/eventname"
 	"github.com/hookharness/harness/adapters/internal/payload"
+	"github.com/hookharness/harness/adapters/internal/respond"
 	"github.com/hookharness/harness/hooks"
 )
 
@@ -22,7 +24,7 @@ func encodeCursor(e *hooks.Event, a hooks.Answer) frontend.Reply {
 		out["updated_input"] = a.Input
 	case e.Name == hooks.UserPromptSubmit && refuses:
 		out["continue"], out["user_message"] = false, a.Reason()
-	case e.Name == hooks.Stop || e.Name == "SubagentStop":
+	case e.Name == hooks.Stop || e.Name == eventname.SubagentStop:
 		if refuses && rounds(e.Fields) < maxRounds {
 			out["followup_message"] = a.Reason()
 		}
@@ -34,7 +36,7 @@ func encodeCursor(e *hooks.Event, a hooks.Answer) frontend.Reply {
 	if len(out) == 0 {
 		return frontend.Reply{}
 	}
-	return frontend.Reply{Stdout: jsonLine(out)}
+	return frontend.Reply{Stdout: respond.JSONLine(out)}
 }
 
 // rounds returns how often Stop hooks have sent the model back.

@@ -2,13 +2,15 @@ package bridge
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/adapters/internal/eventname"
 	"github.com/hookharness/harness/adapters/internal/payload"
+	"github.com/hookharness/harness/adapters/internal/respond"
 	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/mask"
 )
 
 // answer is the Answer of bridge.js.
@@ -37,83 +39,73 @@ type Native func(e *hooks.Event) (tool string, input hooks.Object, ok bool)
 
 // Encode words an answer for a JavaScript adapter.
 func Encode(e *hooks.Event, a hooks.Answer, native Native) frontend.Reply {
-	// No call can be deferred here, and a deferral must not hide an ask. An
-	// allow is no opinion: it cannot lift the frontend's own prompt.
-	a.Verdicts = slices.DeleteFunc(slices.Clone(a.Verdicts), func(v hooks.Verdict) bool {
-		return v.Decision == hooks.Defer || v.Decision == hooks.Allow
-	})
-	out := answer{Decision: a.Decision(), Reason: a.Reason(), Message: joinLines(a.Message, ignored(e, a)), Context: a.Context}
-	call := e.Name == hooks.PreToolUse
-	if call && a.Input != nil && out.Decision != hooks.Deny {
-		rewritten := *e
-		rewritten.Input = a.Input
-		_, _, reversible := native(e)
-		if _, input, ok := native(&rewritten); ok && reversible {
-			out.Input = input
-		} else {
-			out.Decision = hooks.Deny
-			out.Reason = "harness: a hook rewrote this call, and the new input does not fit the tool. Use the shell or write tool instead."
-		}
+	// These frontends cannot defer a call, and an allow cannot skip their own permission prompt.
+	a = respond.Without(a, hooks.Defer, hooks.Allow)
+	out := answer{
+		Decision: a.Decision(), Reason: a.Reason(), Context: a.Context,
+		Message: respond.JoinLines(a.Message, respond.Unsupported("this frontend", e, a)),
 	}
-	cannotBeRefused := e.Name == hooks.SessionStart || e.Name == SessionEnd
+	isCall := e.Name == hooks.PreToolUse
+	if isCall && a.Input != nil && out.Decision != hooks.Deny {
+		out.rewrite(e, a, native)
+	}
+	cannotBeRefused := e.Name == hooks.SessionStart || e.Name == eventname.SessionEnd
 	switch {
-	case out.Decision == hooks.Ask && call:
-		out.Question = ask(e, a)
+	case out.Decision == hooks.Ask && isCall:
+		out.Question = newQuestion(e, a)
 	case out.Decision == hooks.Ask, out.Decision == hooks.Deny && cannotBeRefused:
-		out.Message = joinLines(out.Message, out.Reason)
+		out.Message = respond.JoinLines(out.Message, out.Reason)
 		out.Decision, out.Reason = hooks.Pass, ""
 	}
 	switch e.Name {
-	case hooks.Stop, SubagentStop:
+	case hooks.Stop, eventname.SubagentStop:
 		if out.Context != "" {
-			out.Decision = hooks.Deny // only another round brings it to the model
+			out.Decision = hooks.Deny // the model sees the context only if it has to continue
 		}
-	case PreCompact:
-		out.Context = joinLines(out.Context, a.Plain) // what such a hook prints is an instruction for the summary
+	case eventname.PreCompact:
+		// What a PreCompact hook prints is an instruction for the summary.
+		out.Context = respond.JoinLines(out.Context, a.Plain)
 	}
 	if a.Halt != "" {
 		out.halt(e.Name, a.Halt)
 	}
-	out.Message = payload.Printable(out.Message)
-	return frontend.Reply{Stdout: append(payload.Marshal(out), '\n')}
+	out.Message = mask.Printable(out.Message)
+	return frontend.Reply{Stdout: respond.JSONLine(out)}
+}
+
+// rewrite passes on a call's new input, or refuses the call if the frontend's tool cannot take that input.
+func (out *answer) rewrite(e *hooks.Event, a hooks.Answer, native Native) {
+	_, _, originalFits := native(e)
+	_, input, rewriteFits := native(respond.Rewritten(e, a))
+	if originalFits && rewriteFits {
+		out.Input = input
+		return
+	}
+	out.Decision = hooks.Deny
+	out.Reason = "harness: a hook rewrote this call, and the new input does not fit the tool. " +
+		"Use the shell or write tool instead."
 }
 
 // halt ends the run by whatever means the event has.
 func (out *answer) halt(event, why string) {
 	switch event {
 	case hooks.UserPromptSubmit:
-		out.Decision, out.Reason = hooks.Deny, joinLines(out.Reason, why)
+		out.Decision, out.Reason = hooks.Deny, respond.JoinLines(out.Reason, why)
 		return
-	case hooks.Stop, SubagentStop:
+	case hooks.Stop, eventname.SubagentStop:
 		out.Decision, out.Reason, out.Context = hooks.Pass, "", ""
 	case hooks.PreToolUse, hooks.PostToolUse:
 		out.Halt = true
 	}
-	out.Message = joinLines(out.Message, why)
+	out.Message = respond.JoinLines(out.Message, why)
 }
 
-// ignored tells the user of the fields that only Claude Code carries out. One
-// may be all that keeps a secret from the model.
-func ignored(e *hooks.Event, a hooks.Answer) string {
-	if len(a.Specific) == 0 || e.Name == hooks.PermissionRequest {
-		return ""
-	}
-	return "harness: this frontend cannot carry out a hook's " + strings.Join(slices.Sorted(maps.Keys(a.Specific)), ", ") + "."
-}
-
-func joinLines(a, b string) string {
-	if a == "" || b == "" {
-		return a + b
-	}
-	return a + "\n" + b
-}
-
-func ask(e *hooks.Event, a hooks.Answer) *question {
+func newQuestion(e *hooks.Event, a hooks.Answer) *question {
 	dir := cmp.Or(e.Dir, e.Cwd)
 	q := &question{
-		Subject: payload.Printable(abridge(subject(e, a))),
-		Dir:     payload.Printable(dir),
-		Reason:  payload.Printable(a.Reason()),
+		Subject: mask.Printable(abridge(subject(e, a))),
+		Dir:     mask.Printable(dir),
+		Reason:  mask.Printable(a.Reason()),
 	}
 	asks := a.Winning()
 	if !slices.ContainsFunc(asks, func(v hooks.Verdict) bool { return v.Scope == "" }) {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/adapters/internal/eventname"
 	"github.com/hookharness/harness/adapters/internal/payload"
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/stamp"
@@ -27,18 +28,11 @@ const (
 // grace is how much longer than dispatch's own deadline an adapter waits.
 const grace = 3 * time.Second
 
-// The events that are forwarded for scripts alone: no guard has a use for them.
-const (
-	SubagentStop = "SubagentStop"
-	PreCompact   = "PreCompact"
-	SessionEnd   = "SessionEnd"
-)
-
 // Events lists the events that an adapter can forward.
 func Events() []string {
 	return []string{
 		hooks.PreToolUse, hooks.PostToolUse, hooks.PermissionRequest, hooks.SessionStart, hooks.UserPromptSubmit,
-		hooks.Stop, SubagentStop, PreCompact, SessionEnd,
+		hooks.Stop, eventname.SubagentStop, eventname.PreCompact, eventname.SessionEnd,
 	}
 }
 

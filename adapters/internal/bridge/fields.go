@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"github.com/hookharness/harness/adapters/internal/eventname"
 	"github.com/hookharness/harness/adapters/internal/payload"
 	"github.com/hookharness/harness/hooks"
 )
@@ -16,11 +17,11 @@ const (
 // gathered lists the text fields of each such event.
 func gathered(event string) []string {
 	switch event {
-	case SubagentStop:
+	case eventname.SubagentStop:
 		return []string{"agent_id", "agent_type", "agent_transcript_path", "last_assistant_message"}
-	case PreCompact:
+	case eventname.PreCompact:
 		return []string{"trigger", "custom_instructions"}
-	case SessionEnd:
+	case eventname.SessionEnd:
 		return []string{"reason"}
 	}
 	return nil
@@ -39,7 +40,7 @@ func ReadGathered(r *payload.Reader, top hooks.Object, e *hooks.Event) bool {
 	for _, key := range keys {
 		e.Fields.Set(key, r.String(fields, key))
 	}
-	if name == SubagentStop {
+	if name == eventname.SubagentStop {
 		e.Fields.Set("stop_hook_active", fields.Bool("stop_hook_active"))
 	}
 	return true

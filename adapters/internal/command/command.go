@@ -3,11 +3,9 @@
 package command
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -15,6 +13,7 @@ import (
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/shell"
+	"github.com/hookharness/harness/stamp"
 )
 
 // grace is how long a frontend waits past the deadline of dispatch.
@@ -41,6 +40,14 @@ func (h Hook) OrExit(site frontend.Site, status int) string {
 // What it then says can change while the command stays the same.
 func (h Hook) OrCat(site frontend.Site, rel string) string {
 	return h.Line(site) + " || cat " + quotedPath(site, filepath.Join(site.Root, rel))
+}
+
+// Entry returns the settings entry that registers a handler for an event.
+func Entry(event string, handler any) stamp.Entry {
+	return stamp.Entry{
+		Kind: stamp.Handler, Path: []string{"hooks", event}, Value: hooks.Marshal(handler),
+		Noun: stamp.NounHook, Label: event,
+	}
 }
 
 // CheckRoot refuses a root that a JSON file cannot name.
@@ -70,23 +77,4 @@ func quotedPath(site frontend.Site, path string) string {
 		return `"$HOME/` + escape(rel) + `"`
 	}
 	return `"` + escape(path) + `"`
-}
-
-// Sampler is the part of a frontend that words an event as the frontend would.
-type Sampler interface {
-	Sample(e *hooks.Event) ([]byte, bool)
-}
-
-// Probe offers a shell command to a registered line as the frontend does: in
-// /bin/sh, with the HOME of the request. The caller sets how the reply is read.
-func Probe(f Sampler, req frontend.Request, line, shellCommand string) (frontend.Probe, error) {
-	e := hooks.Event{
-		Name: hooks.PreToolUse, Session: hooks.ProbeSession, Cwd: req.Cwd, Tool: "Bash", Input: hooks.Object{},
-	}
-	e.Input.Set("command", shellCommand)
-	event, ok := f.Sample(&e)
-	if !ok || !slices.Contains(req.Table.Events(), hooks.PreToolUse) {
-		return frontend.Probe{}, errors.New("no installed hook runs before a tool call; turn one on in the config")
-	}
-	return frontend.Probe{Argv: []string{"/usr/bin/env", "HOME=" + req.Home, "/bin/sh", "-c", line}, Stdin: event}, nil
 }

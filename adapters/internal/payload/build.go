@@ -9,7 +9,6 @@ import (
 
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/hooks"
-	"github.com/hookharness/harness/hooks/mask"
 )
 
 // Map is a JSON object under construction.
@@ -33,6 +32,18 @@ func Rename(o hooks.Object, pairs ...string) {
 			o[pair[1]] = value
 		}
 	}
+}
+
+// Delete removes members.
+func Delete(o hooks.Object, keys ...string) {
+	for _, key := range keys {
+		delete(o, key)
+	}
+}
+
+// DeleteCommonFields removes the members of an event that [hooks.Event] has fields of its own for.
+func DeleteCommonFields(top hooks.Object) {
+	Delete(top, "hook_event_name", "session_id", "transcript_path", "cwd", "tool_name", "tool_input")
 }
 
 // Within returns env as seen from a directory, which may be relative or "".
@@ -110,7 +121,3 @@ func MCPParts(name string) (server, tool string, ok bool) {
 	server, tool, _ = strings.Cut(rest, "__")
 	return server, tool, ok
 }
-
-// Printable escapes what would move the cursor, restyle a terminal or reorder
-// text. Newlines stay.
-func Printable(text string) string { return mask.Printable(text) }

@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/mask"
 )
 
 // FuzzOpen holds the splitter against encoding/json.
@@ -100,7 +101,7 @@ func TestBuildingAnInput(t *testing.T) {
 }
 
 func TestPrintable(t *testing.T) {
-	if got := Printable("é\t'\n\r\x1b\u202e"); got != "é\t'\n"+`\r\x1b\u202e` {
+	if got := mask.Printable("é\t'\n\r\x1b\u202e"); got != "é\t'\n"+`\r\x1b\u202e` {
 		t.Errorf("got %q", got)
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/hookharness/harness/adapters/frontend"
-	"github.com/hookharness/harness/adapters/internal/rules"
+	"github.com/hookharness/harness/adapters/internal/conf"
 	"github.com/hookharness/harness/adapters/internal/version"
 	"github.com/hookharness/harness/hooks/shell"
 	"github.com/hookharness/harness/stamp"
@@ -47,12 +47,12 @@ func looksLikePis(env frontend.Env, dir string) bool {
 }
 
 func holds(dir string, names ...string) bool {
-	return slices.ContainsFunc(names, func(name string) bool { return rules.Exists(filepath.Join(dir, name)) })
+	return slices.ContainsFunc(names, func(name string) bool { return conf.Exists(filepath.Join(dir, name)) })
 }
 
 func isOnMachine(env frontend.Env, name string) bool {
 	_, isOnPath := version.LookPath(env, name)
-	return isOnPath || rules.Exists(DefaultRoot(env, name))
+	return isOnPath || conf.Exists(DefaultRoot(env, name))
 }
 
 func other(name string) string {

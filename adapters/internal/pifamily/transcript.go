@@ -2,7 +2,6 @@ package pifamily
 
 import (
 	"cmp"
-	"strings"
 	"time"
 
 	"github.com/hookharness/harness/adapters/frontend"
@@ -57,21 +56,15 @@ func recallMessage(r *payload.Reader, message hooks.Object, s *frontend.Session,
 			turn.Calls = append(turn.Calls, pastCall(block, s, decode))
 		}
 	case role == "user" && !message.Bool("synthetic") && r.String(message, "attribution") != "agent":
-		var parts []string
-		for _, block := range r.Blocks(message, "text") {
-			parts = append(parts, r.String(block, "text"))
-		}
-		turn.Prompt = strings.TrimSpace(strings.Join(parts, "\n"))
+		turn.Prompt = r.Prompt(message)
 	}
 	return turn
 }
 
 func pastCall(block hooks.Object, s *frontend.Session, decode DecodeCall) *hooks.Event {
 	var r payload.Reader
-	e := &hooks.Event{
-		Name: hooks.PreToolUse, Session: s.ID, Cwd: s.Cwd, Input: r.Object(block, "arguments"), Fields: hooks.Object{},
-	}
-	e.Fields.Set("tool_use_id", r.String(block, "id"))
+	e := payload.PastCall(s, r.String(block, "id"))
+	e.Input = r.Object(block, "arguments")
 	decode(&r, e, s.Env, r.String(block, "name"))
 	return r.Finish(e)
 }

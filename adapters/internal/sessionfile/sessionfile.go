@@ -1,10 +1,11 @@
-// Package sessionfile dates the sessions that a frontend keeps as files of JSON
-// lines, in one folder for each project.
+// Package sessionfile finds out when sessions began, from the transcripts that a frontend keeps as
+// files of JSON lines.
 package sessionfile
 
 import (
 	"encoding/json"
 	"io"
+	"iter"
 	"os"
 	"path/filepath"
 	"time"
@@ -13,8 +14,36 @@ import (
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
-// maxHead bounds the part of a file that is searched for its session.
+// maxHead is how much of a transcript is searched. One line may hold the whole system prompt.
 const maxHead = 4 << 20
+
+// Head yields the lines at the start of a transcript, each decoded into a T. It stops at the first
+// line that cannot be decoded, and yields nothing if the file cannot be read.
+func Head[T any](path string) iter.Seq[T] {
+	return func(yield func(T) bool) {
+		f, _, err := safefs.Open(path)
+		if err != nil {
+			return
+		}
+		defer f.Close()
+		lines := json.NewDecoder(io.LimitReader(f, maxHead))
+		for {
+			var line T
+			if lines.Decode(&line) != nil || !yield(line) {
+				return
+			}
+		}
+	}
+}
+
+// IsRecent reports whether path is a transcript that was written to at or after since.
+func IsRecent(path string, since time.Time) bool {
+	if filepath.Ext(path) != ".jsonl" {
+		return false
+	}
+	info, err := os.Stat(path)
+	return err == nil && !info.ModTime().Before(since)
+}
 
 // Line has the fields by which the frontends describe a session. Any may be absent.
 type Line struct {
@@ -47,11 +76,9 @@ func changedSince(dir string, since time.Time) []string {
 	for _, project := range projects {
 		files, _ := os.ReadDir(filepath.Join(dir, project.Name()))
 		for _, file := range files {
-			if filepath.Ext(file.Name()) != ".jsonl" {
-				continue
-			}
-			if info, err := file.Info(); err == nil && !info.ModTime().Before(since) {
-				paths = append(paths, filepath.Join(dir, project.Name(), file.Name()))
+			path := filepath.Join(dir, project.Name(), file.Name())
+			if IsRecent(path, since) {
+				paths = append(paths, path)
 			}
 		}
 	}
@@ -60,18 +87,8 @@ func changedSince(dir string, since time.Time) []string {
 
 // read returns the session of a file, or the zero value if it holds none.
 func read(path string, idOf func(Line) string) frontend.PastSession {
-	f, _, err := safefs.Open(path)
-	if err != nil {
-		return frontend.PastSession{}
-	}
-	defer f.Close()
 	var began time.Time
-	lines := json.NewDecoder(io.LimitReader(f, maxHead))
-	for {
-		var line Line
-		if lines.Decode(&line) != nil {
-			return frontend.PastSession{}
-		}
+	for line := range Head[Line](path) {
 		if began.IsZero() {
 			began = line.Timestamp
 		}
@@ -79,4 +96,5 @@ func read(path string, idOf func(Line) string) frontend.PastSession {
 			return frontend.PastSession{ID: idOf(line), Dir: line.Cwd, Began: began}
 		}
 	}
+	return frontend.PastSession{}
 }

@@ -1,4 +1,6 @@
-package rules
+// Package conf reads a frontend's config files and looks up values in them. It is lenient: a file or
+// a value that is missing, or has the wrong type, reads as empty.
+package conf
 
 import (
 	"bytes"
