@@ -11,6 +11,7 @@ import (
 
 	"github.com/hookharness/harness/settings/edit"
 	"github.com/hookharness/harness/stamp"
+	"github.com/hookharness/harness/stamp/bom"
 )
 
 const (
@@ -65,7 +66,7 @@ func withVersion(page []byte, version string) ([]byte, error) {
 		eol = "\r\n"
 	}
 	block := []byte("metadata:" + eol + "  " + versionKey + ": " + string(value) + eol)
-	page = bytes.TrimPrefix(page, []byte("\ufeff"))
+	page = bom.Trim(page)
 	lines := slices.Collect(bytes.Lines(page))
 	if len(lines) == 0 || !isFence(lines[0]) {
 		return slices.Concat([]byte("---"+eol), block, []byte("---"+eol), page), nil

@@ -18,6 +18,7 @@ import (
 	"github.com/hookharness/harness/hooks/shell"
 	"github.com/hookharness/harness/settings/tomlfile"
 	"github.com/hookharness/harness/stamp"
+	"github.com/hookharness/harness/stamp/bom"
 )
 
 // templateSuffix marks a file that is rendered, and is dropped from its name.
@@ -110,7 +111,7 @@ func (b *Bundle) expand(f file, values map[string]any) ([]byte, error) {
 	}
 	if out.isJSON && path.Ext(f.name()) != ".jsonl" {
 		// The parser wants a line end after a last comment, and no byte order mark.
-		text := slices.Concat(bytes.TrimPrefix(out.data, []byte("\ufeff")), []byte("\n"))
+		text := slices.Concat(bom.Trim(out.data), []byte("\n"))
 		if _, err := hujson.Parse(text); err != nil {
 			return nil, fmt.Errorf("%s: once rendered it is not JSON (%s); mend the template",
 				b.at(f.Path), strings.TrimPrefix(err.Error(), "hujson: "))

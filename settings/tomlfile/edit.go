@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2/unstable"
+
+	"github.com/hookharness/harness/stamp/bom"
 )
 
 // Array edits one top-level array of tables in a valid file, and keeps every
@@ -30,7 +32,7 @@ type table struct {
 }
 
 func (a *Array) tables() ([]table, error) {
-	body := bytes.TrimPrefix(a.Data, []byte("\ufeff"))
+	body := bom.Trim(a.Data)
 	at := func(r unstable.Range) span {
 		from := len(a.Data) - len(body) + int(r.Offset)
 		return span{from, from + int(r.Length)}

@@ -16,6 +16,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/hookharness/harness/settings/internal/diagnose"
+	"github.com/hookharness/harness/stamp/bom"
 )
 
 // MaxSize is the size in bytes of the largest file that should be decoded.
@@ -45,10 +46,10 @@ type Key []any
 // that does not parse. Unknown keys and wrong types are left out and become
 // problems, so that the caller can add its own and report all at once.
 func Decode(name string, data []byte, into any) (*File, error) {
-	if bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) || bytes.Contains(data[:min(2, len(data))], []byte{0}) {
+	if bom.IsWide(data) {
 		return nil, fmt.Errorf("%s:1:1: the file is UTF-16; save it as UTF-8", name)
 	}
-	f := &File{name: name, data: bytes.TrimPrefix(data, []byte("\xef\xbb\xbf")), removed: map[string]bool{}}
+	f := &File{name: name, data: bom.Trim(data), removed: map[string]bool{}}
 	f.values = koanf.New(delimiter)
 	if len(f.data) == 0 {
 		return f, nil

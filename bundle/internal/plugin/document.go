@@ -8,6 +8,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/hookharness/harness/bundle/handlers"
+	"github.com/hookharness/harness/stamp/bom"
 )
 
 // Document is Markdown with front matter.
@@ -20,7 +21,7 @@ type Document struct {
 
 // ParseDocument splits a file into its front matter and its body. It never fails.
 func ParseDocument(data []byte) Document {
-	text := strings.ReplaceAll(strings.TrimPrefix(string(data), "\ufeff"), "\r\n", "\n")
+	text := strings.ReplaceAll(string(bom.Trim(data)), "\r\n", "\n")
 	first, rest, _ := strings.Cut(text, "\n")
 	if strings.TrimSpace(first) != "---" {
 		return Document{Body: text}

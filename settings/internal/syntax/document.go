@@ -1,9 +1,10 @@
 package syntax
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
+
+	"github.com/hookharness/harness/stamp/bom"
 )
 
 // Syntax is one file format. Its methods only compute new text, which Document checks before accepting
@@ -29,8 +30,6 @@ type Syntax interface {
 // inserter returns the patches that put nodes ahead of the child number i.
 type inserter func(i int, nodes []*Node) []patch
 
-const byteOrderMark = "\ufeff"
-
 // Document is a parsed file. After every edit the text is parsed again, and the edit takes effect only
 // if the result is the old tree with exactly that change. A successful edit invalidates all nodes
 // found before it. A copy of a Document is a snapshot.
@@ -40,20 +39,21 @@ type Document struct {
 	Root *Node
 
 	syntax Syntax
-	bom    string
-	src    source
+	// mark is the file's byte order mark, or "".
+	mark string
+	src  source
 }
 
 // Parse reads data, which it never changes.
 func Parse(syntax Syntax, data []byte) (*Document, error) {
 	d := &Document{syntax: syntax, src: data}
-	if d.src.hasPrefix(0, byteOrderMark) {
-		d.bom, d.src = byteOrderMark, d.src[len(byteOrderMark):]
+	if d.src.hasPrefix(0, bom.Mark) {
+		d.mark, d.src = bom.Mark, bom.Trim(data)
 	}
 	switch {
 	case len(data) > maxSize:
 		return nil, errorAt(nil, 0, fmt.Sprintf("the file is larger than %d MiB", maxSize>>20), "make it smaller")
-	case isWide(data):
+	case bom.IsWide(data):
 		return nil, errorAt(nil, 0, "the file is encoded as UTF-16 or UTF-32", "save it as UTF-8")
 	}
 	root, err := syntax.parse(d.src)
@@ -65,16 +65,9 @@ func Parse(syntax Syntax, data []byte) (*Document, error) {
 	return d, nil
 }
 
-// isWide knows UTF-16 and UTF-32 by a byte order mark, or by a first character
-// that is padded with zeros.
-func isWide(s source) bool {
-	return s.hasPrefix(0, "\xff\xfe") || s.hasPrefix(0, "\xfe\xff") || s.hasPrefix(0, "\x00\x00\xfe\xff") ||
-		len(s) >= 2 && (s[0] == 0) != (s[1] == 0)
-}
-
 // Bytes returns the text as it now stands; never nil.
 func (d *Document) Bytes() []byte {
-	return append(append(make([]byte, 0, len(d.bom)+len(d.src)), d.bom...), d.src...)
+	return append(append(make([]byte, 0, len(d.mark)+len(d.src)), d.mark...), d.src...)
 }
 
 // Error returns an error that points at n and names the next step.
@@ -144,7 +137,7 @@ func (d *Document) Restore(n *Node, text string, accept func(*Node) bool) bool {
 	}
 	src := d.syntax.replace(d.src, n, text)
 	root, err := d.syntax.parse(src)
-	if err != nil || bytes.HasPrefix(src, []byte(byteOrderMark)) || isWide(src) {
+	if err != nil || src.hasPrefix(0, bom.Mark) || bom.IsWide(src) {
 		return false
 	}
 	restored := counterpart(root, n)
@@ -193,7 +186,7 @@ func (d *Document) commit(src source, parent *Node, children []*Node) error {
 func (d *Document) commitAll(
 	src source, errorNode *Node, children map[*Node][]*Node, pair func(old, now *Node),
 ) error {
-	if len(d.bom)+len(src) > maxSize {
+	if len(d.mark)+len(src) > maxSize {
 		return d.Error(errorNode, fmt.Sprintf("the file would grow larger than %d MiB", maxSize>>20), "make it smaller")
 	}
 	// Unlike in Equal, the order of keys, duplicates and spelling count.
