@@ -105,6 +105,24 @@ frontends = ["claud"]
 		"hooks/link: it is a symlink", "hooks/pipe: it is a FIFO")
 }
 
+func TestTablesOfAConfigAreExplained(t *testing.T) {
+	for text, want := range map[string][]string{
+		"[rules]\n'stage.all' = 'ask'": {":2:2: a bundle's harness.toml has [[rule]], not [rules].", "[[policy]]"},
+		"[[rules]]":                    {":2:3: a bundle's harness.toml has [[rule]], not [[rules]].", "config.toml"},
+		"[rule]\nname = 'a'":           {":2:2: a bundle's harness.toml has [[rule]], not [rule]."},
+		"[hooks]\na = false":           {":2:2: a bundle's harness.toml has [[hook]], not [hooks].", "config.toml"},
+		"[[hooks]]":                    {":2:3: a bundle's harness.toml has [[hook]], not [[hooks]]."},
+		"[hook]\nname = 'a'":           {":2:2: a bundle's harness.toml has [[hook]], not [hook]."},
+		"[[hook]]\n[hook]":             {":3:2: a bundle's harness.toml has [[hook]], not [hook]."},
+	} {
+		_, err := Folder(teamFolder(t, manifestName, "name = 'team'\n"+text), teamEnv())
+		wantAll(t, err, want...)
+		if err != nil && strings.Contains(err.Error(), "\n") {
+			t.Errorf("%q has more than one error:\n%v", text, err)
+		}
+	}
+}
+
 func TestABundlePastTheLimitIsNotRead(t *testing.T) {
 	dir := teamFolder(t, "hooks/big", "")
 	if err := os.Truncate(dir+"/hooks/big", maxBytes+1); err != nil {

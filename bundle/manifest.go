@@ -27,6 +27,21 @@ type manifest struct {
 	Policies []settings.Policy `koanf:"policy"`
 }
 
+// ExplainHeader explains the tables that people confuse with those of a config. See tomlfile.Decode.
+func (*manifest) ExplainHeader(header string) string {
+	switch header {
+	case "[rules]", "[[rules]]", "[rule]":
+		return "a bundle's harness.toml has [[rule]], not " + header + ". " +
+			"Write one [[rule]] for each rule that runs a script, or a [[policy]] for a rule that needs no script. " +
+			"[rules] changes what built-in rules do, and belongs in your config.toml"
+	case "[hooks]", "[[hooks]]", "[hook]":
+		return "a bundle's harness.toml has [[hook]], not " + header + ". " +
+			"Write one [[hook]] for each hook, with the keys name, on and run. " +
+			"[hooks] turns hooks on or off, and belongs in your config.toml"
+	}
+	return ""
+}
+
 type hookSpec struct {
 	Name      string   `koanf:"name"`
 	On        []string `koanf:"on"`

@@ -84,7 +84,7 @@ func Load(path string, optional bool) (*Config, error) {
 // Parse is Load for the text of a config.
 func Parse(path string, data []byte, optional bool) (*Config, error) {
 	c := withDefaults()
-	file, err := tomlfile.Decode(path, data, c)
+	file, err := tomlfile.Decode(path, data, (*configFile)(c))
 	if err != nil {
 		return nil, err
 	}
@@ -96,6 +96,25 @@ func Parse(path string, data []byte, optional bool) (*Config, error) {
 	}
 	c.Source = stamp.Source{Path: path, SHA256: stamp.Sum(values), Optional: optional}
 	return c, nil
+}
+
+// configFile is a Config as tomlfile.Decode sees it. The type keeps ExplainHeader out of Config's API.
+type configFile Config
+
+// ExplainHeader explains the tables that people confuse with those of a bundle's manifest.
+func (*configFile) ExplainHeader(header string) string {
+	switch header {
+	case "[[rules]]", "[[rule]]", "[rule]":
+		return "a config has [rules], not " + header + ". " +
+			`To change what a built-in rule does, write a line such as "stage.all" = "ask" under [rules]. ` +
+			"To add a rule of your own, write a [[policy]] here. " +
+			"A [[rule]] runs a script, and belongs in a bundle's harness.toml; harness bundle new creates one"
+	case "[[hooks]]", "[[hook]]", "[hook]":
+		return "a config has [hooks], not " + header + ". " +
+			"To turn a hook on or off, write a line such as no-blind-stage = false under [hooks]. " +
+			"A [[hook]] defines a new hook, and belongs in a bundle's harness.toml; harness bundle new creates one"
+	}
+	return ""
 }
 
 func withDefaults() *Config {

@@ -101,6 +101,40 @@ func TestEachFaultIsOneLineWithItsPosition(t *testing.T) {
 	}
 }
 
+func TestTablesOfAManifestAreExplained(t *testing.T) {
+	for text, want := range map[string][]string{
+		"[[rules]]\nname = 'a'": {"c:1:3: a config has [rules], not [[rules]].", "[[policy]]", "harness.toml"},
+		"[[rule]]\n[[rule]]":    {"c:1:3: a config has [rules], not [[rule]]."},
+		"[rule]\n'a.b' = 'ask'": {"c:1:2: a config has [rules], not [rule]."},
+		"[[hooks]]\nname = 'a'": {"c:1:3: a config has [hooks], not [[hooks]].", "on or off", "harness.toml"},
+		"[hooks]\n[[hook]]":     {"c:2:3: a config has [hooks], not [[hook]]."},
+		"[hook]\na = false":     {"c:1:2: a config has [hooks], not [hook]."},
+		// TOML itself rejects these, whichever comes first.
+		"[hooks]\n[[hooks]]": {"c:2:3: a config has [hooks], not [[hooks]]."},
+		"[[rules]]\n[rules]": {"c:1:3: a config has [rules], not [[rules]]."},
+		// These are not tables, or not at the top level.
+		"hooks = ['a']":   {"c:1:1: hooks must be a table"},
+		"rule = 'a'":      {`c:1:1: unknown key "rule"`},
+		"[settings.hook]": {`c:1:11: unknown key "settings.hook"`},
+	} {
+		for _, text := range []string{text, fromWindows(text)} {
+			_, err := load(t, text)
+			for _, part := range want {
+				if err == nil || !strings.Contains(err.Error(), part) || strings.Contains(err.Error(), "\n") {
+					t.Errorf("%q:\n got %v\nwant one line with %s", text, err, part)
+				}
+			}
+		}
+	}
+}
+
+func TestAWrongTableHidesNoOtherProblem(t *testing.T) {
+	_, err := load(t, "preset = 'lax'\n[[rules]]")
+	if err == nil || !strings.Contains(err.Error(), "not [[rules]]") || !strings.Contains(err.Error(), `"lax"`) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestTheSumCoversValuesAlone(t *testing.T) {
 	none, err := Load(t.TempDir()+"/none", true)
 	if err != nil {

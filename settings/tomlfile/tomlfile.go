@@ -4,6 +4,7 @@ package tomlfile
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -45,6 +46,9 @@ type Key []any
 // Decode parses data into a struct with koanf tags. The error is for a file
 // that does not parse. Unknown keys and wrong types are left out and become
 // problems, so that the caller can add its own and report all at once.
+//
+// If into has a method ExplainHeader(header string) string, it is asked about each top-level
+// table, such as "[[rules]]". An answer other than "" rejects the table, and is the message.
 func Decode(name string, data []byte, into any) (*File, error) {
 	if bom.IsWide(data) {
 		return nil, fmt.Errorf("%s:1:1: the file is UTF-16; save it as UTF-8", name)
@@ -54,10 +58,17 @@ func Decode(name string, data []byte, into any) (*File, error) {
 	if len(f.data) == 0 {
 		return f, nil
 	}
+	explainer, explains := into.(headerExplainer)
 	parser := checkingParser{koanftoml.Parser(), func(values map[string]any) {
+		if explains {
+			f.rejectWrongTables(values, explainer)
+		}
 		f.check(nil, values, reflect.TypeOf(into).Elem(), "koanf")
 	}}
 	if err := f.values.Load(rawbytes.Provider(f.data), parser); err != nil {
+		if explains {
+			return nil, cmp.Or(f.wrongHeader(explainer), f.syntaxError(err))
+		}
 		return nil, f.syntaxError(err)
 	}
 	if err := f.values.Unmarshal("", into); err != nil {
