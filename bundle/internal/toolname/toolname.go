@@ -84,6 +84,10 @@ func checkPart(part string, isList bool) (meant string, missed bool) {
 		name := strings.TrimSpace(part)
 		return nearest(name, ".*"), name != "" && !isMCPTool(name) && !slices.Contains(known(), name)
 	}
+	// As an expression, "bash" happens to match "list_bash", but its author meant "Bash".
+	if tool := nearest(part, ".*"); strings.EqualFold(tool, part) && !slices.Contains(known(), part) {
+		return tool, tool != part
+	}
 	pattern, err := regexp.Compile(part)
 	if err != nil || slices.ContainsFunc(known(), pattern.MatchString) {
 		return "", false
