@@ -60,7 +60,7 @@ func TestOpensFormat1(t *testing.T) {
 			wantCount(w, out, "rules.txt is kept as ~/.local/state/harness/backups/"+stamp.Sum([]byte(ownWords)), 1)
 		},
 		"upgrade": func(w world) {
-			wantCount(w, w.must("install", "--apply"), "from harness 0.1.0 to harness 1.0.0", 3)
+			wantCount(w, w.must("install", "--apply"), "from harness 0.1.0 to harness 1.0.0", 1)
 			wantCount(w, w.must("status"), ": current", 3)
 			wantCount(w, w.read(claudeSettings), `"PreToolUse"`, 1)
 		},

@@ -96,7 +96,7 @@ func testUpgradeAndBack(t *testing.T, program string) {
 	both(old, "install", "--apply")
 	installed := w.tree()
 
-	wantCount(w, both(w, "install", "--apply"), "from harness 0.9.0, team 1.0.0 to harness 1.0.0, team 1.0.0", 6)
+	wantCount(w, both(w, "install", "--apply"), "from harness 0.9.0, team 1.0.0 to harness 1.0.0, team 1.0.0", 2)
 	wantCount(w, w.must("status"), ": current, harness 1.0.0", 6)
 	wantCount(w, w.read(lockFile), strings.TrimPrefix(original[lockFile], "-rw-r--r-- "), 1)
 	wantGuarded()

@@ -33,7 +33,7 @@ To take the exception back, delete its [[policy]] from the config and install.`,
 		}),
 	}
 	cmd.Flags().BoolVar(&here, "here", false, "only in the current repository or folder")
-	cmd.Flags().BoolVar(&c.apply, "apply", false, "carry out the plan")
+	cmd.Flags().BoolVar(&c.apply, "apply", false, "also install the exception")
 	return a.reporting(cmd)
 }
 

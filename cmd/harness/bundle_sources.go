@@ -218,14 +218,9 @@ func (a *app) printSubscriptions(verb string, changes ...bundle.Change) error {
 		return err
 	}
 	if slices.ContainsFunc(changes, changed) {
-		flag := ""
-		if a.sel.Project {
-			flag = " --project"
-		}
-		if a.config != "" {
-			flag += " --config " + shell.Quote(a.config)
-		}
-		a.out.prose("No frontend was changed. Read `harness diff%s`, then run `harness install --apply%s`.", flag, flag)
+		flags := a.selectionFlags()
+		a.out.prose("No frontend was changed. Read `harness diff%s`, then run `harness install --apply%s`.",
+			flags, flags)
 	}
 	return nil
 }

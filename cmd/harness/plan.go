@@ -3,14 +3,12 @@ package main
 import (
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hookharness/harness/adapters"
 	"github.com/hookharness/harness/bundle"
 	"github.com/hookharness/harness/install"
-	"github.com/hookharness/harness/stamp"
 )
 
 // change is a command that changes roots, and its flags.
@@ -36,13 +34,14 @@ type planReport struct {
 func (a *app) changing(c *change, cmd *cobra.Command) *cobra.Command {
 	cmd.Args = takes()
 	cmd.RunE = a.withMachine(func(m *install.Machine, _ []string) error { return a.runChange(m, c) })
-	cmd.Flags().BoolVar(&c.apply, "apply", false, "carry out the plan")
+	cmd.Flags().BoolVar(&c.apply, "apply", false, "make the changes, instead of only listing them")
 	return a.reporting(cmd)
 }
 
 func (c *change) forceFlags(cmd *cobra.Command, verb string) {
 	cmd.Flags().BoolVar(&c.options.Force, "force", false, "back up and "+verb+" files that you edited")
-	cmd.Flags().BoolVar(&c.options.OverwriteTracked, "overwrite-tracked", false, "with --force: even if git lacks their changes")
+	cmd.Flags().BoolVar(&c.options.OverwriteTracked, "overwrite-tracked", false,
+		"with --force: even with uncommitted changes")
 }
 
 func (a *app) runChange(m *install.Machine, c *change) error {
@@ -67,13 +66,11 @@ func (a *app) runChange(m *install.Machine, c *change) error {
 		}
 		return asFinding(c.apply && report.hasUnmerged(), err)
 	}
-	for _, p := range plans {
-		a.printPlan(m, p)
-	}
+	a.printPlans(m, plans)
 	a.printRuns(plans)
 	if err == nil {
 		if c.command == install.Install && !a.sel.Project && isFirstInstall(m, plans) {
-			a.out.prose("The preset is standard; harness init --preset quiet asks less, strict more.")
+			a.out.prose("The preset is standard. To be asked less, run `harness init --preset quiet`, then install.")
 		}
 		a.printConclusion(m, c, report)
 	}
@@ -85,6 +82,8 @@ func isFirstInstall(m *install.Machine, plans []*install.Plan) bool {
 	_, err := os.Lstat(m.ConfigPath())
 	return err != nil && !slices.ContainsFunc(plans, func(p *install.Plan) bool { return p.From != "" })
 }
+
+func isNewInstall(p *install.Plan) bool { return p.From == "" && p.To != "" }
 
 func (r planReport) hasUnmerged() bool {
 	return slices.ContainsFunc(r.Roots, func(p *install.Plan) bool { return len(p.Unmerged) > 0 })
@@ -100,39 +99,6 @@ func frontendTitle(name string) string {
 		return f.Facts().Title
 	}
 	return name
-}
-
-func (a *app) printPlan(m *install.Machine, p *install.Plan) {
-	a.out.prose("%s: %s", title(m, p.Place), p.Summary)
-	if p.From != "" && p.To != "" && p.From != p.To {
-		a.out.prose("  from %s to %s", p.From, p.To)
-	}
-	for _, h := range p.Hooks {
-		for _, c := range h.Policies {
-			a.printChange(c.Action, "policy "+c.Policy, h.Name)
-		}
-		if len(h.Policies) == 0 {
-			a.printChange(h.Action, "hook "+h.Name, "on "+strings.Join(h.On, ", "))
-		}
-	}
-	for _, e := range p.Entries {
-		noun := e.Noun
-		if noun == "hook" {
-			noun = "registration"
-		}
-		a.printChange(e.Action, noun+" "+e.Label, e.Detail)
-	}
-	a.printFiles(p.Files)
-	for _, loosened := range p.Loosens {
-		a.out.prose("  %s %s", styled{yellow, "loosens:"}, loosened)
-	}
-	for _, note := range p.Notes {
-		a.out.prose("  %s %s", styled{cyan, "note:"}, note)
-	}
-	listSome(a.out, p.Blocked, mostProblems, func(reason string) {
-		a.out.prose("  %s %s", styled{red, "blocked:"}, reason)
-	})
-	a.out.line("")
 }
 
 // printRuns lists, once for all roots, what each new or changed plugin would start.
@@ -161,68 +127,32 @@ func (a *app) printRuns(plans []*install.Plan) {
 	}
 }
 
-// printFiles lists the first files of each kind of change, so that thousands of
-// one kind hide none of another.
-func (a *app) printFiles(files []install.FileChange) {
-	type kind struct {
-		action   install.Action
-		state    stamp.State
-		detailed bool
-	}
-	seen, more := map[kind]int{}, 0
-	for _, f := range files {
-		k := kind{f.Action, f.State, f.Detail != ""}
-		if seen[k]++; seen[k] > mostFiles {
-			more++
-		} else {
-			a.printChange(f.Action, "file "+f.Path, f.Detail)
-		}
-	}
-	if more > 0 {
-		a.out.line("    and %s; --json lists all", count(more, "more file"))
-	}
-}
-
-func (a *app) printChange(action install.Action, what, detail string) {
-	mark := styled{yellow, "~"}
-	switch action {
-	case install.Add:
-		mark = styled{green, "+"}
-	case install.Remove:
-		mark = styled{red, "-"}
-	case install.Replace:
-		mark = styled{red, "!"}
-	case install.Keep:
-		mark = styled{plain, "="}
-	}
-	if detail == "" {
-		a.out.prose("  %s %s", mark, what)
-		return
-	}
-	a.out.prose("  %s %s %s", mark, what, styled{faint, "(" + detail + ")"})
-}
-
 func (a *app) printConclusion(m *install.Machine, c *change, r planReport) {
 	changes := slices.ContainsFunc(r.Roots, (*install.Plan).Changes)
 	isPendingException := c.allowance != nil && !c.apply && changes
 	purges := c.options.Purge && !c.apply && len(r.Leftovers) > 0
+	hasWork := changes || purges || r.hasUnmerged()
 	switch {
 	case purges:
 		a.printPaths(m, "--purge removes:", r.Leftovers)
 	case len(r.Leftovers) > 0:
-		a.printPaths(m, "History and logs stay until harness uninstall --apply --purge:", r.Leftovers)
+		a.printPaths(m, "History and logs are kept. To delete them too, add --purge:", r.Leftovers)
 	}
 	switch {
 	case slices.ContainsFunc(r.Roots, func(p *install.Plan) bool { return len(p.Blocked) > 0 }):
-		a.out.line("Nothing was changed, and --apply would stop at what is blocked.")
+		a.out.line("Nothing was changed. Fix what is marked as blocked, or --apply will fail.")
 	case c.apply && r.hasUnmerged():
 		a.out.line("%s", styled{yellow, "Not every file was merged; the notes say how to finish."})
 	case isPendingException:
 		a.out.line("No frontend was changed. Add --apply to carry this out.")
-	case !c.apply && (changes || purges || r.hasUnmerged()):
+	case !c.apply && hasWork:
 		a.out.line("Nothing was changed. Add --apply to carry this out.")
 	case changes || c.apply && c.options.Purge:
 		a.out.line("%s", styled{green, "Done."})
+		if slices.ContainsFunc(r.Roots, isNewInstall) {
+			a.out.prose("Next, start a new session in your agent, then run `harness doctor%s` to check the hooks.",
+				a.selectionFlags())
+		}
 	default:
 		a.out.line("Nothing to do.")
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hookharness/harness/adapters"
+	"github.com/hookharness/harness/hooks/shell"
 	"github.com/hookharness/harness/install"
 	"github.com/hookharness/harness/settings/suggest"
 )
@@ -118,4 +119,18 @@ func (a *app) writing(body func(m *install.Machine, args []string) error) func(*
 func (a *app) reporting(cmd *cobra.Command) *cobra.Command {
 	cmd.Flags().BoolVar(&a.json, "json", false, "print JSON")
 	return cmd
+}
+
+// selectionFlags returns the flags that a suggested command needs to use the same config and roots as this one.
+func (a *app) selectionFlags() (flags string) {
+	if a.sel.Project {
+		flags += " --project"
+	}
+	if a.sel.Target != "" {
+		flags += " --target " + shell.Quote(a.sel.Target)
+	}
+	if a.config != "" {
+		flags += " --config " + shell.Quote(a.config)
+	}
+	return flags
 }
