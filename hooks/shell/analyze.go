@@ -22,7 +22,7 @@ const (
 	maxDirs        = 16
 	maxUnrolled    = 256 // passes through the body of nested for loops
 
-	// What a piece or a word, and a step along the variables, count as work.
+	// The work that is charged for one piece or word, and for one step along a list of variables.
 	pieceCost = 160
 	stepCost  = 4
 )
@@ -82,7 +82,8 @@ type analysis struct {
 	script Script
 	parser parse.Parser
 	work   int
-	holes  []piece
+	// holes holds the unknown pieces that placeholder characters stand for; see [firstHole].
+	holes []piece
 }
 
 // walker follows one path through the command line. It is copied wherever the
@@ -93,7 +94,8 @@ type walker struct {
 	scope
 }
 
-// scope is what surrounds a statement. Unlike a state it only flows inwards.
+// scope is what surrounds a statement. Unlike a state, it is passed down to nested
+// statements and never on to the next one.
 type scope struct {
 	text      string // what the positions of the syntax tree refer to
 	depth     int
@@ -142,13 +144,14 @@ func (w *walker) analyze(text string) (script *Script) {
 
 var errInternal = errors.New("the shell analysis failed")
 
-// sanitize drops NUL and mends invalid UTF-8. An oversized text stays too long
-// for the parser: strings.Map mends each byte, and so never shortens it.
+// sanitize drops NUL bytes and replaces invalid UTF-8. An oversized text must stay too
+// long for the parser, so it goes through strings.Map, which never shortens it.
 func sanitize(text string) string {
 	if len(text) > parse.MaxSize {
 		return strings.Map(func(r rune) rune { return r }, text[:min(len(text), parse.MaxSize+4096)])
 	}
-	if text = strings.ReplaceAll(text, "\x00", ""); utf8.ValidString(text) { // far quicker than mending nothing
+	text = strings.ReplaceAll(text, "\x00", "")
+	if utf8.ValidString(text) { // much faster than ToValidUTF8 on valid text
 		return text
 	}
 	return strings.ToValidUTF8(text, "\uFFFD")
@@ -171,8 +174,10 @@ func (w *walker) run(text string) outcome {
 	return result
 }
 
+// spend counts work against [maxWork], and aborts the walk once that is used up.
 func (a *analysis) spend(work int) {
-	if a.work += work; a.work > maxWork {
+	a.work += work
+	if a.work > maxWork {
 		panic(abort("it expands to too much"))
 	}
 }
@@ -191,7 +196,7 @@ func checkDepth(depth int) {
 	}
 }
 
-// forked is nested for a child process, which no return or break can leave.
+// forked is like nested, but for a child process, which return and break cannot leave.
 func (w *walker) forked() walker {
 	inner := w.nested()
 	inner.loopExits, inner.callExits = nil, nil
@@ -251,5 +256,5 @@ func (w *walker) between(from, to syntax.Pos) string {
 	return textOf(w.fillHoles(nil, piece{text: text}))
 }
 
-// appended is append for a slice that others share.
+// appended appends to a copy, so that those who share the slice see no change.
 func appended[T any](list []T, item T) []T { return append(slices.Clip(list), item) }

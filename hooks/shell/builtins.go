@@ -106,7 +106,8 @@ func (w *walker) shift(args []Word) {
 		n, err = strconv.Atoi(args[0].Text)
 	}
 	elems := w.variable(w.vars, "@").elems
-	if err != nil || n < 0 || n > len(elems) || openEnded(elems) {
+	isInRange := err == nil && n >= 0 && n <= len(elems)
+	if !isInRange || openEnded(elems) {
 		w.forget("@", mayBeEmpty, nil)
 		return
 	}

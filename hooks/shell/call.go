@@ -42,7 +42,7 @@ func (w *walker) call(stmt *syntax.Stmt, cmd *syntax.CallExpr) outcome {
 	return w.callFunction(f, inv.Assigns, argv)
 }
 
-// execute lists the program that argv comes down to, and follows what it does.
+// execute records the program that argv runs, without its wrappers, and follows what it does.
 func (w *walker) execute(inv *Invocation, argv []Word) outcome {
 	before := w.state
 	argv, sameShell := w.unwrap(inv, argv)
@@ -57,18 +57,21 @@ func (w *walker) execute(inv *Invocation, argv []Word) outcome {
 	return before.either().of(inv)
 }
 
-// programName also knows "$dir"/bin/rm and $(which rm).
+// programName returns the base name of a program, or "" if it is unknown. It also
+// understands "$dir"/bin/rm and $(which rm).
 func programName(name Word) string {
 	if name.Known && !name.Glob {
 		return foldCase(name.Text[strings.LastIndexByte(name.Text, '/')+1:])
 	}
 	pieces := name.parts()
 	last := pieces[len(pieces)-1]
-	if i := strings.LastIndexByte(last.text, '/'); i >= 0 && !last.is(unknown) && !strings.ContainsAny(last.text[i:], "*?[") {
-		return last.text[i+1:]
+	slash := strings.LastIndexByte(last.text, '/')
+	if slash >= 0 && !last.is(unknown) && !strings.ContainsAny(last.text[slash:], "*?[") {
+		return last.text[slash+1:]
 	}
 	if from := last.from; len(pieces) == 1 && from != nil && len(from.Args) > 0 {
-		if asked := from.Args[len(from.Args)-1]; asked.Known && slices.Contains([]string{"which", "command", "type"}, from.Program) {
+		asked := from.Args[len(from.Args)-1]
+		if asked.Known && slices.Contains([]string{"which", "command", "type"}, from.Program) {
 			return programName(asked)
 		}
 	}
@@ -204,7 +207,8 @@ func (w *walker) declare(stmt *syntax.Stmt, decl *syntax.DeclClause) outcome {
 		default:
 			done := w.assign(assign)
 			name = done.Name
-			args = append(args, newWord(append([]piece{{text: name + "="}}, done.Value.parts()...), w.source(assign)))
+			pieces := append([]piece{{text: name + "="}}, done.Value.parts()...)
+			args = append(args, newWord(pieces, w.source(assign)))
 		}
 		w.declared(name, program, letters)
 	}
@@ -237,7 +241,8 @@ func (w *walker) declared(name, program, letters string) {
 	if program == "export" || strings.Contains(letters, "x") {
 		w.export(name)
 	}
-	if w.callExits != nil && program != "export" && program != "readonly" && !strings.Contains(letters, "g") {
+	isGlobal := program == "export" || program == "readonly" || strings.Contains(letters, "g")
+	if w.callExits != nil && !isGlobal {
 		w.callExits.locals = append(w.callExits.locals, name)
 	}
 }

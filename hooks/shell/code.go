@@ -19,7 +19,7 @@ const (
 	Ruby       Language = "ruby"
 )
 
-// Code is a program that stands in the command line itself.
+// Code is a program that is written in the command line itself.
 type Code struct {
 	Language Language
 	// Text is the program. It is not Known if the shell fills in a part.
@@ -106,7 +106,8 @@ func writeEffects(write Effect, mode code.Mode, source string) []Effect {
 // codePaths holds what the paths in a program start from. Either is "" if it is not known.
 type codePaths struct{ home, dir string }
 
-// resolve spells a path as the interpreter's own directory sees it, or returns "".
+// resolve returns a path that is absolute, or relative to the directory in which the
+// interpreter started. It returns "" if the path is unknown.
 func (p codePaths) resolve(name string) string {
 	start := p.dir
 	switch {

@@ -11,10 +11,11 @@ import (
 // Dialect is the language of a command line.
 type Dialect int8
 
+// The dialects.
 const (
 	// POSIX is the language of sh, bash and zsh.
 	POSIX Dialect = iota
-	// PowerShell is read as far as it shares programs with those, and for what it deletes and writes.
+	// PowerShell is read only for the programs that it runs and the files that it deletes and writes.
 	PowerShell
 	// Guessed marks text that may be in either language, or no command at all.
 	// What cannot be read of it is no error.

@@ -94,7 +94,8 @@ func (w *walker) exists(d directory, operands []Word) bool {
 	if len(operands) > 0 && len(w.dirs) > 1 && !path.IsAbs(operands[0].Text) {
 		return operands[0].Is("-", ".", "..")
 	}
-	return d.path != "" && (within(w.env.Dir, d.path) || within(w.env.Home, d.path) || within(w.dirs[0].path, d.path))
+	isAbove := within(w.env.Dir, d.path) || within(w.env.Home, d.path) || within(w.dirs[0].path, d.path)
+	return d.path != "" && isAbove
 }
 
 func within(name, dir string) bool {
@@ -125,7 +126,8 @@ func rotates(arg Word) bool {
 	return !arg.Is("-", "--") && (strings.HasPrefix(arg.Text, "+") || strings.HasPrefix(arg.Text, "-"))
 }
 
-// lostInStack stands for the uses of the directory stack that are not followed.
+// lostInStack handles a use of the directory stack that the analysis does not follow.
+// Afterwards the shell may be in any directory.
 func (w *walker) lostInStack() outcome {
 	moved := w.state
 	moved.dirs = joinDirs([]directory{{}}, w.dirs)

@@ -65,9 +65,10 @@ func (inv *Invocation) redirectEffects() (effects []Effect) {
 		if r.FD == "1" || r.FD == "&" {
 			stdout = -1
 		}
-		effect := Effect{Op: Write, Target: r.Target, By: r.Op, Redirected: true}
+		effect := Effect{Target: r.Target, By: r.Op, Redirected: true}
 		switch r.Kind {
 		case WriteFile:
+			effect.Op = Write
 		case AppendFile:
 			effect.Op = Append
 		case ReadWriteFile:
@@ -126,7 +127,8 @@ func (inv *Invocation) home() string {
 // each returns a copy of effect for each target.
 func each(effect Effect, targets []Word) (effects []Effect) {
 	effects = slices.Grow(effects, len(targets))
-	for _, effect.Target = range targets {
+	for _, target := range targets {
+		effect.Target = target
 		effects = append(effects, effect)
 	}
 	return effects

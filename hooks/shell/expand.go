@@ -27,9 +27,9 @@ func (w *walker) words(nodes []*syntax.Word) []Word {
 	words := make([]Word, 0, len(nodes))
 	for _, node := range nodes {
 		w.spend(pieceCost)
-		if lit, ok := node.Parts[0].(*syntax.Lit); ok && len(node.Parts) == 1 && len(w.holes) == 0 && !strings.ContainsAny(lit.Value, `\~{*?[(`) {
-			w.spend(len(lit.Value))
-			words = append(words, Literal(lit.Value))
+		if text, ok := plainText(node); ok && len(w.holes) == 0 {
+			w.spend(len(text))
+			words = append(words, Literal(text))
 			continue
 		}
 		source := w.source(node)
@@ -38,6 +38,15 @@ func (w *walker) words(nodes []*syntax.Word) []Word {
 		}
 	}
 	return words
+}
+
+// plainText returns the text of a word in which the shell has nothing to expand.
+func plainText(node *syntax.Word) (text string, ok bool) {
+	lit, ok := node.Parts[0].(*syntax.Lit)
+	if !ok || len(node.Parts) > 1 || strings.ContainsAny(lit.Value, `\~{*?[(`) {
+		return "", false
+	}
+	return lit.Value, true
 }
 
 // whole expands a word that stays one word.
@@ -140,7 +149,9 @@ func (w *walker) tilde(out []piece, lit *syntax.Lit, alone bool) ([]piece, synta
 	before, after, found := strings.Cut(lit.Value, "~")
 	name, assigns := strings.CutSuffix(before, "=")
 	user, _, slash := strings.Cut(after, "/")
-	if !found || before != "" && (!assigns || !syntax.ValidName(name)) || !slash && !alone || strings.Contains(user, `\`) {
+	startsValue := before == "" || assigns && syntax.ValidName(name)
+	isWholeUser := (slash || alone) && !strings.Contains(user, `\`)
+	if !found || !startsValue || !isWholeUser {
 		return out, lit
 	}
 	if before != "" {
@@ -193,7 +204,8 @@ func (w *walker) part(out []piece, part syntax.WordPart, mode quoting) []piece {
 		w.extGlob(part)
 		return append(out, piece{text: w.source(part), flags: globs})
 	case *syntax.ArithmExp:
-		if inner := w.nested(); part.X != nil {
+		inner := w.nested()
+		if part.X != nil {
 			inner.visit(part.X)
 			w.vars = inner.vars
 		}
@@ -272,7 +284,7 @@ func (w *walker) substitute(subst *syntax.CmdSubst) []piece {
 	p.from = supplier(commands)
 	if !slices.ContainsFunc(commands, func(inv *Invocation) bool { return inv.Program != "mktemp" }) {
 		p.flags = unknown | temporary
-	} else if p.from.Program == "pwd" && len(commands) == 2 && commands[0].Program == "cd" && len(p.from.OtherDirs) == 0 && p.from.Dir != "" {
+	} else if printsKnownDir(commands, p.from) {
 		return []piece{{text: p.from.Dir}}
 	}
 	if _, simple := subst.Stmts[0].Cmd.(*syntax.CallExpr); simple && len(commands) == 1 {
@@ -283,9 +295,16 @@ func (w *walker) substitute(subst *syntax.CmdSubst) []piece {
 	return []piece{p}
 }
 
+// printsKnownDir recognises $(cd DIR && pwd) where the directory is certain.
+func printsKnownDir(commands []*Invocation, last *Invocation) bool {
+	isCdThenPwd := len(commands) == 2 && commands[0].Program == "cd" && last.Program == "pwd"
+	return isCdThenPwd && len(last.OtherDirs) == 0 && last.Dir != ""
+}
+
 func trimNewlines(pieces []piece) []piece {
 	for i := len(pieces) - 1; i >= 0 && !pieces[i].is(unknown); i-- {
-		if pieces[i].text = strings.TrimRight(pieces[i].text, "\n"); pieces[i].text != "" || i == 0 {
+		pieces[i].text = strings.TrimRight(pieces[i].text, "\n")
+		if pieces[i].text != "" || i == 0 {
 			break
 		}
 		pieces = pieces[:i]
@@ -293,8 +312,8 @@ func trimNewlines(pieces []piece) []piece {
 	return pieces
 }
 
-// Text that is parsed a second time, by eval or sh -c, carries each unknown
-// piece as a hole: one character of the last private-use plane.
+// When eval or sh -c parses a text a second time, each unknown piece in it is replaced
+// by a placeholder, called a hole: one character of Unicode's last private-use plane.
 const (
 	firstHole = 0x100000
 	maxHoles  = 0xfffe
@@ -331,7 +350,8 @@ func (w *walker) fillHoles(out []piece, p piece) []piece {
 		r, n := utf8.DecodeRuneInString(p.text[i:])
 		out = append(out, w.holes[r-firstHole])
 		w.spend(pieceCost + len(w.holes[r-firstHole].text))
-		if p.text = p.text[i+n:]; p.text == "" {
+		p.text = p.text[i+n:]
+		if p.text == "" {
 			return out
 		}
 	}

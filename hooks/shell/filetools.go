@@ -34,14 +34,16 @@ var fileTools = []fileTool{
 	{"sort", "k:o:S:t:T:", "buffer-size: field-separator: key: output: temporary-directory:", sortWrites},
 	{"rsync", "B:e:f:M:T:", rsyncLong, rsyncs},
 	{"curl", "A:b:c:C:d:D:e:E:F:H:K:m:o:P:Q:r:t:T:u:U:w:x:X:y:Y:z:", curlLong, curlWrites},
-	{"wget", "a:A:B:D:e:i:I:l:o:O:P:Q:R:t:T:U:w:X:", "append-output: directory-prefix: header: output-document: output-file: spider", wgetWrites},
+	{"wget", "a:A:B:D:e:i:I:l:o:O:P:Q:R:t:T:U:w:X:", wgetLong, wgetWrites},
 }
 
 const (
-	rsyncLong = "backup-dir: bwlimit: chmod: chown: compare-dest: copy-dest: exclude: exclude-from: files-from: filter: " +
-		"include: include-from: link-dest: log-file: max-delete: max-size: min-size: partial partial-dir: backup port: rsh: rsync-path: suffix: temp-dir: timeout:"
-	curlLong = "cookie: cookie-jar: data: data-binary: data-raw: data-urlencode: dump-header: form: head header: json: " +
-		"max-time: output: output-dir: request: retry: upload-file: url: user: user-agent: write-out:"
+	rsyncLong = "backup-dir: bwlimit: chmod: chown: compare-dest: copy-dest: exclude: exclude-from: files-from: " +
+		"filter: include: include-from: link-dest: log-file: max-delete: max-size: min-size: partial partial-dir: " +
+		"backup port: rsh: rsync-path: suffix: temp-dir: timeout:"
+	curlLong = "cookie: cookie-jar: data: data-binary: data-raw: data-urlencode: dump-header: form: head header: " +
+		"json: max-time: output: output-dir: request: retry: upload-file: url: user: user-agent: write-out:"
+	wgetLong = "append-output: directory-prefix: header: output-document: output-file: spider"
 )
 
 func removes(_ *Invocation, opts Options) []Effect {
@@ -79,7 +81,8 @@ func truncates(_ *Invocation, opts Options) []Effect {
 }
 
 func copies(_ *Invocation, opts Options) []Effect {
-	effect := Effect{Op: Write, Sources: opts.Operands, Recursive: opts.Has("-r", "-R", "-a", "--recursive", "--archive")}
+	recursive := opts.Has("-r", "-R", "-a", "--recursive", "--archive")
+	effect := Effect{Op: Write, Sources: opts.Operands, Recursive: recursive}
 	last := len(opts.Operands) - 1
 	dir, ok := opts.Value("-t", "--target-directory")
 	switch {
@@ -135,14 +138,8 @@ func sedEdits(inv *Invocation, opts Options) []Effect {
 		return nil
 	}
 	files := opts.Operands
-	// BSD sed takes the suffix as a word of its own. No script looks like one.
-	for i, arg := range inv.Args[1:] {
-		flag := inv.Args[i].Text
-		suffix := arg.Is("", "~") || strings.HasPrefix(arg.Text, ".") && !strings.Contains(arg.Text, "/") && len(files) > 1 && !opts.Has("-e", "-f")
-		if suffix && len(files) > 0 && files[0].Text == arg.Text && strings.HasPrefix(flag, "-") && strings.HasSuffix(strings.ToLower(flag), "i") {
-			files = files[1:]
-			break
-		}
+	if hasSeparateSuffix(inv.Args, opts) {
+		files = files[1:]
 	}
 	if len(files) > 0 && !opts.Has("-e", "-f", "--expression", "--file") {
 		files = files[1:]
@@ -150,8 +147,28 @@ func sedEdits(inv *Invocation, opts Options) []Effect {
 	return each(Effect{Op: Edit}, files)
 }
 
+// hasSeparateSuffix reports whether sed's first operand is the backup suffix, which
+// BSD sed takes as a word of its own after -i. No script looks like a suffix.
+func hasSeparateSuffix(args []Word, opts Options) bool {
+	if len(opts.Operands) == 0 {
+		return false
+	}
+	scriptFollows := len(opts.Operands) > 1 && !opts.Has("-e", "-f")
+	for i, arg := range args[1:] {
+		flag := args[i].Text
+		followsI := strings.HasPrefix(flag, "-") && strings.HasSuffix(strings.ToLower(flag), "i")
+		isExtension := strings.HasPrefix(arg.Text, ".") && !strings.Contains(arg.Text, "/")
+		isSuffix := arg.Is("", "~") || isExtension && scriptFollows
+		if followsI && isSuffix && arg.Text == opts.Operands[0].Text {
+			return true
+		}
+	}
+	return false
+}
+
 func awkEdits(_ *Invocation, opts Options) []Effect {
-	if !slices.ContainsFunc(opts.Values("-i", "--include"), func(w Word) bool { return w.Is("inplace", "inplace.awk") }) {
+	isInPlace := func(w Word) bool { return w.Is("inplace", "inplace.awk") }
+	if !slices.ContainsFunc(opts.Values("-i", "--include"), isInPlace) {
 		return nil
 	}
 	files := opts.Operands
@@ -182,13 +199,16 @@ func rsyncs(_ *Invocation, opts Options) (effects []Effect) {
 		return effects
 	}
 	effects = append(effects, Effect{Op: Write, Target: target, Sources: sources, Recursive: recursive})
-	if !slices.ContainsFunc(opts.List, func(o Option) bool { return o.Name == "--del" || strings.HasPrefix(o.Name, "--delete") }) {
+	deletes := func(o Option) bool { return o.Name == "--del" || strings.HasPrefix(o.Name, "--delete") }
+	if !slices.ContainsFunc(opts.List, deletes) {
 		return effects
 	}
 	for _, source := range sources {
 		// Without a final slash, a directory is mirrored below the target.
 		mirror := target
-		if name := baseName(source.Text); source.Known && !source.Glob && name != "" && name != "." && name != ".." {
+		name := baseName(source.Text)
+		hasName := name != "" && name != "." && name != ".."
+		if source.Known && !source.Glob && hasName {
 			mirror = below(target, name)
 		}
 		effects = append(effects, Effect{Op: Delete, Target: mirror, Recursive: true, Partial: true})
@@ -231,9 +251,11 @@ func curlWrites(_ *Invocation, opts Options) []Effect {
 		}
 	}
 	if opts.Has("-O", "--remote-name", "--remote-name-all") {
-		effects = append(effects, Effect{Op: Write, Target: dir, Sources: slices.Concat(opts.Operands, opts.Values("--url"))})
+		urls := slices.Concat(opts.Operands, opts.Values("--url"))
+		effects = append(effects, Effect{Op: Write, Target: dir, Sources: urls})
 	}
-	return append(effects, each(Effect{Op: Write}, notStdout(opts.Values("-D", "--dump-header", "-c", "--cookie-jar")))...)
+	sideFiles := notStdout(opts.Values("-D", "--dump-header", "-c", "--cookie-jar"))
+	return append(effects, each(Effect{Op: Write}, sideFiles)...)
 }
 
 func wgetWrites(_ *Invocation, opts Options) []Effect {

@@ -14,7 +14,7 @@ type Find struct {
 	// each ends in a slash, which leads through a link as they do.
 	Roots []Word
 	// Expression holds the tests and actions, without the commands of -exec
-	// and its kin.
+	// and the like.
 	Expression []Word
 	// Deletes reports the action -delete.
 	Deletes bool
@@ -38,7 +38,7 @@ func (inv *Invocation) Find() (Find, bool) {
 	}
 	var f Find
 	args, follows := inv.Args, false
-	for len(args) > 0 && (args[0].Is("-H", "-L", "-P", "-E", "-X", "-d", "-s", "-x", "-f", "--") || strings.HasPrefix(args[0].Text, "-O")) {
+	for len(args) > 0 && isFindOption(args[0]) {
 		args, follows = args[1:], follows || args[0].Is("-H", "-L")
 	}
 	for len(args) > 0 && !strings.HasPrefix(args[0].Prefix(), "-") && !args[0].Is("(", "!") {
@@ -55,7 +55,8 @@ func (inv *Invocation) Find() (Find, bool) {
 	for deleted := false; len(args) > 0; {
 		word, before := args[0], f
 		args = f.primary(args)
-		if deleted && f.Filtered && !word.Is("-o", "-or", ",", "(", ")", "-exec", "-execdir") { // too late to spare a file
+		isTest := !word.Is("-o", "-or", ",", "(", ")", "-exec", "-execdir")
+		if deleted && f.Filtered && isTest { // a test after -delete comes too late to spare a file
 			f.Expression, f.Filtered = before.Expression, before.Filtered
 		}
 		deleted = word.Is("-delete") || deleted && !word.Is("-o", "-or", ",")
@@ -63,12 +64,22 @@ func (inv *Invocation) Find() (Find, bool) {
 	return f, true
 }
 
+// isFindOption reports whether a word is one of the options that come before find's starting points.
+func isFindOption(w Word) bool {
+	return w.Is("-H", "-L", "-P", "-E", "-X", "-d", "-s", "-x", "-f", "--") || strings.HasPrefix(w.Text, "-O")
+}
+
+// findTestsWithValue lists the tests that take a value and always count as a filter.
+const findTestsWithValue = `-ipath -wholename -iwholename -regex -iregex -lname -ilname -newer -samefile
+	-user -group -perm -size -mtime -mmin -atime -amin -ctime -cmin`
+
 // primary reads one test or action and returns the words after it.
 func (f *Find) primary(args []Word) []Word {
 	name, n := args[0].Text, 1
 	switch {
 	case list.Has("-exec -execdir -ok -okdir", name):
-		for n < len(args) && !args[n].Is(";") && (!args[n].Is("+") || !args[n-1].Is("{}")) {
+		endsCommand := func(i int) bool { return args[i].Is(";") || args[i].Is("+") && args[i-1].Is("{}") }
+		for n < len(args) && !endsCommand(n) {
 			n++
 		}
 		f.Expression = append(f.Expression, args[0])
@@ -83,8 +94,9 @@ func (f *Find) primary(args []Word) []Word {
 		n = 2
 	case list.Has("-type -name -iname -path", name) && len(args) > 1:
 		n = 2
-		f.Filtered = f.Filtered || !args[1].Is("*") && (name != "-type" || !args[1].Is("f", "d"))
-	case list.Has("-ipath -wholename -iwholename -regex -iregex -lname -ilname -newer -samefile -user -group -perm -size -mtime -mmin -atime -amin -ctime -cmin", name):
+		matchesAll := args[1].Is("*") || name == "-type" && args[1].Is("f", "d")
+		f.Filtered = f.Filtered || !matchesAll
+	case list.Has(findTestsWithValue, name):
 		n, f.Filtered = 2, true
 	case !list.Has("-print -print0 -ls -depth -xdev -mount -follow -true -a -and -o -or ( )", name):
 		f.Filtered = true

@@ -28,34 +28,50 @@ type launcher struct {
 
 const (
 	nodeLong = "call: cwd: dir: filter: loglevel: package: prefix: registry: workspace:"
-	uvLong   = "config-file: directory: env-file: extra: from: group: index: index-url: only-group: package: project: python: spec: " +
-		"with: with-editable: with-requirements:"
-
-	// ownCommands are what pnpm, yarn and bun do themselves, though a program
-	// may have the name too.
-	ownCommands = "add audit bin build cache config create dedupe deploy env fetch help i import info init install link list ln ls npm " +
-		"outdated pack patch plugin prune publish rebuild remove rm root set start store test un uninstall unlink up update upgrade version why workspaces"
+	uvLong   = "config-file: directory: env-file: extra: from: group: index: index-url: only-group: package: " +
+		"project: python: spec: with: with-editable: with-requirements:"
 )
+
+// ownCommands are what pnpm, yarn and bun do themselves, though a program
+// may have the name too.
+const ownCommands = "add audit bin build cache config create dedupe deploy env fetch help i import info init install " +
+	"link list ln ls npm outdated pack patch plugin prune publish rebuild remove rm root set start store test " +
+	"un uninstall unlink up update upgrade version why workspaces"
 
 var launchers = []launcher{
 	{names: "npx pnpx bunx", short: "c:p:w:", long: nodeLong, line: "-c --call", packages: true},
 	{names: "npm", verbs: "exec x", short: "c:C:w:", long: nodeLong, line: "-c --call", packages: true},
 	{names: "pnpm", verbs: "exec dlx -", short: "C:F:", long: nodeLong, chdir: "-C --dir", packages: true},
 	{names: "yarn", verbs: "exec dlx run -", short: "p:", long: nodeLong, chdir: "--cwd", packages: true},
-	{names: "bun", verbs: "x run -", short: "e:F:p:r:", long: nodeLong + " eval: print:", chdir: "--cwd", packages: true},
+	{
+		names: "bun", verbs: "x run -", short: "e:F:p:r:", long: nodeLong + " eval: print:",
+		chdir: "--cwd", packages: true,
+	},
 	{names: "uv", verbs: "run tool.run", short: "p:w:", long: uvLong, chdir: "--directory", packages: true},
 	{names: "uvx", short: "p:w:", long: uvLong, chdir: "--directory", packages: true},
 	{names: "pipx", verbs: "run", long: uvLong, packages: true},
-	{names: "poetry pipenv pdm hatch rye pixi", verbs: "run", short: "C:e:p:P:", long: "directory: env: environment: project:"},
+	{
+		names: "poetry pipenv pdm hatch rye pixi", verbs: "run",
+		short: "C:e:p:P:", long: "directory: env: environment: project:",
+	},
 	{names: "conda mamba micromamba", verbs: "run", short: "n:p:", long: "cwd: name: prefix:", chdir: "--cwd"},
 	{names: "bundle bundler composer rbenv pyenv asdf", verbs: "exec", long: "gemfile:"},
-	{names: "mise", verbs: "exec x", short: "c:C:E:", long: "cd: command: env:", line: "-c --command", chdir: "-C --cd", dashes: true},
+	{
+		names: "mise", verbs: "exec x", short: "c:C:E:", long: "cd: command: env:",
+		line: "-c --command", chdir: "-C --cd", dashes: true,
+	},
 	{names: "direnv", verbs: "exec", skip: 1},
 	{names: "dotenv dotenv-cli dotenvx", verbs: "run -", short: "c:e:f:v:", long: "env-file: file:", dashes: true},
-	{names: "doppler op infisical", verbs: "run", short: "c:p:", long: "command: config: env: env-file: project:", line: "--command", dashes: true},
+	{
+		names: "doppler op infisical", verbs: "run", short: "c:p:", long: "command: config: env: env-file: project:",
+		line: "--command", dashes: true,
+	},
 	{names: "aws-vault", verbs: "exec", skip: 1, dashes: true},
 	{names: "cross-env"},
-	{names: "flock", short: "c:E:w:", long: "command: conflict-exit-code: timeout: wait:", skip: 1, line: "-c --command"},
+	{
+		names: "flock", short: "c:E:w:", long: "command: conflict-exit-code: timeout: wait:",
+		skip: 1, line: "-c --command",
+	},
 }
 
 // launch walks what inv runs, if it is a launcher.
@@ -113,7 +129,7 @@ func (l *launcher) parse(args []Word) (opts Options, launches bool) {
 	}
 	words := opts.Operands
 	switch {
-	case l.verbs == "":
+	case l.verbs == "": // the command comes first
 	case len(words) == 0:
 		return opts, false
 	case list.Has(l.verbs, words[0].Text):
@@ -137,10 +153,11 @@ func (l *launcher) command(inv *Invocation, argv []Word) []Word {
 		return argv
 	}
 	name := argv[0].Text
+	isScript := strings.Contains(name, ".") && !strings.Contains(name, "@")
 	switch {
 	case strings.HasSuffix(name, ".py"), name == "-" && inv.Program == "uv":
 		return slices.Concat([]Word{Literal("python")}, argv)
-	case name == "-", inv.Program == "bun" && strings.Contains(name, ".") && !strings.Contains(name, "@"): // bun runs it itself
+	case name == "-", inv.Program == "bun" && isScript: // bun runs it itself
 		return nil
 	case !l.packages:
 		return argv
@@ -158,7 +175,8 @@ func (l *launcher) command(inv *Invocation, argv []Word) []Word {
 func packageProgram(name string) string {
 	if scoped, ok := strings.CutPrefix(name, "@"); ok {
 		scope, rest, _ := strings.Cut(scoped, "/")
-		if name = rest; rest == "cli" || strings.HasPrefix(rest, "cli@") {
+		name = rest
+		if rest == "cli" || strings.HasPrefix(rest, "cli@") {
 			return scope
 		}
 	}
@@ -174,7 +192,7 @@ func pythonModule(args []Word) []Word {
 		letters := args[i].Prefix()
 		at := strings.IndexAny(letters, "cmWX")
 		switch {
-		case at < 0 || strings.HasPrefix(letters, "--"):
+		case at < 0 || strings.HasPrefix(letters, "--"): // an option that takes no value
 		case letters[at] == 'c':
 			return nil
 		case letters[at] == 'm' && at+1 == len(args[i].Text):

@@ -52,7 +52,8 @@ func (inv *Invocation) parseShellArgs() (run shellRun) {
 	args, letters := inv.Args, map[rune]bool{}
 	for len(args) > 0 && args[0].Known && strings.IndexAny(args[0].Text, "-+") == 0 {
 		arg := args[0]
-		if args = args[1:]; arg.Is("-", "--") {
+		args = args[1:]
+		if arg.Is("-", "--") {
 			break
 		}
 		switch {
@@ -68,7 +69,7 @@ func (inv *Invocation) parseShellArgs() (run shellRun) {
 		}
 	}
 	switch {
-	case letters['n'], letters['c'] && len(args) == 0:
+	case letters['n'], letters['c'] && len(args) == 0: // it runs nothing
 	case letters['c'] && len(args) > 1:
 		run = shellRun{text: &args[0], zero: &args[1], args: args[2:]}
 	case letters['c']:
@@ -120,8 +121,11 @@ func (w *walker) follow(inv *Invocation) {
 		if !opts.Has("-x", "--exec") {
 			text := w.finish(joinWords(opts.Operands), "")
 			w.runShell(inv, shellRun{text: &text})
-		} else if inner := w.child(inv); len(opts.Operands) > 0 {
-			inner.execute(&Invocation{Source: inv.Source}, opts.Operands)
+		} else {
+			inner := w.child(inv)
+			if len(opts.Operands) > 0 {
+				inner.execute(&Invocation{Source: inv.Source}, opts.Operands)
+			}
 		}
 	default:
 		w.runShell(inv, inv.shellRun())

@@ -52,8 +52,12 @@ func (inv *Invocation) output() *Word {
 	return &word
 }
 
+// pathPart returns what dirname or basename prints for one known path, or nil.
 func pathPart(program string, args []Word) []piece {
-	if len(args) != 1 || !args[0].Known || args[0].Glob || strings.Trim(args[0].Text, "/") == "" || args[0].Text[0] == '-' {
+	if len(args) != 1 || !args[0].Known || args[0].Glob {
+		return nil
+	}
+	if strings.Trim(args[0].Text, "/") == "" || args[0].Text[0] == '-' {
 		return nil
 	}
 	dir, base := path.Split(strings.TrimRight(args[0].Text, "/"))
@@ -68,7 +72,8 @@ func pathPart(program string, args []Word) []piece {
 
 func echo(args []Word) []piece {
 	var letters string
-	for len(args) > 0 && len(letters) < 16 && len(args[0].Text) > 1 && strings.TrimRight(args[0].Text, "neE") == "-" {
+	isOption := func(text string) bool { return len(text) > 1 && strings.TrimRight(text, "neE") == "-" }
+	for len(args) > 0 && len(letters) < 16 && isOption(args[0].Text) {
 		letters += args[0].Text
 		args = args[1:]
 	}
@@ -108,8 +113,11 @@ func printf(args []Word) []piece {
 	if len(args) > 0 && args[0].Is("--") {
 		args = args[1:]
 	}
-	if len(args) == 0 || !args[0].Known || args[0].Is("-v") ||
-		(len(args[0].Text)+pieceCost*strings.Count(args[0].Text, "%"))*len(args) > maxPrinted {
+	if len(args) == 0 || !args[0].Known || args[0].Is("-v") {
+		return nil
+	}
+	formatCost := len(args[0].Text) + pieceCost*strings.Count(args[0].Text, "%")
+	if formatCost*len(args) > maxPrinted {
 		return nil
 	}
 	format, args := args[0].Text, args[1:]

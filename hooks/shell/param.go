@@ -34,7 +34,8 @@ func (w *walker) parameter(exp *syntax.ParamExp, mode quoting) []piece {
 			return result
 		}
 	}
-	return []piece{{text: w.source(exp), flags: unknown | mayBeEmpty, vars: union(current.Vars, operand.Vars), from: current.From}}
+	vars := union(current.Vars, operand.Vars)
+	return []piece{{text: w.source(exp), flags: unknown | mayBeEmpty, vars: vars, from: current.From}}
 }
 
 // operand expands the word after the operator of an expansion.
@@ -54,9 +55,9 @@ func (w *walker) operand(exp *syntax.Expansion, mode quoting) Word {
 	return w.finish(pieces, w.source(exp.Word))
 }
 
-// visitOperands walks the parts of an expansion that only matter for the
-// substitutions in them, and reports whether there are none.
-func (w *walker) visitOperands(exp *syntax.ParamExp) (none bool) {
+// visitOperands walks the parts of an expansion that matter only for the substitutions
+// in them. It reports whether the expansion is simple enough to work out its value.
+func (w *walker) visitOperands(exp *syntax.ParamExp) (simple bool) {
 	if exp.NestedParam != nil {
 		w.part(nil, exp.NestedParam, unsplit)
 	}
@@ -77,7 +78,9 @@ func (w *walker) visitOperands(exp *syntax.ParamExp) (none bool) {
 			}
 		}
 	}
-	return exp.Param != nil && exp.Slice == nil && exp.Repl == nil && !exp.Excl && exp.Flags == nil && exp.Modifiers == nil
+	editsValue := exp.Slice != nil || exp.Repl != nil || exp.Excl
+	usesZshForms := exp.Flags != nil || exp.Modifiers != nil
+	return exp.Param != nil && !editsValue && !usesZshForms
 }
 
 // lookup returns the selected elements of a variable, each piece marked with
@@ -126,12 +129,13 @@ func (w *walker) selection(name string, exp *syntax.ParamExp) (elems [][]piece, 
 	}
 	v, bound := w.find(w.vars, name)
 	i, err := strconv.Atoi(index)
+	isPosition := err == nil && i >= 0
 	switch {
 	case bound && (index == "@" || index == "*"):
 		return v.elems, index
-	case bound && err == nil && i >= 0 && i < len(v.elems):
+	case bound && isPosition && i < len(v.elems):
 		return v.elems[i : i+1], index
-	case bound && err == nil && i >= 0 && !openEnded(v.elems):
+	case bound && isPosition && !openEnded(v.elems):
 		return nil, index
 	}
 	p := piece{text: w.source(exp), flags: unknown | mayBeEmpty}
@@ -181,7 +185,10 @@ func (w *walker) operate(exp *syntax.ParamExp, current Word, set bool, operand W
 	default:
 		text, ok := trim(op, current.Text, operand.Text)
 		plain := !strings.ContainsAny(operand.Source, `"'\`) || !strings.Contains(operand.Text, "*")
-		return []piece{{text: text, vars: current.Vars}}, ok && plain && current.Known && !current.Glob && operand.Known && exp.Index == nil && name != "@"
+		areKnown := current.Known && !current.Glob && operand.Known
+		isScalar := exp.Index == nil && name != "@"
+		isCertain := plain && areKnown && isScalar
+		return []piece{{text: text, vars: current.Vars}}, ok && isCertain
 	}
 	return []piece{either}, true
 }

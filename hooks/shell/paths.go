@@ -41,7 +41,8 @@ func (inv *Invocation) Paths(w Word) (paths []string) {
 // [Word.IfEmpty] first, which still applies if the assignment may be skipped.
 func (inv *Invocation) InTemp(w Word) bool {
 	elsewhere := slices.ContainsFunc(inv.origin.dirs, func(d directory) bool { return !d.temp })
-	return w.isTemp() || len(inv.origin.dirs) > 0 && !elsewhere && w.staysBelow()
+	runsInTemp := len(inv.origin.dirs) > 0 && !elsewhere
+	return w.isTemp() || runsInTemp && w.staysBelow()
 }
 
 func (w Word) isTemp() bool { return w.starts(temporary) && !w.climbs() }

@@ -31,6 +31,7 @@ func (inv *Invocation) Rewrites() []Word {
 			outputs = append(outputs, arg)
 		}
 	}
+	replacesPNG := func() bool { return hasPrefix("-f --force") && hasPrefix("--ext=.png .png") }
 	switch {
 	case len(args) == 0 || len(outputs) > 0:
 		return outputs
@@ -40,7 +41,7 @@ func (inv *Invocation) Rewrites() []Word {
 		return args[1:2]
 	case program == "mogrify" && !hasPrefix("-path"):
 		return keepingFormat(args)
-	case program == "pngquant" && hasPrefix("-f --force") && (hasPrefix("--ext=.png") || hasPrefix(".png")),
+	case program == "pngquant" && replacesPNG(),
 		program == "sips" && hasPrefix("-Z -z -s -r -c -f --resample --rotate --crop"),
 		program == "jpegoptim" && !hasPrefix("-d --dest -n --noaction"),
 		hasPrefix("-overwrite_original --in-place --inplace --replace-input"):
@@ -49,12 +50,13 @@ func (inv *Invocation) Rewrites() []Word {
 	return nil
 }
 
-// createsArchive recognises tar's czf and its kin.
+// createsArchive recognises tar's czf and similar option clusters.
 func createsArchive(letters string) bool {
 	return !strings.HasPrefix(letters, "--") && strings.Contains(letters, "c") && strings.HasSuffix(letters, "f")
 }
 
-// keepingFormat returns the files that mogrify replaces. One of another format than -format names gets a new name.
+// keepingFormat returns the files that mogrify replaces. With -format, it leaves a
+// file of another format alone and writes a new one.
 func keepingFormat(args []Word) []Word {
 	at := slices.IndexFunc(args, func(w Word) bool { return w.Is("-format") })
 	return slices.DeleteFunc(Syntax{}.Parse(slices.Clone(args)).Operands, func(w Word) bool {

@@ -17,7 +17,7 @@ type state struct {
 	given   *result
 	errexit bool
 	// dead marks a path that cannot be taken, such as the one after exit.
-	// Commands on it are still listed, but it has no say when paths join.
+	// Commands on it are still listed, but its state is ignored when paths join.
 	dead bool
 }
 
@@ -50,8 +50,8 @@ type binding struct {
 	length int
 }
 
-// These names stand for the start of a child shell, which sees only the
-// exported variables beyond them, or nothing but HOME.
+// These names mark the start of a child shell in a list of bindings. Of the older
+// variables, childShell lets through only the exported ones, and cleanShell only HOME.
 const (
 	childShell = " child"
 	cleanShell = " clean"
@@ -74,7 +74,9 @@ func (a *analysis) find(list *binding, name string) (value, bool) {
 	for b := list; b != nil; b = b.next {
 		a.spend(stepCost)
 		switch {
-		case b.name == name && inherited && !b.exported, b.name == cleanShell && name != "HOME":
+		case b.name == name && inherited && !b.exported:
+			return value{}, false
+		case b.name == cleanShell && name != "HOME":
 			return value{}, false
 		case b.name == name:
 			return b.value, true
@@ -213,9 +215,10 @@ func (a *analysis) joinVariable(name string, xs, ys *binding) value {
 		if word.Text == "" || ok && empty.Text == "" {
 			joined.flags |= mayBeEmpty
 		}
-		// An assignment that was skipped does not make a temporary path less so.
+		// A path is still temporary if, on the other branch, the variable was never assigned.
 		temp = temp || word.isTemp()
-		onlyTemp = onlyTemp && (word.isTemp() || word.Text == "" || word.Text == joined.text && word.From == nil)
+		isUnassigned := word.Text == "" || word.Text == joined.text && word.From == nil
+		onlyTemp = onlyTemp && (word.isTemp() || isUnassigned)
 	}
 	if temp && onlyTemp {
 		joined.flags |= temporary

@@ -15,7 +15,8 @@ func (w *walker) list(stmts []*syntax.Stmt) outcome {
 			w.state = w.after(result)
 		}
 		result = w.stmt(stmt)
-		if result.failed.errexit && !w.tested && stopsOnError(stmt) && !result.ok.dead {
+		exitsOnFailure := result.failed.errexit && !w.tested && stopsOnError(stmt)
+		if exitsOnFailure && !result.ok.dead {
 			result.failed.dead = true
 		}
 	}
@@ -35,7 +36,7 @@ func (w *walker) from(s state, stmts []*syntax.Stmt) outcome {
 	return inner.list(stmts)
 }
 
-// condition is from for statements whose failure is tested.
+// condition is like from, but for statements whose failure is tested, so that set -e does not apply.
 func (w *walker) condition(s state, stmts []*syntax.Stmt) outcome {
 	inner := *w
 	inner.tested = true
@@ -130,7 +131,8 @@ func chain(cmd *syntax.BinaryCmd) (links []link) {
 	for {
 		links = append(links, link{cmd.Op, cmd.Y})
 		next, ok := cmd.X.Cmd.(*syntax.BinaryCmd)
-		if !ok || isPipe(next) != isPipe(cmd) || cmd.X.Negated || len(cmd.X.Redirs) > 0 {
+		isSameKind := ok && isPipe(next) == isPipe(cmd)
+		if !isSameKind || cmd.X.Negated || len(cmd.X.Redirs) > 0 {
 			links = append(links, link{stmt: cmd.X})
 			slices.Reverse(links)
 			return links
@@ -291,7 +293,8 @@ func (w *walker) repeat(pass func(state) state) outcome {
 	for _, inv := range w.script.Invocations[start:middle] {
 		seen[w.fingerprint(inv)] = true
 	}
-	fresh := slices.DeleteFunc(w.script.Invocations[middle:], func(inv *Invocation) bool { return seen[w.fingerprint(inv)] })
+	isRepeat := func(inv *Invocation) bool { return seen[w.fingerprint(inv)] }
+	fresh := slices.DeleteFunc(w.script.Invocations[middle:], isRepeat)
 	w.script.Invocations = w.script.Invocations[:middle+len(fresh)]
 	return later.either()
 }
@@ -328,7 +331,8 @@ func (w *walker) visit(node syntax.Node) (words []Word) {
 				w.forgetNumber(node.X)
 			}
 		case *syntax.BinaryArithm:
-			if op := node.Op.String(); strings.HasSuffix(op, "=") && !slices.Contains([]string{"==", "!=", "<=", ">="}, op) {
+			op := node.Op.String()
+			if strings.HasSuffix(op, "=") && !slices.Contains([]string{"==", "!=", "<=", ">="}, op) {
 				w.forgetNumber(node.X)
 			}
 		}

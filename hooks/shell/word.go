@@ -26,7 +26,7 @@ type Word struct {
 	// substitution.
 	From *Invocation
 
-	pieces []piece // nil when Text says it all
+	pieces []piece // nil if the word is a single piece, which Text, Known and Glob describe
 }
 
 // Literal returns a known word that is no glob.
@@ -151,7 +151,8 @@ func newWord(pieces []piece, source string) Word {
 }
 
 func hasWildcard(text string) bool {
-	return strings.ContainsAny(text, "*?") || strings.Contains(text, "@(") || strings.Contains(text, "+(") || strings.Contains(text, "!(")
+	hasExtGlob := strings.Contains(text, "@(") || strings.Contains(text, "+(") || strings.Contains(text, "!(")
+	return hasExtGlob || strings.ContainsAny(text, "*?")
 }
 
 func textOf(pieces []piece) string {
@@ -165,8 +166,8 @@ func textOf(pieces []piece) string {
 	return b.String()
 }
 
-// union never writes to either list. It stops growing at maxWordVars, which
-// keeps it cheap on a word of a million expansions.
+// union returns the names of both lists, and changes neither. The result stops growing
+// at maxWordVars, which keeps it cheap on a word of a million expansions.
 func union(a, b []string) []string {
 	if len(a) == 0 {
 		return b

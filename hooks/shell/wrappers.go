@@ -31,7 +31,8 @@ var wrappers = []wrapper{
 	},
 	{
 		names: "sudo", short: "a:C:c:D:g:h:p:R:r:T:t:U:u:",
-		long:  "chdir: chroot: close-from: command-timeout: edit group: host: list login other-user: prompt: role: shell type: user: validate",
+		long: "chdir: chroot: close-from: command-timeout: edit group: host: list login other-user: prompt: " +
+			"role: shell type: user: validate",
 		inert: []string{"-e", "--edit", "-l", "--list", "-v", "--validate", "-V", "-K"},
 		chdir: []string{"-D", "--chdir"}, assigns: true,
 	},
@@ -82,8 +83,9 @@ func (w *walker) unwrap(inv *Invocation, argv []Word) (command []Word, sameShell
 			rest = w.xargs(opts, rest)
 		}
 		inv.Assigns = append(inv.Assigns, assigns...)
-		inv.origin.cleanEnv = inv.origin.cleanEnv || program == "sudo" || program == "doas" ||
-			wrap.assigns && opts.Has("-i", "--ignore-environment", "-u", "--unset")
+		switchesUser := program == "sudo" || program == "doas"
+		dropsVars := wrap.assigns && opts.Has("-i", "--ignore-environment", "-u", "--unset")
+		inv.origin.cleanEnv = inv.origin.cleanEnv || switchesUser || dropsVars
 		argv, w.via, sameShell = rest, appended(w.via, program), sameShell && wrap.sameShell
 	}
 }
@@ -136,9 +138,11 @@ func (w *walker) splitString(text Word) []Word {
 // xargs returns argv with the items from standard input in place.
 func (w *walker) xargs(opts Options, argv []Word) []Word {
 	items := []Word{newWord([]piece{{text: "{}", flags: unknown, from: w.pipedFrom}}, "")}
-	if in := w.stdin; in != nil && !strings.ContainsAny(in.Text, `'"\`) && !opts.Has("-0", "--null", "-d", "--delimiter", "-a", "--arg-file") {
+	splitsStdinAtBlanks := !opts.Has("-0", "--null", "-d", "--delimiter", "-a", "--arg-file")
+	if in := w.stdin; in != nil && splitsStdinAtBlanks && !strings.ContainsAny(in.Text, `'"\`) {
 		fields := w.split(nil, w.result(nil, in.parts(), unquoted), in.Source, blanks)
-		if len(fields) == 1 || len(fields) > 0 && !opts.Has("-I", "-i", "--replace", "-n", "--max-args", "-L", "-l", "--max-lines") {
+		runsOnce := !opts.Has("-I", "-i", "--replace", "-n", "--max-args", "-L", "-l", "--max-lines")
+		if len(fields) == 1 || len(fields) > 0 && runsOnce {
 			items = fields
 		}
 	}

@@ -73,12 +73,13 @@ func (r *reader) act(f form, ref string, receiver, args value) {
 // isPathMethod reports a method of a Python path, whose receiver is the file.
 func (r *reader) isPathMethod(f form, ref string, receiver value) bool {
 	const modules = "os io codecs builtins gzip bz2 lzma tarfile"
-	onFile := f == opens || f == reads || f == deletes || f == writes
+	onFile := slices.Contains([]form{opens, reads, deletes, writes}, f)
 	ofModule := list.Has(modules, receiver.ref) || strings.HasPrefix(ref, "os.")
-	return r.language == Python && onFile && strings.Contains(ref, ".") && !ofModule
+	isMethod := strings.Contains(ref, ".") && !ofModule
+	return r.language == Python && onFile && isMethod
 }
 
-// printed records a look at the environment as the command that does the same.
+// printed records code that prints the environment as a run of printenv.
 func (r *reader) printed(values []value, by string) {
 	for _, v := range values {
 		if among(environments, v.ref) {
@@ -180,7 +181,7 @@ func (r *reader) record(action Action, v value) {
 		if v.text == "" || strings.HasPrefix(path.Clean(v.text), temporary) {
 			return
 		}
-		known = known && !strings.Contains(v.text, "$") // which the shell around the program fills in
+		known = known && !strings.Contains(v.text, "$") // the shell around the program may expand it
 	}
 	action.Text, action.Known = spell(action.Op, v.text), known
 	r.actions = append(r.actions, action)

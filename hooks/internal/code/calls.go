@@ -40,7 +40,8 @@ type function struct {
 
 var functions = [...]function{
 	{Python, runsLine, `os.system os.popen subprocess.run subprocess.call subprocess.check_call subprocess.check_output
-		subprocess.Popen subprocess.getoutput subprocess.getstatusoutput asyncio.create_subprocess_shell pexpect.run pexpect.spawn pty.spawn`},
+		subprocess.Popen subprocess.getoutput subprocess.getstatusoutput asyncio.create_subprocess_shell
+		pexpect.run pexpect.spawn pty.spawn`},
 	{Python, runsWords, "asyncio.create_subprocess_exec"},
 	{Python, deletes, "os.remove os.unlink .unlink"},
 	{Python, deletesTree, ".rmtree .remove_tree"},
@@ -57,7 +58,8 @@ var functions = [...]function{
 	{JavaScript, runsLine, ".execSync .execaCommand exec child_process.exec cp.exec shelljs.exec"},
 	{JavaScript, runsWords, ".spawn .spawnSync .execFile .execFileSync .execa"},
 	{JavaScript, deletes, ".unlink .unlinkSync"},
-	{JavaScript, deletesTree, ".rimraf .rimrafSync rimraf.sync fs-extra.remove fs-extra.removeSync .emptyDir .emptyDirSync"},
+	{JavaScript, deletesTree, ".rimraf .rimrafSync rimraf.sync"},
+	{JavaScript, deletesTree, "fs-extra.remove fs-extra.removeSync .emptyDir .emptyDirSync"},
 	{JavaScript, removes, ".rm .rmSync .rmdir .rmdirSync Deno.remove Deno.removeSync"},
 	{JavaScript, writes, "write .writeFile .writeFileSync .createWriteStream .truncateSync"},
 	{JavaScript, writes, ".writeTextFile .writeTextFileSync Bun.write"},
@@ -78,7 +80,8 @@ var functions = [...]function{
 	{Perl, evaluates, "eval"},
 	{Perl, prints, "print say"},
 
-	{Ruby, runsWords, ".system exec spawn Process.spawn IO.popen Open3.capture2 Open3.capture2e Open3.capture3 Open3.popen3"},
+	{Ruby, runsWords, ".system exec spawn Process.spawn IO.popen"},
+	{Ruby, runsWords, "Open3.capture2 Open3.capture2e Open3.capture3 Open3.popen3"},
 	{Ruby, deletesAll, "File.delete File.unlink FileUtils.rm .rm_f"},
 	{Ruby, deletesTrees, ".rm_rf .rm_r .rmtree .remove_dir .remove_entry .remove_entry_secure"},
 	{Ruby, writes, "File.write IO.write File.binwrite File.truncate"},
@@ -93,17 +96,20 @@ var functions = [...]function{
 	{Awk, runsLine, "system"},
 }
 
-// These functions do nothing, but say what a value is.
+// These functions have no effect that we record, but we know something about their result.
 const (
 	homes       = "Path.home pathlib.Path.home .homedir Dir.home process.env.HOME"
 	workDirs    = "os.getcwd Path.cwd pathlib.Path.cwd process.cwd Dir.pwd"
 	systemTemps = ".gettempdir .tmpdir"
-	temporaries = ".mkdtemp .mkdtempSync .mkstemp .mktemp .TemporaryDirectory .NamedTemporaryFile .mktmpdir .tempdir .makeTempDir Tempfile.new"
-	decoders    = `.b64decode .b32decode .b85decode .urlsafe_b64decode .decodebytes .unhexlify .fromhex .decompress codecs.decode marshal.loads
-		.urlopen requests.get httpx.get .atob fetch .decode_base64 .decode64 .strict_decode64 URI.open Net.HTTP.get`
-	joins        = "os.path.join .Path .PosixPath path.resolve"
-	plainJoins   = "path.join join File.join .catfile .catdir"
-	unchanged    = "str dict json.dumps JSON.stringify String text sqlalchemy.text .abspath .realpath .normpath .fspath .expand_path .expanduser Pathname Pathname.new shlex.quote compile glob glob.glob Dir.glob"
+	temporaries = `.mkdtemp .mkdtempSync .mkstemp .mktemp .TemporaryDirectory .NamedTemporaryFile .mktmpdir
+		.tempdir .makeTempDir Tempfile.new`
+	decoders = `.b64decode .b32decode .b85decode .urlsafe_b64decode .decodebytes .unhexlify .fromhex .decompress
+		codecs.decode marshal.loads .urlopen requests.get httpx.get .atob fetch .decode_base64 .decode64
+		.strict_decode64 URI.open Net.HTTP.get`
+	joins      = "os.path.join .Path .PosixPath path.resolve"
+	plainJoins = "path.join join File.join .catfile .catdir"
+	unchanged  = `str dict json.dumps JSON.stringify String text sqlalchemy.text .abspath .realpath .normpath .fspath
+		.expand_path .expanduser Pathname Pathname.new shlex.quote compile glob glob.glob Dir.glob`
 	sameReceiver = "resolve absolute expanduser as_posix strip trim toString to_s"
 	environments = "os.environ process.env ENV $ENV os.getenv os.environ.get ENV.fetch Deno.env.get"
 )
@@ -127,7 +133,10 @@ func (r *reader) formOf(ref string) form {
 // takesBareArguments reports a Perl or Ruby call with no brackets.
 func (r *reader) takesBareArguments(ref string) bool {
 	starts := r.tok.kind > symbol && !r.tok.is(argumentsEnd) || r.tok.is("[")
-	return starts && r.depth <= maxDepth && (r.formOf(ref) != 0 || among(unchanged+" "+decoders+" require", ref))
+	if !starts || r.depth > maxDepth {
+		return false
+	}
+	return r.formOf(ref) != 0 || among(unchanged+" "+decoders+" require", ref)
 }
 
 func member(v value, name string) value {
@@ -168,7 +177,7 @@ func (r *reader) call(ref string, receiver, args value) value {
 		return computed()
 	}
 	switch name := method(ref); {
-	case ref == "require" || ref == "__import__" || ref == "import" || ref == "importlib.import_module":
+	case list.Has("require __import__ import importlib.import_module", ref):
 		return value{text: unknown, ref: strings.TrimPrefix(first.text, "node:")}
 	case among(homes, ref):
 		return value{text: home}

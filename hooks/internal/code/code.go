@@ -61,7 +61,7 @@ type Action struct {
 	Known bool
 	// By is the function that does it.
 	By string
-	// Mode and From describe a write. From is spelled as Text is.
+	// Mode and From describe a write. From is a path in the same form as Text.
 	Mode Mode
 	From string
 }

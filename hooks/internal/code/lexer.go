@@ -2,6 +2,7 @@ package code
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/hookharness/harness/hooks/internal/list"
 )
@@ -21,7 +22,7 @@ type token struct {
 	kind kind
 	// text is the body of a string as written. A line end is the symbol ";".
 	text string
-	// raw and expands say that a string has no escapes, and that it has holes.
+	// raw marks a string without escapes, and expands one with interpolation.
 	raw, expands bool
 	// indented marks a token on a line that starts with white space.
 	indented bool
@@ -39,7 +40,8 @@ type lexer struct {
 func (l *lexer) next() token {
 	for l.rest != "" {
 		t, n := l.scan()
-		if l.rest = l.rest[min(n, len(l.rest)):]; t.kind != end {
+		l.rest = l.rest[min(n, len(l.rest)):]
+		if t.kind != end {
 			t.indented = l.indented
 			l.last = t
 			return t
@@ -68,7 +70,7 @@ func (l *lexer) scan() (token, int) {
 	case js && strings.HasPrefix(text, "/*"):
 		comment, _, _ := strings.Cut(text, "*/")
 		return token{}, len(comment) + 2
-	case l.language == Python && (c == '!' || c == '%') && (l.last.kind == end || l.last.is("; =")):
+	case l.language == Python && strings.IndexByte("!%", c) >= 0 && l.atStatementStart():
 		return shellEscape(text)
 	case c == '"' || c == '\'' || c == '`':
 		return l.quotation("", text)
@@ -79,18 +81,30 @@ func (l *lexer) scan() (token, int) {
 		if _, n := delimited(line); n <= len(line) {
 			return token{kind: quoted, text: unknown}, n
 		}
-	case c == '%' && l.language == Ruby && len(text) > 2 && list.Has("x w q Q r", text[1:2]) && opensQuote(text[2]):
+	case l.language == Ruby && isPercentLiteral(text):
 		body, n := delimited(text[2:])
 		return quoteOperator(text[1:2], body), n + 2
 	case c == '(' || c == '[' || c == '{':
 		l.brackets = append(l.brackets, c)
-	case (c == ')' || c == ']' || c == '}') && len(l.brackets) > 0:
+	case strings.IndexByte(")]}", c) >= 0 && len(l.brackets) > 0:
 		l.brackets = l.brackets[:len(l.brackets)-1]
 	}
-	if len(text) > 1 && list.Has("== != <= >= => =~ += .= :: -> ?. || &&", text[:2]) {
+	const twoByteSymbols = "== != <= >= => =~ += .= :: -> ?. || &&"
+	if len(text) > 1 && list.Has(twoByteSymbols, text[:2]) {
 		return token{kind: symbol, text: text[:2]}, 2
 	}
 	return token{kind: symbol, text: text[:1]}, 1
+}
+
+// atStatementStart reports whether the next token starts a statement, or the value of an assignment.
+func (l *lexer) atStatementStart() bool { return l.last.kind == end || l.last.is("; =") }
+
+// isPercentLiteral reports whether text starts with a Ruby literal such as %w(a b).
+func isPercentLiteral(text string) bool {
+	if len(text) <= 2 || text[0] != '%' {
+		return false
+	}
+	return list.Has("x w q Q r", text[1:2]) && opensQuote(text[2])
 }
 
 // shellEscape reads a notebook's `!command` line, or its %%bash cell.
@@ -105,11 +119,16 @@ func shellEscape(text string) (token, int) {
 	return token{kind: symbol, text: "%"}, 1
 }
 
-// wantsOperand tells a regular expression from a division.
+// wantsOperand reports whether a value comes next, so that a slash starts a regular expression.
 func (l *lexer) wantsOperand() bool {
-	t := l.last
-	return t.kind == end || t.kind == symbol && !list.Has(") ] }", t.text) ||
-		t.kind == name && list.Has("if unless return and or not split grep when while", t.text)
+	switch l.last.kind {
+	case symbol:
+		return !list.Has(") ] }", l.last.text)
+	case name:
+		return list.Has("if unless return and or not split grep when while", l.last.text)
+	default:
+		return l.last.kind == end
+	}
 }
 
 // word reads a name, or a string that starts with one: f"x", qx(x), s/x/y/.
@@ -119,9 +138,10 @@ func (l *lexer) word() (token, int) {
 		n++
 	}
 	word, rest := l.rest[:n], l.rest[n:]
+	isStringPrefix := n <= 2 && strings.Trim(word, "rRbBuUfF") == ""
 	switch {
-	case rest == "":
-	case l.language == Python && (rest[0] == '"' || rest[0] == '\'') && n <= 2 && strings.Trim(word, "rRbBuUfF") == "":
+	case rest == "": // the name ends the text
+	case l.language == Python && isStringPrefix && strings.ContainsAny(rest[:1], `"'`):
 		t, length := l.quotation(strings.ToLower(word), rest)
 		return t, n + length
 	case l.language == Perl && opensQuote(rest[0]) && list.Has("q qq qx qw qr m s tr y", word):
@@ -151,7 +171,8 @@ func (l *lexer) quotation(prefix, text string) (token, int) {
 		}
 		t.raw, t.expands = strings.Contains(prefix, "r"), strings.Contains(prefix, "f")
 	case JavaScript:
-		if t.expands = quote == "`"; t.expands && l.last.is("$") { // the shell of Bun, zx and execa
+		t.expands = quote == "`"
+		if t.expands && l.last.is("$") { // the shell of Bun, zx and execa
 			t.kind = command
 		}
 	case Perl, Ruby:
@@ -191,7 +212,8 @@ func delimited(text string) (body string, length int) {
 		case '\\':
 			i++
 		case closer(text[0]):
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return text[1:i], i + 1
 			}
 		case text[0]:
@@ -211,5 +233,8 @@ func closer(open byte) byte {
 func opensQuote(c byte) bool { return strings.IndexByte(`([{</|!#~'"`, c) >= 0 }
 
 func isNameByte(c byte) bool {
-	return c == '_' || c == '$' || c >= 0x80 || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+	isLower := 'a' <= c && c <= 'z'
+	isUpper := 'A' <= c && c <= 'Z'
+	isLetter := isLower || isUpper || c >= utf8.RuneSelf
+	return isLetter || strings.IndexByte("_$0123456789", c) >= 0
 }

@@ -14,7 +14,7 @@ type program struct {
 	language Language
 	names    map[string]value
 	actions  []Action
-	// budget is the bytes that may yet be drawn from variables or read anew.
+	// budget is how many more bytes may be copied from variables or read as nested code.
 	// Without it, a long value that is used often would take quadratic time.
 	budget int
 	depth  int
@@ -29,7 +29,8 @@ type reader struct {
 
 // nested reads text as code, and returns the value of its only expression.
 func (r *reader) nested(text string) value {
-	if r.budget -= len(text); r.budget < 0 || r.depth > maxDepth {
+	r.budget -= len(text)
+	if r.budget < 0 || r.depth > maxDepth {
 		return computed()
 	}
 	inner := reader{program: r.program, lexer: lexer{language: r.language, rest: text}}
@@ -77,7 +78,7 @@ func (r *reader) sequence(closer string) value {
 			if closer != "" {
 				return list
 			}
-		case r.accept(", ;"):
+		case r.accept(", ;"): // skip the separator
 		case r.tok.kind != symbol && r.ahead.kind == symbol && r.labels(closer):
 			key := r.take().text
 			r.take()
@@ -126,8 +127,7 @@ func (r *reader) expression() value {
 		switch {
 		case r.budget < 0 && r.tok.is("+ . / %"):
 			return computed()
-		case r.accept("+"), r.language == Perl && r.accept("."),
-			r.tok.kind == quoted && r.prev.kind == quoted, r.language == Awk && r.prev.kind == quoted && r.tok.kind == name:
+		case r.accept("+"), r.language == Perl && r.accept("."), r.joinsWithoutOperator():
 			v = add(v, r.operand())
 		case r.accept("/"):
 			v = joinPath(true, v, r.operand())
@@ -144,6 +144,14 @@ func (r *reader) expression() value {
 			return v
 		}
 	}
+}
+
+// joinsWithoutOperator reports whether the current token continues the string before it.
+func (r *reader) joinsWithoutOperator() bool {
+	if r.prev.kind != quoted {
+		return false
+	}
+	return r.tok.kind == quoted || r.language == Awk && r.tok.kind == name
 }
 
 func add(a, b value) value {
@@ -163,7 +171,7 @@ func (r *reader) operand() value {
 	if r.atSeparator() {
 		return computed()
 	}
-	before, t := r.prev, r.take()
+	previous, t := r.prev, r.take()
 	v := computed()
 	switch {
 	case r.depth > maxDepth:
@@ -176,7 +184,7 @@ func (r *reader) operand() value {
 		for word := range strings.FieldsSeq(t.text) {
 			v.items = append(v.items, value{text: word})
 		}
-	case t.kind == name && (r.declaration(t) || r.assignment(before, t)):
+	case t.kind == name && (r.declaration(t) || r.assignment(previous, t)):
 		return v
 	case t.kind == name:
 		v = r.lookup(t.text)
@@ -215,7 +223,7 @@ func (r *reader) suffixes(v value) value {
 	scripting := r.language == Perl || r.language == Ruby
 	for {
 		switch {
-		case r.ahead.kind == name && (r.tok.is(":: ?.") || r.tok.is("->") && scripting || r.tok.is(".") && r.language != Perl):
+		case r.ahead.kind == name && r.atMemberOperator():
 			r.take()
 			receiver, v = v, member(v, r.take().text)
 		case r.accept("("):
@@ -235,6 +243,17 @@ func (r *reader) suffixes(v value) value {
 	}
 }
 
+// atMemberOperator reports whether the current token selects a member, as the dot in a.b does.
+func (r *reader) atMemberOperator() bool {
+	switch {
+	case r.tok.is("->"):
+		return r.language == Perl || r.language == Ruby
+	case r.tok.is("."):
+		return r.language != Perl
+	}
+	return r.tok.is(":: ?.")
+}
+
 // blockParameter gives v to the x of a block that starts "do |x|" or "{ |x|".
 func (r *reader) blockParameter(v value) {
 	if r.tok.is("do {") && r.ahead.is("|") {
@@ -244,7 +263,7 @@ func (r *reader) blockParameter(v value) {
 }
 
 // assignment reads the rest of a statement that gives a value to target.
-func (r *reader) assignment(before, target token) bool {
+func (r *reader) assignment(previous, target token) bool {
 	old, bound := r.names[target.text]
 	switch {
 	case r.accept("+= .="):
@@ -253,12 +272,15 @@ func (r *reader) assignment(before, target token) bool {
 		r.names[target.text] = computed()
 	case r.accept("="):
 		v := r.expression()
-		if !r.atSeparator() && !r.tok.is("do { or") || before.is(",") && r.language == Python {
+		hasMore := !r.atSeparator() && !r.tok.is("do { or")
+		unpacks := previous.is(",") && r.language == Python
+		if hasMore || unpacks {
 			v = derived(v)
 		}
-		// A second value on a branch leaves open which one holds.
-		branch := target.indented || before.is(": { ) else")
-		if bound && branch && old.text != v.text && old.text != unknown && !strings.HasPrefix(v.text, temporary) {
+		// If a branch gives the variable another value, we cannot tell which one it ends up with.
+		onBranch := target.indented || previous.is(": { ) else")
+		changes := bound && old.text != v.text && old.text != unknown
+		if onBranch && changes && !strings.HasPrefix(v.text, temporary) {
 			v = computed()
 		}
 		r.names[target.text] = v
@@ -302,14 +324,15 @@ func (r *reader) loop() {
 	if r.accept("in") {
 		v = element(r.expression())
 	}
+	if len(variables) > 1 {
+		v = derived(v)
+	}
 	for _, variable := range variables {
-		if r.names[variable] = v; len(variables) > 1 {
-			r.names[variable] = derived(v)
-		}
+		r.names[variable] = v
 	}
 }
 
-// element is the variable of a loop over list.
+// element returns the value of the variable of a loop over list.
 func element(list value) value {
 	if len(list.items) == 0 {
 		return derived(list)

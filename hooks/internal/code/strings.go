@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// literal is the value of a string token, with its escapes and holes filled.
+// literal returns the value of a string token, with its escapes and interpolations filled in.
 func (r *reader) literal(t token) value {
 	var out strings.Builder
 	for text := t.text; text != ""; {
@@ -13,7 +13,7 @@ func (r *reader) literal(t token) value {
 		if text[0] == '\\' && !t.raw && len(text) > 1 {
 			part, n = unescape(text)
 		} else if t.expands {
-			part, n = r.hole(text)
+			part, n = r.interpolation(text)
 		}
 		out.WriteString(part)
 		text = text[min(n, len(text)):]
@@ -34,13 +34,14 @@ func unescape(text string) (string, int) {
 	return text[:2], 2
 }
 
-// hole returns the value and length of the interpolation that text starts
-// with, or else its first byte.
-func (r *reader) hole(text string) (string, int) {
+// interpolation returns the value and length of the interpolation that text
+// starts with, or else its first byte.
+func (r *reader) interpolation(text string) (string, int) {
 	opener := "${"
 	switch r.language {
 	case Python:
-		if opener = "{"; strings.HasPrefix(text, "{{") || strings.HasPrefix(text, "}}") {
+		opener = "{"
+		if strings.HasPrefix(text, "{{") || strings.HasPrefix(text, "}}") {
 			return text[:1], 2
 		}
 	case Ruby:

@@ -9,7 +9,7 @@ import (
 // Marks stand in the text of a value for the parts that are not literal.
 const (
 	unknown   = "\x00"
-	temporary = "\x01" // a path made by tempfile or its kin
+	temporary = "\x01" // a path made by tempfile or the like
 	decoded   = "\x02" // text that was decoded or fetched
 	home      = "\x03"
 	notKnown  = unknown + temporary + decoded
@@ -34,8 +34,8 @@ type value struct {
 
 func computed() value { return value{text: unknown} }
 
-// derived is the result of an unknown operation on values. What comes of a
-// temporary path or of decoded text stays so.
+// derived returns the result of an unknown operation on values. A result that comes
+// from a temporary path or from decoded text is still marked as such.
 func derived(from ...value) value {
 	for i, v := range from {
 		if i == 0 && strings.HasPrefix(v.text, temporary) {
@@ -72,7 +72,7 @@ func joinPath(restarts bool, parts ...value) value {
 	return joined
 }
 
-// fill puts values in the place of each slot, such as %s or {}.
+// fill replaces each slot of a format, such as %s or {}, with a value.
 func fill(format, slot string, values []value) value {
 	var texts []string
 	for i, part := range strings.Split(format, slot) {
@@ -144,5 +144,6 @@ func spell(op Op, text string) string {
 	if op == Runs {
 		tilde = "${HOME}"
 	}
-	return strings.NewReplacer(unknown, Computed, decoded, Computed, temporary, "$(mktemp -d)", home, tilde).Replace(text)
+	marks := strings.NewReplacer(unknown, Computed, decoded, Computed, temporary, "$(mktemp -d)", home, tilde)
+	return marks.Replace(text)
 }

@@ -1,5 +1,5 @@
-// Package quote spells words for a shell. It lies below both the shell analysis
-// and the reader of other languages, which each need it.
+// Package quote quotes words for a shell. It is a package of its own because both
+// the shell analysis and the reader of other languages need it.
 package quote
 
 import (
@@ -21,7 +21,9 @@ func needsQuotes(r rune) bool {
 }
 
 func isNameByte(c byte) bool {
-	return c == '_' || '0' <= c && c <= '9' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
+	isLower := 'a' <= c && c <= 'z'
+	isUpper := 'A' <= c && c <= 'Z'
+	return isLower || isUpper || strings.IndexByte("_0123456789", c) >= 0
 }
 
 // reserved reports whether a word of plain characters would be read as a

@@ -50,7 +50,8 @@ func decode(text string) (decoded string, length int) {
 		return string([]byte{byte(value)}), n
 	}
 	if i := strings.IndexByte("xuU", text[0]); i >= 0 {
-		if value, n := number(text[1:], 16, 2<<i); n > 0 && i == 0 {
+		value, n := number(text[1:], 16, 2<<i) // \x takes up to 2 digits, \u 4 and \U 8
+		if n > 0 && text[0] == 'x' {
 			return string([]byte{byte(value)}), n + 1
 		} else if n > 0 {
 			return string(rune(value)), n + 1

@@ -115,7 +115,8 @@ func (r *reader) Read(buf []byte) (int, error) {
 		return 0, io.EOF
 	}
 	if r.offset > 0 || r.parser.read > checkEvery {
-		if r.limit = r.check(); r.limit != nil {
+		r.limit = r.check()
+		if r.limit != nil {
 			return 0, r.limit
 		}
 	}
@@ -138,9 +139,9 @@ func (r *reader) check() error {
 	return nil
 }
 
-// overMemory measures the tree, because the length of a text says little of
-// it: a megabyte of heredoc is one node, a megabyte of "a|" is millions. The
-// count covers the whole process, and is never taken for a short text.
+// overMemory measures what the syntax tree allocates, because a text's length says little
+// about that: a megabyte of heredoc is one node, a megabyte of "a|" is millions. The
+// measurement covers the whole process, and is skipped for short texts.
 func (p *Parser) overMemory() bool {
 	if p.read-p.checked < checkEvery {
 		return false

@@ -81,7 +81,7 @@ func isRestated(c command) bool {
 func program(c command) string {
 	name := c.words[0].posix
 	switch spelled := c.words[0].text; {
-	case c.name() == "":
+	case c.name() == "": // a computed name stays as it is
 	case strings.HasPrefix(spelled, "."):
 		name = c.words[0].path() // a script of the project
 	case list.Has(posixWords, c.name()):

@@ -94,7 +94,8 @@ const maxPatterns = 16
 // valuesOf returns the items of a statement such as "a", "b".
 func valuesOf(c command) *items {
 	values, rest := cutList(c.words)
-	if len(values) == 0 || len(rest) > 0 || c.called || values[0].kind != expression {
+	isOneList := len(values) > 0 && len(rest) == 0
+	if !isOneList || c.called || values[0].kind != expression {
 		return nil
 	}
 	return &items{paths: []string{joinPaths(values)}}

@@ -108,7 +108,8 @@ func (r *reader) stage(c command, piped *items) string {
 		c.words = c.words[1:]
 	}
 	var lines []string
-	isCommand := c.name() != "" || c.called && len(c.words) > 0 && c.words[0].kind != block
+	callsValue := c.called && len(c.words) > 0 && c.words[0].kind != block
+	isCommand := c.name() != "" || callsValue
 	if isCommand {
 		lines = append(lines, r.call(c, piped))
 	}
@@ -182,7 +183,10 @@ func startsCommand(text string) bool {
 
 // isValue reports whether the statement is a string or a variable alone.
 func (c command) isValue() bool {
-	return len(c.words) == 1 && !c.called && c.words[0].kind == expression && c.words[0].commands == ""
+	if len(c.words) != 1 || c.called {
+		return false
+	}
+	return c.words[0].kind == expression && c.words[0].commands == ""
 }
 
 func (w word) isBare(names string) bool {

@@ -29,7 +29,7 @@ func (r *reader) skipSpace() {
 	for {
 		r.rest = strings.TrimLeft(r.rest, " \t\r\f\u00a0")
 		switch {
-		case r.take("`\n"), r.take("`\r\n"):
+		case r.take("`\n"), r.take("`\r\n"): // the line continues
 		case r.take("<#"):
 			r.skipPast("#>")
 		case r.take("#"):
@@ -51,7 +51,7 @@ func (r *reader) command(closer byte) (c command, end string) {
 		}
 		atStart := len(c.words) == 0 || c.words[len(c.words)-1].kind == assignment
 		switch {
-		case atStart && r.take("\n"):
+		case atStart && r.take("\n"): // the command starts on a later line
 		case r.take("&&"):
 			return c, "&&"
 		case r.take("||"):
@@ -67,8 +67,8 @@ func (r *reader) command(closer byte) (c command, end string) {
 			if !atStart {
 				c.words[len(c.words)-1].continued = true
 			}
-		case r.redirect(&c):
-		case c.mayBeAssigned() && r.assignment(&c):
+		case r.redirect(&c): // it has been added to c
+		case c.mayBeAssigned() && r.assignment(&c): // it has been added to c
 		default:
 			c.words = append(c.words, r.word(atStart))
 		}

@@ -15,7 +15,9 @@ const (
 )
 
 func isNameByte(c byte) bool {
-	return c == '_' || '0' <= c && c <= '9' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
+	isLower := 'a' <= c && c <= 'z'
+	isUpper := 'A' <= c && c <= 'Z'
+	return isLower || isUpper || strings.IndexByte("_0123456789", c) >= 0
 }
 
 func isNameRune(r rune) bool { return r < utf8.RuneSelf && isNameByte(byte(r)) }
@@ -26,7 +28,7 @@ func (r *reader) variable(b *builder) bool {
 	switch {
 	case r.take("${"):
 		name = r.skipPast("}")
-	case len(r.rest) > 1 && r.rest[0] == '$' && isNameByte(r.rest[1]):
+	case r.startsName('$'):
 		r.take("$")
 		name = r.name()
 		if list.Has("env global script local using", strings.ToLower(name)) && r.take(":") {
@@ -55,9 +57,10 @@ func (r *reader) name() string {
 	return name
 }
 
-// members reads the properties after a variable. That of a path leaves the value as it is.
+// members reads the properties after a variable. One such as .FullName keeps the
+// value; any other makes it unknown.
 func (r *reader) members(b *builder) {
-	for len(r.rest) > 1 && r.rest[0] == '.' && isNameByte(r.rest[1]) {
+	for r.startsName('.') {
 		r.take(".")
 		if !list.Has("fullname path pspath", strings.ToLower(r.name())) {
 			*b = builder{word: word{kind: b.kind}}
@@ -91,4 +94,9 @@ func posixName(name string) string {
 		return strings.ToUpper(name)
 	}
 	return ownPrefix + name
+}
+
+// startsName reports whether the text goes on with sigil and then a name.
+func (r *reader) startsName(sigil byte) bool {
+	return len(r.rest) > 1 && r.rest[0] == sigil && isNameByte(r.rest[1])
 }

@@ -70,7 +70,10 @@ func (r *reader) word(atStart bool) word {
 }
 
 func (r *reader) continuesWord(atStart bool, k kind) bool {
-	if r.rest == "" || endsWord(r.rest[0]) || r.rest[0] == '{' || strings.HasPrefix(r.rest, "`\n") {
+	if r.rest == "" || strings.HasPrefix(r.rest, "`\n") {
+		return false
+	}
+	if endsWord(r.rest[0]) || r.rest[0] == '{' {
 		return false
 	}
 	isOperator := r.rest[0] == '=' || strings.HasPrefix(r.rest, "+=")
@@ -100,7 +103,7 @@ func (r *reader) part(b *builder, first bool) {
 		r.parentheses(b, first)
 	case r.variable(b):
 		r.members(b)
-	case first && len(r.rest) > 1 && r.rest[0] == '@' && isNameByte(r.rest[1]):
+	case first && r.startsName('@'):
 		r.rest = strings.TrimLeftFunc(r.rest[1:], isNameRune)
 		b.splatted = true
 		b.expansion(computed)
@@ -140,7 +143,7 @@ func (r *reader) expandable(b *builder, end string) {
 			b.literal(r.escaped())
 		case r.take("$("):
 			r.parentheses(b, false)
-		case r.variable(b):
+		case r.variable(b): // it has been added to b
 		default:
 			b.literal(r.character())
 		}
