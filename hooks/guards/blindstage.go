@@ -30,13 +30,14 @@ var (
 // gitAdd lists every long option, since git takes any unique prefix.
 var gitAdd = shell.Syntax{
 	Short: "U:",
-	Long: "all chmod: dry-run edit force ignore-errors ignore-missing ignore-removal intent-to-add inter-hunk-context: " +
-		"interactive no-all no-ignore-errors no-ignore-missing no-ignore-removal patch pathspec-file-nul " +
-		"pathspec-from-file: refresh renormalize sparse unified: update verbose",
+	Long: "all chmod: dry-run edit force ignore-errors ignore-missing ignore-removal intent-to-add " +
+		"inter-hunk-context: interactive no-all no-ignore-errors no-ignore-missing no-ignore-removal patch " +
+		"pathspec-file-nul pathspec-from-file: refresh renormalize sparse unified: update verbose",
 	Prefixes: true,
 }
 
-const stageByName = "See what changed with `git status --short`, then stage each path by name, as in `git add src/main.go`."
+const stageByName = "See what changed with `git status --short`, " +
+	"then stage each path by name, as in `git add src/main.go`."
 
 func noBlindStage() hooks.Builtin {
 	return hooks.Builtin{
@@ -44,11 +45,11 @@ func noBlindStage() hooks.Builtin {
 		Summary:   "Refuses a git add that stages more than the paths it names",
 		Rules:     []hooks.Rule{stageAll, stageEverything, stageSecret},
 		OnFailure: hooks.Pass,
-		Run:       judgeStaging,
+		Run:       checkStaging,
 	}
 }
 
-func judgeStaging(call *hooks.Call) (answer hooks.Answer, err error) {
+func checkStaging(call *hooks.Call) (answer hooks.Answer, err error) {
 	script := call.Shell()
 	for i, inv := range script.Invocations {
 		git, ok := inv.Git()
@@ -56,11 +57,11 @@ func judgeStaging(call *hooks.Call) (answer hooks.Answer, err error) {
 			continue
 		}
 		opts := gitAdd.Parse(git.Args)
-		needsLook := false
+		looksForSecrets := false
 		add := func(rule hooks.Rule, format string, args ...any) {
 			v := policy.ExceptAt(call, rule.Verdict(format, args...), inv)
 			answer.Add(v)
-			needsLook = needsLook || v.Exception != "" || leavesSecretsOpen(call.Table, rule)
+			looksForSecrets = looksForSecrets || v.Exception != "" || needsSecretCheck(call.Table, rule)
 		}
 		for _, flag := range []string{"-A", "--all", "--no-ignore-removal", "-u", "--update"} {
 			if opts.Has(flag) {
@@ -71,7 +72,7 @@ func judgeStaging(call *hooks.Call) (answer hooks.Answer, err error) {
 			add(stageEverything, "The pathspec %.80q makes `git %s` stage changes that it does not name. %s",
 				pathspec.Text, git.Subcommand, stageByName)
 		}
-		if !needsLook {
+		if !looksForSecrets {
 			continue
 		}
 		name, lookErr := newStaging(call, git.Dir, opts, script.Invocations[:i]).firstSecret()
@@ -84,9 +85,9 @@ func judgeStaging(call *hooks.Call) (answer hooks.Answer, err error) {
 	return answer, errors.Join(script.Err, err)
 }
 
-// leavesSecretsOpen reports whether stage.secret has a say on what a rule matches.
-// The user's override of that rule covers secrets too, unless they have one of their own.
-func leavesSecretsOpen(table *hooks.Table, rule hooks.Rule) bool {
+// needsSecretCheck reports whether stage.secret applies to a call that a rule matches. It does if the
+// preset passes that rule. An override of that rule covers secrets too, unless stage.secret has its own.
+func needsSecretCheck(table *hooks.Table, rule hooks.Rule) bool {
 	return table.Choose(rule).Preset != "" || table.Choose(stageSecret).Configured
 }
 

@@ -24,7 +24,7 @@ type staging struct {
 	opts shell.Options
 	// written and deleted are the paths that earlier commands change.
 	written, deleted []string
-	// ignores holds the patterns that git cannot be asked about yet.
+	// ignores holds the .gitignore patterns that git does not know yet, as when the line itself writes them.
 	ignores []string
 	// takesIgnored is set if the add is forced, or a .gitignore will be gone.
 	takesIgnored bool
@@ -142,7 +142,8 @@ func (s *staging) beforeInit() (names []string, err error) {
 		s.ignores = append(s.ignores, strings.Fields(string(text))...)
 	}
 	err = filepath.WalkDir(s.dir, func(name string, entry fs.DirEntry, unreadable error) error {
-		if unreadable == nil && entry.IsDir() && name != s.dir && s.willIgnore(name) {
+		isSubfolder := unreadable == nil && entry.IsDir() && name != s.dir
+		if isSubfolder && s.willIgnore(name) {
 			return fs.SkipDir
 		}
 		if unreadable == nil && !entry.IsDir() {

@@ -20,8 +20,8 @@ func ccStatus() hooks.Builtin {
 	}
 }
 
-// showStatus passes on nothing that the utility answers: its exit 2 would
-// refuse a call, drop a prompt or send the model round again.
+// showStatus runs the utility and ignores its answer. Passed on, its exit status 2
+// would refuse a call, drop a prompt or keep a turn from ending.
 func showStatus(call *hooks.Call) error {
 	utility := filepath.Join(call.Host.Home, ".config", "iterm2", "cc-status")
 	if _, err := os.Stat(utility); safefs.Absent(err) {

@@ -73,31 +73,31 @@ func worktreeContainment() hooks.Builtin {
 		Rules:     []hooks.Rule{containOutside, containUnlisted, containStash, containGit},
 		OnFailure: hooks.Pass,
 		Options:   func() any { return &containmentOptions{Allow: []string{}} },
-		Run:       judgeContainment,
+		Run:       checkContainment,
 	}
 }
 
-type containmentJudge struct {
-	pathJudge
+type containmentChecker struct {
+	pathChecker
 	options  containmentOptions
 	worktree git.Repo
 }
 
-func judgeContainment(call *hooks.Call) (hooks.Answer, error) {
-	j := containmentJudge{pathJudge: pathJudge{call: call}}
-	if !mayChangeFiles(call) || !j.findWorktree() {
-		return j.answer, nil
+func checkContainment(call *hooks.Call) (hooks.Answer, error) {
+	c := containmentChecker{pathChecker: pathChecker{call: call}}
+	if !mayChangeFiles(call) || !c.findWorktree() {
+		return c.answer, nil
 	}
-	if err := call.Options(&j.options); err != nil {
-		return j.answer, err
+	if err := call.Options(&c.options); err != nil {
+		return c.answer, err
 	}
-	j.judgeTool()
+	c.checkTool()
 	script := call.Shell()
 	for _, inv := range script.Invocations {
-		j.current = inv
-		j.judgeInvocation(inv)
+		c.current = inv
+		c.checkInvocation(inv)
 	}
-	return j.answer, errors.Join(script.Err, j.Err())
+	return c.answer, errors.Join(script.Err, c.Err())
 }
 
 func mayChangeFiles(call *hooks.Call) bool {
@@ -110,47 +110,49 @@ func mayChangeFiles(call *hooks.Call) bool {
 
 // findWorktree looks for a linked worktree around the session's directory,
 // which may be in a submodule of it.
-func (j *containmentJudge) findWorktree() bool {
-	for dir := j.Target(j.call.Cwd); ; dir = path.Dir(j.worktree.Top) {
-		var ok bool
-		if j.worktree, ok = git.Find(dir); !ok || j.worktree.Linked() || j.worktree.Top == "/" {
-			return j.worktree.Linked()
+func (c *containmentChecker) findWorktree() bool {
+	for dir := c.Target(c.call.Cwd); ; dir = path.Dir(c.worktree.Top) {
+		repo, ok := git.Find(dir)
+		c.worktree = repo
+		if !ok || repo.Linked() || repo.Top == "/" {
+			return repo.Linked()
 		}
 	}
 }
 
-func (j *containmentJudge) judgeTool() {
-	for _, op := range j.call.Files {
+func (c *containmentChecker) checkTool() {
+	for _, op := range c.call.Files {
 		switch op.Action {
 		case hooks.Write:
-			j.judgeFile(j.Target(op.Path), false)
+			c.checkFile(c.Target(op.Path), false)
 		case hooks.Delete:
-			j.judgeFile(j.Entry(op.Path), false)
-		case hooks.Read:
+			c.checkFile(c.Entry(op.Path), false)
+		case hooks.Read: // changes nothing
 		}
 	}
-	code := shell.Code{Language: shell.Language(j.call.Code.Language), Text: shell.Literal(j.call.Code.Text)}
-	for _, effect := range code.Effects(j.call.Host.Home) {
-		for _, name := range j.Expand(effect.Target, j.call.Cwd) {
-			for _, file := range j.changed(effect, name, j.call.Cwd, false) {
-				j.judgeFile(file, false)
+	code := shell.Code{Language: shell.Language(c.call.Code.Language), Text: shell.Literal(c.call.Code.Text)}
+	for _, effect := range code.Effects(c.call.Host.Home) {
+		for _, name := range c.Expand(effect.Target, c.call.Cwd) {
+			for _, file := range c.changed(effect, name, c.call.Cwd, false) {
+				c.checkFile(file, false)
 			}
 		}
 	}
 }
 
-func (j *containmentJudge) judgeFile(name string, newDir bool) {
-	top := j.worktree.Top
+func (c *containmentChecker) checkFile(name string, newDir bool) {
+	top := c.worktree.Top
 	switch {
-	case j.isOutside(name):
-		j.report(containOutside, "This would change %.200q, outside the session's worktree %.200q. "+
+	case c.isOutside(name):
+		c.report(containOutside, "This would change %.200q, outside the session's worktree %.200q. "+
 			"Change the worktree's own copy of the file, or use scratch such as /tmp.", name, top)
-	case safefs.Within(top, name) && !j.options.allows(strings.TrimPrefix(name[len(top):], "/"), newDir):
-		j.report(containUnlisted, "This would change %.200q. In this worktree, change only what matches %q, or use scratch such as /tmp.",
-			name, j.options.Allow)
+	case safefs.Within(top, name) && !c.options.allows(strings.TrimPrefix(name[len(top):], "/"), newDir):
+		c.report(containUnlisted, "This would change %.200q. "+
+			"In this worktree, change only what matches %q, or use scratch such as /tmp.",
+			name, c.options.Allow)
 	}
 }
 
-func (j *containmentJudge) isOutside(name string) bool {
-	return !safefs.Within(j.worktree.Top, name) && !j.Zones().IsScratch(name)
+func (c *containmentChecker) isOutside(name string) bool {
+	return !safefs.Within(c.worktree.Top, name) && !c.Zones().IsScratch(name)
 }

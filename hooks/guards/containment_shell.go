@@ -10,25 +10,25 @@ import (
 	"github.com/hookharness/harness/hooks/shell"
 )
 
-func (j *containmentJudge) judgeInvocation(inv *shell.Invocation) {
+func (c *containmentChecker) checkInvocation(inv *shell.Invocation) {
 	if command, ok := inv.Git(); ok {
-		j.judgeGit(command)
+		c.checkGit(command)
 	}
 	effects := inv.Effects()
 	if len(effects) == 0 {
 		return
 	}
-	// These make a link to a directory the destination, not the place for it.
+	// With these flags a directory, or a link to one, is replaced instead of written into.
 	flags := shell.Syntax{}.Parse(inv.Args)
 	onto := flags.Has("-T", "--no-target-directory") || inv.Program == "ln" && flags.Has("-n", "-h", "--no-dereference")
-	for _, dir := range j.Dirs(j.call.Shell(), inv) {
+	for _, dir := range c.Dirs(c.call.Shell(), inv) {
 		for _, effect := range effects {
 			if !effect.Target.Known {
-				j.judgeComputed(effect.Target, dir)
+				c.checkComputed(effect.Target, dir)
 			}
-			for _, name := range j.Expand(effect.Target, dir) {
-				for _, file := range j.changed(effect, name, dir, onto) {
-					j.judgeFile(file, effect.By == "mkdir")
+			for _, name := range c.Expand(effect.Target, dir) {
+				for _, file := range c.changed(effect, name, dir, onto) {
+					c.checkFile(file, effect.By == "mkdir")
 				}
 			}
 		}
@@ -36,24 +36,24 @@ func (j *containmentJudge) judgeInvocation(inv *shell.Invocation) {
 }
 
 // changed returns the files that an effect changes when its target is name.
-func (j *containmentJudge) changed(effect shell.Effect, name, dir string, onto bool) (files []string) {
+func (c *containmentChecker) changed(effect shell.Effect, name, dir string, onto bool) (files []string) {
 	switch {
 	case effect.Op == shell.Delete || effect.Op == shell.Move:
-		return []string{j.Entry(name)}
-	case effect.By == "mkdir" && j.IsDir(name):
+		return []string{c.Entry(name)}
+	case effect.By == "mkdir" && c.IsDir(name):
 		return nil
 	case len(effect.Sources) == 0:
-		return j.written(effect, name)
+		return c.written(effect, name)
 	}
-	resolve := j.Target
+	resolve := c.Target
 	if slices.Contains([]string{"mv", "gmv", "ln", "gln", "install", "ginstall", "rsync"}, effect.By) {
-		resolve = j.Entry // these replace a link, where cp writes through it
+		resolve = c.Entry // these replace a link, where cp writes through it
 	}
-	if onto || !strings.HasSuffix(name, "/") && !j.IsDir(name) {
+	if onto || !strings.HasSuffix(name, "/") && !c.IsDir(name) {
 		return []string{resolve(name)}
 	}
 	for _, source := range effect.Sources {
-		sources := j.Expand(source, dir)
+		sources := c.Expand(source, dir)
 		if len(sources) == 0 || effect.By == "rsync" && strings.HasSuffix(source.Text, "/") {
 			sources = []string{"."}
 		}
@@ -64,9 +64,9 @@ func (j *containmentJudge) changed(effect shell.Effect, name, dir string, onto b
 	return files
 }
 
-// judgeComputed refuses an unknown target whose known part already lies
+// checkComputed refuses an unknown target whose known part already lies
 // outside: the start of ~/notes/$name, or the roots of the find behind a {}.
-func (j *containmentJudge) judgeComputed(target shell.Word, dir string) {
+func (c *containmentChecker) checkComputed(target shell.Word, dir string) {
 	known, _ := path.Split(target.Prefix())
 	starts := []shell.Word{shell.Literal(known)}
 	if target.Prefix() == "" && target.From != nil {
@@ -75,16 +75,16 @@ func (j *containmentJudge) judgeComputed(target shell.Word, dir string) {
 		}
 	}
 	for _, start := range starts {
-		for _, name := range j.Expand(start, dir) {
-			name = j.Target(name)
-			if j.isOutside(name) && !place.Below(name, j.worktree.Top) && !j.Zones().HoldsScratch(name) {
-				j.judgeFile(name, false)
+		for _, name := range c.Expand(start, dir) {
+			name = c.Target(name)
+			if c.isOutside(name) && !place.Below(name, c.worktree.Top) && !c.Zones().HoldsScratch(name) {
+				c.checkFile(name, false)
 			}
 		}
 	}
 }
 
-func (j *containmentJudge) judgeGit(command shell.Git) {
+func (c *containmentChecker) checkGit(command shell.Git) {
 	stashes := changesStash(command)
 	if !stashes && !changesCheckout(command) {
 		return
@@ -94,29 +94,35 @@ func (j *containmentJudge) judgeGit(command shell.Git) {
 		dir, _ = command.WorkTree.In(dir)
 	}
 	if dir != "" {
-		dir = j.Target(dir)
+		dir = c.Target(dir)
 	}
+	mayBeOwnRepo := dir == "" || command.GitDir != nil
 	switch {
-	case stashes && (dir == "" || command.GitDir != nil || !j.isOtherRepo(dir)):
-		j.report(containStash, "All worktrees share one stash, so this `git stash` could take or bury another session's work. "+
+	case stashes && (mayBeOwnRepo || !c.isOtherRepo(dir)):
+		c.report(containStash, "All worktrees share one stash, "+
+			"so this `git stash` could take or bury another session's work. "+
 			"Set work aside with a commit on this branch instead, as in `git commit -m WIP src/main.go`.")
-	case dir != "" && j.isOutside(dir):
-		j.report(containGit, "`git %s` would change the checkout at %.200q, outside the session's worktree %.200q. "+
-			"Run it in the worktree, or leave it to the user.", command.Subcommand, dir, j.worktree.Top)
+	case dir != "" && c.isOutside(dir):
+		c.report(containGit, "`git %s` would change the checkout at %.200q, outside the session's worktree %.200q. "+
+			"Run it in the worktree, or leave it to the user.", command.Subcommand, dir, c.worktree.Top)
 	}
 }
 
 // isOtherRepo reports whether dir has a stash of its own, or will once it is a repository.
-func (j *containmentJudge) isOtherRepo(dir string) bool {
-	if len(dir) > place.MaxPath || j.Err() != nil {
+func (c *containmentChecker) isOtherRepo(dir string) bool {
+	if len(dir) > place.MaxPath || c.Err() != nil {
 		return false
 	}
 	repo, ok := git.Find(dir)
-	return !ok || j.Target(repo.CommonDir) != j.Target(j.worktree.CommonDir)
+	return !ok || c.Target(repo.CommonDir) != c.Target(c.worktree.CommonDir)
 }
 
 func changesStash(command shell.Git) bool {
-	if command.Subcommand != "stash" || (shell.Syntax{Short: "m:", Long: "message:"}).Parse(command.Args).Has("-h", "--help") {
+	if command.Subcommand != "stash" {
+		return false
+	}
+	opts := shell.Syntax{Short: "m:", Long: "message:"}.Parse(command.Args)
+	if opts.Has("-h", "--help") {
 		return false
 	}
 	return len(command.Args) == 0 || !command.Args[0].Is("list", "show", "apply", "create", "export")

@@ -30,11 +30,11 @@ func directoryScope() hooks.Builtin {
 		Summary:   "Asks before a session leaves the workspace, or removes a worktree",
 		Rules:     []hooks.Rule{directoryOutside, directoryUnclear, directoryRemoval},
 		OnFailure: hooks.Ask,
-		Run:       judgeDirectoryCall,
+		Run:       checkDirectoryCall,
 	}
 }
 
-func judgeDirectoryCall(call *hooks.Call) (answer hooks.Answer, err error) {
+func checkDirectoryCall(call *hooks.Call) (answer hooks.Answer, err error) {
 	given := func(key string) bool { return call.Input[key] != nil && string(call.Input[key]) != "null" }
 	switch {
 	case call.Tool == "ExitWorktree":
@@ -44,29 +44,32 @@ func judgeDirectoryCall(call *hooks.Call) (answer hooks.Answer, err error) {
 				`To leave it as it is, give the action "keep" and no discard_changes.`))
 		}
 	case call.Tool == "EnterWorktree" && !given("path") && call.Input.String("name") != "":
-		// The worktree hook decides the place.
+		// The worktree hook chooses the folder.
 	default:
-		if v := judgeDestination(call.Input.String("path"), call.Host.Home, call.Table.Workspace); v.Decision != hooks.Pass {
+		v := checkDestination(call.Input.String("path"), call.Host.Home, call.Table.Workspace)
+		if v.Decision != hooks.Pass {
 			answer.Add(v)
 		}
 	}
 	return answer, nil
 }
 
-func judgeDestination(written, home, workspace string) hooks.Verdict {
+func checkDestination(written, home, workspace string) hooks.Verdict {
 	const works = "An absolute path inside %s needs no approval, nor does an EnterWorktree with a name only."
 	path := written
 	if path == "~" || strings.HasPrefix(path, "~/") {
 		path = home + path[1:]
 	}
 	if !filepath.IsAbs(path) || len(path) > place.MaxPath || strings.Contains(path, "\x00") {
-		return directoryUnclear.Verdict("The call gives no usable absolute path (%.200q), so it may lead anywhere. "+works, written, workspace)
+		return directoryUnclear.Verdict("The call gives no usable absolute path (%.200q), "+
+			"so it may lead anywhere. "+works, written, workspace)
 	}
 	var resolver place.Resolver
 	// A tool may take ".." out before it follows links, or after.
 	for _, reading := range []string{path, filepath.Clean(path)} {
 		if destination := resolver.Target(reading); !safefs.Within(resolver.Target(workspace), destination) {
-			return directoryOutside.Verdict("The path %.200q leads to %.200q, outside the workspace. "+works, written, destination, workspace)
+			return directoryOutside.Verdict("The path %.200q leads to %.200q, outside the workspace. "+works,
+				written, destination, workspace)
 		}
 	}
 	return hooks.Verdict{}

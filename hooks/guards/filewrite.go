@@ -26,9 +26,9 @@ var (
 )
 
 const (
-	sourceSuffixes = ".bash .c .cc .cjs .clj .cpp .cs .css .cu .cxx .dart .el .erl .ex .exs .f .f90 .fish .go .h .hpp .hs .html " +
-		".ipynb .java .jl .js .jsx .kt .lua .m .md .mdx .mjs .ml .nix .php .pl .pm .proto .py .qmd .r .rb .rmd .rs .rst " +
-		".scala .scss .sh .sql .svelte .swift .tex .tf .toml .ts .tsx .vue .yaml .yml .zig .zsh"
+	sourceSuffixes = ".bash .c .cc .cjs .clj .cpp .cs .css .cu .cxx .dart .el .erl .ex .exs .f .f90 .fish .go .h " +
+		".hpp .hs .html .ipynb .java .jl .js .jsx .kt .lua .m .md .mdx .mjs .ml .nix .php .pl .pm .proto .py .qmd " +
+		".r .rb .rmd .rs .rst .scala .scss .sh .sql .svelte .swift .tex .tf .toml .ts .tsx .vue .yaml .yml .zig .zsh"
 	useFileTools = "Use the Edit or Write tool for it. Send throwaway output to scratch, as in `make > /tmp/make.log`."
 	// maxWrites and maxRepos bound the search for working trees and the number of git processes.
 	maxWrites = 2000
@@ -41,32 +41,32 @@ func noShellFileWrite() hooks.Builtin {
 		Summary:   "Refuses a shell command that writes a file in a git working tree",
 		Rules:     []hooks.Rule{writeInRepo, writeSource},
 		OnFailure: hooks.Pass,
-		Run:       judgeShellWrites,
+		Run:       checkShellWrites,
 	}
 }
 
-type writeJudge struct {
-	pathJudge
+type writeChecker struct {
+	pathChecker
 	// writers tells what writes each file outside scratch.
 	writers map[string]string
 }
 
-func judgeShellWrites(call *hooks.Call) (hooks.Answer, error) {
-	j := writeJudge{pathJudge{call: call}, map[string]string{}}
+func checkShellWrites(call *hooks.Call) (hooks.Answer, error) {
+	c := writeChecker{pathChecker{call: call}, map[string]string{}}
 	script := call.Shell()
 	for _, inv := range script.Invocations {
 		for _, effect := range inv.Effects() {
 			if writesText(effect) {
-				j.collect(effect, inv.Dir)
+				c.collect(effect, inv.Dir)
 			}
 		}
 	}
-	err := j.judge()
-	return j.answer, errors.Join(script.Err, j.Err(), err)
+	err := c.checkAll()
+	return c.answer, errors.Join(script.Err, c.Err(), err)
 }
 
-// writesText tells the writes that stand in for the Edit and Write tools from
-// copies, downloads and the like.
+// writesText reports whether an effect does the job of the Edit or Write tool.
+// Copies, downloads and the like do not.
 func writesText(effect shell.Effect) bool {
 	if effect.Inline {
 		writes := effect.Op != shell.Delete && effect.Op != shell.Move
@@ -75,48 +75,49 @@ func writesText(effect shell.Effect) bool {
 	return effect.Redirected || editsInPlace(effect) || list.Has("tee gtee sponge", effect.By)
 }
 
-func (j *writeJudge) collect(effect shell.Effect, dir string) {
+func (c *writeChecker) collect(effect shell.Effect, dir string) {
 	if effect.Target.Is("/dev/null") {
 		return
 	}
-	for _, name := range j.Expand(effect.Target, dir) {
-		for _, file := range j.written(effect, name) {
-			if len(j.writers) < maxWrites && len(file) <= place.MaxPath && j.Err() == nil && !j.Zones().IsScratch(file) {
-				j.writers[file] = effect.By
+	for _, name := range c.Expand(effect.Target, dir) {
+		for _, file := range c.written(effect, name) {
+			isWithinLimits := len(c.writers) < maxWrites && len(file) <= place.MaxPath && c.Err() == nil
+			if isWithinLimits && !c.Zones().IsScratch(file) {
+				c.writers[file] = effect.By
 			}
 		}
 	}
 }
 
-func (j *writeJudge) judge() (err error) {
+func (c *writeChecker) checkAll() (err error) {
 	byRepo := map[string][]string{}
-	for _, file := range slices.Sorted(maps.Keys(j.writers)) {
+	for _, file := range slices.Sorted(maps.Keys(c.writers)) {
 		if repo, ok := git.Find(path.Dir(file)); ok {
 			byRepo[repo.Top] = append(byRepo[repo.Top], file)
 		} else if list.Has(sourceSuffixes, strings.ToLower(path.Ext(file))) {
-			j.report(writeSource, "`%s` would write the source file %.200q. %s", j.writers[file], file, useFileTools)
+			c.report(writeSource, "`%s` would write the source file %.200q. %s", c.writers[file], file, useFileTools)
 		}
 	}
 	tops := slices.Sorted(maps.Keys(byRepo))
 	for _, top := range tops[:min(len(tops), maxRepos)] {
-		err = errors.Join(err, j.judgeRepo(top, byRepo[top]))
+		err = errors.Join(err, c.checkRepo(top, byRepo[top]))
 	}
-	if len(j.writers) == maxWrites || len(tops) > maxRepos {
+	if len(c.writers) == maxWrites || len(tops) > maxRepos {
 		return errors.New("it writes too many files to check them all")
 	}
 	return err
 }
 
-func (j *writeJudge) judgeRepo(top string, files []string) error {
-	out, err := git.Pipe(j.call.Context, top, strings.Join(files, "\x00")+"\x00", "check-ignore", "-z", "--stdin")
+func (c *writeChecker) checkRepo(top string, files []string) error {
+	out, err := git.Pipe(c.call.Context, top, strings.Join(files, "\x00")+"\x00", "check-ignore", "-z", "--stdin")
 	if err != nil && git.Status(err) != 1 {
 		return err
 	}
 	ignored := strings.Split(out, "\x00")
 	for _, file := range files {
 		if !slices.Contains(ignored, file) {
-			j.report(writeInRepo, "`%s` would write %.200q, which is in a git working tree and not ignored. %s",
-				j.writers[file], file, useFileTools)
+			c.report(writeInRepo, "`%s` would write %.200q, which is in a git working tree and not ignored. %s",
+				c.writers[file], file, useFileTools)
 		}
 	}
 	return nil

@@ -52,11 +52,11 @@ func ghAPIWrites() hooks.Builtin {
 		Summary:   "Asks before a gh api write that is not a review or a comment, and refuses a remote delete",
 		Rules:     []hooks.Rule{apiDelete, apiWrite, apiRoutineWrite, apiMutation, apiRoutineMutation, apiUnseen},
 		OnFailure: hooks.Pass,
-		Run:       judgeAPICalls,
+		Run:       checkAPICalls,
 	}
 }
 
-func judgeAPICalls(call *hooks.Call) (answer hooks.Answer, err error) {
+func checkAPICalls(call *hooks.Call) (answer hooks.Answer, err error) {
 	script := call.Shell()
 	input := 0
 	for _, inv := range script.Invocations {
@@ -64,7 +64,7 @@ func judgeAPICalls(call *hooks.Call) (answer hooks.Answer, err error) {
 		if !ok {
 			continue
 		}
-		if v := judgeAPIRequest(request); v.Decision != hooks.Pass {
+		if v := checkAPIRequest(request); v.Decision != hooks.Pass {
 			report.Add(&answer, policy.ExceptAt(call, v, inv), maxAPIVerdicts)
 		}
 		input += request.QuerySize
@@ -75,21 +75,22 @@ func judgeAPICalls(call *hooks.Call) (answer hooks.Answer, err error) {
 	return answer, script.Err
 }
 
-func judgeAPIRequest(r forge.Request) hooks.Verdict {
+func checkAPIRequest(r forge.Request) hooks.Verdict {
 	switch {
 	case r.Reads():
 		return hooks.Verdict{}
 	case r.Method == "DELETE":
 		return apiDelete.Verdict("`%s api` would DELETE %.200q on the server, which cannot be undone. "+
-			"Give the user the command to run. To look at it, make the same call without a method, as in `%[1]s api ENDPOINT`.",
+			"Give the user the command to run. "+
+			"To look at it, make the same call without a method, as in `%[1]s api ENDPOINT`.",
 			r.Program, r.Endpoint)
 	case r.Method == "":
-		return apiUnseen.Verdict("The shell computes the method of this `%s api` call to %.200q, so it may be a DELETE. "+
-			"Write the method out, as in `-X GET`.", r.Program, r.Endpoint)
+		return apiUnseen.Verdict("The shell computes the method of this `%s api` call to %.200q, "+
+			"so it may be a DELETE. Write the method out, as in `-X GET`.", r.Program, r.Endpoint)
 	case r.Program == "glab" || r.Comments():
 		return hooks.Verdict{}
 	case r.IsGraphQL() && r.Method == "POST":
-		return judgeAPIMutations(r)
+		return checkAPIMutations(r)
 	}
 	rule := apiWrite
 	if r.IsRoutine() {
@@ -99,11 +100,13 @@ func judgeAPIRequest(r forge.Request) hooks.Verdict {
 		"If it is meant to read, add `-X GET`: a field alone makes it a POST.", r.Method, r.Endpoint)
 }
 
-func judgeAPIMutations(r forge.Request) hooks.Verdict {
+func checkAPIMutations(r forge.Request) hooks.Verdict {
 	names, seen := r.Mutations()
 	if !seen {
-		return apiUnseen.Verdict("The command line does not show a whole GraphQL query, so `gh api graphql` may run any mutation. " +
-			"Write it out in single quotes, as in `-f query='{ viewer { login } }'`, and pass values as variables with -f or -F.")
+		return apiUnseen.Verdict("The command line does not show a whole GraphQL query, " +
+			"so `gh api graphql` may run any mutation. " +
+			"Write it out in single quotes, as in `-f query='{ viewer { login } }'`, " +
+			"and pass values as variables with -f or -F.")
 	}
 	names = slices.DeleteFunc(names, forge.IsCommentMutation)
 	slices.Sort(names)

@@ -14,35 +14,35 @@ import (
 // pathsPerRule is how many paths a refusal names for one rule.
 const pathsPerRule = 5
 
-// pathJudge is the state of a guard that judges a call by where its paths lead.
-type pathJudge struct {
+// pathChecker is the state of a guard that checks where a call's paths lead.
+type pathChecker struct {
 	place.Resolver
 	call   *hooks.Call
 	answer hooks.Answer
 	zones  *place.Zones
-	// current is the command that is being judged, if there is just one.
+	// current is the command that is being checked, if there is just one.
 	current *shell.Invocation
 }
 
 // Zones locates the zones when they are first needed.
-func (j *pathJudge) Zones() *place.Zones {
-	if j.zones == nil {
-		j.zones = j.Resolver.Zones(j.call)
+func (c *pathChecker) Zones() *place.Zones {
+	if c.zones == nil {
+		c.zones = c.Resolver.Zones(c.call)
 	}
-	return j.zones
+	return c.zones
 }
 
-func (j *pathJudge) report(rule hooks.Rule, format string, args ...any) {
-	report.Add(&j.answer, policy.ExceptAt(j.call, rule.Verdict(format, args...), j.current), pathsPerRule)
+func (c *pathChecker) report(rule hooks.Rule, format string, args ...any) {
+	report.Add(&c.answer, policy.ExceptAt(c.call, rule.Verdict(format, args...), c.current), pathsPerRule)
 }
 
 // written returns the files that a write to name changes. An editor's in-place
 // mode replaces a link or follows it, depending on the program and its flags.
-func (j *pathJudge) written(effect shell.Effect, name string) []string {
+func (c *pathChecker) written(effect shell.Effect, name string) []string {
 	if editsInPlace(effect) {
-		return slices.Compact([]string{j.Entry(name), j.Target(name)})
+		return slices.Compact([]string{c.Entry(name), c.Target(name)})
 	}
-	return []string{j.Target(name)}
+	return []string{c.Target(name)}
 }
 
 func editsInPlace(effect shell.Effect) bool {

@@ -51,7 +51,7 @@ func promptLogOf(call *hooks.Call) (logfile.Log, error) {
 	err := call.Options(options)
 	log := logfile.Log{Path: options.Path, MaxBytes: options.MaxBytes}
 	switch host := call.Host; {
-	case host.Direct && host.Getenv("LOG") != "": // too common a name to heed in a frontend's environment
+	case host.Direct && host.Getenv("LOG") != "": // the name is too common to trust in a frontend's environment
 		log.Path = host.Getenv("LOG")
 	case log.Path == "":
 		log.Path = filepath.Join(host.Root, hooks.PromptLogPath)

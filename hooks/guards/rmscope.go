@@ -43,67 +43,72 @@ func rmScope() hooks.Builtin {
 		Summary:   "Refuses a recursive rm outside the scratch zones, and asks before a git rm outside a worktree",
 		Rules:     []hooks.Rule{rmOutside, rmWorktree, gitRmOutside, gitRmForce, gitRmRedirected},
 		OnFailure: hooks.Ask,
-		Run:       judgeRemovals,
+		Run:       checkRemovals,
 	}
 }
 
-type rmJudge struct{ pathJudge }
+type rmChecker struct{ pathChecker }
 
-func judgeRemovals(call *hooks.Call) (hooks.Answer, error) {
-	j := rmJudge{pathJudge{call: call}}
+func checkRemovals(call *hooks.Call) (hooks.Answer, error) {
+	c := rmChecker{pathChecker{call: call}}
 	script := call.Shell()
 	for _, inv := range script.Invocations {
-		j.current = inv
+		c.current = inv
 		if git, ok := inv.Git(); ok && git.Subcommand == "rm" {
-			j.judgeGitRm(inv, git)
+			c.checkGitRm(inv, git)
 		} else if isRm(inv) {
-			j.judgeRm(inv)
+			c.checkRm(inv)
 		}
 	}
-	return j.answer, errors.Join(j.Err(), unreadRm(call.Command, script))
+	return c.answer, errors.Join(c.Err(), unreadRm(call.Command, script))
 }
 
 func isRm(inv *shell.Invocation) bool { return inv.Program == "rm" || inv.Program == "grm" }
 
-func (j *rmJudge) judgeRm(inv *shell.Invocation) {
-	dirs := j.Dirs(j.call.Shell(), inv)
+func (c *rmChecker) checkRm(inv *shell.Invocation) {
+	dirs := c.Dirs(c.call.Shell(), inv)
 	for _, effect := range inv.Effects() {
 		if !effect.Recursive {
 			continue
 		}
 		for _, dir := range dirs {
-			for _, name := range j.Expand(effect.Target, dir) {
-				j.judgeOperand(j.Entry(name))
+			for _, name := range c.Expand(effect.Target, dir) {
+				c.checkOperand(c.Entry(name))
 			}
 		}
 	}
 }
 
-func (j *rmJudge) judgeOperand(name string) {
-	zones := j.Zones()
+func (c *rmChecker) checkOperand(name string) {
+	zones := c.Zones()
 	worktree, inWorktree := zones.Worktree(name)
 	switch {
 	case name == worktree:
-		j.report(rmWorktree, "%.200q is a worktree. Remove it with `git worktree remove PATH`, which keeps unsaved work.", name)
-	case inWorktree || place.Below(zones.Scratch, name):
+		c.report(rmWorktree, "%.200q is a worktree. "+
+			"Remove it with `git worktree remove PATH`, which keeps unsaved work.", name)
+	case inWorktree || place.Below(zones.Scratch, name): // a recursive rm is allowed here
 	case zones.IsPersonal(name) || name == zones.Scratch || name == zones.Worktrees:
-		j.report(rmOutside, "A recursive rm would delete %.200q. It may only delete below %s/ or below a worktree in %s/. "+
+		c.report(rmOutside, "A recursive rm would delete %.200q. "+
+			"It may only delete below %s/ or below a worktree in %s/. "+
 			"Elsewhere remove files by name, as in `rm build/app.o`, or ask the user to remove the directory.",
 			name, zones.Scratch, zones.Worktrees)
 	}
 }
 
-func (j *rmJudge) judgeGitRm(inv *shell.Invocation, git shell.Git) {
+func (c *rmChecker) checkGitRm(inv *shell.Invocation, git shell.Git) {
 	if gitRm.Parse(git.Args).Has("-f", "--force") {
-		j.report(gitRmForce, "`git rm --force` discards uncommitted changes. Without the flag, git keeps a file that has any.")
+		c.report(gitRmForce, "`git rm --force` discards uncommitted changes. "+
+			"Without the flag, git keeps a file that has any.")
 	}
 	if git.Global.Has("-C") || git.GitDir != nil || git.WorkTree != nil {
-		j.report(gitRmRedirected, "This `git rm` is pointed at another directory or repository. A plain `git rm FILE` in a worktree needs no approval.")
+		c.report(gitRmRedirected, "This `git rm` is pointed at another directory or repository. "+
+			"A plain `git rm FILE` in a worktree needs no approval.")
 		return
 	}
-	for _, dir := range j.Dirs(j.call.Shell(), inv) {
-		if _, ok := j.Zones().Worktree(j.Target(dir)); !ok {
-			j.report(gitRmOutside, "This `git rm` runs outside the worktrees in %s/. In one of them it needs no approval.", j.Zones().Worktrees)
+	for _, dir := range c.Dirs(c.call.Shell(), inv) {
+		if _, ok := c.Zones().Worktree(c.Target(dir)); !ok {
+			c.report(gitRmOutside, "This `git rm` runs outside the worktrees in %s/. "+
+				"In one of them it needs no approval.", c.Zones().Worktrees)
 		}
 	}
 }
@@ -121,7 +126,9 @@ func unreadRm(command string, script *shell.Script) error {
 		}
 	}
 	for _, inv := range script.Invocations {
-		if inv.Program == "" && holdsRm(inv.Name.Text) || inv.Opaque && !followed[inv] && holdsRm(inv.Source) {
+		inComputedName := inv.Program == "" && holdsRm(inv.Name.Text)
+		inUnreadCode := inv.Opaque && !followed[inv] && holdsRm(inv.Source)
+		if inComputedName || inUnreadCode {
 			return errors.New("an rm is in a part of it that the shell computes; write the rm out")
 		}
 	}
@@ -131,7 +138,13 @@ func unreadRm(command string, script *shell.Script) error {
 // holdsRm finds rm as a word of its own, so not in "format" or "--rm".
 func holdsRm(text string) bool {
 	inWord := func(i int) bool {
-		return i >= 0 && i < len(text) && (text[i] == '-' || text[i] == '_' || text[i]|0x20 >= 'a' && text[i]|0x20 <= 'z')
+		if i < 0 || i >= len(text) {
+			return false
+		}
+		c := text[i]
+		isLower := 'a' <= c && c <= 'z'
+		isUpper := 'A' <= c && c <= 'Z'
+		return isLower || isUpper || strings.IndexByte("-_", c) >= 0
 	}
 	for at := 0; ; at += len("rm") {
 		i := strings.Index(text[at:], "rm")

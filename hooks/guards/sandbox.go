@@ -23,7 +23,8 @@ var (
 	}
 	sandboxPath = hooks.Rule{
 		ID: "sandbox.path", Decision: hooks.Deny,
-		Summary: "git init, clone, worktree add, worktree move or bundle create with a path that starts with /, ~ or $, or holds ..",
+		Summary: "git init, clone, worktree add, worktree move or bundle create " +
+			"with a path that starts with /, ~ or $, or holds ..",
 	}
 )
 
@@ -36,11 +37,11 @@ func sandboxSemantics() hooks.Builtin {
 		Summary:   "Refuses a command whose shape makes the sandbox give a false result",
 		Rules:     []hooks.Rule{sandboxNested, sandboxMixed, sandboxStatus, sandboxPath},
 		OnFailure: hooks.Pass,
-		Run:       judgeSandboxing,
+		Run:       checkSandboxing,
 	}
 }
 
-func judgeSandboxing(call *hooks.Call) (hooks.Answer, error) {
+func checkSandboxing(call *hooks.Call) (hooks.Answer, error) {
 	if call.Dialect != shell.POSIX {
 		return hooks.Answer{}, nil // the rules are those of the Bash tool's sandbox
 	}
@@ -70,20 +71,22 @@ func sandboxFaults(line sandbox.Line, script *shell.Script, except excepter) (an
 	for _, inv := range script.Invocations {
 		name, needs := sandbox.NeedsOutside(inv)
 		if needs && !worksInside {
-			report.Add(&answer, except(judgeConfined(inv, name, cause), inv), 1)
+			report.Add(&answer, except(checkConfined(inv, name, cause), inv), 1)
 		}
 	}
 	if script.UsesStatus {
 		answer.Add(sandboxStatus.Verdict("This line runs in the sandbox, where `$?` does not give a true result. " +
-			"Run the command alone, since the tool reports its exit status, or branch with `COMMAND && echo ok || echo failed`."))
+			"Run the command alone, since the tool reports its exit status, " +
+			"or branch with `COMMAND && echo ok || echo failed`."))
 	}
 	return answer
 }
 
-func judgeConfined(inv *shell.Invocation, name, cause string) hooks.Verdict {
+func checkConfined(inv *shell.Invocation, name, cause string) hooks.Verdict {
 	if inv.InSubstitution || inv.InLoop {
 		return sandboxNested.Verdict("`%s` inside a substitution or a loop runs in the sandbox. %s "+
-			"Run it as a separate Bash call and write its output into the next one; in place of a loop, join the calls with `&&`.",
+			"Run it as a separate Bash call and write its output into the next one; "+
+			"in place of a loop, join the calls with `&&`.",
 			name, sandboxFails)
 	}
 	git, _ := inv.Git()
@@ -93,7 +96,8 @@ func judgeConfined(inv *shell.Invocation, name, cause string) hooks.Verdict {
 			"For a worktree, use the EnterWorktree tool.", path, name)
 	}
 	return sandboxMixed.Verdict("`%s` would run in the sandbox, because %s keeps the whole line there. %s "+
-		"Run it as a separate Bash call in which every part starts with git, gh, glab or ps, and no file is redirected. "+
-		"Make `cd` an earlier call, filter with --jq, and pass long text in a file with `--body-file` or `git commit -F`.",
+		"Run it as a separate Bash call in which every part starts with git, gh, glab or ps, "+
+		"and no file is redirected. Make `cd` an earlier call, filter with --jq, "+
+		"and pass long text in a file with `--body-file` or `git commit -F`.",
 		name, cause, sandboxFails)
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/hookharness/harness/hooks/internal/worktree"
 )
 
-// Both rules are fixed: a pass would report work that was not done.
+// Neither rule can be overridden: a pass would report work that was not done.
 var (
 	worktreeNotMade = hooks.Rule{
 		ID: "worktree.not-made", Decision: hooks.Deny, Fixed: true,
@@ -35,7 +35,8 @@ func defaultWorktreeOptions() *worktreeOptions {
 func (o *worktreeOptions) Check() error {
 	for _, pattern := range o.Copy {
 		if _, err := filepath.Match(pattern, ""); err != nil || !filepath.IsLocal(pattern) {
-			return fmt.Errorf(`copy has %q; give a path or glob inside the repository, such as "Manifest.toml"`, pattern)
+			return fmt.Errorf(`copy has %q; give a path or glob inside the repository, such as "Manifest.toml"`,
+				pattern)
 		}
 	}
 	if o.FetchTimeout <= 0 || o.FetchTimeout > 100 {

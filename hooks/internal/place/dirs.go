@@ -1,6 +1,8 @@
 package place
 
 import (
+	"slices"
+
 	"github.com/hookharness/harness/hooks/shell"
 	"github.com/hookharness/harness/stamp/safefs"
 )
@@ -26,9 +28,7 @@ func (r *Resolver) Dirs(script *shell.Script, inv *shell.Invocation) []string {
 
 // makes reports whether inv is a command that creates directories, and names dir or one below it.
 func (r *Resolver) makes(inv *shell.Invocation, dir string) bool {
-	switch inv.Program {
-	case "mkdir", "git", "cp", "mv":
-	default:
+	if !slices.Contains([]string{"mkdir", "git", "cp", "mv"}, inv.Program) {
 		return false
 	}
 	r.spent += len(inv.Args)

@@ -43,7 +43,8 @@ var diskTools = [...]diskTool{
 	{programs: "mdadm", wipes: "--zero-superblock --create"},
 	{
 		programs: "diskutil", bareNames: true,
-		wipes: "eraseDisk eraseVolume partitionDisk reformat zeroDisk randomDisk secureErase deleteContainer deleteVolume",
+		wipes: "eraseDisk eraseVolume partitionDisk reformat zeroDisk randomDisk secureErase " +
+			"deleteContainer deleteVolume",
 	},
 }
 

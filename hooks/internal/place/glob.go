@@ -38,7 +38,7 @@ func (r *Resolver) glob(pattern string) []string {
 		var next []string
 		for _, dir := range found {
 			switch {
-			case !r.IsDir(dir + "/"):
+			case !r.IsDir(dir + "/"): // nothing lies below a file
 			case step == "**":
 				next = append(next, r.subtree(dir)...)
 			case plain:
@@ -83,7 +83,7 @@ func (r *Resolver) matches(dir, pattern string) (found []string) {
 	if strings.Contains(pattern, "[:") { // path.Match has no classes, so match more
 		pattern = pattern[:strings.IndexByte(pattern, '[')] + "*"
 	}
-	entries, _ := os.ReadDir(dir) // the shell sees no more of an unreadable directory
+	entries, _ := os.ReadDir(dir) // the shell cannot list an unreadable directory either
 	r.spent += diskCost + 2*len(entries)
 	for _, entry := range entries {
 		hidden := entry.Name()[0] == '.' && pattern[0] != '.'

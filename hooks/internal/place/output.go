@@ -8,21 +8,22 @@ import (
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
-// Reach says where a name can be trusted to mean something that a build or an
-// install makes again. Each value includes those before it.
+// Reach says where a file's name is enough to show that a build or an install
+// can make the file again. Each value includes those before it.
 type Reach int
 
 // The reaches, narrowest first.
 const (
 	Nowhere        Reach = iota
-	IfIgnored            // it holds sources as often, so git must ignore it
-	InProject            // outside a project, a log or a library may matter
-	OnThisMachine        // on another, it may be what is installed
+	IfIgnored            // only if git ignores it, since the name is often used for sources too
+	InProject            // only in a project, since a log or a library elsewhere may matter
+	OnThisMachine        // not on another machine, where it may be the installed software
 	UnlessDeployed       // on another machine, only in the command's own directory
 	Anywhere
 )
 
-// outputs go by name alone, so a caller must still look for tracked files.
+// outputs lists what builds and installs make. It goes by name alone, so a caller
+// must still look for tracked files.
 var outputs = [...]struct {
 	reach           Reach
 	names, suffixes string

@@ -37,8 +37,8 @@ type entry struct {
 	link string
 }
 
-// Err reports that the call names too much to look at. Since then, links and
-// globs have been taken as written.
+// Err returns an error if the call names too many paths to look at. From that
+// point on, links and globs were taken as written.
 func (r *Resolver) Err() error {
 	if r.spent > budget {
 		return errors.New("it names too many paths to resolve")
@@ -69,7 +69,8 @@ func (r *Resolver) Target(name string) string {
 			at = next.name
 			continue
 		}
-		if hops++; path.IsAbs(next.link) {
+		hops++
+		if path.IsAbs(next.link) {
 			at = "/"
 		}
 		rest = next.link + "/" + rest
@@ -77,8 +78,8 @@ func (r *Resolver) Target(name string) string {
 	return at
 }
 
-// Entry returns what removing or renaming an absolute path would affect: of a
-// link, the link itself, unless a final slash or dot leads through it.
+// Entry returns what removing or renaming an absolute path would affect. For a
+// link that is the link itself, unless a final slash or dot leads through it.
 func (r *Resolver) Entry(name string) string {
 	dir, base := path.Split(name)
 	return r.lookUp(path.Join(r.Target(dir), base)).name

@@ -10,7 +10,7 @@ import (
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
-// Zones knows the places of a machine that guards treat specially. Its fields
+// Zones knows the folders of a machine that guards treat specially. Its fields
 // are resolved paths, as the arguments of its methods must be.
 type Zones struct {
 	Home, Workspace string

@@ -13,7 +13,7 @@ import (
 type change struct {
 	// name is absolute and clean.
 	name string
-	// sweeping is set if all that lies below it goes too.
+	// sweeping is set if everything below it is removed too.
 	sweeping bool
 }
 
@@ -136,7 +136,7 @@ func (e *evaluation) writes(name string) {
 	}
 }
 
-// removes adds the entry of a folder that a name stands for. Of a link, that is the link.
+// removes adds the directory entry at name. For a link that is the link itself, not its target.
 func (e *evaluation) removes(name string, sweeping bool) {
 	e.changes = append(e.changes, change{e.Entry(name), sweeping})
 }

@@ -14,11 +14,11 @@ type Cause struct {
 	// Script holds Invocation.
 	Script     *shell.Script
 	Invocation *shell.Invocation
-	// callers run the script file or the code in which Invocation stands.
+	// callers are the commands that run the script file or the code that contains Invocation.
 	callers []*shell.Invocation
 }
 
-// Running returns the cause for a command that c runs. The zero Cause runs those of the call.
+// Running returns the cause for a command that c runs. For the call's own commands, c is the zero Cause.
 func (c Cause) Running(script *shell.Script, inv *shell.Invocation) Cause {
 	inner := Cause{Script: script, Invocation: inv}
 	if c.Invocation != nil {
@@ -28,8 +28,8 @@ func (c Cause) Running(script *shell.Script, inv *shell.Invocation) Cause {
 }
 
 // Except returns a guard's verdict as a pass if an exception covers its cause.
-// A guard calls it before it collects the verdict, so that one command of a line
-// which is lifted never stands in for another which is not.
+// A guard calls it before it collects the verdict. Otherwise a command with an
+// exception could hide another command of the same line that has none.
 func Except(call *hooks.Call, v hooks.Verdict, cause Cause) hooks.Verdict {
 	if cause.Invocation == nil {
 		return v
@@ -45,7 +45,7 @@ func ExceptAt(call *hooks.Call, v hooks.Verdict, inv *shell.Invocation) hooks.Ve
 
 // WithExceptions makes a guard honour exceptions in the verdicts that it does not
 // attribute to one command. Those are lifted only if the whole call is covered.
-// It also marks the verdicts for which the user could make one.
+// It also marks the verdicts for which the user could add an exception.
 func WithExceptions(guard hooks.Builtin) hooks.Builtin {
 	run := guard.Run
 	guard.Run = func(call *hooks.Call) (hooks.Answer, error) {
@@ -62,7 +62,7 @@ func WithExceptions(guard hooks.Builtin) hooks.Builtin {
 	return guard
 }
 
-// causesOf returns the commands of a call, but for those that only change the folder.
+// causesOf returns the commands of a call, except those that only change the directory.
 func causesOf(call *hooks.Call) (causes []Cause) {
 	if call.Command == "" {
 		return nil
@@ -89,7 +89,7 @@ func lift(call *hooks.Call, v hooks.Verdict, causes []Cause) hooks.Verdict {
 }
 
 func exceptionCovers(call *hooks.Call, x hooks.Exception, causes []Cause) bool {
-	p := &places{Resolver: &place.Resolver{}, call: call, project: x.Row.Project}
+	p := &locator{Resolver: &place.Resolver{}, call: call, project: x.Row.Project}
 	var where []string
 	for _, cause := range causes {
 		if x.Selector == hooks.ByCommand && !cause.fits(x.Patterns) {
@@ -101,7 +101,7 @@ func exceptionCovers(call *hooks.Call, x hooks.Exception, causes []Cause) bool {
 		if x.Selector == hooks.ByCommand {
 			return false
 		}
-		where = placesOf(call)
+		where = locationsOf(call)
 	}
 	if p.project != nil && !p.isSurelyIn(p.project.Top, where) {
 		return false

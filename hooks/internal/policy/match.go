@@ -13,7 +13,7 @@ import (
 // gitValued lists the options before git's subcommand that take the next word.
 const gitValued = "-C -c --git-dir --work-tree --namespace --config-env"
 
-// synonyms has the options that everybody expects to stand for one another.
+// synonyms lists the options that mean the same, so that a policy on one matches them all.
 var synonyms = [...]struct{ programs, options string }{
 	{"git rm cp mv ln npm", "-f|--force"},
 	{"rm cp", "-r|-R|--recursive"},

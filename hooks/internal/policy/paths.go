@@ -21,8 +21,8 @@ func (e *evaluation) checkChanges(p hooks.Policy, pattern string) {
 	}
 }
 
-// takesChange reports whether a change is to a file that a pattern names, to one
-// in a folder that it names, or takes such files away with their folder.
+// takesChange reports whether a change matches a pattern: it changes a file that the pattern
+// names, or one in a folder that it names, or it deletes a folder that holds such files.
 func (e *evaluation) takesChange(in, pattern string, c change) bool {
 	start := e.top(c.name)
 	if in != "" {
@@ -84,7 +84,7 @@ func covers(base, glob string, c change) bool {
 	return doublestar.MatchUnvalidated(glob, rest) || doublestar.MatchUnvalidated(glob+"/**", rest)
 }
 
-// show spells a path from the session's folder, if it lies below that.
+// show returns a path relative to the session's folder, if it lies below that.
 func (e *evaluation) show(name string) string {
 	return strings.TrimPrefix(name, e.Target(e.call.Cwd)+"/")
 }

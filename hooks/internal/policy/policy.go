@@ -1,4 +1,4 @@
-// Package policy holds calls against the policies of a table: the rules that
+// Package policy checks calls against the policies of a table: the rules that
 // have no script, and the exceptions to built-in rules. It starts no process.
 package policy
 
@@ -24,14 +24,14 @@ func Hook(name string) hooks.Builtin {
 		Name:      name,
 		Summary:   "Policies, which need no script",
 		OnFailure: hooks.Ask,
-		Blind:     true, // a row with only exceptions has no say on an unreadable event
+		Blind:     true, // run decides itself, so that a row with only exceptions passes an unreadable event
 		Run:       run,
 	}
 }
 
 // evaluation is the state of one row while it checks one call.
 type evaluation struct {
-	places
+	locator
 	answer hooks.Answer
 	// commands and changes are what the call would run, and do to files.
 	commands []command
@@ -46,7 +46,7 @@ func run(call *hooks.Call) (hooks.Answer, error) {
 	if call.Err != nil {
 		return hooks.Answer{}, call.Err
 	}
-	e := &evaluation{places: places{Resolver: &place.Resolver{}, call: call, project: call.Hook.Project}}
+	e := &evaluation{locator: locator{Resolver: &place.Resolver{}, call: call, project: call.Hook.Project}}
 	e.findCommands()
 	changesFound, readsLine := false, false
 	for _, line := range row.Limits {
@@ -73,7 +73,7 @@ func (e *evaluation) check(p hooks.Policy, pattern string) {
 	case hooks.ByPaths:
 		e.checkChanges(p, pattern)
 	case hooks.ByTools:
-		if takesTool(pattern, e.call.Event) && e.mayBeIn(p.In, placesOf(e.call)) {
+		if takesTool(pattern, e.call.Event) && e.mayBeIn(p.In, locationsOf(e.call)) {
 			e.report(p, pattern, "The tool "+e.call.Tool)
 		}
 	}

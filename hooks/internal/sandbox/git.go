@@ -7,17 +7,17 @@ import (
 	"github.com/hookharness/harness/hooks/shell"
 )
 
-// gitWrites reports whether a command changes a repository. An alias is not
-// known to.
+// gitWrites reports whether a command changes a repository. It reports false for
+// an alias, whose meaning it cannot know.
 func gitWrites(git shell.Git) bool {
 	if len(git.Args) > 0 && git.Args[0].Is("-h", "--help") {
 		return false
 	}
 	switch git.Subcommand {
-	case "add", "am", "checkout", "checkout-index", "cherry-pick", "clone", "commit", "commit-tree", "fast-import", "fetch",
-		"filter-branch", "filter-repo", "gc", "init", "maintenance", "merge", "mktag", "mktree", "mv", "pack-refs", "prune",
-		"pull", "push", "read-tree", "rebase", "repack", "reset", "restore", "revert", "rm", "stage", "switch",
-		"update-index", "update-ref", "write-tree":
+	case "add", "am", "checkout", "checkout-index", "cherry-pick", "clone", "commit", "commit-tree", "fast-import",
+		"fetch", "filter-branch", "filter-repo", "gc", "init", "maintenance", "merge", "mktag", "mktree", "mv",
+		"pack-refs", "prune", "pull", "push", "read-tree", "rebase", "repack", "reset", "restore", "revert", "rm",
+		"stage", "switch", "update-index", "update-ref", "write-tree":
 		return true
 	case "branch", "tag":
 		return refWrites(git)
@@ -118,11 +118,12 @@ func pathArguments(git shell.Git) []shell.Word {
 	case "init", "clone":
 		opts := shell.Syntax{
 			Short: "b:c:j:o:u:",
-			Long: "branch: bundle-uri: config: depth: filter: initial-branch: jobs: object-format: origin: ref-format: reference: " +
-				"reference-if-able: revision: separate-git-dir: server-option: shallow-exclude: shallow-since: template: upload-pack:",
+			Long: "branch: bundle-uri: config: depth: filter: initial-branch: jobs: object-format: origin: " +
+				"ref-format: reference: reference-if-able: revision: separate-git-dir: server-option: " +
+				"shallow-exclude: shallow-since: template: upload-pack:",
 		}.Parse(git.Args)
-		paths := append(opts.Values("--reference", "--reference-if-able", "--separate-git-dir", "--template"), opts.Operands...)
-		return slices.DeleteFunc(paths, isRemoteURL)
+		paths := opts.Values("--reference", "--reference-if-able", "--separate-git-dir", "--template")
+		return slices.DeleteFunc(append(paths, opts.Operands...), isRemoteURL)
 	case "worktree", "bundle":
 		operands := shell.Syntax{Short: "b:B:", Long: "reason:"}.Parse(git.Args).Operands
 		if len(operands) > 1 && operands[0].Is("add", "create") {
@@ -135,7 +136,7 @@ func pathArguments(git shell.Git) []shell.Word {
 	return nil
 }
 
-// isRemoteURL goes by git's own rule: a colon before the first slash.
+// isRemoteURL recognises a URL as git does, by a colon before the first slash.
 func isRemoteURL(w shell.Word) bool {
 	first, _, _ := strings.Cut(w.Prefix(), "/")
 	return strings.Contains(first, ":")

@@ -52,9 +52,9 @@ func (l Line) Confines() (cause string) {
 	return ""
 }
 
-// OnlyCommits reports whether the line would be exempt but for substitutions
-// and backticks, as in a commit message, and all that it writes is a commit.
-// Such a line runs in the sandbox, and works there.
+// OnlyCommits reports whether the line only stages and commits, and is sandboxed
+// only because of substitutions or backticks, as in a commit message. Such a line
+// works in the sandbox.
 func (l Line) OnlyCommits() bool {
 	outer := Line{text: l.text}
 	for _, inv := range l.parts {
@@ -69,8 +69,8 @@ func (l Line) OnlyCommits() bool {
 	return outer.confiningShape() == ""
 }
 
-// stagesOrCommits leaves out a git add of the whole tree. That fails on the
-// device files with which the sandbox covers names such as .bashrc.
+// stagesOrCommits reports whether inv is a git commit or a git add that works in the sandbox. An add
+// of the whole tree fails there, on the device files that the sandbox puts over names such as .bashrc.
 func stagesOrCommits(inv *shell.Invocation) bool {
 	git, _ := inv.Git()
 	if git.Subcommand != "add" {
@@ -161,6 +161,7 @@ func NeedsOutside(inv *shell.Invocation) (name string, needs bool) {
 	if inv.Program != "gh" && inv.Program != "glab" || len(inv.Args) == 0 {
 		return "", false
 	}
-	offline := inv.Args[0].Is("--version", "version", "help", "completion", "-h") || inv.Args[len(inv.Args)-1].Is("--help")
+	asksForHelp := inv.Args[0].Is("help", "-h") || inv.Args[len(inv.Args)-1].Is("--help")
+	offline := asksForHelp || inv.Args[0].Is("--version", "version", "completion")
 	return inv.Program, !offline
 }

@@ -38,8 +38,8 @@ func matching(dir string, patterns []string) (files []string, err error) {
 	return files, err
 }
 
-// copyFiles copies from the main checkout what the worktree lacks, so a
-// tracked file keeps the content of its branch. No link leads a write outside.
+// copyFiles copies from the main checkout what the worktree lacks, so a tracked
+// file keeps the content of its branch. It never follows a link out of the worktree.
 func copyFiles(ctx context.Context, main, worktree string, patterns []string) error {
 	files, err := matching(main, patterns)
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -17,7 +18,7 @@ import (
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
-// undoTime is kept back from the deadline to take a half-made worktree away.
+// undoTime is reserved before the deadline for removing a half-made worktree.
 const undoTime = 10 * time.Second
 
 // Manager makes and removes worktrees.
@@ -75,7 +76,8 @@ func checkExisting(ctx context.Context, repo git.Repo, path, name string) error 
 func (m Manager) fetch(ctx context.Context, r runner) error {
 	ctx, cancel := context.WithTimeout(ctx, m.FetchTimeout)
 	defer cancel()
-	if _, err := r.run(ctx, "fetch", "--quiet", "--no-recurse-submodules", "--upload-pack=git-upload-pack", "origin"); err != nil {
+	_, err := r.run(ctx, "fetch", "--quiet", "--no-recurse-submodules", "--upload-pack=git-upload-pack", "origin")
+	if err != nil {
 		return fmt.Errorf("%w\nMake `git fetch origin` work without a prompt in %q, then try again", err, r.dir)
 	}
 	return nil
@@ -94,7 +96,8 @@ func (m Manager) add(ctx context.Context, r runner, main, path, name string) err
 	// Git still lists a worktree whose folder was deleted by hand.
 	_, _ = r.run(work, "worktree", "remove", path)
 	hadBranch := r.hasRef(ctx, "refs/heads/"+name)
-	if _, err = r.run(work, append(append([]string{"worktree", "add", "--quiet"}, flags...), path, start)...); err == nil {
+	_, err = r.run(work, slices.Concat([]string{"worktree", "add", "--quiet"}, flags, []string{path, start})...)
+	if err == nil {
 		err = copyFiles(work, main, path, m.Copy)
 	} else if strings.Contains(err.Error(), "filter") {
 		err = fmt.Errorf("%w\nOnly LFS and the filters of your global git config run here", err)
@@ -122,12 +125,13 @@ func startingPoint(ctx context.Context, r runner, name string) (flags []string, 
 	case r.hasRef(ctx, origin+name):
 		return []string{"--track", "-b", name}, origin + name, nil
 	default:
-		flags = []string{"--no-track", "-b", name} // or a push might aim at the default branch
+		flags = []string{"--no-track", "-b", name} // with tracking, a push might go to the default branch
 	}
 	for _, start := range []string{origin + "HEAD", origin + "main"} {
 		if r.hasRef(ctx, start) {
 			return flags, start, nil
 		}
 	}
-	return nil, "", errors.New("there is neither origin/HEAD nor origin/main to start from; run `git remote set-head origin --auto`")
+	return nil, "", errors.New("there is neither origin/HEAD nor origin/main to start from; " +
+		"run `git remote set-head origin --auto`")
 }

@@ -47,7 +47,7 @@ func userFilters(listing string) (config []string) {
 	for i := 0; i+1 < len(fields); i += 2 {
 		key, command, _ := strings.Cut(fields[i+1], "\n")
 		switch scope := fields[i]; {
-		case !strings.HasPrefix(key, "filter.") || strings.HasSuffix(key, ".required"):
+		case !strings.HasPrefix(key, "filter.") || strings.HasSuffix(key, ".required"): // not a filter command
 		case scope != "local" && scope != "worktree":
 			users[key] = command
 		case !isLFS(command):
@@ -95,7 +95,9 @@ func (r runner) environment() []string {
 	})
 	n, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT"))
 	for pair := range slices.Chunk(r.config, 2) {
-		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", n, pair[0]), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", n, pair[1]))
+		env = append(env,
+			fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", n, pair[0]),
+			fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", n, pair[1]))
 		n++
 	}
 	return append(env, "GIT_CONFIG_COUNT="+strconv.Itoa(n),

@@ -11,8 +11,10 @@ import (
 )
 
 func isBranchName(ctx context.Context, r runner, name string) bool {
-	return !strings.HasPrefix(name, "-") && name != "HEAD" && name != "@" &&
-		r.succeeds(ctx, "check-ref-format", "refs/heads/"+name)
+	if strings.HasPrefix(name, "-") || name == "HEAD" || name == "@" {
+		return false
+	}
+	return r.succeeds(ctx, "check-ref-format", "refs/heads/"+name)
 }
 
 // isAgent reports whether the name is one that a sub-agent is given.
@@ -24,7 +26,7 @@ func isAgent(name string) bool {
 // slug makes one plain path element of a name.
 func slug(name string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) || r == '.' || r == '_' {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("._", r) {
 			return r
 		}
 		return '-'

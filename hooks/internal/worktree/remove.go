@@ -12,7 +12,7 @@ import (
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
-// maxCompared is the size of the largest copy that can be found unchanged.
+// maxCompared is the size of the largest copied file that is compared with its original.
 const maxCompared = 64 << 20
 
 // Remove removes a linked worktree, unless it has changes. Its branch stays.
@@ -45,21 +45,22 @@ func (m Manager) Remove(ctx context.Context, path string) error {
 	return fmt.Errorf("%w\nCommit the changes, or keep the worktree", err)
 }
 
-// keepCommits gives a branch to commits that only a detached HEAD holds, which
-// git would let go without a word.
+// keepCommits creates a branch for commits that only a detached HEAD holds. Git
+// would drop them without a warning.
 func keepCommits(ctx context.Context, r runner) error {
 	if r.succeeds(ctx, "symbolic-ref", "--quiet", "HEAD") {
 		return nil
 	}
-	lone, err := r.run(ctx, "rev-list", "--max-count=1", "--abbrev-commit", "HEAD", "--not", "--branches", "--tags", "--remotes", "--")
+	lone, err := r.run(ctx, "rev-list", "--max-count=1", "--abbrev-commit",
+		"HEAD", "--not", "--branches", "--tags", "--remotes", "--")
 	if lone != "" {
 		_, err = r.run(ctx, "branch", "worktree-"+lone, "HEAD")
 	}
 	return err
 }
 
-// spareCopies lists the untracked files that were copied in and still equal
-// the main checkout's, if they are all that would make git refuse.
+// spareCopies lists the untracked files that were copied in and still equal the main
+// checkout's. It returns none if the worktree has other changes, since git then refuses anyway.
 func (m Manager) spareCopies(ctx context.Context, r runner, main string) (copies []string) {
 	copied, _ := matching(main, m.Copy)
 	if len(copied) == 0 {
@@ -68,7 +69,8 @@ func (m Manager) spareCopies(ctx context.Context, r runner, main string) (copies
 	status, _ := r.run(ctx, "status", "--porcelain", "-z", "--ignore-submodules=dirty")
 	for entry := range strings.FieldsFuncSeq(status, func(r rune) bool { return r == 0 }) {
 		file, untracked := strings.CutPrefix(entry, "?? ")
-		if !untracked || !slices.Contains(copied, file) || !sameContent(filepath.Join(main, file), filepath.Join(r.dir, file)) {
+		isCopy := untracked && slices.Contains(copied, file)
+		if !isCopy || !sameContent(filepath.Join(main, file), filepath.Join(r.dir, file)) {
 			return nil
 		}
 		copies = append(copies, file)

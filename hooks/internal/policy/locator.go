@@ -13,20 +13,20 @@ import (
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
-// places tells where a call happens, for the policies of one row.
-type places struct {
+// locator tells in which folders a call happens, for the policies of one row.
+type locator struct {
 	*place.Resolver
 	call *hooks.Call
 	// project is set for a row of a project install.
 	project *hooks.Project
-	// repos keeps the working tree of each path. One that is in none has no Top.
+	// repos caches the working tree of each path. The Repo of a path outside any has no Top.
 	repos map[string]git.Repo
-	// targets keeps where the folders lead that many policies start from.
+	// targets caches the resolved form of the folders that many policies start from.
 	targets map[string]string
 }
 
-// placesOf returns where a call as a whole happens: at its files, or else in its folder.
-func placesOf(call *hooks.Call) (all []string) {
+// locationsOf returns where a call as a whole happens: at its files, or else in its folder.
+func locationsOf(call *hooks.Call) (all []string) {
 	for _, op := range call.Files {
 		all = append(all, op.Path)
 	}
@@ -37,7 +37,7 @@ func placesOf(call *hooks.Call) (all []string) {
 }
 
 // dirsOf returns each folder in which an invocation may do its work. An unknown one is "".
-func (p *places) dirsOf(script *shell.Script, inv *shell.Invocation) []string {
+func (p *locator) dirsOf(script *shell.Script, inv *shell.Invocation) []string {
 	dirs := p.Dirs(script, inv)
 	command, isGit := inv.Git()
 	if !isGit {
@@ -53,17 +53,17 @@ func (p *places) dirsOf(script *shell.Script, inv *shell.Invocation) []string {
 	return dirs
 }
 
-// mayBeIn reports whether any of the places is in a policy's folder, if it has
-// one. An unknown place is taken for the session's folder.
-func (p *places) mayBeIn(in string, all []string) bool {
+// mayBeIn reports whether any of the paths is in a policy's folder, if it has
+// one. An unknown path is taken for the session's folder.
+func (p *locator) mayBeIn(in string, all []string) bool {
 	return in == "" || slices.ContainsFunc(all, func(name string) bool {
 		_, inside := p.enclosing(in, p.Target(cmp.Or(name, p.call.Cwd)))
 		return inside
 	})
 }
 
-// isSurelyIn reports whether all of the places are in a policy's folder, if it has one.
-func (p *places) isSurelyIn(in string, all []string) bool {
+// isSurelyIn reports whether all of the paths are in a policy's folder, if it has one.
+func (p *locator) isSurelyIn(in string, all []string) bool {
 	return in == "" || !slices.ContainsFunc(all, func(name string) bool {
 		_, inside := p.enclosing(in, p.Target(name))
 		return name == "" || !inside
@@ -72,7 +72,7 @@ func (p *places) isSurelyIn(in string, all []string) bool {
 
 // enclosing reports whether a path is in a policy's folder, and returns that
 // folder. For a path in a linked worktree, it is the folder's counterpart there.
-func (p *places) enclosing(in, name string) (folder string, inside bool) {
+func (p *locator) enclosing(in, name string) (folder string, inside bool) {
 	folder, isAbsolute := p.absolute(in)
 	if !isAbsolute {
 		folder = path.Join(p.top(name), in)
@@ -89,22 +89,22 @@ func (p *places) enclosing(in, name string) (folder string, inside bool) {
 }
 
 // absolute spells out a path that starts with / or ~, and reports false for any other.
-func (p *places) absolute(name string) (string, bool) {
+func (p *locator) absolute(name string) (string, bool) {
 	if name == "~" || strings.HasPrefix(name, "~/") {
 		return p.call.Host.Home + name[1:], true
 	}
 	return name, path.IsAbs(name)
 }
 
-// top returns where a relative path of a policy starts, when it is held against a file.
-func (p *places) top(name string) string {
+// top returns the folder from which a policy's relative path starts when it is compared with a file.
+func (p *locator) top(name string) string {
 	if p.project != nil {
 		return p.project.Top
 	}
 	return cmp.Or(p.repo(name).Top, p.call.ProjectDir())
 }
 
-func (p *places) resolved(folder string) string {
+func (p *locator) resolved(folder string) string {
 	target, known := p.targets[folder]
 	if !known {
 		if p.targets == nil {
@@ -116,7 +116,7 @@ func (p *places) resolved(folder string) string {
 	return target
 }
 
-func (p *places) repo(name string) git.Repo {
+func (p *locator) repo(name string) git.Repo {
 	repo, known := p.repos[name]
 	if !known {
 		if p.repos == nil {
