@@ -1,8 +1,8 @@
-// Package checks runs a bundle's rules and contexts. It fails closed: whatever
-// keeps a check from deciding is a refusal that names the fix.
+// Package checks runs a bundle's rule scripts and contexts. It fails closed: if
+// a check cannot decide, the call is refused with a reason that names the fix.
 //
-// On one event, contexts are entered first, then the rules run side by side,
-// and at a Stop the contexts' exit scripts run last.
+// On one event, contexts are entered first, then the rule scripts run side by
+// side, and at a Stop the contexts' exit scripts run last.
 package checks
 
 import (
@@ -20,8 +20,8 @@ import (
 // margin is the part of a row's time that is kept for recording its answer.
 const margin = 500 * time.Millisecond
 
-// Runner returns the function that answers for a row with a gate. repair spells
-// the command that restores the root.
+// Runner returns the function that runs a row with a [hooks.Gate]. repair returns
+// the command with which the user can restore the root.
 func Runner(repair func() string) func(*hooks.Call) (hooks.Answer, error) {
 	var rounds sync.Map
 	return func(c *hooks.Call) (hooks.Answer, error) {
@@ -38,38 +38,41 @@ func Runner(repair func() string) func(*hooks.Call) (hooks.Answer, error) {
 type round struct {
 	call   hooks.Call
 	repair func() string
-	// start is when the rows' limits began. Unless zero, end cuts them all short.
+	// start is when the rows' time limits began. If end is not zero, no row may run past it.
 	start, end time.Time
 	session    state.Session
 
-	rules, contexts []hooks.Hook
-	entered         func() entries
-	verdicts        map[string]func() *refusal
-	// unreadable is the count of unreadable Stops, which name no session or turn.
-	unreadable func() error
+	contexts []hooks.Hook
+	entered  func() enterResult
+	verdicts map[string]func() *refusal
+	// countUnreadableStop counts a Stop that could not be read, and so names no session or turn.
+	countUnreadableStop func() error
 }
 
 func newRound(c *hooks.Call, repair func() string) *round {
-	r := &round{call: *c, repair: repair, start: time.Now(), session: state.Open(c.Host.StateDir, sessionID(c)), verdicts: map[string]func() *refusal{}}
+	r := &round{
+		call: *c, repair: repair, start: time.Now(),
+		session:  state.Open(c.Host.StateDir, sessionID(c)),
+		verdicts: map[string]func() *refusal{},
+	}
 	if deadline, ok := c.Context.Deadline(); ok {
 		r.start = deadline.Add(-c.Hook.Limit())
-		// The second look at a rewritten call has only what is left of the event's time.
+		// The recheck of a rewritten call has only what is left of the event's time.
 		if time.Since(r.start) > margin {
 			r.start, r.end = time.Now(), deadline
 		}
 	}
 	for _, h := range c.Table.Hooks {
 		switch {
-		case h.Gate == nil:
+		case h.Gate == nil: // an ordinary hook
 		case h.Gate.IsContext():
 			r.contexts = append(r.contexts, h)
 		default:
-			r.rules = append(r.rules, h)
-			r.verdicts[h.Name] = sync.OnceValue(func() *refusal { return r.judge(h) })
+			r.verdicts[h.Name] = sync.OnceValue(func() *refusal { return r.runRuleScript(h) })
 		}
 	}
 	r.entered = sync.OnceValue(r.enter)
-	r.unreadable = sync.OnceValue(func() error { return r.countStop("", hooks.DefaultMaxRefusals, true) })
+	r.countUnreadableStop = sync.OnceValue(func() error { return r.countStop("", hooks.DefaultMaxRefusals, true) })
 	return r
 }
 
@@ -89,7 +92,7 @@ func (r *round) callOf(h hooks.Hook, limit time.Duration) (c *hooks.Call, done f
 	return &call, func() { early(); cancel(); stop() }
 }
 
-// refusal is a check's no, or the reason why there is no yes.
+// refusal says why a check refused, or why it could not decide. A nil refusal is a pass.
 type refusal struct {
 	reason string
 	failed bool
@@ -109,13 +112,14 @@ func (r *round) answer(c *hooks.Call) hooks.Answer {
 	case c.Err != nil:
 		no = unchecked(fmt.Errorf("%w; try again with a smaller call, or have the user run: harness doctor", c.Err))
 	case c.Hook.Gate.IsContext():
-		no = r.settle(c.Hook)
+		no = r.finishContext(c.Hook)
 	default:
 		no = r.verdicts[c.Hook.Name]()
 	}
 	if c.Name == hooks.Stop {
 		if err := r.capStop(c.Hook, no != nil); err != nil && no != nil {
-			return hooks.Answer{Message: fmt.Sprintf("harness let the turn end, since %v. %s", err, r.verdict(c.Hook, no))}
+			message := fmt.Sprintf("harness let the turn end, since %v. %s", err, r.verdict(c.Hook, no))
+			return hooks.Answer{Message: message}
 		}
 	}
 	if no == nil {
@@ -132,8 +136,8 @@ func (r *round) verdict(h hooks.Hook, no *refusal) hooks.Verdict {
 	return hooks.Verdict{Hook: h.Name, Decision: hooks.Deny, Reason: reason, Failed: no.failed, Signed: true}
 }
 
-// judge runs a rule's checks on each of its events, up to the first refusal.
-func (r *round) judge(h hooks.Hook) *refusal {
+// runRuleScript runs a rule script's checks on each of its events, up to the first refusal.
+func (r *round) runRuleScript(h hooks.Hook) *refusal {
 	c, done := r.callOf(h, h.Limit())
 	defer done()
 	events, err := flat.Of(c.Context, c, h.Gate.Trigger)
@@ -154,7 +158,7 @@ func (r *round) judge(h hooks.Hook) *refusal {
 	return no
 }
 
-func firstRefusal(c *hooks.Call, events []flat.Event, contexts map[string]standing) *refusal {
+func firstRefusal(c *hooks.Call, events []flat.Event, contexts map[string]contextState) *refusal {
 	for _, e := range events {
 		p := payload{Event: e, TranscriptPath: c.Transcript, Context: contexts}
 		for _, check := range c.Hook.Gate.Checks {

@@ -14,38 +14,38 @@ import (
 	"github.com/hookharness/harness/hooks/process"
 )
 
-// The session's records of contexts, and of the rules' last verdicts.
+// The names of the session's records: the contexts' states, and the rule scripts' last verdicts.
 const (
 	contextRecord = "contexts"
-	gateRecord    = "gates"
+	verdictRecord = "gates"
 )
 
-// standing is a context as scripts see it. Its payload is never nil.
-type standing struct {
+// contextState is a context as scripts see it. Its payload is never nil.
+type contextState struct {
 	Active  bool         `json:"active"`
 	Payload hooks.Object `json:"payload"`
 }
 
-// gate is a rule's last verdict, "pass" or "fail".
-type gate struct {
+// lastVerdict is a rule script's last verdict, "pass" or "fail".
+type lastVerdict struct {
 	Status string `json:"status"`
 }
 
-// entries is the outcome of the enter scripts.
-type entries struct {
-	contexts map[string]standing
-	// refusals holds the scripts that broke, by their contexts.
+// enterResult is the outcome of the enter scripts.
+type enterResult struct {
+	contexts map[string]contextState
+	// refusals holds the failures of enter scripts, by the name of their context.
 	refusals map[string]*refusal
 	err      error
 }
 
-// standings returns every declared context, entered or not.
-func (r *round) standings() (map[string]standing, error) {
-	all := map[string]standing{}
+// contextStates returns every declared context, entered or not.
+func (r *round) contextStates() (map[string]contextState, error) {
+	all := map[string]contextState{}
 	if len(r.contexts) == 0 {
 		return all, nil
 	}
-	stored, err := state.Read[standing](r.session, contextRecord)
+	stored, err := state.Read[contextState](r.session, contextRecord)
 	for _, h := range r.contexts {
 		s := stored[h.Name]
 		if s.Payload == nil {
@@ -56,9 +56,9 @@ func (r *round) standings() (map[string]standing, error) {
 	return all, err
 }
 
-// enter runs the enter scripts side by side, in the time of the hastiest row
-// that may be waiting.
-func (r *round) enter() entries {
+// enter runs the enter scripts side by side. Any row may be waiting for them, so
+// they get the shortest time limit of all rows.
+func (r *round) enter() enterResult {
 	limit := r.call.Hook.Limit()
 	for _, h := range r.call.Table.Hooks {
 		if h.Gate != nil {
@@ -81,11 +81,11 @@ func (r *round) enter() entries {
 		})
 	}
 	group.Wait()
-	out := entries{refusals: map[string]*refusal{}}
+	out := enterResult{refusals: map[string]*refusal{}}
 	for i, h := range r.contexts {
 		out.refusals[h.Name] = refusals[i]
 	}
-	out.contexts, out.err = r.standings()
+	out.contexts, out.err = r.contextStates()
 	return out
 }
 
@@ -95,81 +95,89 @@ func (r *round) enterOne(c *hooks.Call) *refusal {
 		return unchecked(err)
 	}
 	for _, e := range events {
-		if no := r.move(c, c.Hook.Gate.Enter, e, true); no != nil {
+		if no := r.runContextScript(c, c.Hook.Gate.Enter, e, true); no != nil {
 			return no
 		}
 	}
 	return nil
 }
 
-// settle answers for a context, which refuses only if one of its scripts broke.
-func (r *round) settle(h hooks.Hook) *refusal {
+// finishContext waits for a context's enter script and, at a Stop, runs its exit script
+// after all rule scripts. A context refuses only if one of its scripts failed.
+func (r *round) finishContext(h hooks.Hook) *refusal {
 	entered := r.entered()
-	if no := entered.refusals[h.Name]; no != nil || r.call.Name != hooks.Stop || h.Gate.Exit == "" || !entered.contexts[h.Name].Active {
+	if no := entered.refusals[h.Name]; no != nil {
 		return no
+	}
+	if r.call.Name != hooks.Stop || h.Gate.Exit == "" || !entered.contexts[h.Name].Active {
+		return nil
 	}
 	for _, verdict := range r.verdicts {
 		verdict()
 	}
 	c, done := r.callOf(h, h.Limit())
 	defer done()
-	return r.move(c, h.Gate.Exit, flat.Stop(c.Event), false)
+	return r.runContextScript(c, h.Gate.Exit, flat.Stop(c.Event), false)
 }
 
-// move runs a context's script. Exit status 0 makes the context active or
-// inactive, and 1 leaves it as it is.
-func (r *round) move(c *hooks.Call, file string, e flat.Event, active bool) *refusal {
-	contexts, err := r.standings()
-	gates, gateErr := state.Read[gate](r.session, gateRecord)
-	if err := cmp.Or(err, gateErr); err != nil {
+// runContextScript runs a context's enter or exit script. Exit status 0 sets the
+// context to active, or to inactive, and 1 leaves it as it is.
+func (r *round) runContextScript(c *hooks.Call, file string, e flat.Event, active bool) *refusal {
+	contexts, err := r.contextStates()
+	verdicts, verdictErr := state.Read[lastVerdict](r.session, verdictRecord)
+	if err := cmp.Or(err, verdictErr); err != nil {
 		return unchecked(err)
 	}
 	current := contexts[c.Hook.Name]
-	result := runScript(c, file, payload{Event: e, TranscriptPath: c.Transcript, Context: contexts, CurrentContext: &current, Gates: gates})
-	next, no := result.nextStanding(current, active)
+	result := runScript(c, file, payload{
+		Event: e, TranscriptPath: c.Transcript, Context: contexts, CurrentContext: &current, LastVerdicts: verdicts,
+	})
+	next, no := result.nextState(current, active)
 	if result.reported(no) != nil || next == nil {
 		return no
 	}
-	if err := state.Update(c.Context, r.session, contextRecord, func(all map[string]standing) { all[c.Hook.Name] = *next }); err != nil {
+	store := func(all map[string]contextState) { all[c.Hook.Name] = *next }
+	if err := state.Update(c.Context, r.session, contextRecord, store); err != nil {
 		return unchecked(err)
 	}
 	return nil
 }
 
-// nextStanding reads the run of a context's script. It returns neither value if the context stays as it is.
-func (r run) nextStanding(current standing, active bool) (*standing, *refusal) {
+// nextState reads the result of a context's script. It returns two nils if the context stays as it is.
+func (r run) nextState(current contextState, active bool) (*contextState, *refusal) {
 	printed := bytes.TrimSpace(r.Stdout)
 	switch {
 	case r.End == process.Exited && r.Status == 1:
 		return nil, nil
 	case r.Err != nil:
-		clause := fmt.Sprintf("ended with exit status %d (%s); have it exit 0 or 1", r.Status, cmp.Or(r.said(), "no message"))
-		return nil, cmp.Or(r.breakdown(), broken(r.call, r.file, clause))
+		said := cmp.Or(r.reason(), "no message")
+		clause := fmt.Sprintf("ended with exit status %d (%s); have it exit 0 or 1", r.Status, said)
+		return nil, cmp.Or(r.runFailure(), broken(r.call, r.file, clause))
 	case !active:
-		return &standing{}, nil
+		return &contextState{}, nil
 	case len(printed) == 0:
-		return &standing{Active: true, Payload: maps.Clone(current.Payload)}, nil
+		return &contextState{Active: true, Payload: maps.Clone(current.Payload)}, nil
 	}
-	next := standing{Active: true}
+	next := contextState{Active: true}
 	if json.Unmarshal(printed, &next.Payload) != nil || next.Payload == nil {
 		return nil, broken(r.call, r.file, "printed a payload that is no JSON object; have it print one, or nothing")
 	}
 	return &next, nil
 }
 
-// record keeps a rule's verdict for .gates, which only contexts read.
+// record stores a rule script's verdict for the payload's "gates", which only contexts read.
 func (r *round) record(c *hooks.Call, passed bool) error {
 	if len(r.contexts) == 0 {
 		return nil
 	}
-	now := gate{"fail"}
+	now := lastVerdict{"fail"}
 	if passed {
 		now.Status = "pass"
 	}
-	if gates, err := state.Read[gate](r.session, gateRecord); err != nil || gates[c.Hook.Name] == now {
+	if last, err := state.Read[lastVerdict](r.session, verdictRecord); err != nil || last[c.Hook.Name] == now {
 		return err
 	}
-	ctx, cancel := bookkeeping()
+	ctx, cancel := storeContext()
 	defer cancel()
-	return state.Update(ctx, r.session, gateRecord, func(all map[string]gate) { all[c.Hook.Name] = now })
+	return state.Update(ctx, r.session, verdictRecord, func(all map[string]lastVerdict) { all[c.Hook.Name] = now })
 }

@@ -26,12 +26,12 @@ const maxReason = 4000
 
 // payload is what a script reads on standard input.
 type payload struct {
-	Event          flat.Event          `json:"event"`
-	TranscriptPath string              `json:"transcriptPath"`
-	Context        map[string]standing `json:"context"`
-	// For a context's scripts alone.
-	CurrentContext *standing       `json:"currentContext,omitempty"`
-	Gates          map[string]gate `json:"gates,omitzero"`
+	Event          flat.Event              `json:"event"`
+	TranscriptPath string                  `json:"transcriptPath"`
+	Context        map[string]contextState `json:"context"`
+	// Only a context's scripts get these two.
+	CurrentContext *contextState          `json:"currentContext,omitempty"`
+	LastVerdicts   map[string]lastVerdict `json:"gates,omitzero"`
 }
 
 // encode writes a line of JSON in which grep finds "<" and "&" as they are.
@@ -39,7 +39,7 @@ func encode(value any) []byte {
 	return append(hooks.Marshal(value), '\n')
 }
 
-// sessionID gives events that name no session one to share.
+// sessionID returns the event's session. Events without one share the id "none".
 func sessionID(c *hooks.Call) string {
 	return cmp.Or(strings.ReplaceAll(c.Session, "\x00", ""), "none")
 }
@@ -66,8 +66,8 @@ func runScript(c *hooks.Call, file string, p payload) run {
 	return run{cmd.Run(ctx), c, file}
 }
 
-// searchPath returns a PATH on which "harness" is the running program. Where it
-// is already, the user's order of folders stays.
+// searchPath returns a PATH on which "harness" is the running program. If that is
+// so already, it returns the user's PATH unchanged.
 func searchPath() string {
 	path := cmp.Or(os.Getenv("PATH"), "/usr/local/bin:/usr/bin:/bin")
 	self, err := os.Executable()
@@ -80,7 +80,7 @@ func searchPath() string {
 	return filepath.Dir(self) + string(filepath.ListSeparator) + path
 }
 
-// reported tells the host how the run went, given the refusal that came of it, and returns that.
+// reported tells the host how the run went, and returns the refusal unchanged.
 func (r run) reported(no *refusal) *refusal {
 	var failure error
 	if no != nil && no.failed {
@@ -90,22 +90,24 @@ func (r run) reported(no *refusal) *refusal {
 	return no
 }
 
-// refusal returns nil for exit status 0 alone.
+// refusal returns why the script refused or failed, or nil if it exited with status 0.
 func (r run) refusal() *refusal {
 	if r.Err == nil {
 		return nil
 	}
-	if no := r.breakdown(); no != nil {
+	if no := r.runFailure(); no != nil {
 		return no
 	}
-	if said := r.said(); said != "" {
+	if said := r.reason(); said != "" {
 		return &refusal{reason: said}
 	}
-	return &refusal{reason: fmt.Sprintf("The check %s refused with exit status %d and gave no reason.", label(r.file), r.Status)}
+	reason := fmt.Sprintf("The check %s refused with exit status %d and gave no reason.", label(r.file), r.Status)
+	return &refusal{reason: reason}
 }
 
-// said finds the reason: in JSON on standard output, then as text there, then on standard error.
-func (r run) said() string {
+// reason returns the script's reason. It looks for JSON on standard output, then for text
+// there, then for text on standard error.
+func (r run) reason() string {
 	stdout := string(bytes.TrimSpace(r.Stdout))
 	var answer map[string]any
 	if json.Unmarshal(r.Stdout, &answer) == nil {
@@ -116,8 +118,8 @@ func (r run) said() string {
 	return clip(cmp.Or(stdout, string(bytes.TrimSpace(r.Stderr))))
 }
 
-// breakdown words the ends of a run that are no decision of the script's.
-func (r run) breakdown() *refusal {
+// runFailure returns the refusal for a script that failed to run, or nil if it ran and decided.
+func (r run) runFailure() *refusal {
 	const notExecutable, notFound = 126, 127
 	c := r.call
 	broke := func(format string, args ...any) *refusal { return broken(c, r.file, fmt.Sprintf(format, args...)) }
@@ -131,25 +133,29 @@ func (r run) breakdown() *refusal {
 		return broke("was killed by a signal (%v); mend the script, or give it more memory", r.Signal)
 	case r.End == process.TimedOut && process.Interrupted(c.Context):
 		return interruption(r.file)
-	case r.End == process.TimedOut && spent(c.Context):
-		return broke("was stopped, as the time for the whole call ran out; change fewer files in one call, or make the checks faster")
+	case r.End == process.TimedOut && isOutOfTime(c.Context):
+		return broke("was stopped, as the time for the whole call ran out; " +
+			"change fewer files in one call, or make the checks faster")
 	case r.End == process.TimedOut:
-		return broke("ran past its limit of %v; make it faster, or raise timeout in harness.toml", c.Hook.Gate.ScriptLimit())
+		return broke("ran past its limit of %v; make it faster, or raise timeout in harness.toml",
+			c.Hook.Gate.ScriptLimit())
 	case (r.Status == notExecutable || r.Status == notFound) && len(bytes.TrimSpace(r.Stdout)) == 0:
-		return broke("could not run a program (exit status %d: %s); install that program", r.Status, cmp.Or(r.said(), "no message"))
+		return broke("could not run a program (exit status %d: %s); install that program",
+			r.Status, cmp.Or(r.reason(), "no message"))
 	}
 	return nil
 }
 
-// spent reports whether a row's time is up, or so nearly that a script was ended for it.
-func spent(ctx context.Context) bool {
+// isOutOfTime reports whether a row's time is up, or so nearly that a script was ended for it.
+func isOutOfTime(ctx context.Context) bool {
 	deadline, ok := ctx.Deadline()
 	return ctx.Err() != nil || ok && time.Until(deadline) < margin
 }
 
-// broken refuses over a fault of a file of the bundle, which the model cannot mend.
+// broken returns the refusal for a faulty file of the bundle, which the model cannot fix.
 func broken(c *hooks.Call, file, clause string) *refusal {
-	return failure("%s %s. Until then this is refused. Tell the user, who can also set %s = false under [hooks] in the config.",
+	return failure("%s %s. Until then this is refused. "+
+		"Tell the user, who can also set %s = false under [hooks] in the config.",
 		label(file), clause, c.Hook.Name)
 }
 

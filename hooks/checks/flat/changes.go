@@ -18,8 +18,8 @@ import (
 const (
 	// maxContent is the size in bytes of the largest content in an event.
 	maxContent = 8 << 20
-	// maxEvents and maxTotal bound the files of one call that one trigger
-	// takes, and the bytes of their contents.
+	// maxEvents and maxTotal bound how many files of one call a trigger may
+	// match, and the bytes of their contents.
 	maxEvents = 1000
 	maxTotal  = 64 << 20
 )
@@ -50,13 +50,13 @@ type file struct {
 	filled bool
 }
 
-// changes plays the steps of one call through, on paper.
+// changes simulates the steps of one call, without changing the disk.
 type changes struct {
 	site
 	ctx     context.Context
 	trigger hooks.Trigger
-	// seen is nil for a live call. For a past one it stands in for the disk,
-	// and holds the files that earlier calls have shown to exist.
+	// seen is nil for a live call. For a call from a transcript it replaces the
+	// disk: it holds the files that earlier calls have shown to exist.
 	seen map[string]bool
 
 	resolver place.Resolver
@@ -90,12 +90,14 @@ func (c *changes) failure() error {
 func (c *changes) open(resolved, written string) *file {
 	f := c.files[resolved]
 	if f == nil {
-		if f = c.look(resolved); f == nil {
+		f = c.look(resolved)
+		if f == nil {
 			return nil
 		}
 		c.files[resolved], c.order = f, append(c.order, f)
 	}
-	if written = filepath.Clean(written); !slices.Contains(f.paths, written) {
+	written = filepath.Clean(written)
+	if !slices.Contains(f.paths, written) {
 		f.paths = append(f.paths, written)
 	}
 	return f
@@ -119,7 +121,8 @@ func (c *changes) look(path string) *file {
 			})
 		}
 	}
-	if f.after = f.before; !f.existed && !c.past() {
+	f.after = f.before
+	if !f.existed && !c.past() {
 		f.after = known("")
 	}
 	return f
@@ -127,16 +130,19 @@ func (c *changes) look(path string) *file {
 
 func (c *changes) target(path string) *file { return c.open(c.resolver.Target(path), path) }
 
+// exists reports whether the file is there at this step.
+func (f *file) exists() bool { return f.written || f.existed && !f.deleted }
+
 // read returns what a file holds at this step.
 func (c *changes) read(path string) content {
-	if f := c.target(path); f != nil && (f.written || f.existed && !f.deleted) {
+	if f := c.target(path); f != nil && f.exists() {
 		return f.after
 	}
 	return unknown
 }
 
-// write replaces a file's content. Which of two writes runs last the text does
-// not show, as in "a && echo x >f || echo y >f".
+// write replaces a file's content. After a second write the content is unknown, since the
+// text does not show which one takes effect, as in "a && echo x >f || echo y >f".
 func (c *changes) write(path string, text content) {
 	if f := c.target(path); f != nil {
 		if f.filled {
@@ -170,7 +176,7 @@ func derive(old content, result func(string) (string, bool)) content {
 }
 
 func (c *changes) touch(path string) {
-	if f := c.target(path); f != nil && !f.written && (!f.existed || f.deleted) && !c.past() {
+	if f := c.target(path); f != nil && !f.exists() && !c.past() {
 		f.after, f.written = known(""), true
 	}
 }
@@ -187,7 +193,7 @@ func (c *changes) ofTool(ops []hooks.FileOp) {
 		switch {
 		case op.Action == hooks.Read && c.past():
 			c.seen[c.resolver.Target(op.Path)] = true
-		case op.Action == hooks.Read:
+		case op.Action == hooks.Read: // changes nothing
 		case op.Action == hooks.Delete:
 			c.remove(op.Path)
 		case whole:
@@ -204,8 +210,8 @@ func (c *changes) ofTool(ops []hooks.FileOp) {
 	}
 }
 
-// replaces returns the result of a write that has no use for the old content,
-// which may be too large to read.
+// replaces returns the result of a write that ignores the old content, which
+// may be too large to read. It reports false for any other write.
 func replaces(result func(string) (string, bool)) (string, bool) {
 	if result == nil {
 		return "", false
@@ -236,8 +242,10 @@ func (c *changes) events() (list []Event) {
 				e.NewContent = f.after.field()
 			}
 			e.ResultKnown = new(kind == hooks.PreFileDelete || e.NewContent != nil)
-			if total += size(e.OldContent) + size(e.NewContent); total > maxTotal || len(list) == maxEvents {
-				c.err = fmt.Errorf("it changes more than %d files or %d MiB that the rule covers", maxEvents, maxTotal>>20)
+			total += size(e.OldContent) + size(e.NewContent)
+			if total > maxTotal || len(list) == maxEvents {
+				c.err = fmt.Errorf("it changes more than %d files or %d MiB that the rule covers",
+					maxEvents, maxTotal>>20)
 				return list
 			}
 			list = append(list, e)

@@ -49,14 +49,14 @@ type Invocation struct {
 	Via []string `json:"via,omitempty"`
 }
 
-// Of returns the events of a live call that a trigger takes. It looks at no
-// more of the disk than those need, and fails rather than leave one out.
+// Of returns the events of a live call that a trigger matches. It reads no more
+// of the disk than those need, and fails rather than leave one out.
 func Of(ctx context.Context, c *hooks.Call, t hooks.Trigger) ([]Event, error) {
 	return events(c.Event, c.Host.Home, c.Shell, newChanges(ctx, c.Cwd, t, nil))
 }
 
-// History reads the calls of one transcript, in order. The disk has moved on
-// since, so it tells only what the calls themselves show.
+// History reads the calls of one transcript, in order. The disk has changed
+// since then, so it reports only what the calls themselves show.
 type History struct {
 	// Kinds selects the events.
 	Kinds []string
@@ -71,10 +71,11 @@ func (h *History) Next(e *hooks.Event) ([]Event, error) {
 		h.seen = map[string]bool{}
 	}
 	script := func() *shell.Script { return shell.Analyze(e.Command, hooks.ShellEnv(e, h.Host)) }
-	return events(e, h.Host.Home, script, newChanges(context.Background(), e.Cwd, hooks.Trigger{Kinds: h.Kinds}, h.seen))
+	files := newChanges(context.Background(), e.Cwd, hooks.Trigger{Kinds: h.Kinds}, h.seen)
+	return events(e, h.Host.Home, script, files)
 }
 
-// events returns what it could make out even beside an error.
+// events returns the events that it could work out, even along with an error.
 func events(e *hooks.Event, home string, analyze func() *shell.Script, files *changes) (list []Event, err error) {
 	t, workspace := files.trigger, files.workspace
 	wants := func(kind string) bool { return slices.Contains(t.Kinds, kind) }
@@ -90,13 +91,16 @@ func events(e *hooks.Event, home string, analyze func() *shell.Script, files *ch
 	wantsFiles := wants(hooks.PreFileCreate) || wants(hooks.PreFileUpdate) || wants(hooks.PreFileDelete)
 	script := &shell.Script{}
 	if e.Command != "" && (wantsFiles || wants(hooks.PreCommandInvoke)) {
-		if script = analyze(); script.Err != nil {
+		script = analyze()
+		if script.Err != nil {
 			err = fmt.Errorf("the command cannot be read (%w); mend it, or split it into simpler commands", script.Err)
 		}
 	}
 	if e.Command != "" && wants(hooks.PreCommandInvoke) {
 		if found := invocations(script); len(t.Programs) == 0 || slices.ContainsFunc(found, runsOneOf(t.Programs)) {
-			list = append(list, Event{Kind: hooks.PreCommandInvoke, Raw: e.Command, Invocations: found, Workspace: workspace})
+			list = append(list, Event{
+				Kind: hooks.PreCommandInvoke, Raw: e.Command, Invocations: found, Workspace: workspace,
+			})
 		}
 	}
 	if wantsFiles {
@@ -116,7 +120,8 @@ func events(e *hooks.Event, home string, analyze func() *shell.Script, files *ch
 
 // Stop returns the flat form of the end of a turn.
 func Stop(e *hooks.Event) Event {
-	return Event{Kind: hooks.Stop, LastMessage: e.Fields.String("last_assistant_message"), Workspace: locate(e.Cwd).workspace}
+	message := e.Fields.String("last_assistant_message")
+	return Event{Kind: hooks.Stop, LastMessage: message, Workspace: locate(e.Cwd).workspace}
 }
 
 func invocations(script *shell.Script) []Invocation {
@@ -136,11 +141,12 @@ func invocations(script *shell.Script) []Invocation {
 
 func runsOneOf(programs []string) func(Invocation) bool {
 	return func(inv Invocation) bool {
-		return takes(programs, inv.Bin) || slices.ContainsFunc(inv.Via, func(name string) bool { return takes(programs, name) })
+		isListed := func(name string) bool { return takes(programs, name) }
+		return isListed(inv.Bin) || slices.ContainsFunc(inv.Via, isListed)
 	}
 }
 
-// takesTool reports whether a list of globs takes a call's tool under any of its names.
+// takesTool reports whether a list of globs matches a call's tool under any of its names.
 func takesTool(globs []string, e *hooks.Event) bool {
 	names := hooks.NamesOf(e.Tool)
 	if e.Command != "" {
@@ -149,8 +155,8 @@ func takesTool(globs []string, e *hooks.Event) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return takes(globs, name) })
 }
 
-// takes reports whether a list of globs lets a name through. A relative glob
-// never takes an absolute path, not even by way of "**".
+// takes reports whether a list of globs is empty or matches a name. A relative
+// glob never matches an absolute path, not even by way of "**".
 func takes(globs []string, name string) bool {
 	return len(globs) == 0 || slices.ContainsFunc(globs, func(glob string) bool {
 		return path.IsAbs(glob) == path.IsAbs(name) && doublestar.MatchUnvalidated(glob, name)

@@ -32,8 +32,9 @@ func locate(cwd string) site {
 func (s site) base(dir string) string {
 	inside := safefs.Within(s.workspace, dir)
 	repo, found := git.Find(dir)
+	ofSessionRepo := inside && s.inRepo && !repo.Linked()
 	switch {
-	case found && (!inside || !s.inRepo || repo.Linked()):
+	case found && !ofSessionRepo:
 		return repo.Top
 	case inside:
 		return s.workspace
@@ -48,8 +49,8 @@ func relative(base, file string) string {
 	return file
 }
 
-// name returns an event for a file if the trigger takes any of its paths, so
-// that no link leads around a rule, into its folder or out of it.
+// name returns an event for a file if the trigger matches any of its paths, so that
+// a link into or out of a folder cannot be used to avoid a rule script.
 func (c *changes) name(paths ...string) (Event, bool) {
 	for _, file := range paths {
 		dir := filepath.Dir(file)
@@ -69,8 +70,8 @@ func (c *changes) name(paths ...string) (Event, bool) {
 	return Event{}, false
 }
 
-// mayHold reports whether the trigger can take a file below a folder, which
-// spares a rule on notes/** a walk through node_modules.
+// mayHold reports whether the trigger can match a file below a folder. It saves
+// a rule script on notes/** from walking through node_modules.
 func (c *changes) mayHold(dir string) bool {
 	base := c.base(dir)
 	return base == "" || len(c.trigger.Paths) == 0 || slices.ContainsFunc(c.trigger.Paths, func(glob string) bool {

@@ -25,10 +25,10 @@ type step struct {
 func (c *changes) ofShell(script *shell.Script) {
 	for _, inv := range script.Invocations {
 		for _, dir := range c.resolver.Dirs(script, inv) {
-			c.play(inv, dir, inv.Effects())
+			c.simulate(inv, dir, inv.Effects())
 		}
 		if plain, ok := withoutGit(inv); ok {
-			c.play(plain, plain.Dir, plain.Effects())
+			c.simulate(plain, plain.Dir, plain.Effects())
 		}
 	}
 }
@@ -37,7 +37,7 @@ func (c *changes) ofShell(script *shell.Script) {
 func (c *changes) ofCode(e *hooks.Event, home string) {
 	if e.Code.Text != "" {
 		code := shell.Code{Language: shell.Language(e.Code.Language), Text: shell.Literal(e.Code.Text)}
-		c.play(&shell.Invocation{}, e.Cwd, code.Effects(home))
+		c.simulate(&shell.Invocation{}, e.Cwd, code.Effects(home))
 	}
 }
 
@@ -45,15 +45,16 @@ func (c *changes) ofCode(e *hooks.Event, home string) {
 func withoutGit(inv *shell.Invocation) (*shell.Invocation, bool) {
 	g, ok := inv.Git()
 	harmless := func(w shell.Word) bool { return w.Is("--cached", "-n", "--dry-run") }
-	if !ok || g.Subcommand != "rm" && g.Subcommand != "mv" || slices.ContainsFunc(g.Args, harmless) {
+	movesOrRemoves := ok && (g.Subcommand == "rm" || g.Subcommand == "mv")
+	if !movesOrRemoves || slices.ContainsFunc(g.Args, harmless) {
 		return nil, false
 	}
 	return &shell.Invocation{Program: g.Subcommand, Args: g.Args, Dir: g.Dir}, true
 }
 
-// play applies a command's effects. A move takes its source away last, once
+// simulate applies a command's effects. A move takes its source away last, once
 // the write has read it.
-func (c *changes) play(inv *shell.Invocation, dir string, effects []shell.Effect) {
+func (c *changes) simulate(inv *shell.Invocation, dir string, effects []shell.Effect) {
 	for _, moves := range []bool{false, true} {
 		for _, effect := range effects {
 			if (effect.Op == shell.Move) != moves {
@@ -66,7 +67,7 @@ func (c *changes) play(inv *shell.Invocation, dir string, effects []shell.Effect
 	}
 }
 
-// expand keeps the glob of a past call as written.
+// expand returns the paths that a word names. In a call from a transcript, a glob stays as written.
 func (c *changes) expand(w shell.Word, dir string) []string {
 	w.Glob = w.Glob && !c.past()
 	return c.resolver.Expand(w, dir)
@@ -104,13 +105,16 @@ func (c *changes) apply(s step, path string) {
 // text returns what the step puts into its file, if the line shows that. It
 // does not show how often a loop appends.
 func (s step) text() (string, bool) {
-	if s.Content == nil || !s.Content.Known || s.Content.Glob || s.Op == shell.Append && s.inv.InLoop {
+	if s.Op == shell.Append && s.inv.InLoop {
+		return "", false
+	}
+	if s.Content == nil || !s.Content.Known || s.Content.Glob {
 		return "", false
 	}
 	return s.Content.Text, true
 }
 
-// copyTo lands each source at a target, or in it if that is a folder.
+// copyTo copies each source to a target, or into it if that is a folder.
 func (c *changes) copyTo(s step, target string) {
 	intoFolder := strings.HasSuffix(target, "/") || c.isFolder(target)
 	for _, word := range s.Sources {
@@ -134,7 +138,8 @@ func (s step) landsByName(source string, intoFolder, isFolder bool) bool {
 	if s.By == "rsync" && isFolder {
 		return !strings.HasSuffix(source, "/")
 	}
-	return intoFolder && !slices.ContainsFunc(s.inv.Args, func(w shell.Word) bool { return w.Is("-T", "--no-target-directory") })
+	replacesTarget := func(w shell.Word) bool { return w.Is("-T", "--no-target-directory") }
+	return intoFolder && !slices.ContainsFunc(s.inv.Args, replacesTarget)
 }
 
 func (c *changes) copy(s step, source, to string) {
@@ -156,15 +161,17 @@ func (c *changes) isFolder(path string) bool {
 	return c.folders[c.resolver.Target(path)] || c.resolver.IsDir(path)
 }
 
-// below lists the files in a folder, those that the call has made included, as
-// far as the trigger may take them when they lie in the folder as.
-func (c *changes) below(top, as string) (files []string) {
-	if c.walked += len(c.order) / 100; c.walked > maxWalked {
+// below lists the files in the folder top, including those that the call has made. It skips
+// files on disk that the trigger would not match once they are in the folder destination.
+func (c *changes) below(top, destination string) (files []string) {
+	c.walked += len(c.order) / 100
+	if c.walked > maxWalked {
 		c.err = fmt.Errorf("it reaches more than %d files", maxWalked)
 		return nil
 	}
 	for _, f := range c.order {
-		if path := f.paths[0]; f.written && !f.existed && path != top && safefs.Within(top, path) {
+		isNew := f.written && !f.existed
+		if path := f.paths[0]; isNew && path != top && safefs.Within(top, path) {
 			files = append(files, relative(top, path))
 		}
 	}
@@ -173,14 +180,15 @@ func (c *changes) below(top, as string) (files []string) {
 	}
 	err := filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error {
 		rel := relative(top, path)
-		switch c.walked++; {
+		c.walked++
+		switch {
 		case c.walked > maxWalked:
 			return fmt.Errorf("it reaches more than %d files", maxWalked)
-		case err != nil: // the command sees no more of it
-		case entry.IsDir() && !c.mayHold(filepath.Join(as, rel)):
+		case err != nil: // the command cannot read it either
+		case entry.IsDir() && !c.mayHold(filepath.Join(destination, rel)):
 			return filepath.SkipDir
 		case !entry.IsDir() && path != top:
-			if _, taken := c.name(filepath.Join(as, rel)); taken {
+			if _, matched := c.name(filepath.Join(destination, rel)); matched {
 				files = append(files, rel)
 			}
 		}

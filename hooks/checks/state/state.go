@@ -1,4 +1,4 @@
-// Package state keeps what rules remember within a session, as small private
+// Package state keeps what rule scripts remember within a session, as small private
 // JSON files. Writers take turns, and a reader never sees half a write.
 package state
 
@@ -42,7 +42,7 @@ func Open(stateDir, id string) Session {
 	return Session{filepath.Join(stateDir, "sessions", fileName(id))}
 }
 
-// fileName makes a name of any text, also where case is not told apart.
+// fileName hashes any text into a name that is safe also on a disk that ignores case.
 func fileName(text string) string {
 	sum := sha256.Sum256([]byte(text))
 	return fmt.Sprintf("%x", sum[:16])
@@ -50,12 +50,12 @@ func fileName(text string) string {
 
 func (s Session) path(record string) string { return filepath.Join(s.dir, fileName(record)+".json") }
 
-// Values returns all that a rule or context has set.
+// Values returns all that a rule script or a context has set.
 func (s Session) Values(owner string) (map[string]string, error) {
 	return Read[string](s, "values/"+owner)
 }
 
-// Set stores one value of a rule or context.
+// Set stores one value of a rule script or a context.
 func (s Session) Set(ctx context.Context, owner, key, value string) error {
 	if key == "" || !utf8.ValidString(key) || !utf8.ValidString(value) {
 		return errors.New("the key is empty, or the key or value is not UTF-8; give text, or encode it with base64")
