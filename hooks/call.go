@@ -17,23 +17,24 @@ type Builtin struct {
 	Summary string
 	// Rules lists every rule that Run may cite.
 	Rules []Rule
-	// OnFailure is the answer to an error, a panic, a timeout or an unreadable
-	// event: Pass fails open, Ask to a prompt, Deny closed.
+	// OnFailure is the decision after an error, a panic, a timeout or an unreadable
+	// event: Pass lets the call through, Ask prompts the user, and Deny refuses it.
 	OnFailure Decision
-	// FailureWarning, if set, words a failure for the user and the model, for a
-	// hook whose silence would pass for good news.
+	// FailureWarning, if set, returns the text that the user and the model see when the
+	// hook fails. It is for a hook whose silence would be mistaken for good news.
 	FailureWarning func(cause error) string
-	// Blind hooks do not depend on the event, and run even if it is unreadable.
+	// Blind marks a hook that runs even if the event could not be read. Any other
+	// hook then answers with OnFailure.
 	Blind bool
-	// Judged hooks may consult the config's judge, and get its time on top of their own.
+	// Judged marks a hook that may consult the judge. The judge's timeout is added to its own.
 	Judged bool
 	// Options returns a pointer to the hook's default options, a struct with
 	// JSON tags. It is nil for a hook that has none.
 	Options func() any
-	// Run judges a call. Verdicts that it returns beside an error still count.
+	// Run checks a call. Verdicts that it returns along with an error still count.
 	Run func(*Call) (Answer, error)
 
-	// script marks the stand-in of a script hook, whose failure the user is told of.
+	// script is set if Run runs a script hook. The user is told when such a hook fails.
 	script bool
 }
 
@@ -48,15 +49,15 @@ type Host struct {
 	// CreateStateDir makes StateDir in the way that a purge can undo.
 	CreateStateDir func() error
 	Getenv         func(string) string
-	// Direct is set when the user runs one hook by name, not a frontend all of them.
+	// Direct is set when the user runs one hook by name, and unset when a frontend sends an event.
 	Direct bool
 	// SandboxOn reports whether the frontend really sandboxes commands run in a directory.
 	SandboxOn func(cwd string) bool
-	// IsControl reports whether an absolute path steers a frontend or harness:
+	// IsControl reports whether an absolute path configures a frontend or harness:
 	// settings, instructions, extensions, installed hooks.
 	IsControl func(path string) bool
 	// IsUsersOwn reports whether a resolved path is part of the user's own setup
-	// of a frontend, also where a dotfiles repository holds it.
+	// of a frontend, even if the file lives in a dotfiles repository.
 	IsUsersOwn func(path string) bool
 	// Frontends names the programs of all frontends.
 	Frontends []string
@@ -87,8 +88,8 @@ type Call struct {
 // shared by all hooks, which run side by side and must not change it.
 func (c *Call) Shell() *shell.Script { return c.script() }
 
-// ProjectDir is where the session started. Only a frontend that speaks the
-// protocol says so: the others may have inherited the variable from one that does.
+// ProjectDir returns the folder in which the session started. The protocol's variable is
+// trusted only if Claude Code sent the event: another frontend may have inherited it.
 func (c *Call) ProjectDir() string {
 	if dir := c.Host.Getenv(protocol.ProjectVar); dir != "" && c.Raw != nil {
 		return dir
@@ -113,7 +114,8 @@ func ShellEnv(e *Event, host *Host) shell.Env {
 	if env.Dir == "" {
 		env.Dir = e.Cwd
 	}
-	for _, name := range []string{"TMPDIR", "USER", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME", "XDG_DATA_HOME"} {
+	inherited := []string{"TMPDIR", "USER", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME", "XDG_DATA_HOME"}
+	for _, name := range inherited {
 		if value := host.Getenv(name); value != "" {
 			env.Vars[name] = value
 		}

@@ -7,8 +7,8 @@ import (
 	"github.com/hookharness/harness/hooks/permission"
 )
 
-// meetsCondition reports whether the call matches the hook's If. As in Claude
-// Code, an event without a tool matches no rule.
+// meetsCondition reports whether the call matches the permission rule in the hook's If.
+// As in Claude Code, an event without a tool never does.
 func (c *Call) meetsCondition() bool {
 	switch {
 	case c.Hook.If == "":
@@ -36,11 +36,11 @@ func (c *Call) meetsCondition() bool {
 	case permission.Name:
 		return rule.TakesName(c.Input.String(field))
 	default:
-		return true // a specifier that we cannot judge must not silence a hook
+		return true // a specifier that we do not understand must not turn a hook off
 	}
 }
 
-// touchesPath reports whether any file of the call matches a rule. A patch may have several.
+// touchesPath reports whether any file of the call matches a permission rule. A patch may have several.
 func (c *Call) touchesPath(rule permission.Rule, field string) bool {
 	in := permission.Folders{Cwd: c.Cwd, Project: c.ProjectDir(), Home: c.Host.Home}
 	if len(c.Files) > 0 {

@@ -21,26 +21,26 @@ type Dispatcher struct {
 	Builtin func(name string) (Builtin, bool)
 	// Script runs a hook that is not compiled in.
 	Script func(*Call) (Answer, error)
-	// Checks runs a rule or a context.
+	// Checks runs a rule script or a context.
 	Checks func(*Call) (Answer, error)
 	// Rewrite returns a call as the frontend would make it with another input,
 	// and reports false if it cannot.
 	Rewrite func(e *Event, input Object) (*Event, bool)
-	// Elsewhere holds hooks that another root runs on the event. They would
-	// never learn what our scripts make of it, so they join the review.
+	// Elsewhere holds hooks that another root runs on the event. They would never
+	// see a call that our scripts rewrite or approve, so they join the recheck.
 	Elsewhere []Hook
 }
 
 // Dispatch runs every hook that matches the event and merges their answers. A
-// call that a script rewrites or approves is then reviewed.
+// call that a script rewrites or approves is then checked again.
 func (d *Dispatcher) Dispatch(ctx context.Context, e *Event) Answer {
 	call := d.newCall(e)
 	hooks := call.matching(d.Table.Hooks)
 	if e.Name != PreToolUse && e.Name != PermissionRequest {
-		return merge(d.each(ctx, call, hooks))
+		return merge(d.runEach(ctx, call, hooks))
 	}
 	began := time.Now()
-	return d.review(ctx, began, e, hooks, d.each(ctx, call, hooks))
+	return d.mergeAndRecheck(ctx, began, e, hooks, d.runEach(ctx, call, hooks))
 }
 
 // newCall returns what all hooks share of an event: above all the one analysis
@@ -64,11 +64,11 @@ func (c Call) matching(all []Hook) (hooks []Hook) {
 // Run runs the given hooks side by side, whether or not they match the event.
 // It returns by the time limit of the slowest, or when ctx ends.
 func (d *Dispatcher) Run(ctx context.Context, e *Event, hooks ...Hook) Answer {
-	return merge(d.each(ctx, d.newCall(e), hooks))
+	return merge(d.runEach(ctx, d.newCall(e), hooks))
 }
 
-// each returns the settled answer of each hook.
-func (d *Dispatcher) each(ctx context.Context, shared Call, hooks []Hook) []Answer {
+// runEach runs the hooks and returns their answers, with the user's overrides applied.
+func (d *Dispatcher) runEach(ctx context.Context, shared Call, hooks []Hook) []Answer {
 	e := shared.Event
 	waits := make([]func() Answer, len(hooks))
 	var builtins []func()
@@ -91,7 +91,7 @@ func (d *Dispatcher) each(ctx context.Context, shared Call, hooks []Hook) []Answ
 		answer.Verdicts = nil
 		for _, v := range verdicts {
 			v.Hook = hooks[i].Name
-			answer.Add(d.settle(e, v))
+			answer.Add(d.applyOverrides(e, v))
 		}
 		answers[i] = answer
 	}
@@ -121,7 +121,7 @@ func relay(runs []func()) *time.Timer {
 func (d *Dispatcher) prepare(ctx context.Context, c *Call) (run func(), wait func() Answer) {
 	impl := d.implementation(c.Hook)
 	if c.Hook.Run == RunChecks {
-		impl = d.gated(c)
+		impl = d.ruleScriptRunner(c)
 	}
 	if impl.OnFailure == Ask && c.Hook.IsScript() && !c.isBeforeCall() {
 		impl.OnFailure = Pass // only a tool call can be asked about
@@ -203,8 +203,8 @@ func (b Builtin) fail(answer Answer, err error) Answer {
 	return answer
 }
 
-// settle applies the user's choices to a verdict.
-func (d *Dispatcher) settle(e *Event, v Verdict) Verdict {
+// applyOverrides applies the user's choices to a verdict: the config's [rules], the preset and muted hooks.
+func (d *Dispatcher) applyOverrides(e *Event, v Verdict) Verdict {
 	if v.Exception != "" {
 		return v
 	}
@@ -226,5 +226,6 @@ func (d *Dispatcher) settle(e *Event, v Verdict) Verdict {
 
 func (v *Verdict) refuseUnasked(why string) {
 	v.Decision = Deny
-	v.Reason += fmt.Sprintf(" (This needs the user's approval, and nobody can be asked: %s. Tell the user what you wanted to do.)", why)
+	v.Reason += fmt.Sprintf(" (This needs the user's approval, and nobody can be asked: %s. "+
+		"Tell the user what you wanted to do.)", why)
 }

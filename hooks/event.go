@@ -82,7 +82,7 @@ type Event struct {
 	// Cwd is the session's working directory, always absolute.
 	Cwd string
 	// Tool and Input are the call in the protocol's terms: Bash, Write, Edit,
-	// Read, mcp__server__tool. A tool without a counterpart keeps its own.
+	// Read, mcp__server__tool. A tool that has no counterpart there keeps its own name.
 	Tool  string
 	Input Object
 	// Fields holds the event's other protocol fields, such as "prompt".
@@ -102,8 +102,8 @@ type Event struct {
 	Code Code
 	// Files is what a file tool would read or change.
 	Files []FileOp
-	// UnseenEdit is set if the call would change files that cannot be made
-	// out. It says what the call names in their place.
+	// UnseenEdit is set if the call would change files whose paths cannot be worked
+	// out. It holds what the call names instead of a path.
 	UnseenEdit string
 	// MCP marks a tool that a server provides.
 	MCP bool
@@ -111,15 +111,15 @@ type Event struct {
 	// Unattended says why nobody can be asked about this call, as in "this
 	// run has no dialogs". An ask is then a refusal.
 	Unattended string
-	// Headless is set if the run ends with its first turn, as no user is at it.
+	// Headless is set if no user is present, so that the run ends after its first turn.
 	Headless bool
-	// NoDefer is set where the frontend would ignore a deferral, which then
-	// must not outrank an ask.
+	// NoDefer is set if the frontend would ignore a Defer. A Defer then counts
+	// as a Pass, so that it cannot override another hook's Ask.
 	NoDefer bool
 	// Request is the user's last request, if the frontend hands it over.
 	Request string
 	// Muted names the hooks that the user has switched off for the session.
-	// Their fixed rules still hold.
+	// Their Fixed rules still apply.
 	Muted []string
 	// Err is set if the event could not be read. Each hook then answers with
 	// its failure policy.

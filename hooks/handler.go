@@ -18,15 +18,16 @@ type Handler struct {
 	// Command is a line for /bin/sh or, with NoShell, a program that takes the row's Args.
 	Command string `json:"command"`
 	NoShell bool   `json:"no_shell,omitempty"`
-	// Rewake runs it in the background, where only a refusal reaches the model, behind RewakeMessage.
+	// Rewake runs the command in the background. Only a refusal then reaches the model,
+	// with RewakeMessage in front of it.
 	Rewake        bool   `json:"rewake,omitempty"`
 	RewakeMessage string `json:"rewake_message,omitempty"`
 	// Options names a file of the root with the user's options as a JSON object, if any are set.
 	Options string `json:"options,omitempty"`
 }
 
-// StartsInBackground reports whether the event goes on without waiting for the
-// hook. In a headless run no later turn could hear of one that would wake the model.
+// StartsInBackground reports whether the event goes on without waiting for the hook. A Rewake
+// hook is waited for in a headless run, which has no later turn to receive its result.
 func (h Hook) StartsInBackground(e *Event) bool {
 	rewakes := h.Handler != nil && h.Handler.Rewake
 	return h.Async || rewakes && !e.Headless
@@ -41,12 +42,12 @@ func (h Hook) repeats(other Hook) bool {
 	return sameTerms && *h.Handler == *other.Handler && slices.Equal(h.Args, other.Args)
 }
 
-// PluginData returns the folder in which a plugin keeps what outlives an upgrade.
+// PluginData returns the folder in which a plugin keeps data across upgrades.
 func PluginData(stateDir, plugin string) string {
 	return filepath.Join(stateDir, "plugin-data", plugin)
 }
 
-// OptionText spells the value of a plugin's option as the plugin gets it.
+// OptionText formats the value of a plugin's option as the plugin receives it.
 func OptionText(value any) string {
 	items, isList := value.([]any)
 	if !isList {

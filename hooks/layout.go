@@ -58,10 +58,11 @@ func (l Layout) Catalogue() string { return l.Folder() + catalogueName }
 // Ignore returns the file that keeps the folder out of git.
 func (l Layout) Ignore() string { return l.Folder() + ignoreName }
 
-// Scope returns the file that ends Node's search for the package.json that says what kind of module a script is.
+// Scope returns the package.json that stops Node from looking further up the
+// tree when it decides what kind of module a script is.
 func (l Layout) Scope() string { return l.Folder() + scopeName }
 
-// RootOfCopy returns the root that a path is the copy of harness of, in any layout.
+// RootOfCopy reports whether path is a root's copy of harness, in any layout, and returns that root.
 func RootOfCopy(path string) (root string, isCopy bool) {
 	for _, l := range Layouts() {
 		if root, found := strings.CutSuffix(path, "/"+l.Binary()); found {

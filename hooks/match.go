@@ -9,12 +9,12 @@ import (
 	"github.com/hookharness/harness/hooks/protocol"
 )
 
-// Matches reports whether the hook runs on the event. Of an event that could
-// not be read, the tool is unknown, so every matcher takes it.
+// Matches reports whether the hook runs on the event. If the event could not be
+// read, its tool is unknown, and so every matcher matches.
 func (h Hook) Matches(e *Event) bool {
-	standsIn := e.Name == PreSkillShellCommand && h.JudgesSkillCommands()
+	isSkillCommand := e.Name == PreSkillShellCommand && h.JudgesSkillCommands()
 	switch {
-	case !standsIn && !slices.Contains(h.On, e.Name):
+	case !isSkillCommand && !slices.Contains(h.On, e.Name):
 		return false
 	case e.Err != nil:
 		return true
@@ -25,10 +25,11 @@ func (h Hook) Matches(e *Event) bool {
 	return !ok || matches(h.Matcher, subject)
 }
 
-// IsToolEvent reports whether an event's matchers are held against the name of a tool.
+// IsToolEvent reports whether an event's matchers are compared with the name of a tool.
 func IsToolEvent(name string) bool { return protocol.Describe(name).IsTool }
 
-// subject returns what matchers are held against on an event without a tool, if it has such a thing.
+// subject returns the text that matchers are compared with on an event without a tool.
+// It reports false if the event has none.
 func (e *Event) subject() (string, bool) {
 	field := protocol.Describe(e.Name).MatcherField
 	if field == "file_path" {
@@ -107,7 +108,8 @@ func matchesPlainPart(part, subject string) (hit, plain bool) {
 
 func isNameList(matcher string) bool {
 	return !strings.ContainsFunc(matcher, func(r rune) bool {
-		alphanumeric := 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
-		return !alphanumeric && !strings.ContainsRune("_-|, ", r)
+		isLower := 'a' <= r && r <= 'z'
+		isUpper := 'A' <= r && r <= 'Z'
+		return !isLower && !isUpper && !strings.ContainsRune("0123456789_-|, ", r)
 	})
 }

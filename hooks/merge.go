@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// merge makes one answer of many. Texts are joined. Of two values for one field,
-// that of the stronger decision holds, and among equals the first.
+// merge combines answers into one, and joins their texts. If two set the same field, the
+// answer with the stronger decision wins, and among equals the first.
 func merge(answers []Answer) Answer {
 	var all Answer
 	for _, a := range answers {
@@ -33,7 +33,7 @@ func merge(answers []Answer) Answer {
 	return all
 }
 
-// joinLines leaves out a text that has been said, as by a hook that ran twice.
+// joinLines adds b to a as a new line, unless a has it already, as when a hook ran twice.
 func joinLines(a, b string) string {
 	switch {
 	case a == "" || b == "":

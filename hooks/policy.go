@@ -29,8 +29,8 @@ func IsPolicyName(name string) bool {
 	return name == "policy:user" || name == "policy:repository" || strings.HasSuffix(name, ":policy")
 }
 
-// Policies are those of one owner, each as [Policy.Line] spells it. Before every
-// tool call, a list of strings is decoded much faster than one of objects.
+// Policies holds the policies of one owner, each encoded by [Policy.Line]. The table is
+// read before every tool call, and strings decode much faster than objects.
 type Policies struct {
 	Owner Owner `json:"owner"`
 	// Limits deny or ask, and Exceptions pass.
@@ -59,7 +59,7 @@ type Policy struct {
 	Message  string
 }
 
-// Line spells the policy for a table. Only its message may hold a tab.
+// Line encodes the policy for a table. Only its message may contain a tab.
 func (p Policy) Line() string {
 	return strings.Join([]string{p.Decision.String(), string(p.Selector), p.Patterns, p.Rule, p.In, p.Message}, "\t")
 }
@@ -103,7 +103,7 @@ type Exception struct {
 	Row *Hook
 }
 
-// Exceptions returns those that lift a rule for the calls that they select.
+// Exceptions returns the exceptions that may lift a rule. Each applies only to the calls that it selects.
 func (t *Table) Exceptions(r Rule) (all []Exception) {
 	for i := range t.Hooks {
 		row := &t.Hooks[i]
@@ -111,7 +111,7 @@ func (t *Table) Exceptions(r Rule) (all []Exception) {
 			continue
 		}
 		for _, line := range row.Policies.Exceptions {
-			if p := ParsePolicy(line); t.names(p.Rule, r) {
+			if p := ParsePolicy(line); t.idCovers(p.Rule, r) {
 				all = append(all, Exception{p, row})
 			}
 		}
@@ -119,9 +119,9 @@ func (t *Table) Exceptions(r Rule) (all []Exception) {
 	return all
 }
 
-// names reports whether an exception's id stands for a rule. That of the rule it
-// was split from does too, unless some [rules] speaks of the new rule itself.
-func (t *Table) names(id string, r Rule) bool {
+// idCovers reports whether the rule id in an exception applies to r. The id of the rule
+// that r was split from applies too, unless a [rules] table sets r itself to ask or deny.
+func (t *Table) idCovers(id string, r Rule) bool {
 	if id == r.ID {
 		return true
 	}
@@ -132,13 +132,14 @@ func (t *Table) names(id string, r Rule) bool {
 // mayLift reports whether an owner may make an exception to a rule: it is not
 // catastrophic, and no other owner's [rules] sets it to ask or deny.
 func (t *Table) mayLift(owner Owner, r Rule) bool {
-	heldByUser := owner != OwnerUser && holds(t.Rules, r)
-	heldByProject := owner != OwnerRepository && holds(t.ProjectRules, r)
+	heldByUser := owner != OwnerUser && enforces(t.Rules, r)
+	heldByProject := owner != OwnerRepository && enforces(t.ProjectRules, r)
 	isHeld := heldByUser || heldByProject
 	return !r.Fixed && !isHeld
 }
 
-func holds(overrides map[string]Decision, r Rule) bool {
+// enforces reports whether a [rules] table sets a rule to ask or deny.
+func enforces(overrides map[string]Decision, r Rule) bool {
 	if decision, ok := overrides[r.ID]; ok {
 		return decision >= Ask
 	}
@@ -148,8 +149,8 @@ func holds(overrides map[string]Decision, r Rule) bool {
 // CanAllow reports whether "harness allow" would lift a guard's verdict.
 func (t *Table) CanAllow(v Verdict) bool { return v.Rule != "" && t.mayLift(OwnerUser, v.rule()) }
 
-// allowHints has a line for each rule that stops a call, with the command that
-// lifts it. There are none if the call would be stopped all the same.
+// allowHints returns a line for each rule that stops a call, with the command that
+// lifts it. It returns none if some verdict cannot be lifted, since the call would still be stopped.
 func allowHints(winning []Verdict) (lines []string) {
 	for _, v := range winning {
 		if !v.Allowable {

@@ -22,8 +22,8 @@ type Project struct {
 type Needs struct {
 	// Deadlines has the events to register, each with the seconds that it may take.
 	Deadlines map[string]float64 `json:"deadlines,omitempty"`
-	// Lifted lists the built-in rules that some project lifts. A deny rule in the
-	// user's settings must not back them up, since it would hold there too.
+	// Lifted lists the built-in rules that some project lifts. They must not be copied into
+	// the user's settings as permission rules, since those would apply in the project too.
 	Lifted []string `json:"lifted,omitempty"`
 }
 
@@ -46,7 +46,7 @@ func NeedsOf(projects ...*Table) Needs {
 	return needs
 }
 
-// Beyond returns the part of some needs that the table's own hooks do not have too.
+// Beyond returns the needs that the table's own hooks do not already meet.
 func (t *Table) Beyond(needs Needs) Needs {
 	own := Table{Hooks: t.Hooks}
 	rest := Needs{Lifted: needs.Lifted}
@@ -148,11 +148,11 @@ func (t *Table) IsStricterThan(user *Table) bool {
 	return both.Strict != user.Strict || both.Quiet != user.Quiet || both.NeverAsk != user.NeverAsk
 }
 
-// Has reports whether the table runs the very same hook as a row of another
-// table: the name alone is not enough, and a script's bundle must be the same.
+// Has reports whether the table already runs h, a hook of the table from. The same name
+// is not enough: the options must match too and, for a script, the bundle's digest.
 func (t *Table) Has(h Hook, from *Table) bool {
 	if from.Repository && h.Name == PolicyName(OwnerUser, "") {
-		return true // it is a copy for where the user has no root, and may be out of date
+		return true // the repository's copy is only for users without a root, and may be out of date
 	}
 	if h.Run == RunBuiltin {
 		return slices.ContainsFunc(t.Hooks, func(own Hook) bool {

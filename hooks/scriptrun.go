@@ -7,11 +7,11 @@ type Fault string
 
 // The faults.
 const (
-	// Crash is a script that did not start, was killed, or ended with a status that means nothing.
+	// Crash is a script that did not start, was killed, or ended with an unexpected exit status.
 	Crash Fault = "crash"
 	// Timeout is a script that ran out of time.
 	Timeout Fault = "timeout"
-	// BadAnswer is a script that ended well, but printed no valid answer.
+	// BadAnswer is a script that exited normally, but printed no valid answer.
 	BadAnswer Fault = "bad-answer"
 )
 

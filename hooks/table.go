@@ -51,15 +51,15 @@ type Table struct {
 	// RecordsStarts says that the harness beside this table records each
 	// session start, so that a missing record means something.
 	RecordsStarts bool `json:"records_starts,omitempty"`
-	// Layered says that this table's harness lets a user's root run a project's table.
+	// Layered is set if the harness that wrote this table supports running a project's hooks from a user's root.
 	Layered bool `json:"layered,omitempty"`
 	// Repository marks a project that was installed from its repository's config.
 	Repository bool `json:"repository,omitempty"`
-	// Carried marks a project with no registration: only the user's root runs it.
+	// Carried marks a project that is not registered with the frontend: the user's root runs its hooks.
 	Carried bool `json:"carried,omitempty"`
-	// Lifts is a project's share of Needs.Lifted.
+	// Lifts lists the built-in rules that this project lifts; see [Needs].
 	Lifts []string `json:"lifts,omitempty"`
-	// Carries is what a user's root does for projects, beyond what its own hooks need.
+	// Carries is what a user's root registers on behalf of projects, beyond what its own hooks need.
 	Carries Needs `json:"carries,omitzero"`
 }
 
@@ -171,7 +171,8 @@ func (l Layout) ReadTable(root string) (*Table, error) {
 	return &t, nil
 }
 
-// Events lists, once each, the events on which some hook runs, the DeliveryEvents, and those that it carries.
+// Events lists, once each, the events on which some hook runs, the [Table.DeliveryEvents],
+// and the events in Carries.
 func (t *Table) Events() []string {
 	var events []string
 	for _, h := range t.Hooks {
@@ -189,9 +190,9 @@ func (t *Table) Events() []string {
 	return events
 }
 
-// DeliveryEvents lists the events that tell the model what came of hooks in the
-// background. Any handler may send itself there, but few do, so that alone is
-// not worth a second process for every tool call.
+// DeliveryEvents lists the events on which the model gets the results of background hooks.
+// Any plugin handler may move itself to the background, but few do, so a handler alone
+// does not add PostToolUse, which would cost a second process for every tool call.
 func (t *Table) DeliveryEvents() []string {
 	hasHandler, hasPost := false, false
 	for _, h := range t.Hooks {

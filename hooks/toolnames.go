@@ -13,14 +13,14 @@ const shellTool = "Bash"
 // NamesOf returns all the names that a tool has had.
 func NamesOf(tool string) []string { return protocol.ToolNames(tool) }
 
-// takesTool reports whether the hook's matcher takes a tool under any of its names.
+// takesTool reports whether the hook's matcher matches a tool under any of its names.
 func (h Hook) takesTool(tool string) bool {
 	return slices.ContainsFunc(NamesOf(tool), func(name string) bool { return matches(h.Matcher, name) })
 }
 
-// takesAsShell reports whether the hook runs on a call only because that runs
-// a command line. What is not surely a POSIX command is shown to the shell's
-// hooks only while they can still refuse it.
+// takesAsShell reports whether the hook matches Bash but not the call's own tool, and runs
+// because that tool runs a command line. A command that may not be POSIX is shown to such
+// hooks only before the call, while they can still refuse it.
 func (h Hook) takesAsShell(e *Event) bool {
 	if e.Command == "" || e.Dialect != shell.POSIX && !e.isBeforeCall() {
 		return false
@@ -43,7 +43,8 @@ func (e *Event) seenBy(h Hook) *Event {
 	return &call
 }
 
-// JudgesSkillCommands reports whether the hook runs on a skill's inline command for being on PreToolUse.
+// JudgesSkillCommands reports whether the hook also checks the commands in the text of a skill.
+// It does if it runs on PreToolUse for a shell tool.
 func (h Hook) JudgesSkillCommands() bool {
 	return slices.Contains(h.On, PreToolUse) && (h.takesTool(shellTool) || h.takesTool("PowerShell"))
 }

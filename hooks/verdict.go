@@ -36,7 +36,7 @@ func (d *Decision) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// Rule is one reason for which a built-in hook speaks.
+// Rule is one reason for which a built-in hook stops a call.
 type Rule struct {
 	// ID is stable: users name it in the config.
 	ID       string   `json:"id"`
@@ -75,7 +75,7 @@ type Verdict struct {
 	Preset string `json:"preset,omitempty"`
 	// Exception names the row of policies whose exception made this a pass.
 	Exception string `json:"exception,omitempty"`
-	// Failed is set if this is the hook's failure policy, not its judgment.
+	// Failed is set if the hook failed, and Decision comes from its failure policy.
 	Failed bool `json:"failed,omitempty"`
 	// Scope names what an approval covers until the user's next input. With
 	// none, every call is asked about afresh.
@@ -84,9 +84,10 @@ type Verdict struct {
 	Recommend Decision `json:"recommend,omitempty"`
 	// Signals holds the judge's scores, if it was consulted.
 	Signals map[string]float64 `json:"signals,omitempty"`
-	// Signed puts the hook's name after the reason, as that of a bundle's rule.
+	// Signed makes String put the hook's name after the reason, as for a bundle's rule script.
 	Signed bool `json:"-"`
-	// Attributed is set once exceptions have been held against the very command that it is about.
+	// Attributed is set once the verdict has been tied to one command of the line,
+	// and the exceptions have been checked against that command.
 	Attributed bool `json:"-"`
 	// Allowable is set if "harness allow" would lift it.
 	Allowable bool `json:"-"`
@@ -133,7 +134,8 @@ type Answer struct {
 // Add appends a verdict, unless the answer already holds the same one.
 func (a *Answer) Add(v Verdict) {
 	same := func(w Verdict) bool {
-		return w.Hook == v.Hook && w.Rule == v.Rule && w.Reason == v.Reason && w.Decision == v.Decision
+		sameSource := w.Hook == v.Hook && w.Rule == v.Rule
+		return sameSource && w.Reason == v.Reason && w.Decision == v.Decision
 	}
 	if !slices.ContainsFunc(a.Verdicts, same) {
 		a.Verdicts = append(a.Verdicts, v)

@@ -46,8 +46,8 @@ func Status(err error) int {
 	return -1
 }
 
-// Run runs git in dir and returns its standard output, which it does beside
-// an error too. The first argument is the subcommand.
+// Run runs git in dir and returns its standard output, even along with an
+// error. The first argument is the subcommand.
 func Run(ctx context.Context, dir string, args ...string) (string, error) {
 	return Pipe(ctx, dir, "", args...)
 }
@@ -117,7 +117,8 @@ func filtersOff(ctx context.Context, dir string, config []string) ([]string, err
 	for key := range strings.SplitSeq(out, "\x00") {
 		if dot := strings.LastIndexByte(key, '.'); dot > len("filter") {
 			driver := key[:dot]
-			off = append(off, driver+".clean", "", driver+".smudge", "", driver+".process", "", driver+".required", "false")
+			off = append(off,
+				driver+".clean", "", driver+".smudge", "", driver+".process", "", driver+".required", "false")
 		}
 	}
 	return off, nil
@@ -136,7 +137,7 @@ func run(ctx context.Context, dir, stdin string, env, args []string) (string, er
 	err := cmd.Run()
 	var exit *exec.ExitError
 	switch {
-	case err == nil:
+	case err == nil: // there is nothing to explain
 	case ctx.Err() != nil:
 		err = fmt.Errorf("git %s: %w", args[0], ctx.Err())
 	case errors.As(err, &exit):

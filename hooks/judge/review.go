@@ -92,7 +92,8 @@ Answer with one JSON object and nothing else. It has these keys, each with a num
 	for _, v := range doubts {
 		reasons = append(reasons, v.Rule+": "+v.Reason)
 	}
-	b.WriteString("\n" + Data("the user's last request", cmp.Or(mask.Cut(lastRequest(call), maxRequest), "(not known)")))
+	request := cmp.Or(mask.Cut(lastRequest(call), maxRequest), "(not known)")
+	b.WriteString("\n" + Data("the user's last request", request))
 	b.WriteString(Data("the working directory", cmp.Or(call.Dir, call.Cwd)))
 	b.WriteString(Data("the tool", call.Tool))
 	if len(call.Vars) > 0 {

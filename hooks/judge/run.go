@@ -1,6 +1,6 @@
-// Package judge consults the program that the config names about what rules
-// cannot decide. The judge only ever spares the user a question: whatever goes
-// wrong with it, the question is asked.
+// Package judge asks the model that the config names about calls that rules
+// cannot decide. The judge can only save the user a prompt: if anything goes
+// wrong with it, the user is asked.
 package judge
 
 import (
@@ -75,14 +75,15 @@ func Run(ctx context.Context, cfg *settings.Judge, prompt string) (string, error
 
 // quote returns the start of an output, to end an error with.
 func quote(output string) string {
-	if output = strings.TrimSpace(output); output == "" {
+	output = strings.TrimSpace(output)
+	if output == "" {
 		return ""
 	}
 	return fmt.Sprintf(" (it said %q)", mask.Cut(output, maxQuote))
 }
 
-// Data marks text off as data in a prompt. The frame bears the digest of the
-// text, which the text cannot hold, so nothing in it can close the frame.
+// Data marks text off as data in a prompt. The tags carry the digest of the text.
+// A text cannot contain its own digest, so nothing in it can fake the closing tag.
 func Data(label, text string) string {
 	sum := sha256.Sum256([]byte(text))
 	return fmt.Sprintf("<data %x: %s>\n%s\n</data %[1]x>\n", sum[:16], label, text)

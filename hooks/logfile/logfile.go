@@ -20,8 +20,8 @@ const (
 	DefaultMaxBytes = 8 << 20
 	// kept is the number of rotated files: .1, the newer, and .2.
 	kept = 2
-	// patience bounds the wait for a lock, whose holder may be suspended. A tool call waits that long too.
-	patience = 100 * time.Millisecond
+	// lockWait bounds the wait for a lock, whose holder may be suspended. A tool call waits that long too.
+	lockWait = 100 * time.Millisecond
 )
 
 // Log is a file of lines, with its rotated files beside it.
@@ -34,7 +34,7 @@ type Log struct {
 
 // Append adds one line, whose newline is optional. It makes the file and its
 // folders, for the user alone. A link or anything else but a file is an error.
-// If the lock is not to be had soon, or before ctx ends, the line is added without it.
+// If the lock is not free soon, or before ctx ends, the line is added without it.
 func (l Log) Append(ctx context.Context, line []byte) error {
 	line = bytes.TrimSuffix(line, []byte("\n"))
 	if bytes.IndexByte(line, '\n') >= 0 {
@@ -43,7 +43,7 @@ func (l Log) Append(ctx context.Context, line []byte) error {
 	if err := os.MkdirAll(filepath.Dir(l.Path), 0o700); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, lockWait)
 	defer cancel()
 	for {
 		if written, err := l.appendOrRotate(ctx, line); written || err != nil {

@@ -19,8 +19,8 @@ type openFile struct {
 }
 
 // open returns the current file, which is locked unless ctx ended first. The lock
-// is on the file itself, so that no lock file is left behind; one that was rotated
-// away during the wait is given up for its successor.
+// is on the file itself, so that no lock file is left behind. If the file is rotated
+// during the wait, the new one is opened instead.
 func (l Log) open(ctx context.Context, flag, how int) (openFile, error) {
 	for {
 		file, err := os.OpenFile(l.Path, flag|syscall.O_NONBLOCK|syscall.O_NOFOLLOW, 0o600)

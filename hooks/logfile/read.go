@@ -24,7 +24,8 @@ func (l Log) Lines(ctx context.Context) iter.Seq2[[]byte, error] {
 		for _, part := range slices.Backward(s) {
 			for r := bufio.NewReader(io.LimitReader(part.File, part.size)); err == nil; {
 				var line []byte
-				if line, err = r.ReadBytes('\n'); err == nil {
+				line, err = r.ReadBytes('\n')
+				if err == nil {
 					line = line[:len(line)-1]
 				}
 				if len(line) > 0 && !yield(line, nil) {
@@ -45,7 +46,7 @@ func (l Log) Lines(ctx context.Context) iter.Seq2[[]byte, error] {
 type snapshot []openFile
 
 func (s *snapshot) take(ctx context.Context, l Log) error {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, lockWait)
 	defer cancel()
 	current, err := l.open(ctx, os.O_RDONLY, syscall.LOCK_SH)
 	if err == nil {

@@ -45,7 +45,8 @@ func (c *copier) value(secret bool) string {
 		c.container(v, secret)
 		return ""
 	case string:
-		if token = Cut(v, c.limit); secret && v != "" {
+		token = Cut(v, c.limit)
+		if secret && v != "" {
 			token = Mark
 		}
 	case json.Number:
@@ -54,7 +55,8 @@ func (c *copier) value(secret bool) string {
 		}
 	}
 	if c.err == nil {
-		if c.err = c.enc.Encode(token); c.err == nil {
+		c.err = c.enc.Encode(token)
+		if c.err == nil {
 			c.out.Truncate(c.out.Len() - len("\n"))
 		}
 	}

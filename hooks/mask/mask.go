@@ -14,8 +14,8 @@ const Mark = "***"
 // Text returns text with its secrets masked.
 func Text(text string) string { return Cut(text, 0) }
 
-// Cut returns the first limit characters of Text(text), or all for a limit of
-// zero. Cutting first would leave the start of a secret that is no longer known for one.
+// Cut returns the first limit characters of Text(text), or all for a limit of zero.
+// Cutting before masking could leave the start of a secret, too short to recognise.
 func Cut(text string, limit int) string {
 	var out strings.Builder
 	s := scanner{text: text, reach: cmp.Or(limit, len(text))}
@@ -37,7 +37,8 @@ func Cut(text string, limit int) string {
 
 func prefix(text string, characters int) string {
 	for i := range text {
-		if characters--; characters < 0 {
+		characters--
+		if characters < 0 {
 			return text[:i]
 		}
 	}
@@ -76,7 +77,8 @@ func (s *scanner) step(at int) (secret span, next int) {
 	for _, find := range [...]func(*scanner, span) span{
 		(*scanner).privateKey, (*scanner).token, (*scanner).urlPassword, (*scanner).assigned, (*scanner).argument,
 	} {
-		if secret = find(s, word); secret.found() {
+		secret = find(s, word)
+		if secret.found() {
 			break
 		}
 	}
@@ -127,4 +129,4 @@ func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
 func isLower(c byte) bool { return 'a' <= c && c <= 'z' }
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 func isAlnum(c byte) bool { return isUpper(c) || isLower(c) || isDigit(c) }
-func isWord(c byte) bool  { return isAlnum(c) || c == '_' || c == '-' || c == '.' }
+func isWord(c byte) bool  { return isAlnum(c) || strings.IndexByte("_-.", c) >= 0 }

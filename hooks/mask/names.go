@@ -3,6 +3,8 @@ package mask
 import (
 	"slices"
 	"strings"
+
+	"github.com/hookharness/harness/hooks/internal/list"
 )
 
 // maxName bounds the part of a word that is read as a name.
@@ -16,18 +18,19 @@ func IsSecretName(name string) bool {
 	if len(parts) == 0 || parts[0] == "no" {
 		return false
 	}
-	shouted := name == strings.ToUpper(name)
+	isUpperCase := name == strings.ToUpper(name)
 	switch last := parts[len(parts)-1]; last {
-	case "file", "path", "dir", "url", "uri", "name", "id", "type", "stdin", "env", "count", "limit", "length", "ttl", "helper":
+	case "file", "path", "dir", "url", "uri", "name", "id", "type", "stdin", "env",
+		"count", "limit", "length", "ttl", "helper":
 		return false
 	case "authorization", "cookie", "credential", "credentials", "pass":
 		return true
 	case "pwd", "pw", "pat":
 		return len(parts) > 1
 	case "auth":
-		return shouted || name != last && name != "Auth"
+		return isUpperCase || name != last && name != "Auth"
 	case "key":
-		if shouted || slices.ContainsFunc(parts, isKeyKind) {
+		if isUpperCase || slices.ContainsFunc(parts, isKeyKind) {
 			return true
 		}
 	}
@@ -36,7 +39,8 @@ func IsSecretName(name string) bool {
 
 func isKeyKind(part string) bool {
 	switch part {
-	case "api", "access", "private", "auth", "account", "app", "client", "encryption", "signing", "license", "master", "subscription":
+	case "api", "access", "private", "auth", "account", "app", "client",
+		"encryption", "signing", "license", "master", "subscription":
 		return true
 	}
 	return false
@@ -44,9 +48,8 @@ func isKeyKind(part string) bool {
 
 func isSecretWord(part string) bool {
 	part = strings.TrimRight(part, "0123456789")
-	return slices.ContainsFunc(
-		[]string{"password", "passwd", "passphrase", "secret", "token", "apikey", "accesskey", "secretkey", "privatekey", "bearer"},
-		func(word string) bool { return strings.HasSuffix(part, word) })
+	const words = "password passwd passphrase secret token apikey accesskey secretkey privatekey bearer"
+	return list.Any(words, func(word string) bool { return strings.HasSuffix(part, word) })
 }
 
 // nameParts splits snake_case, kebab-case and camelCase into lower-case words.
@@ -54,15 +57,18 @@ func nameParts(name string) (parts []string) {
 	start := 0
 	for i := 0; i <= len(name); i++ {
 		separator := i == len(name) || !isAlnum(name[i])
-		if !separator && (i == 0 || !isUpper(name[i]) || !isLower(name[i-1])) {
+		if !separator && !startsCamelWord(name, i) {
 			continue
 		}
 		if i > start {
 			parts = append(parts, strings.ToLower(name[start:i]))
 		}
-		if start = i; separator {
+		start = i
+		if separator {
 			start++
 		}
 	}
 	return parts
 }
+
+func startsCamelWord(name string, i int) bool { return i > 0 && isUpper(name[i]) && isLower(name[i-1]) }

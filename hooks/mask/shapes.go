@@ -35,13 +35,19 @@ func (s *scanner) token(word span) span {
 func looksRandom(body string) bool {
 	run, longest, upper, lower, digit := 0, 0, false, false, false
 	for _, c := range []byte(body[:min(len(body), 64)]) {
-		if run++; !isAlnum(c) {
+		if isAlnum(c) {
+			run++
+		} else {
 			run = 0
 		}
 		longest = max(longest, run)
-		upper, lower, digit = upper || isUpper(c), lower || isLower(c), digit || isDigit(c)
+		upper = upper || isUpper(c)
+		lower = lower || isLower(c)
+		digit = digit || isDigit(c)
 	}
-	return len(body) >= minToken && (longest >= minToken || digit && (longest >= 10 || upper && lower))
+	mixesCases := upper && lower
+	isMixed := digit && (longest >= 10 || mixesCases)
+	return len(body) >= minToken && (longest >= minToken || isMixed)
 }
 
 // privateKey finds a PEM or PGP block, which may lack its end.

@@ -15,10 +15,13 @@ func (s *scanner) assigned(word span) span {
 		at++
 	}
 	closed := s.has(at, quotes)
-	if !closed {
-		at = word.end
-	} else if at++; s.has(at, "]") {
+	if closed {
 		at++
+		if s.has(at, "]") {
+			at++
+		}
+	} else {
+		at = word.end
 	}
 	at = s.skip(at, isBlank)
 	if !s.has(at, "=:") || s.has(at+1, s.text[at:at+1]) || !IsSecretName(s.slice(word)) {
@@ -35,7 +38,7 @@ func (s *scanner) assigned(word span) span {
 	switch {
 	case !closed && s.has(start, quotes) && s.has(word.start-1, s.text[start:start+1]):
 		return span{} // the quote closes a string, as in grep "password=" file
-	case s.has(start, quotes+`\`):
+	case s.has(start, quotes+`\`): // a quoted value ends at its quote, whatever the name
 	case strings.HasSuffix(name, "authorization"):
 		return s.literal(span{s.afterScheme(start), s.until(start, "\r\n"+quotes)})
 	case strings.HasSuffix(name, "cookie"):
@@ -65,9 +68,10 @@ func (s *scanner) argument(word span) span {
 	if text == "-u" || text == "--user" || text == "--proxy-user" {
 		return s.userPassword(next)
 	}
+	isSetting := s.previous == "set" || s.previous == "setenv"
 	switch {
-	case next == word.end || s.has(next, "-<>"):
-	case (text[0] == '-' || s.previous == "set" || s.previous == "setenv") && IsSecretName(text):
+	case next == word.end || s.has(next, "-<>"): // no value follows
+	case (text[0] == '-' || isSetting) && IsSecretName(text):
 		return s.value(next)
 	case text == "Bearer" && s.skip(next, isWord)-next >= minToken:
 		return s.value(next)
@@ -84,8 +88,9 @@ func (s *scanner) userPassword(at int) span {
 	if s.has(at, quotes) {
 		ends, at = s.text[at:at+1], at+1
 	}
-	colon := s.skip(at, func(c byte) bool { return isWord(c) || c == '@' || c == '$' || c == '+' })
-	if !s.has(colon, ":") || s.has(colon+1, "/") || colon > at && s.skip(at, isDigit) == colon {
+	colon := s.skip(at, func(c byte) bool { return isWord(c) || strings.IndexByte("@$+", c) >= 0 })
+	isNumber := colon > at && s.skip(at, isDigit) == colon
+	if !s.has(colon, ":") || s.has(colon+1, "/") || isNumber {
 		return span{}
 	}
 	return s.literal(span{colon + 1, s.until(colon+1, ends)})

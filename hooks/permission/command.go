@@ -59,7 +59,7 @@ func parseEscaped(pattern string) Glob {
 	return glob
 }
 
-// wordsOf spells a command without its wrappers, redirections and quotes.
+// wordsOf returns a command as a glob, without its wrappers, redirections and quotes.
 func wordsOf(inv *shell.Invocation) Glob {
 	var glob Glob
 	for i, word := range append([]shell.Word{inv.Name}, inv.Args...) {

@@ -1,5 +1,5 @@
 // Package permission reads Claude Code's permission rules, such as
-// Bash(git push *), and holds them against the parts of a tool call.
+// Bash(git push *), and matches them against the parts of a tool call.
 package permission
 
 import (
@@ -50,7 +50,7 @@ func (r Rule) Command() (glob string, bare, ok bool) {
 	glob = cmp.Or(r.Specifier, "*")
 	if prefix, legacy := strings.CutSuffix(glob, ":*"); legacy {
 		if strings.Contains(prefix, "*") {
-			return "", false, false // there the other stars are literal
+			return "", false, false // in this form the other stars are literal
 		}
 		glob = prefix + " *"
 	}

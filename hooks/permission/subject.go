@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// Subject is the part of a call that a specifier is held against.
+// Subject is the part of a call that a specifier is matched against.
 type Subject int
 
 // The subjects.

@@ -12,12 +12,12 @@ import (
 // ErrInterrupted is the Err of a run that was ended because harness got a signal.
 var ErrInterrupted = errors.New("it was interrupted")
 
-// interrupted stays set: catching the signal kept harness alive, and whoever
-// sent it may follow with SIGKILL, which would orphan a program started since.
+// interrupted stays set once a signal has come. Catching it kept harness alive, but the
+// sender may follow with SIGKILL, which would orphan any program started in between.
 var interrupted atomic.Bool
 
-// Interruptible returns a context that also ends if harness is told to stop, or
-// has been. A program has its own process group, so that signal never reaches it.
+// Interruptible returns a context that also ends if harness gets, or has had, a signal to
+// stop. A program has its own process group, so that signal never reaches it.
 func Interruptible(parent context.Context) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancelCause(parent)
 	signals := make(chan os.Signal, 1)

@@ -61,7 +61,7 @@ type Result struct {
 	Truncated bool
 	// Took is how long the program ran.
 	Took time.Duration
-	// Err words the end, without the program's name. It is nil for exit status 0 alone.
+	// Err describes the end, without the program's name. It is nil only for exit status 0.
 	Err error
 }
 
@@ -70,11 +70,11 @@ type Result struct {
 // exit at the deadline itself. The children of a program that ends in time are
 // left running, and what they print later is discarded.
 func (c Command) Run(ctx context.Context) Result {
-	patience := grace
+	killDelay := grace
 	if deadline, ok := ctx.Deadline(); ok {
-		patience = min(grace, time.Until(deadline)/8)
+		killDelay = min(grace, time.Until(deadline)/8)
 	}
-	ctx, cancel := Early(ctx, 2*patience)
+	ctx, cancel := Early(ctx, 2*killDelay)
 	defer cancel()
 	if ctx.Err() != nil {
 		return timedOut(ctx)
@@ -90,7 +90,7 @@ func (c Command) Run(ctx context.Context) Result {
 		return notStarted(err)
 	}
 	collect := s.pump(c.Stdin, cmp.Or(c.MaxOutput, DefaultMaxOutput), c.Watch)
-	result := wait(ctx, cmd, patience)
+	result := wait(ctx, cmd, killDelay)
 	result.Took = time.Since(began)
 	stdout, stderr := collect()
 	result.Stdout, result.Stderr, result.Truncated = stdout.data, stderr.data, stdout.cut || stderr.cut
@@ -124,7 +124,8 @@ func (c Command) start(s *streams) (*exec.Cmd, error) {
 	return cmd, err
 }
 
-func wait(ctx context.Context, cmd *exec.Cmd, patience time.Duration) Result {
+// wait waits for the program. If ctx ends first, its group gets SIGTERM, and SIGKILL after killDelay.
+func wait(ctx context.Context, cmd *exec.Cmd, killDelay time.Duration) Result {
 	done := make(chan error, 1)
 	go func() { done <- cmd.Wait() }()
 	select {
@@ -133,13 +134,13 @@ func wait(ctx context.Context, cmd *exec.Cmd, patience time.Duration) Result {
 	case <-ctx.Done():
 	}
 	if Interrupted(ctx) {
-		patience /= 4 // our own grace is running, and may be no longer
+		killDelay /= 4 // whoever signalled harness may soon kill it, so finish first
 	}
 	group := -cmd.Process.Pid
 	_ = syscall.Kill(group, syscall.SIGTERM) // it may have gone already
 	select {
 	case <-done:
-	case <-time.After(patience):
+	case <-time.After(killDelay):
 	}
 	_ = syscall.Kill(group, syscall.SIGKILL)
 	return timedOut(ctx)

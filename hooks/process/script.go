@@ -9,7 +9,7 @@ import (
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
-// interpreter returns the command that runs a script, unless the file is none.
+// interpreter returns the command that runs a script. It reports false if the file is not a script.
 func interpreter(dir, path string) (argv []string, ok bool) {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(dir, path)

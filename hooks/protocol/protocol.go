@@ -37,8 +37,8 @@ const (
 // Event is what the protocol says of one kind of event.
 type Event struct {
 	Name string
-	// IsTool is set if matchers are held against the name of a tool. Else they
-	// are held against the field MatcherField, if the event has one.
+	// IsTool is set if matchers are compared with the name of a tool. Otherwise
+	// they are compared with the field MatcherField, if the event has one.
 	IsTool       bool
 	MatcherField string
 	// TakesBlock is set if a JSON answer can hold a refusal beside context.

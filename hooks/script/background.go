@@ -45,8 +45,8 @@ func (j job) cutAnnouncement(stdout []byte) (rest []byte, found bool) {
 	return rest, true
 }
 
-// readLate reads a run that no call waited for. All that is left of its answer
-// is context for the model.
+// readLate reads the result of a run that no call waited for. It is too late to
+// decide anything, so the answer only has context for the model.
 func (j job) readLate(r process.Result) (hooks.Answer, error) {
 	if r.End != process.Exited {
 		return hooks.Answer{}, failure(r)
@@ -62,7 +62,7 @@ func (j job) readLate(r process.Result) (hooks.Answer, error) {
 	}
 	switch {
 	case r.Status == wire.Refusal:
-		texts, err = append(texts, j.complaint(r)), nil
+		texts, err = append(texts, j.lateRefusal(r)), nil
 	case r.Status != 0:
 		err = failure(r)
 	}
@@ -70,11 +70,11 @@ func (j job) readLate(r process.Result) (hooks.Answer, error) {
 	return hooks.Answer{Context: strings.Join(texts, "\n")}, err
 }
 
-// complaint words an exit status of 2 that comes too late to refuse anything.
-func (j job) complaint(r process.Result) string {
-	lead := "The hook " + j.Hook.Name + " ran in the background, and reports:"
+// lateRefusal describes an exit status of 2 that comes too late to refuse anything.
+func (j job) lateRefusal(r process.Result) string {
+	intro := "The hook " + j.Hook.Name + " ran in the background, and reports:"
 	if j.rewakes() {
-		lead = cmp.Or(j.Hook.Handler.RewakeMessage, lead)
+		intro = cmp.Or(j.Hook.Handler.RewakeMessage, intro)
 	}
-	return lead + " " + wire.Verdict(hooks.Deny, string(r.Stderr)).Reason
+	return intro + " " + wire.Verdict(hooks.Deny, string(r.Stderr)).Reason
 }

@@ -88,8 +88,8 @@ func checkOptionsUsed(h hooks.Hook, options map[string]string) error {
 	for _, rest := range strings.Split(text, "${"+optionPlaceholder)[1:] {
 		key, _, _ := strings.Cut(rest, "}")
 		if !h.Handler.NoShell {
-			return fmt.Errorf(`its command line uses the option %s, which is filled in only for a handler with "args"; `+
-				"tell the plugin's author", key)
+			return fmt.Errorf("its command line uses the option %s, "+
+				`which is filled in only for a handler with "args"; tell the plugin's author`, key)
 		}
 		if _, set := options[key]; !set {
 			return fmt.Errorf("it needs the option %s; set it under [options.%s] in the config", key, h.Handler.Plugin)
@@ -98,7 +98,7 @@ func checkOptionsUsed(h hooks.Hook, options map[string]string) error {
 	return nil
 }
 
-// handlerEnv returns a handler's environment, and makes the places that it names.
+// handlerEnv returns a handler's environment, and creates the folders and the file that it names.
 // If that fails the handler still runs, since few use them.
 func handlerEnv(c *hooks.Call, folders placeholder.Values, options map[string]string) []string {
 	env := append(Env(c), protocol.InsideVar+"=1") // of two values the last counts
@@ -129,7 +129,7 @@ func makeStateFolder(host *hooks.Host, dir string) {
 // optionVar names the variable that holds an option.
 func optionVar(key string) string {
 	return optionPrefix + strings.Map(func(r rune) rune {
-		if 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' {
+		if 'A' <= r && r <= 'Z' || strings.ContainsRune("0123456789", r) {
 			return r
 		}
 		return '_'

@@ -23,7 +23,7 @@ const (
 
 // readHandlerOutput reads a plugin's output just as Claude Code does. The
 // mistakes that we point out to the author of a script pass in silence here,
-// since the user of a plugin cannot mend them.
+// since the user of a plugin cannot fix them.
 func (j job) readHandlerOutput(r process.Result) (hooks.Answer, error) {
 	out := trimOutput(r.Stdout)
 	opens := bytes.HasPrefix(out, []byte("{"))

@@ -80,7 +80,7 @@ func outputIsContext(event string) bool {
 	return event == hooks.SessionStart || event == hooks.UserPromptSubmit || event == "UserPromptExpansion"
 }
 
-// failure words a bad end, with the script's own complaint.
+// failure describes a failed run, with what the script printed on standard error.
 func failure(r process.Result) error {
 	if complaint := wire.Clip(string(r.Stderr), maxComplaint); complaint != "" {
 		return fmt.Errorf("%w: %s", r.Err, complaint)

@@ -24,8 +24,8 @@ const (
 // ErrMissing is the failure of a script that is gone from the root.
 var ErrMissing = errors.New("is missing")
 
-// Run runs the call's script. An error is the script's failure, for its policy
-// to decide on; the answer beside it is what still counts of it.
+// Run runs the call's script. An error means that the script failed, and its failure
+// policy decides. The answer that comes with an error still counts.
 func Run(c *hooks.Call) (hooks.Answer, error) {
 	j, err := newJob(c)
 	if err != nil {

@@ -20,8 +20,9 @@ import (
 // A program that may outlive the call runs under a supervisor: a second harness,
 // which is detached, and so is there to read its output and exit status. The
 // dispatcher writes a job to the supervisor's standard input, and then reads one
-// report from its standard output. For a job that starts in the background that
-// comes at once, so the root is never left unclaimed between the two.
+// report from its standard output. For a job that starts in the background the report
+// comes at once. The dispatcher waits for it, so that the root is always marked as in use
+// by one of the two.
 
 // reportMargin is the time that a supervisor has to end a program and report,
 // before the dispatcher gives up on the hook.
@@ -29,7 +30,7 @@ const reportMargin = 300 * time.Millisecond
 
 var errNoSupervisor = errors.New("the supervisor did not start")
 
-// report is the result of a job, or the news that it has gone to the background.
+// report is the result of a job. An empty one means that the job has gone to the background.
 type report struct {
 	Answer hooks.Answer
 	Error  string
@@ -80,7 +81,7 @@ func handOver(ctx context.Context, supervisor []string, j job) (report, error) {
 	return r, nil
 }
 
-// Late is what came of a hook that ended in the background.
+// Late is the result of a hook that ended in the background.
 type Late struct {
 	Hook           hooks.Hook
 	Event, Session string

@@ -29,8 +29,8 @@ type parser struct {
 	err error
 }
 
-// Read reads the answer to an event. Of a faulty one only an ask or a
-// refusal counts: a typing error must neither approve a call nor let it slip.
+// Read reads the answer to an event. If the answer is malformed, only an ask or a
+// refusal in it counts: a typo must neither approve a call nor let it slip through.
 func Read(event string, data []byte, stderr string) (hooks.Answer, error) {
 	p := parser{event: event, stderr: stderr}
 	top := p.object(data, "its answer")
@@ -96,7 +96,7 @@ func (p *parser) readCall(o hooks.Object) {
 	p.readInput(o)
 }
 
-// readPermission reads the answer to a dialog, given in the user's place.
+// readPermission reads a hook's answer to a permission dialog, given on the user's behalf.
 func (p *parser) readPermission(o hooks.Object) {
 	decision := p.object(take(o, "decision"), "hookSpecificOutput.decision")
 	if decision == nil {
@@ -129,8 +129,8 @@ func (p *parser) decide(d hooks.Decision, reason string) {
 	p.answer.Add(Verdict(d, reason))
 }
 
-// checkTypes holds the fields that are passed on to the protocol's types. The
-// frontend drops a whole answer over one of them, and ours speaks for all hooks.
+// checkTypes checks the types of the fields that are passed on. The frontend drops the
+// whole answer if one is wrong, and our answer carries the verdicts of all hooks.
 func (p *parser) checkTypes(o hooks.Object) {
 	for _, key := range slices.Sorted(maps.Keys(o)) {
 		var into any
@@ -186,9 +186,10 @@ func Verdict(d hooks.Decision, reason string) hooks.Verdict {
 	return hooks.Verdict{Decision: d, Reason: cmp.Or(Clip(reason, MaxReason), "the hook gave no reason")}
 }
 
-// Clip makes a script's output a text of bounded length.
+// Clip trims a script's output, cuts it off at limit bytes and makes it valid UTF-8.
 func Clip(text string, limit int) string {
-	if text = strings.TrimSpace(text); len(text) > limit {
+	text = strings.TrimSpace(text)
+	if len(text) > limit {
 		return strings.ToValidUTF8(text[:limit], "") + "... (the rest is cut off)"
 	}
 	return strings.ToValidUTF8(text, "\uFFFD")

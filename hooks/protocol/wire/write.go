@@ -14,9 +14,10 @@ import (
 // Refusal is the exit status by which a hook stops what was about to happen.
 const Refusal = 2
 
-// AskNote is for the model, which gets an ask's reason as an error where
-// Claude Code has nobody to ask.
-const AskNote = "This needs the user's approval. Without it, tell the user what you wanted to do; do not work around it."
+// AskNote is added to the reason of an ask. When Claude Code has nobody to ask,
+// the model gets that reason as an error.
+const AskNote = "This needs the user's approval. " +
+	"Without it, tell the user what you wanted to do; do not work around it."
 
 const rewriteNote = "harness: a hook rewrites this command, and Claude Code cannot change a command " +
 	"in the text of a skill. Run it with the Bash tool instead."
@@ -27,7 +28,7 @@ type Reply struct {
 	Status         int
 }
 
-// Write words the answer to an event.
+// Write encodes the answer to an event.
 func Write(e *hooks.Event, a hooks.Answer) Reply {
 	name := cmp.Or(e.Name, hooks.PreToolUse)
 	if name == hooks.WorktreeCreate || name == hooks.WorktreeRemove {
@@ -42,12 +43,14 @@ func Write(e *hooks.Event, a hooks.Answer) Reply {
 		reply.Status, reply.Stderr = Refusal, []byte(a.Reason()+"\n")
 	}
 	reply.Stdout = out.bytes()
+	hasFailed := slices.ContainsFunc(a.Verdicts, func(v hooks.Verdict) bool { return v.Failed })
 	switch {
-	case reply.Status != 0:
-	case !protocol.Describe(name).ShowsMessage && a.Message != "" && slices.ContainsFunc(a.Verdicts, func(v hooks.Verdict) bool { return v.Failed }):
+	case reply.Status != 0: // the refusal says it all
+	case hasFailed && a.Message != "" && !protocol.Describe(name).ShowsMessage:
+		// On this event, only a failing exit status gets the message to the user.
 		reply.Status, reply.Stderr = 1, []byte(a.Message+"\n")
 		if len(out.top) == 1 {
-			reply.Stdout = nil // beside JSON, the status would not count
+			reply.Stdout = nil // Claude Code ignores the status if there is JSON
 		}
 	case out.empty() && a.Plain != "" && name != hooks.PreToolUse:
 		reply.Stdout = []byte(a.Plain + "\n")
@@ -156,7 +159,7 @@ func (o output) decideCall(a hooks.Answer) {
 	o.specific.Set("permissionDecisionReason", reason)
 }
 
-// decidePermission answers a dialog in the user's place, keeping the further
+// decidePermission answers a dialog on the user's behalf, keeping the further
 // fields of a script's decision if that is the one that won.
 func (o output) decidePermission(a hooks.Answer) {
 	decision := a.Decision()

@@ -141,10 +141,11 @@ func codeWords(args []*syntax.Word) []*syntax.Word {
 	for i, word := range args {
 		text := word.Lit()
 		isShortOption := strings.HasPrefix(text, "-") && !strings.HasPrefix(text, "--")
+		isCodeOption := isShortOption && strings.Contains(text, "c")
 		switch {
 		case list.Has("sh bash dash ksh zsh", path.Base(text)):
 			inShell = true
-		case inShell && isShortOption && strings.Contains(text, "c") && i+1 < len(args):
+		case inShell && isCodeOption && i+1 < len(args):
 			return args[i+1 : i+2]
 		case text == "" || strings.Contains(text, "/"):
 			inShell = false // a script, whose own options follow

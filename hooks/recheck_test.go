@@ -14,10 +14,10 @@ func command(text string) Object {
 	return o
 }
 
-// reviewed dispatches a command. Each script is "COMMAND DECISION NEW":
+// rechecked dispatches a command. Each script is "COMMAND DECISION NEW":
 // what it answers to that command, or to any for "*". The guard asks about "odd"
 // and refuses "bad".
-func reviewed(t *testing.T, e Event, elsewhere bool, scripts ...string) Answer {
+func rechecked(t *testing.T, e Event, elsewhere bool, scripts ...string) Answer {
 	guard := Builtin{Run: func(c *Call) (Answer, error) {
 		d := map[string]Decision{"odd": Ask, "bad": Deny}[c.Command]
 		return Answer{Verdicts: []Verdict{{Decision: d}}, Context: "seen"}, nil
@@ -52,7 +52,7 @@ func reviewed(t *testing.T, e Event, elsewhere bool, scripts ...string) Answer {
 	return d.Dispatch(t.Context(), &e)
 }
 
-func TestReview(t *testing.T) {
+func TestRecheck(t *testing.T) {
 	call := func(text string) Event { return Event{Name: PreToolUse, Command: text} }
 	dialog := func(text string) Event { return Event{Name: PermissionRequest, Command: text} }
 	for name, c := range map[string]struct {
@@ -80,7 +80,7 @@ func TestReview(t *testing.T) {
 		"a guard's dialog stays":    {dialog("odd"), []string{"* allow"}, Ask, "guard", ""},
 		"dialog rewritten":          {dialog("old"), []string{"* allow bad"}, Deny, "guard", "bad"},
 	} {
-		got := reviewed(t, c.event, false, c.scripts...)
+		got := rechecked(t, c.event, false, c.scripts...)
 		by, _, _ := strings.Cut(got.Reason(), ":")
 		if got.Decision() != c.want || by != c.by || got.Input.String("command") != c.input || len(got.Context) > len("seen") {
 			t.Errorf("%s: got %+v", name, got)
@@ -88,8 +88,8 @@ func TestReview(t *testing.T) {
 	}
 }
 
-func TestGuardsOfAnotherRootJoinTheReview(t *testing.T) {
-	if got := reviewed(t, Event{Name: PreToolUse, Command: "old"}, true, "* allow bad"); got.Decision() != Deny {
+func TestGuardsOfAnotherRootJoinTheRecheck(t *testing.T) {
+	if got := rechecked(t, Event{Name: PreToolUse, Command: "old"}, true, "* allow bad"); got.Decision() != Deny {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -12,17 +12,19 @@ import (
 	"github.com/hookharness/harness/hooks/shell"
 )
 
-// overtime is how far past an event's deadline a review may run, so that a slow
-// script leaves the guards their turn. Every frontend waits longer than that.
-const overtime = 2 * time.Second
+// recheckOvertime is how far past an event's deadline a recheck may run, so that the guards
+// still get to run after a slow script. Every frontend waits longer than that.
+const recheckOvertime = 2 * time.Second
 
-// self is the hook named in a verdict of the dispatcher's own.
+// self is the hook name on the verdicts that the dispatcher gives itself.
 const self = "harness"
 
-// review merges the answers of hooks to a call, and holds to the guards what
-// they have not seen yet: an input that a script rewrote, or a script's approval
-// of a dialog, which may be a guard's question. The round began at the given time.
-func (d *Dispatcher) review(ctx context.Context, began time.Time, e *Event, hooks []Hook, answers []Answer) Answer {
+// mergeAndRecheck merges the hooks' answers to a call, and runs the hooks a second time on
+// what they have not seen yet. That is an input that a script rewrote, or a permission dialog
+// that a script approved: a guard may have asked for that dialog. The first round started at began.
+func (d *Dispatcher) mergeAndRecheck(
+	ctx context.Context, began time.Time, e *Event, hooks []Hook, answers []Answer,
+) Answer {
 	for i, h := range hooks {
 		if e.Dialect != shell.POSIX && h.takesAsShell(e) {
 			answers[i] = withoutConsent(answers[i])
@@ -35,37 +37,39 @@ func (d *Dispatcher) review(ctx context.Context, began time.Time, e *Event, hook
 	case decision == Deny:
 		return merged
 	case !agreed:
-		merged.Add(competing(authors))
+		merged.Add(conflictingRewrites(authors))
 		return merged
 	case e.Name == PermissionRequest && decision != Allow, e.Name == PreToolUse && input == nil:
 		return merged
 	}
 	call, ok := d.callWith(e, input)
 	if !ok {
-		merged.Add(Verdict{Hook: self, Decision: Deny, Reason: fmt.Sprintf(
-			"%s rewrote this call, and the new input does not fit the tool. Use the shell or write tool instead.", authors[0])})
+		reason := authors[0] + " rewrote this call, and the new input does not fit the tool. " +
+			"Use the shell or write tool instead."
+		merged.Add(Verdict{Hook: self, Decision: Deny, Reason: reason})
 		return merged
 	}
-	ctx, cancel := context.WithDeadline(ctx, began.Add(d.Table.Deadline(e.Name)+overtime))
+	ctx, cancel := context.WithDeadline(ctx, began.Add(d.Table.Deadline(e.Name)+recheckOvertime))
 	defer cancel()
 	shared := d.newCall(call)
 	guards := slices.DeleteFunc(shared.matching(slices.Concat(d.Table.Hooks, d.Elsewhere)), func(h Hook) bool {
 		if h.StartsInBackground(e) {
-			return true // it has no say, and has been started once
+			return true // it decides nothing, and is already running
 		}
 		if input == nil {
 			return h.Run != RunBuiltin
 		}
 		return e.Name == PreToolUse && slices.Contains(authors, h.Name)
 	})
-	again := d.each(ctx, shared, guards)
+	again := d.runEach(ctx, shared, guards)
 	if _, others, _ := rewrites(call, guards, again); len(others) > 0 {
-		merged.Add(competing(append(authors, others...)))
+		merged.Add(conflictingRewrites(append(authors, others...)))
 	}
 	if e.Name == PermissionRequest {
-		again = []Answer{{Verdicts: slices.DeleteFunc(merge(again).Verdicts, func(v Verdict) bool { return v.Decision < Ask })}}
+		objections := slices.DeleteFunc(merge(again).Verdicts, func(v Verdict) bool { return v.Decision < Ask })
+		again = []Answer{{Verdicts: objections}}
 	} else {
-		// An approval of the old input is none of the new.
+		// An approval of the old input does not cover the new one.
 		merged.Verdicts = slices.DeleteFunc(merged.Verdicts, func(v Verdict) bool {
 			return v.Decision == Allow && !slices.Contains(authors, v.Hook)
 		})
@@ -98,14 +102,15 @@ func (d *Dispatcher) callWith(e *Event, input Object) (*Event, bool) {
 }
 
 // rewrites returns the first new input among the answers, the hooks that gave
-// one, and whether they all gave the same. To repeat the input is no rewrite.
+// one, and whether they all gave the same. An unchanged input does not count.
 func rewrites(e *Event, hooks []Hook, answers []Answer) (input Object, authors []string, agreed bool) {
 	agreed = true
 	for i, a := range answers {
 		if a.Input == nil || sameJSON(a.Input, e.Input) {
 			continue
 		}
-		if authors = append(authors, hooks[i].Name); input == nil {
+		authors = append(authors, hooks[i].Name)
+		if input == nil {
 			input = a.Input
 		} else if !sameJSON(input, a.Input) {
 			agreed = false
@@ -114,10 +119,10 @@ func rewrites(e *Event, hooks []Hook, answers []Answer) (input Object, authors [
 	return input, authors, agreed
 }
 
-func competing(authors []string) Verdict {
-	return Verdict{Hook: self, Decision: Deny, Reason: fmt.Sprintf(
-		"the hooks %s each rewrite this call, and only one rewrite can hold. Tell the user, who can turn one off under [hooks] in the config.",
-		strings.Join(authors, " and "))}
+func conflictingRewrites(authors []string) Verdict {
+	reason := fmt.Sprintf("the hooks %s each rewrite this call, and only one rewrite can hold. "+
+		"Tell the user, who can turn one off under [hooks] in the config.", strings.Join(authors, " and "))
+	return Verdict{Hook: self, Decision: Deny, Reason: reason}
 }
 
 // sameJSON compares values, whatever their spacing, escapes and order of keys.
