@@ -11,7 +11,8 @@ import (
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
-// followRenames finds our entries again in a settings file that has got another of the frontend's names.
+// followRenames finds our entries again after the user has renamed a settings file to another
+// name that the frontend accepts.
 func (p *Plan) followRenames() {
 	names := p.root.Frontend.Facts().SettingsFiles
 	for _, old := range names {
@@ -22,7 +23,7 @@ func (p *Plan) followRenames() {
 		for _, name := range names {
 			_, taken := p.owned.settings[name]
 			if taken || 2*len(p.root.present(name, record.Entries)) <= len(record.Entries) {
-				continue // a few equal rules may well be the user's
+				continue // a file with half of our entries or fewer is probably the user's own
 			}
 			delete(p.owned.settings, old)
 			p.owned.settings[name] = record
@@ -51,10 +52,11 @@ func (r Root) present(rel string, entries []stamp.Entry) (found []stamp.Entry) {
 	return found
 }
 
-// adoptRules takes our deny rules for ours in a root that has our registration
-// but no stamp, as when its settings were synced from another machine.
+// adoptRules claims the deny rules and plugins that harness would install, in a root that has
+// our registration but no stamp. That happens when settings are synced from another machine.
 func (m *Machine) adoptRules(p *Plan) {
-	if p.past.stamp != nil || p.past.pending != nil || p.command == Rollback || !p.isRegistered() {
+	hasRecord := p.past.stamp != nil || p.past.pending != nil
+	if hasRecord || p.command == Rollback || !p.isRegistered() {
 		return
 	}
 	candidates := p.goal.entries
@@ -79,14 +81,15 @@ func (m *Machine) adoptRules(p *Plan) {
 		}
 		p.owned.settings[rel] = edit.Union(p.owned.settings[rel], record)
 		p.Notes = append(p.Notes, fmt.Sprintf(
-			"%s has harness's registration and no stamp, as after a sync; harness recognises %d of its entries there as its own",
+			"%s has harness's registration and no stamp, as after a sync; "+
+				"harness recognises %d of its entries there as its own",
 			p.root.abs(rel), len(found)))
 	}
 }
 
 // isAdoptable leaves out settings such as the sandbox's, which the user may well have chosen too.
 func isAdoptable(e stamp.Entry) bool {
-	return slices.Contains([]string{"deny rule", "plugin", "marketplace"}, e.Noun)
+	return slices.Contains([]string{stamp.NounDenyRule, stamp.NounPlugin, stamp.NounMarketplace}, e.Noun)
 }
 
 // isRegistered reports whether the root has an adapter or a handler that no other root accounts for.
@@ -98,8 +101,11 @@ func (p *Plan) isRegistered() bool {
 	for _, rel := range facts.SettingsFiles {
 		editor, path, _ := p.root.editor(rel)
 		data, err := safefs.ReadFile(path, maxSettings)
-		if err != nil || editor.IsOurs == nil || p.root.tracked(rel) && p.root.Repo != "" {
+		if err != nil || editor.IsOurs == nil {
 			continue
+		}
+		if p.root.Repo != "" && p.root.tracked(rel) {
+			continue // a project install never writes to a tracked file
 		}
 		// With nothing wanted, a merge removes just the handlers that are ours.
 		if result, _ := editor.Merge(data, nil, stamp.Settings{}); len(result.Changes) > 0 {

@@ -3,7 +3,6 @@ package install
 import (
 	"path/filepath"
 
-	"github.com/hookharness/harness/adapters"
 	"github.com/hookharness/harness/bundle"
 	"github.com/hookharness/harness/hooks/git"
 )
@@ -18,8 +17,8 @@ func (m *Machine) Allow(rule string, here bool) (bundle.Allowance, error) {
 	return m.Subscriptions().Allow(rule, folder)
 }
 
-// mainWorktree returns the top of the repository that holds dir, or else dir. A
-// linked worktree comes and goes, so it stands for the repository's first one.
+// mainWorktree returns the top of the repository that holds dir, or else dir. Linked worktrees
+// are temporary, so for one of those it returns the main worktree.
 func mainWorktree(dir string) string {
 	repo, ok := git.Find(dir)
 	switch {
@@ -29,17 +28,4 @@ func mainWorktree(dir string) string {
 		return filepath.Dir(repo.CommonDir)
 	}
 	return repo.Top
-}
-
-// OnlyInstalled narrows the default selection to the frontends that have an install, if any has.
-func (m *Machine) OnlyInstalled(sel Selection) Selection {
-	if !sel.IsDefault() || len(sel.Frontends) > 0 {
-		return sel
-	}
-	for _, f := range adapters.All() {
-		if st, _ := m.stamps.Read(f.Root(m.Env)); st != nil {
-			sel.Frontends = append(sel.Frontends, f.Facts().Name)
-		}
-	}
-	return sel
 }

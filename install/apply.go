@@ -47,7 +47,7 @@ func (m *Machine) Apply(command Command, sel Selection, options Options) ([]*Pla
 	defer unlock()
 	plans, err := m.permitted(command, sel, options)
 	if err == nil && options.Purge {
-		err = m.purgeRunTimeFiles(sel) // first, so that a root that we made can go
+		err = m.purgeRunTimeFiles(sel) // first, so that a root that we created is empty and can be removed
 	}
 	if err != nil {
 		return nil, err
@@ -65,7 +65,7 @@ func (m *Machine) Apply(command Command, sel Selection, options Options) ([]*Pla
 	return done, err
 }
 
-// permitted returns the plans of a command, unless one may not be applied.
+// permitted returns the plans of a command, or an error if any of them has a problem or is blocked.
 func (m *Machine) permitted(command Command, sel Selection, options Options) ([]*Plan, error) {
 	plans, err := m.Plans(command, sel, options)
 	if err := refusal(err, plans...); err != nil {
@@ -74,7 +74,7 @@ func (m *Machine) permitted(command Command, sel Selection, options Options) ([]
 	return plans, nil
 }
 
-// refusal joins an error with all that blocks the plans.
+// refusal joins an error with every reason that blocks the plans.
 func refusal(err error, plans ...*Plan) error {
 	problems := []error{err}
 	for _, p := range plans {
@@ -85,6 +85,7 @@ func refusal(err error, plans ...*Plan) error {
 	return tomlfile.Join(problems...)
 }
 
+// carryOut applies the plans in order, and returns those that were applied.
 func (m *Machine) carryOut(plans []*Plan) ([]*Plan, error) {
 	if err := writeClashes(plans); err != nil {
 		return nil, err
@@ -112,7 +113,7 @@ func (m *Machine) carryOut(plans []*Plan) ([]*Plan, error) {
 	return plans, nil
 }
 
-// tidy has the frontend forget what the plan has removed. The apply stands even if that fails.
+// tidy lets the frontend clear its own records of what the plan removed. A failure there is only a note.
 func (p *Plan) tidy() {
 	tidier, ok := p.root.Frontend.(adapters.Tidier)
 	if !ok {

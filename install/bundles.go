@@ -59,13 +59,14 @@ func missingPrograms(table *hooks.Table) []frontend.Finding {
 		findings = append(findings, frontend.Finding{
 			Code:    "program-missing",
 			Problem: fmt.Sprintf("the bundle %s needs %s, which cannot be found", b.Name, list(missing)),
-			Fix:     fmt.Sprintf("install %s or put it on PATH; or run harness bundle remove %s", list(missing), b.Name),
+			Fix: fmt.Sprintf("install %s or put it on PATH; or run harness bundle remove %s",
+				list(missing), b.Name),
 		})
 	}
 	return findings
 }
 
-// asNotes words findings for a plan or a status that they do not fail.
+// asNotes turns findings into notes, which do not fail a plan or a status.
 func asNotes(findings []frontend.Finding) []string {
 	var notes []string
 	for _, f := range findings {
@@ -81,21 +82,19 @@ type BundleContents struct {
 	Changed bool `json:"changed"`
 }
 
-// describeBundles lists the bundles that start something, or lose something, beyond what the rest of the plan shows.
+// describeBundles lists the bundles that start programs, grant permissions, or have parts that
+// are left out.
 func (p *Plan) describeBundles() {
 	for _, c := range p.goal.contents {
 		if len(c.Runs)+len(c.LeftOut)+len(c.Grants) > 0 {
-			p.Bundles = append(p.Bundles, BundleContents{c, sumOf(p.past.stamp, c.Bundle) != sumOf(p.goal.stamp, c.Bundle)})
+			p.Bundles = append(p.Bundles, BundleContents{c, p.replaces(c.Bundle)})
 		}
 	}
 }
 
 // sumOf returns the digest of a bundle in a stamp, which may be nil, or "".
 func sumOf(st *stamp.Stamp, name string) string {
-	if st == nil {
-		return ""
-	}
-	for _, b := range st.Sources.Bundles {
+	for _, b := range sourcesIn(st) {
 		if b.Name == name {
 			return b.SHA256
 		}

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -12,8 +11,8 @@ import (
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
-// sweptFolders returns the folders of the bundles that this plan upgrades or removes.
-// What hooks have made in them goes with the old version, as far as isByProduct says.
+// sweptFolders returns the folders of the bundles that this plan upgrades or removes. The
+// by-products in them, which hooks created while running, are removed with the old version.
 func (p *Plan) sweptFolders() map[string]bool {
 	swept := map[string]bool{}
 	for rel, versions := range p.owned.files {
@@ -48,23 +47,28 @@ func (p *Plan) bundleFolder(rel string) string {
 	return rel[:len(ours)+1+len(name)]
 }
 
-// isByProduct reports whether whatever is at a path goes with this plan, without a
-// backup. In a plugin's folder that is all that we did not install, and in another, bytecode.
+// isByProduct reports whether the plan removes a path without a backup. In a plugin's folder
+// that applies to everything that harness did not install. In other bundles' folders it
+// applies only to Python bytecode.
 func (p *Plan) isByProduct(rel string) bool {
 	if !p.isStray(rel) {
 		return false
 	}
+	if p.owned.disposable[p.bundleFolder(rel)] {
+		return true
+	}
 	isBytecode := strings.HasSuffix(rel, ".pyc") && path.Base(path.Dir(rel)) == bytecodeDir
-	return p.owned.disposable[p.bundleFolder(rel)] || isBytecode && p.goal.files[rel] == nil
+	return isBytecode && p.goal.files[rel] == nil
 }
 
-// bytecodeDir is where Python keeps bytecode. It trusts that as long as the source
-// has the same size and second, so an upgrade must not leave any.
+// bytecodeDir is where Python keeps bytecode. Python reuses bytecode if the source has the
+// same size and the same time to the second, so an upgrade must not leave any behind.
 const bytecodeDir = "__pycache__"
 
 // isStray reports whether a path lies in a swept folder, and was not installed.
 func (p *Plan) isStray(rel string) bool {
-	return p.swept[p.bundleFolder(rel)] && p.owned.files[rel] == nil && !p.owned.dirs[rel] && !p.holdsEdit[rel]
+	isOurs := p.owned.files[rel] != nil || p.owned.dirs[rel]
+	return p.swept[p.bundleFolder(rel)] && !isOurs && !p.holdsEdit[rel]
 }
 
 // byProducts lists the outermost paths in the swept folders that pass a test. It enters no link.
@@ -101,7 +105,7 @@ func (p *Plan) noteByProducts() {
 	p.noteLeftovers()
 }
 
-func (p *Plan) noteFiles(lead string, paths []string) {
+func (p *Plan) noteFiles(prefix string, paths []string) {
 	const mostShown = 5
 	if len(paths) == 0 {
 		return
@@ -110,14 +114,14 @@ func (p *Plan) noteFiles(lead string, paths []string) {
 	if len(paths) > mostShown {
 		shown = append(shown, plural(len(paths)-mostShown, "other"))
 	}
-	p.Notes = append(p.Notes, lead+list(shown))
+	p.Notes = append(p.Notes, prefix+list(shown))
 }
 
 // sweep removes the by-products. It is never undone, since the hooks make them again.
 func (t *transaction) sweep() error { return t.removeTrees(t.byProducts(t.isByProduct)) }
 
-// sweepRest follows the changes of files. It removes the by-products of the calls
-// that the apply waited for, and the leftovers of the bundles that have gone.
+// sweepRest runs after the files have changed. It removes the by-products of the calls that
+// the apply waited for, and the leftovers of the bundles that were removed.
 func (t *transaction) sweepRest() error {
 	if len(t.swept) == 0 {
 		return nil
@@ -143,43 +147,4 @@ func (t *transaction) removeTrees(paths []string) error {
 		}
 	}
 	return nil
-}
-
-// pluginData lists the folders in which a frontend keeps the data of the plugins
-// that harness has installed into the selected roots, now or earlier.
-func (m *Machine) pluginData(sel Selection) []string {
-	roots, _ := m.removable(sel)
-	var folders []string
-	for _, r := range roots {
-		dataDir := r.Frontend.Facts().Plugins.DataDir
-		if dataDir == "" {
-			continue
-		}
-		userRoot := r.Root
-		if r.Repo != "" {
-			userRoot = r.Frontend.Root(m.Env)
-		}
-		stamps := m.recall(r).stamps()
-		history, _ := m.store().History(r.key())
-		for _, record := range history {
-			stamps = append(stamps, record.Stamps()...)
-		}
-		for _, st := range stamps {
-			for _, name := range st.PluginData {
-				folders = append(folders, filepath.Join(userRoot, dataDir, name))
-			}
-		}
-	}
-	slices.Sort(folders)
-	return filter(slices.Compact(folders), exists)
-}
-
-// purgeRunTimeFiles removes what hooks have kept beside the selected roots' installs.
-func (m *Machine) purgeRunTimeFiles(sel Selection) error {
-	for _, folder := range m.pluginData(sel) {
-		if err := safefs.RemoveBelow(filepath.Dir(folder), filepath.Base(folder)); err != nil {
-			return err
-		}
-	}
-	return m.purgeLogs(sel)
 }

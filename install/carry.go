@@ -14,9 +14,10 @@ import (
 	"github.com/hookharness/harness/stamp"
 )
 
-// Frontends load a project's own files unreliably in sub-folders and linked
-// worktrees, so the user's root "carries" a project: its dispatch runs the
-// project's table too. This file keeps the user's registration wide enough for that.
+// Frontends do not reliably load a project's own files in sub-folders and linked
+// worktrees. So the dispatch in the user's root runs the project's table of hooks too
+// (see [hooks.Table.Carried]). This file keeps the user's root registered for all the
+// events that those projects need.
 
 // projectRoots lists the project installs of a frontend that the user has applied on this machine.
 func (m *Machine) projectRoots(f adapters.Frontend) (roots []Root) {
@@ -26,7 +27,7 @@ func (m *Machine) projectRoots(f adapters.Frontend) (roots []Root) {
 	return roots
 }
 
-// appliedIn returns the project install that holds in a working tree.
+// appliedIn returns the project install that applies in a working tree.
 func (m *Machine) appliedIn(tree git.Repo, f adapters.Frontend) (Root, bool) {
 	r, found := live.RootFor(tree, m.Live().ProjectRoots(f))
 	return Root(r), found
@@ -35,13 +36,14 @@ func (m *Machine) appliedIn(tree git.Repo, f adapters.Frontend) (Root, bool) {
 // UserRoot returns the user's root of the same frontend.
 func (m *Machine) UserRoot(r Root) Root { return m.RootAt(r.Frontend, r.Frontend.Root(m.Env), false) }
 
-// terms is what an install decides from the machine. A later status holds the root to the same terms.
+// terms are the inputs of a rendering that come from the machine, not from the config. A later
+// status renders with the ones that the install used.
 type terms struct {
 	// oldFrontend is as in stamp.Sources.
 	oldFrontend string
-	// carried marks a project whose hooks the user's root runs.
+	// carried is set for a project whose hooks the user's root runs.
 	carried bool
-	// projects is what a user's root does for the projects that it carries.
+	// projects is what the projects need from the user's root that runs them.
 	projects hooks.Needs
 }
 
@@ -64,7 +66,8 @@ func (m *Machine) currentTerms(p *Plan) terms {
 	return t
 }
 
-// isCarried reports whether a stamp is that of a project with no registration and no program of its own.
+// isCarried reports whether a stamp belongs to a project whose hooks the user's root runs.
+// Such a project has no registration and no copy of harness.
 func isCarried(st *stamp.Stamp) bool {
 	if st == nil || !st.Project {
 		return false
@@ -96,8 +99,8 @@ func (m *Machine) projectNeeds(f adapters.Frontend, after *Plan) hooks.Needs {
 	return hooks.NeedsOf(tables...)
 }
 
-// withCarriers adds the plan of each user's root that must change with a project. It
-// comes first, so that the project's hooks never lack an event.
+// withCarriers adds a plan for each user's root that must change along with a project. Those
+// plans come first, so that a project's events are registered before its hooks are installed.
 func (m *Machine) withCarriers(plans []*Plan) []*Plan {
 	var carriers []*Plan
 	for _, p := range plans {
@@ -116,6 +119,7 @@ func (m *Machine) withCarriers(plans []*Plan) []*Plan {
 	return append(carriers, plans...)
 }
 
+// carrierMustChange reports whether a project's plan needs the user's root to be installed again.
 func (m *Machine) carrierMustChange(p *Plan) bool {
 	user := m.UserRoot(p.root)
 	table, err := user.ReadTable()
@@ -129,7 +133,8 @@ func (m *Machine) carrierMustChange(p *Plan) bool {
 	if err != nil || table.Carries.Equal(table.Beyond(m.projectNeeds(user.Frontend, p))) {
 		return false
 	}
-	// Narrowing can wait, so it is no reason to apply other changes to the user's root.
+	// The user's root is only registered for more than it needs. That is harmless, so
+	// update it only if the install would change nothing else.
 	s := m.Status(user)
 	return s.State == stamp.Current && m.recall(user).stamp.Held == nil
 }
@@ -142,24 +147,28 @@ func isSubset(some, all []string) bool {
 func (m *Machine) noteReach(p *Plan) {
 	switch {
 	case p.alongside != nil:
-		p.Notes = append(p.Notes, "this root runs the hooks of "+m.Abbreviate(p.alongside.root.Repo)+", and changes with them")
+		repo := m.Abbreviate(p.alongside.root.Repo)
+		p.Notes = append(p.Notes, "this root runs the hooks of "+repo+", and changes with them")
 	case p.command == Uninstall && !p.Project && p.past.stamp != nil:
 		for _, r := range m.projectRoots(p.root.Frontend) {
 			if isCarried(m.recall(r).stamp) {
-				p.Notes = append(p.Notes, fmt.Sprintf("the hooks of %s stop too, since this root runs them; to keep them, "+
-					"run harness install --project --apply there afterwards", m.Abbreviate(r.Repo)))
+				p.Notes = append(p.Notes, fmt.Sprintf(
+					"the hooks of %s stop too, since this root runs them; to keep them, "+
+						"run harness install --project --apply there afterwards", m.Abbreviate(r.Repo)))
 			}
 		}
 	case p.Project && p.goal.table != nil:
 		p.Notes = append(p.Notes, m.reachNotes(p.root, p.goal.table)...)
 		if p.goal.hasFrontendFiles(p.root) {
-			p.Notes = append(p.Notes, fmt.Sprintf("the skills, commands and settings reach only sessions that load %s; "+
-				"for a linked worktree, run this command there too", m.Abbreviate(p.Root)))
+			p.Notes = append(p.Notes, fmt.Sprintf(
+				"the skills, commands and settings reach only sessions that load %s; "+
+					"for a linked worktree, run this command there too", m.Abbreviate(p.Root)))
 		}
 	}
 }
 
-// reachNotes says so if the user's root does not run a project that has a registration of its own.
+// reachNotes warns if a project relies on its own registration alone, because the user's root
+// cannot run its hooks.
 func (m *Machine) reachNotes(r Root, table *hooks.Table) []string {
 	user := m.UserRoot(r)
 	users, err := user.ReadTable()
@@ -170,7 +179,7 @@ func (m *Machine) reachNotes(r Root, table *hooks.Table) []string {
 		"to cover those, install for yourself too: " + m.Command(user, "install", "--apply")}
 }
 
-// checkCarrier finds that the user's root no longer runs a carried project.
+// checkCarrier records it in the status if the user's root should run a project's hooks but no longer can.
 func (m *Machine) checkCarrier(s *Status, r Root, table *hooks.Table) {
 	if r.Repo == "" {
 		return
@@ -183,7 +192,8 @@ func (m *Machine) checkCarrier(s *Status, r Root, table *hooks.Table) {
 	users, err := user.ReadTable()
 	switch {
 	case err != nil:
-		s.because(stamp.Unregistered, "these hooks are run by %s, where harness is not installed", m.Abbreviate(user.Root))
+		s.because(stamp.Unregistered, "these hooks are run by %s, where harness is not installed",
+			m.Abbreviate(user.Root))
 	case !users.CanRun(table):
 		s.because(stamp.Unregistered, "these hooks are run by %s, which is not registered for all of their events",
 			m.Abbreviate(user.Root))

@@ -2,7 +2,6 @@ package install
 
 import (
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,7 +10,7 @@ import (
 	"github.com/hookharness/harness/stamp"
 )
 
-// HookChange is a hook that a plan turns on, turns off or sets up otherwise.
+// HookChange is a hook that a plan turns on, turns off or reconfigures.
 type HookChange struct {
 	Name   string   `json:"name"`
 	On     []string `json:"on"`
@@ -20,7 +19,7 @@ type HookChange struct {
 	Policies []PolicyChange `json:"policies,omitempty"`
 }
 
-// describe words a plan as people think of it.
+// describe fills in the parts of a plan that are shown to the user, such as its summary.
 func (p *Plan) describe() {
 	p.From, p.To = versions(p.past.stamp), versions(p.goal.stamp)
 	p.compareHooks()
@@ -46,8 +45,9 @@ func (p *Plan) describe() {
 	for _, s := range p.settings {
 		s.countTheirs(&t)
 	}
-	switch p.Summary = t.String(); {
+	switch {
 	case p.changesContent():
+		p.Summary = t.String()
 	case p.past.pending != nil:
 		p.Summary = "clears up after an interrupted apply"
 	case p.goal.stamp == nil && !p.Changes():
@@ -81,17 +81,29 @@ func versions(st *stamp.Stamp) string {
 	return strings.Join(names, ", ")
 }
 
-// compareHooks tells the installed table from the wanted one.
+// tableChange returns the plan's change to the table of hooks, if it has one.
+func (p *Plan) tableChange() (FileChange, bool) {
+	for _, f := range p.Files {
+		if f.Path == p.root.Layout.Table() && f.acts() {
+			return f, true
+		}
+	}
+	return FileChange{}, false
+}
+
+// compareHooks lists the differences between the installed table of hooks and the wanted one.
 func (p *Plan) compareHooks() {
-	i := slices.IndexFunc(p.Files, func(f FileChange) bool { return f.Path == p.root.Layout.Table() && f.acts() })
-	if i < 0 {
+	change, ok := p.tableChange()
+	if !ok {
 		return
 	}
+	// A table that is missing or damaged has no hooks.
 	var old, next hooks.Table
-	for table, side := range map[*hooks.Table]func(FileChange) ([]byte, error){&old: p.foundBytes, &next: wantedBytes} {
-		if data, err := side(p.Files[i]); err == nil {
-			_ = json.Unmarshal(data, table) // a damaged table has no hooks
-		}
+	if data, err := p.foundBytes(change); err == nil {
+		_ = json.Unmarshal(data, &old)
+	}
+	if data, err := wantedBytes(change); err == nil {
+		_ = json.Unmarshal(data, &next)
 	}
 	for _, h := range next.Hooks {
 		j := slices.IndexFunc(old.Hooks, func(o hooks.Hook) bool { return o.Name == h.Name })
@@ -111,7 +123,7 @@ func (p *Plan) compareHooks() {
 	}
 }
 
-// countTheirs counts the user's hooks, and their rules beside ours.
+// countTheirs counts the user's own hooks and permission rules in a settings file, which the plan keeps.
 func (s *settingsChange) countTheirs(t *tally) {
 	if !s.acts() || s.result.Data == nil || s.editor.Format == edit.Lines {
 		return
@@ -144,6 +156,7 @@ func (s *settingsChange) countTheirs(t *tally) {
 	}
 }
 
+// at returns the value at a path of keys in decoded JSON, or nil.
 func at(doc any, path []string) any {
 	for _, key := range path {
 		object, _ := doc.(map[string]any)
@@ -165,58 +178,4 @@ func countEntries(container any, kind stamp.Kind) (n int) {
 		}
 	}
 	return n
-}
-
-// tally counts things by action and noun, in the order they come.
-type tally []tallyRow
-
-type tallyRow struct {
-	action Action
-	noun   string
-	n      int
-}
-
-func (t *tally) count(action Action, noun string) {
-	i := slices.IndexFunc(*t, func(r tallyRow) bool { return r.action == action && r.noun == noun })
-	if i < 0 {
-		i, *t = len(*t), append(*t, tallyRow{action: action, noun: noun})
-	}
-	(*t)[i].n++
-}
-
-func (t tally) String() string {
-	var clauses []string
-	for _, action := range []Action{Add, Update, Repair, Merge, Replace, Remove, Keep} {
-		var things []string
-		for _, r := range filter(t, func(r tallyRow) bool { return r.action == action }) {
-			things = append(things, plural(r.n, r.noun))
-		}
-		verb := string(action) + "s"
-		if action == Keep {
-			verb += " your"
-		}
-		if len(things) > 0 {
-			clauses = append(clauses, verb+" "+list(things))
-		}
-	}
-	return strings.Join(clauses, ", ")
-}
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	if noun == "policy" {
-		return fmt.Sprintf("%d policies", n)
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-// list joins things as prose does.
-func list(things []string) string {
-	last := len(things) - 1
-	if last == 0 {
-		return things[0]
-	}
-	return strings.Join(things[:last], ", ") + " and " + things[last]
 }

@@ -18,10 +18,10 @@ type Diff struct {
 	Place
 	From string `json:"from,omitempty"`
 	To   string `json:"to,omitempty"`
-	// Loosens is that of the plan, and Notes are those of a fetch and of edited files.
+	// Loosens is as in Plan. Notes are about fetched bundles and edited files.
 	Loosens []string `json:"loosens,omitempty"`
 	Notes   []string `json:"notes,omitempty"`
-	// Bundles is that of the plan.
+	// Bundles is as in Plan.
 	Bundles []BundleContents `json:"bundles,omitempty"`
 	// Patch is a unified diff from the disk to what is wanted. Its paths are
 	// relative to the home, or to / for a root outside it.
@@ -95,7 +95,7 @@ func (m *Machine) diffNotes(p *Plan) []string {
 	return slices.Concat(m.sets[p.goal.stamp.Sources.Config.Path].notes, p.editNotes, p.leftOut)
 }
 
-// shows reports whether a diff has the file.
+// shows reports whether a diff includes the file.
 func (f FileChange) shows() bool { return f.acts() || f.clashes() }
 
 func (p *Plan) patches() (all []filePatch) {

@@ -11,7 +11,8 @@ import (
 	"github.com/hookharness/harness/stamp"
 )
 
-// BundleDiff is what an install would change of one bundle. What is the same in several roots is in it once.
+// BundleDiff is what an install would change in one bundle. A change that several roots share
+// is listed once.
 type BundleDiff struct {
 	Bundle  string       `json:"bundle"`
 	Roots   []BundleRoot `json:"roots"`
@@ -19,11 +20,11 @@ type BundleDiff struct {
 	// Runs is what the bundle would start in the roots where it is new or another version.
 	Runs  []bundle.Run `json:"runs,omitempty"`
 	Notes []string     `json:"notes,omitempty"`
-	// Parts has first the changes that most roots share.
+	// Parts holds the changes, starting with those that the most roots share.
 	Parts []DiffPart `json:"parts"`
 }
 
-// BundleRoot is how a bundle stands in one root.
+// BundleRoot says whether and how a bundle changes in one root.
 type BundleRoot struct {
 	Place
 	// From and To name the bundle and its version, before and after; "" is not installed.
@@ -51,7 +52,7 @@ type SettingChange struct {
 	Detail string `json:"detail,omitempty"`
 }
 
-// piece is a change that roots can have in common: of one setting, or else of one file.
+// piece is one change that several roots can have in common: to a setting or to a file.
 type piece struct {
 	setting SettingChange
 	file    filePatch

@@ -14,13 +14,13 @@ import (
 
 // hookChanges tells how the plan changes the hooks of the bundle in a folder.
 func (p *Plan) hookChanges(folder string) (changes []SettingChange) {
-	i := slices.IndexFunc(p.Files, func(f FileChange) bool { return f.Path == p.root.Layout.Table() && f.acts() })
-	if i < 0 {
+	change, ok := p.tableChange()
+	if !ok {
 		return nil
 	}
 	// A table that cannot be read has no hooks.
-	found, _ := p.foundBytes(p.Files[i])
-	wanted, _ := wantedBytes(p.Files[i])
+	found, _ := p.foundBytes(change)
+	wanted, _ := wantedBytes(change)
 	before, after := hookSettings(found, folder), hookSettings(wanted, folder)
 	for _, name := range keysOfBoth(before, after) {
 		add := func(action Action, detail string) {
@@ -64,7 +64,7 @@ func hookSettings(table []byte, folder string) map[string]map[string]string {
 		}
 		values := map[string]string{}
 		flatten(values, "", row)
-		// These say which hook it is, and of which version: nobody sets them.
+		// These keys identify the hook and its version. They are not settings.
 		for _, key := range []string{"name", "dir", "handler.plugin", "handler.revision"} {
 			delete(values, key)
 		}
@@ -87,7 +87,8 @@ func flatten(into map[string]string, key string, value json.RawMessage) {
 	}
 }
 
-func keysOfBoth[V any](a, b map[string]V) []string {
+// keysOfBoth returns the keys of two maps, sorted and without repeats.
+func keysOfBoth[A, B any](a map[string]A, b map[string]B) []string {
 	keys := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
 	slices.Sort(keys)
 	return slices.Compact(keys)

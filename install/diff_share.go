@@ -8,7 +8,7 @@ import (
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
-// bundleChange is the share of one bundle in the plan of one root.
+// bundleChange is the part of a root's plan that concerns one bundle.
 type bundleChange struct {
 	pieces         []piece
 	loosens, notes []string
@@ -23,10 +23,11 @@ func (p *Plan) changeOf(name string) (c bundleChange) {
 			"file and setting came from, so all that the install retires there is shown")
 	}
 	// The embedded bundle has no folder. Its rules are in the catalogue.
-	folder, place := p.root.Layout.Folder()+"/"+name, p.root.Layout.Folder()+"/"+name
+	folder := p.root.Layout.Folder() + "/" + name
+	location := folder
 	isEmbedded := func(b stamp.Source) bool { return b.Name == name && b.Path == "" }
 	if slices.ContainsFunc(sourcesIn(p.goal.stamp), isEmbedded) {
-		folder, place = "", p.root.Layout.Catalogue()
+		folder, location = "", p.root.Layout.Catalogue()
 	}
 	for _, change := range p.hookChanges(folder) {
 		c.pieces = append(c.pieces, piece{setting: change})
@@ -38,7 +39,7 @@ func (p *Plan) changeOf(name string) (c bundleChange) {
 		elsewhere[path] = true
 	}
 	files := filter(p.Files, func(f FileChange) bool {
-		return f.shows() && (elsewhere[f.Path] || safefs.Within(place, f.Path))
+		return f.shows() && (elsewhere[f.Path] || safefs.Within(location, f.Path))
 	})
 	for _, f := range files {
 		if patch := p.patchOf(f, f.Path); patch.text != "" {
@@ -53,7 +54,8 @@ func (p *Plan) changeOf(name string) (c bundleChange) {
 	return c
 }
 
-// compareProposals goes by the settings as the bundle spells them, which is alike for all frontends.
+// compareProposals compares a bundle's proposed settings as the bundle writes them, before an
+// adapter converts them. The result is therefore the same for every frontend.
 func (p *Plan) compareProposals(c *bundleChange, had, want []stamp.Entry) {
 	var remaining []stamp.Entry
 	for _, share := range p.goal.stamp.Shares {
@@ -89,8 +91,9 @@ func entryNames(entries []stamp.Entry) map[entryName]bool {
 	return names
 }
 
-// installedShare returns what the root has from a bundle. For a stamp that does
-// not say, it errs on the side of showing too much, and reports if it may have.
+// installedShare returns the files and settings that the root has from a bundle. Old stamps do
+// not record that. For those it guesses, prefers to show too much, and sets isGuess if it may
+// have done so.
 func (p *Plan) installedShare(name string) (had stamp.Share, isGuess bool) {
 	switch {
 	case versionIn(p.past.stamp, name) == "":

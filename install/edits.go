@@ -12,8 +12,8 @@ import (
 	"github.com/hookharness/harness/stamp"
 )
 
-// editOf returns what is known of the changes in a file that holds the user's bytes.
-// Its Base is "" if harness never installed the file.
+// editOf returns the edit record of a file that the user has changed. Its Base is "" if
+// harness never installed the file.
 func (p *Plan) editOf(f FileChange) stamp.Edit {
 	known := editsIn(p.past.stamps(), f.Path) // after an interruption there are several
 	others := p.othersEdits(f.Path)
@@ -22,8 +22,8 @@ func (p *Plan) editOf(f FileChange) stamp.Edit {
 			return e
 		}
 	}
-	// A merge whose result is not there may have been undone, or never written. Its base would
-	// hide the source's changes, while too old a base only offers them again.
+	// If the file is not what a recorded merge produced, that merge was undone or never written.
+	// Its base would hide the source's changes. An older base is safe: it only offers them again.
 	for _, e := range slices.Concat(known, others) {
 		if e.Merged == "" {
 			return e
@@ -35,7 +35,8 @@ func (p *Plan) editOf(f FileChange) stamp.Edit {
 	return stamp.Edit{Path: f.Path}
 }
 
-// editsIn returns what each stamp knows of a file's base. With no record, that is the version which it lists.
+// editsIn returns each stamp's edit record for a file. If a stamp has none, the base is the
+// version that the stamp lists.
 func editsIn(stamps []*stamp.Stamp, rel string) (edits []stamp.Edit) {
 	for _, st := range stamps {
 		e, recorded := st.EditOf(rel)
@@ -67,15 +68,17 @@ func isMerged(f FileChange, e stamp.Edit) bool {
 	return e.Merged != "" && e.Merged == f.found.file.SHA256
 }
 
-// planEdited decides about an installed file that the user has changed, if the
-// change is accepted or is to be merged. It reports whether it has decided.
+// planEdited plans an installed file that the user has changed, if the config accepts the
+// change or it is to be merged. It reports false if the file is left to the caller.
 func (p *Plan) planEdited(f *FileChange) bool {
 	e := p.editOf(*f)
 	kept := slices.Contains(p.goal.keep, f.Path)
 	accepted := kept || isMerged(*f, e)
 	merges := p.options.Merge || p.wasMerging(*f)
 	if f.want == nil {
-		stays := kept || (accepted || merges) && !f.early
+		// Unless the config keeps it, a file that is in the way of a new one cannot stay.
+		canStay := (accepted || merges) && !f.early
+		stays := kept || canStay
 		if stays {
 			p.release(f, e)
 		}
@@ -105,7 +108,7 @@ func (p *Plan) planEdited(f *FileChange) bool {
 	return true
 }
 
-// leaveEdited leaves a file as it is, and remembers its base while the stamp moves on.
+// leaveEdited leaves a file as it is, and records its base for a later merge.
 func (p *Plan) leaveEdited(f *FileChange, e stamp.Edit, accepted bool) {
 	f.Action = Keep
 	if e.Base != f.want.SHA256 || e.Merged != "" {
@@ -119,14 +122,15 @@ func (p *Plan) leaveEdited(f *FileChange, e stamp.Edit, accepted bool) {
 	}
 }
 
-// release leaves to the user an edited file whose source is gone.
+// release hands an edited file over to the user, because its source is gone.
 func (p *Plan) release(f *FileChange, e stamp.Edit) {
 	f.State, f.Action, f.Detail = stamp.Current, Keep, "your edit stays"
 	p.edits[f.Path] = e
 	p.noteEdit("the source of %s is gone, so there is nothing to merge; the file stays, and is yours to delete", f.Path)
 }
 
-// carryEdits starts the records of the next stamp with those that planning a file does not renew.
+// carryEdits starts the edit records of the next stamp. It copies those that planFile will not
+// write again.
 func (p *Plan) carryEdits() {
 	p.edits, p.holdsEdit = map[string]stamp.Edit{}, map[string]bool{}
 	for _, st := range p.past.stamps() {

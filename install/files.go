@@ -46,12 +46,12 @@ type FileChange struct {
 	merge *merge
 }
 
+// acts reports whether the plan changes anything at the path.
 func (f FileChange) acts() bool { return f.Action != Keep }
 
 func (f FileChange) writes() bool { return f.acts() && f.Action != Remove }
 
-// planFiles decides about each path that is wanted or stamped, and about
-// whatever stands in the way to one.
+// planFiles plans each path that is wanted or stamped, and anything that is in the way of such a path.
 func (p *Plan) planFiles(running *program, seen map[string]found) {
 	s := &survey{root: p.root, program: running, folders: map[string]folder{}, follows: func(rel string) bool {
 		return p.owned.links[rel] || p.goal.stamp != nil && !p.owned.dirs[rel]
@@ -63,9 +63,7 @@ func (p *Plan) planFiles(running *program, seen map[string]found) {
 	if len(p.swept) > 0 {
 		s.ignores = p.isByProduct
 	}
-	paths := slices.AppendSeq(slices.Collect(maps.Keys(p.goal.files)), maps.Keys(p.owned.files))
-	slices.Sort(paths)
-	paths = slices.Compact(paths)
+	paths := keysOfBoth(p.goal.files, p.owned.files)
 	all := s.look(paths)
 	p.folders = s.folders
 	needed := p.neededDirs()
@@ -79,7 +77,8 @@ func (p *Plan) planFiles(running *program, seen map[string]found) {
 		}
 	}
 	for i, rel := range paths {
-		p.planFile(FileChange{Path: rel, want: p.goal.files[rel], found: all[i], early: needed[rel] || p.belowWantedFile(rel)})
+		isInTheWay := needed[rel] || p.belowWantedFile(rel)
+		p.planFile(FileChange{Path: rel, want: p.goal.files[rel], found: all[i], early: isInTheWay})
 	}
 }
 
@@ -94,7 +93,7 @@ func (p *Plan) planFile(f FileChange) {
 		p.Files, p.problems = append(p.Files, f), append(p.problems, fmt.Errorf("%w; make it readable", f.found.err))
 		return
 	case f.found.info != nil && f.found.info.IsDir() && p.owned.dirs[f.Path]:
-		f.found = found{} // a folder of ours gives way to a file
+		f.found = found{} // our own folder is removed to make room for the file
 	case f.want != nil && f.want.link != "" && f.want.link == f.found.link:
 		return
 	}
@@ -125,7 +124,8 @@ func (p *Plan) planFile(f FileChange) {
 	p.Files = append(p.Files, f)
 }
 
-// planTheirs decides about a path that holds the user's bytes.
+// planTheirs plans a path that holds the user's content: a file that they edited, or one that
+// harness never installed.
 func (p *Plan) planTheirs(f *FileChange) {
 	f.Action, f.Detail = Replace, "you edited it"
 	if f.want == nil {
@@ -145,30 +145,33 @@ func (p *Plan) planTheirs(f *FileChange) {
 	if p.command == Install && isMergeable && p.planEdited(f) {
 		return
 	}
-	// The binary holds nobody's work, and an adapter must go with its root,
-	// since it is the registration. Both are backed up all the same.
-	always := f.Path == p.root.Layout.Binary() ||
-		p.goal.stamp == nil && slices.Contains(p.root.Frontend.Facts().Adapters, f.Path)
+	// Two kinds of file need no --force, though both are backed up: the binary, which holds none
+	// of the user's work, and an adapter in an uninstall, since it is what calls harness.
+	isBinary := f.Path == p.root.Layout.Binary()
+	uninstallsAdapter := p.goal.stamp == nil && slices.Contains(p.root.Frontend.Facts().Adapters, f.Path)
+	discardsBackups := p.options.Purge && !p.options.Force
 	switch {
 	case !f.found.replaceable() && p.command == Install && f.want != nil:
 		p.problems = append(p.problems, fmt.Errorf("%s: %s; move it away", p.root.abs(f.Path), f.Detail))
 	case !f.found.replaceable() || f.want == nil && p.behindNewLink(f.Path):
 		f.Action = Keep
-	case always && f.Path != p.root.Layout.Binary() && p.options.Purge && !p.options.Force:
+	case uninstallsAdapter && discardsBackups:
 		p.block("%s: %s, and --purge keeps no backup; move it away, or add --force", p.root.abs(f.Path), f.Detail)
-	case always || p.alreadyForced(*f):
+	case isBinary || uninstallsAdapter || p.alreadyForced(*f):
+		return // replace or remove it, as set above
 	case p.undoesMerge(*f):
 		f.Action, f.Detail = Update, "back to your edit, as before the merge"
 	case p.command == Rollback || p.command == Uninstall && !p.options.Force:
 		f.Action = Keep
 	case !p.options.Force:
-		p.block("%s: %s; add --force to back it up and %s it, or list it under keep in the config", p.root.abs(f.Path), f.Detail, f.Action)
+		p.block("%s: %s; add --force to back it up and %s it, or list it under keep in the config",
+			p.root.abs(f.Path), f.Detail, f.Action)
 	case !p.options.OverwriteTracked && hasUncommitted(p.root.abs(f.Path)):
 		p.block("%s, or add --overwrite-tracked", whyUncommitted(p.root.abs(f.Path)))
 	}
 }
 
-// planObstacle decides about something that stands in a folder's place.
+// planObstacle plans for a file or link that is where a folder should be.
 func (p *Plan) planObstacle(dir string, at found, needed bool) {
 	f := FileChange{Path: dir, State: stamp.Foreign, Action: Keep, found: at, early: true}
 	if at.file == nil {
@@ -184,10 +187,12 @@ func (p *Plan) planObstacle(dir string, at found, needed bool) {
 	p.Files = append(p.Files, f)
 }
 
-// alreadyForced reports whether an interrupted install had leave to replace
-// these very bytes.
+// alreadyForced reports whether an interrupted install was allowed to replace exactly this content.
 func (p *Plan) alreadyForced(f FileChange) bool {
-	return p.command == Install && p.past.pending != nil && slices.ContainsFunc(p.past.pending.Replaced, func(b store.Backup) bool {
+	if p.command != Install || p.past.pending == nil {
+		return false
+	}
+	return slices.ContainsFunc(p.past.pending.Replaced, func(b store.Backup) bool {
 		return b.Path == f.Path && b.SHA256 == f.found.file.SHA256 && b.Link == f.found.link
 	})
 }
@@ -213,7 +218,8 @@ func (p *Plan) neededDirs() map[string]bool {
 	return dirs
 }
 
-// ownsDir reports whether harness made a folder, for this root or another. Those in our own need no record.
+// ownsDir reports whether harness created a folder, for this root or another. Every folder
+// inside harness's own counts, whether or not a stamp lists it.
 func (p *Plan) ownsDir(dir string) bool {
 	return p.owned.dirs[dir] || p.shared.dirs[dir] || safefs.Within(p.root.Layout.Folder(), dir)
 }

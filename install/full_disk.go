@@ -7,14 +7,14 @@ import (
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
-// isDiskFull reports whether an error comes of a full disk or quota.
+// isDiskFull reports whether an error was caused by a full disk or quota.
 func isDiskFull(err error) bool {
 	return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT)
 }
 
-// purgeWithoutRoom goes on with a purge that found the disk full. It makes room
-// by removing the binaries, which hold nobody's work, and backs up none of
-// harness's own files. If it fails too, running it again finishes it.
+// purgeWithoutRoom continues a purge that ran out of disk space. It frees space by removing
+// the copies of the harness binary, and skips the backups of harness's own files. If it fails
+// too, the user can run the purge again.
 func (m *Machine) purgeWithoutRoom(unfinished []*Plan, sel Selection, options Options) error {
 	for _, p := range unfinished {
 		t := transaction{Plan: p}

@@ -13,7 +13,7 @@ import (
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
-// goal is the state that a plan leads to. The zero value is nothing installed.
+// goal is the state that a plan takes a root to. The zero value means that nothing is installed.
 type goal struct {
 	// stamp has the sources and the files to record; the plan adds the rest.
 	stamp *stamp.Stamp
@@ -25,18 +25,19 @@ type goal struct {
 	notes []string
 	// proposers names the bundles behind the entries, as in bundle.Rendered.
 	proposers map[string][]string
-	// isStamped marks a goal that comes from a stamp, not from the sources.
+	// isStamped is set if the state was taken from a stamp, not rendered from the sources.
 	isStamped bool
-	// cannotWrite, if set, says why the files' contents are not to be had.
+	// cannotWrite is nil unless the contents of the files are unavailable. It then says why.
 	cannotWrite error
 	contents    []bundle.Contents
-	// table is nil unless the goal comes from the sources.
+	// table is nil unless the state was rendered from the sources.
 	table *hooks.Table
 	// loosened lists the rules that a repository's config makes less strict.
 	loosened []hooks.Rule
 }
 
-// hasFrontendFiles reports whether bundles bring more than hooks: what the frontend itself must load.
+// hasFrontendFiles reports whether the bundles bring anything that the frontend itself must
+// load, such as skills or settings. Hooks do not count, since harness runs those.
 func (g *goal) hasFrontendFiles(r Root) bool {
 	for _, c := range g.contents[1:] {
 		if len(c.Proposal) > 0 {
@@ -71,7 +72,8 @@ func (c *content) stage(path string) error {
 
 func (g *goal) add(c *content) error {
 	if g.files[c.Path] != nil {
-		return fmt.Errorf("a bundle has a file at %s, where harness has one of its own; rename it in the bundle", c.Path)
+		return fmt.Errorf("a bundle has a file at %s, where harness has one of its own; rename it in the bundle",
+			c.Path)
 	}
 	g.files[c.Path] = c
 	g.stamp.Files = append(g.stamp.Files, c.File)
@@ -89,12 +91,14 @@ func fromBundle(f bundle.File) *content {
 	return &content{File: stamp.File{Path: f.Path, Mode: stamp.ModeOf(f.Mode), SHA256: f.SHA256}, from: f.From}
 }
 
-// request asks an adapter for the registration of a table.
+// request builds the request that asks an adapter to register a table of hooks.
 func (r Root) request(table *hooks.Table, proposal []stamp.Entry) frontend.Request {
-	return frontend.Request{Site: r.Site, Table: table, Proposal: proposal, Remedy: r.portableRemedy(), Tracked: r.tracked}
+	return frontend.Request{
+		Site: r.Site, Table: table, Proposal: proposal, Remedy: r.portableRemedy(), Tracked: r.tracked,
+	}
 }
 
-// wanted renders a root from its sources.
+// wanted renders the wanted state of a root from its config and bundles.
 func (m *Machine) wanted(r Root, before *stamp.Stamp, t terms) (goal, error) {
 	set, err := m.open(m.configFor(r, before))
 	if err != nil {
@@ -120,7 +124,8 @@ func (m *Machine) wanted(r Root, before *stamp.Stamp, t terms) (goal, error) {
 		return goal{}, fmt.Errorf("cannot read the running program: %w", err)
 	}
 	sources := stamp.Sources{
-		Config: set.Config.Source, Program: m.installer(before, sum), Bundles: set.Sources(), OldFrontend: t.oldFrontend,
+		Config: set.Config.Source, Program: m.installer(before, sum), Bundles: set.Sources(),
+		OldFrontend: t.oldFrontend,
 	}
 	missing := asNotes(missingPrograms(rendered.Table))
 	g := goal{
@@ -168,7 +173,7 @@ func (m *Machine) wanted(r Root, before *stamp.Stamp, t terms) (goal, error) {
 	return g, err
 }
 
-// sharesOf records what each bundle has in a rendering.
+// sharesOf records which files and settings each bundle contributes to a rendering.
 func sharesOf(r Root, rendered *bundle.Rendered) map[string]stamp.Share {
 	files := map[string][]string{}
 	for _, f := range rendered.Files {
@@ -183,7 +188,7 @@ func sharesOf(r Root, rendered *bundle.Rendered) map[string]stamp.Share {
 	return shares
 }
 
-// asStamped is the goal of being as a stamp says. Its files have no content.
+// asStamped returns the state that a stamp describes. Its files have digests but no content.
 func asStamped(st *stamp.Stamp) goal {
 	g := goal{files: map[string]*content{}, entries: map[string][]stamp.Entry{}, isStamped: true}
 	if st == nil {

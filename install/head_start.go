@@ -8,8 +8,8 @@ import (
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
-// headStart hashes a root's stamped files on one core while the sources are
-// read and rendered, much of which leaves that core idle.
+// headStart hashes a root's stamped files in the background while the sources are read and
+// rendered, which mostly uses one core.
 type headStart struct {
 	root  string
 	stop  atomic.Bool
@@ -43,8 +43,8 @@ func (m *Machine) startHashing() {
 	}
 }
 
-// take ends the head start of a root, and returns what it found. Only the first
-// caller gets anything, since the disk may change.
+// take stops the hashing of a root, and returns the files hashed so far. Only the first caller
+// gets them, since the disk may change afterwards.
 func (h *headStart) take(root string) map[string]found {
 	if h == nil || h.root != root || h.stop.Swap(true) {
 		return nil

@@ -12,9 +12,9 @@ import (
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
-// CheckUser refuses to write into another user's home as root, as under sudo:
-// they could not use what root creates there. A home whose owner is no account
-// of this machine, as in some containers, locks nobody out.
+// CheckUser refuses to write into another user's home as root, as happens under sudo, because
+// that user could not use the files that root creates. It allows a home whose owner has no
+// account on this machine, as in some containers.
 func (m *Machine) CheckUser() error {
 	if os.Geteuid() != 0 {
 		return nil
@@ -52,11 +52,12 @@ func (m *Machine) checkUserFor(command Command) error {
 	return m.CheckUser()
 }
 
-// checkPlace finds what would keep an installed root from working.
+// checkPlace checks that the root's path and file system allow an install to work.
 func (m *Machine) checkPlace(p *Plan) error {
 	for _, path := range []string{m.Home, p.Root, m.configFor(p.root, p.past.stamp).Path} {
 		if !utf8.ValidString(path) {
-			return fmt.Errorf("%q is not UTF-8, so neither a settings file nor the stamp can name it; rename the folder", path)
+			return fmt.Errorf("%q is not UTF-8, so neither a settings file nor the stamp can name it; "+
+				"rename the folder", path)
 		}
 	}
 	if info, err := os.Stat(m.Home); err == nil && !info.IsDir() {

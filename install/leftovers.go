@@ -9,8 +9,9 @@ import (
 	"github.com/hookharness/harness/install/internal/store"
 )
 
-// leftovers is what we did not install in the folder of a bundle that goes, and
-// is no by-product. Its hooks may have made it, or the user. Paths are relative to the root.
+// leftovers is what remains in the folder of a removed bundle, apart from by-products. Harness
+// did not install it, and either the hooks or the user may have made it. Paths are relative to
+// the root.
 type leftovers struct {
 	// caches need no backup: a tool or a hook has made them, and would again.
 	caches []string
@@ -44,8 +45,8 @@ func (p *Plan) findLeftovers() leftovers {
 			case entry == nil: // it has gone meanwhile
 			case p.isByProduct(rel) && entry.IsDir():
 				return fs.SkipDir
-			case p.isByProduct(rel):
-			case p.options.Purge && p.madeByHooks[rel]: // an uninstall without a purge has a backup for it
+			case p.isByProduct(rel): // the sweep removes it
+			case p.options.Purge && p.madeByHooks[rel]: // without --purge, it is backed up like any other file
 				found.caches = append(found.caches, rel)
 				if entry.IsDir() {
 					return fs.SkipDir

@@ -17,8 +17,8 @@ import (
 // maxRead bounds a table or a log that is read to decide about a purge.
 const maxRead = 256 << 20
 
-// promptLogs lists the prompt logs that go with the selected roots. One at a
-// configured path goes only if no other root writes it and all of it is ours.
+// promptLogs lists the prompt logs that a purge of the selected roots removes. A log at a
+// configured path is included only if no other root writes to it and harness wrote all of it.
 func (m *Machine) promptLogs(sel Selection) []string {
 	roots, _ := m.removable(sel)
 	var shared, files []string
@@ -37,8 +37,8 @@ func (m *Machine) promptLogs(sel Selection) []string {
 	return slices.Compact(files)
 }
 
-// configuredLogs lists where a root's tables of hooks, now and in the history,
-// have sent the prompt log. The config may be broken, or never applied.
+// configuredLogs lists the prompt log paths in a root's tables of hooks, present and past. It
+// does not read the config, which may be broken or never applied.
 func (m *Machine) configuredLogs(r Root) []string {
 	var tables []stamp.File
 	if st := m.recall(r).stamp; st != nil {
@@ -100,7 +100,10 @@ func holdsOnlyPrompts(file string) bool {
 	data, err := safefs.ReadFile(file, maxRead)
 	for line := range bytes.Lines(data) {
 		var entry map[string]json.RawMessage
-		if json.Unmarshal(line, &entry) != nil || entry["time"] == nil || entry["permission_mode"] == nil || entry["tool_input"] == nil {
+		if json.Unmarshal(line, &entry) != nil {
+			return false
+		}
+		if entry["time"] == nil || entry["permission_mode"] == nil || entry["tool_input"] == nil {
 			return false
 		}
 	}

@@ -9,9 +9,9 @@ import (
 	"github.com/hookharness/harness/stamp"
 )
 
-// loosenings calls out each change of an install that lets the agent do more.
-// It goes by the entries as the frontend gets them, so that a rule which is
-// left out, or which the user has already, is not among them.
+// loosenings describes each change of an install that lets the agent do more. It looks at the
+// entries as the frontend gets them, so it skips a permission rule that the adapter drops or
+// that the user already has.
 func (p *Plan) loosenings() (all []string) {
 	if p.command != Install {
 		return nil
@@ -28,8 +28,8 @@ func (p *Plan) loosenings() (all []string) {
 	return append(all, grants(p.Bundles, p.Files)...)
 }
 
-// loosening calls out the change of one entry, if it lets the agent do more.
-// denied and stillDenied have the labels of our deny rules, before and after.
+// loosening describes the change of one entry, if that lets the agent do more. denied and
+// stillDenied hold the labels of our deny rules, before and after.
 func (p *Plan) loosening(action Action, e stamp.Entry, denied, stillDenied map[string]bool) []string {
 	loosens := e.Noun == stamp.NounAllowRule || settings.Loosens(e)
 	restricts := e.Noun == stamp.NounDenyRule || e.Noun == stamp.NounAskRule || settings.Restricts(e)
@@ -46,7 +46,7 @@ func (p *Plan) loosening(action Action, e stamp.Entry, denied, stillDenied map[s
 	return nil
 }
 
-// grants calls out what the skills, commands and agents among a plan's bundles and files bring with them.
+// grants describes the permissions that a plan's skills, commands and agents bring with them.
 func grants(bundles []BundleContents, files []FileChange) (all []string) {
 	for _, b := range bundles {
 		if b.Changed {
@@ -72,8 +72,8 @@ func deniedBy(entries []stamp.Entry) map[string]bool {
 	return labels
 }
 
-// proposer names the bundle behind an entry. An adapter may have respelled a
-// rule, and then each bundle that proposes its kind is named.
+// proposer names the bundle that an entry comes from. If an adapter has rewritten a permission
+// rule, it names every bundle that proposes that kind of entry.
 func (p *Plan) proposer(e stamp.Entry) string {
 	names := p.goal.proposers[e.Noun+" "+e.Label]
 	if names == nil {

@@ -1,14 +1,16 @@
-// Package install plans and applies changes to the roots of frontends, and
-// says how each root stands. Install, diff, status, uninstall and rollback are
-// one plan towards different goals.
+// Package install plans and applies changes to the roots of frontends, and reports
+// whether each root is up to date. A frontend is a coding agent, and its root is the
+// folder that holds its install.
+//
+// Install, diff, status, uninstall and rollback all build a [Plan]. It compares three
+// states of a root: what is wanted, what the stamp says was installed, and what is on
+// disk. The commands differ in what is wanted.
 package install
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/hookharness/harness/adapters"
@@ -17,7 +19,6 @@ import (
 	"github.com/hookharness/harness/install/internal/evidence"
 	"github.com/hookharness/harness/install/internal/live"
 	"github.com/hookharness/harness/install/internal/store"
-	"github.com/hookharness/harness/settings"
 	"github.com/hookharness/harness/stamp"
 	"github.com/hookharness/harness/stamp/safefs"
 )
@@ -40,14 +41,6 @@ type Machine struct {
 	stamps    stamp.Reader
 	sets      map[string]openedSet
 	headStart *headStart
-}
-
-type openedSet struct {
-	set *bundle.Set
-	err error
-	// notes and fetchErr are what came of fetching its pins.
-	notes    []string
-	fetchErr error
 }
 
 // NewMachine describes the process that was started under the name argv0.
@@ -74,7 +67,8 @@ func (m *Machine) cacheDir() string {
 	return filepath.Join(m.Dir("XDG_CACHE_HOME", filepath.Join(m.Home, ".cache")), "harness")
 }
 
-// OwnPaths lists where harness keeps what steers it, outside the roots. It does no I/O.
+// OwnPaths lists the paths outside the roots that control harness: its config, state and
+// cache. It does no I/O.
 func (m *Machine) OwnPaths() []string {
 	paths := []string{filepath.Dir(m.defaultConfig()), m.StateDir(), m.cacheDir()}
 	if config := m.Dir("HARNESS_CONFIG", ""); config != "" {
@@ -83,7 +77,8 @@ func (m *Machine) OwnPaths() []string {
 	return paths
 }
 
-// CreateStateDir makes the state folder in the way that a purge can undo.
+// CreateStateDir creates the state folder. It records which parent folders it had to create,
+// so that a purge can remove them too.
 func (m *Machine) CreateStateDir() error {
 	if err := m.CheckUser(); err != nil {
 		return err
@@ -98,54 +93,12 @@ func (m *Machine) Evidence(r Root) evidence.Records {
 	return m.Live().Evidence(live.Root(r))
 }
 
-// Abbreviate spells a path for people, with ~ for the home.
+// Abbreviate shortens a path for display, with ~ for the home.
 func (m *Machine) Abbreviate(path string) string {
 	if rest, ok := strings.CutPrefix(path, m.Home); ok && (rest == "" || rest[0] == '/') {
 		return "~" + rest
 	}
 	return path
-}
-
-func (m *Machine) defaultConfig() string {
-	return filepath.Join(m.Dir("XDG_CONFIG_HOME", filepath.Join(m.Home, ".config")), "harness", "config.toml")
-}
-
-// namedConfig is the config that the user names now, else the one of a stamp, which may be nil, else the default.
-func (m *Machine) namedConfig(st *stamp.Stamp) stamp.Source {
-	path := m.Dir("HARNESS_CONFIG", "")
-	if m.Config != "" {
-		path = m.Abs(m.Config)
-	}
-	switch {
-	case st != nil && path == st.Sources.Config.Path && path != "":
-		return st.Sources.Config
-	case path != "":
-		return stamp.Source{Path: path, Optional: path == m.defaultConfig()}
-	case st != nil && filepath.IsAbs(st.Sources.Config.Path) && (!st.Sources.Config.Optional || exists(st.Sources.Config.Path)):
-		return st.Sources.Config
-	}
-	return stamp.Source{Path: m.defaultConfig(), Optional: true}
-}
-
-// currentConfig is the config of a command that concerns no root in particular.
-func (m *Machine) currentConfig() stamp.Source {
-	for _, f := range adapters.All() {
-		if st, _ := m.stamps.Read(f.Root(m.Env)); st != nil {
-			return m.namedConfig(st)
-		}
-	}
-	return m.namedConfig(nil)
-}
-
-// ConfigPath returns the config file in use, which need not exist.
-func (m *Machine) ConfigPath() string { return m.currentConfig().Path }
-
-// Sources reads the config in use and its bundles.
-func (m *Machine) Sources() (*bundle.Set, error) { return m.open(m.currentConfig()) }
-
-// SourcesOf reads the config of one root and its bundles.
-func (m *Machine) SourcesOf(r Root) (*bundle.Set, error) {
-	return m.open(m.configFor(r, m.recall(r).stamp))
 }
 
 // BundleEnv is what bundles need to know of this machine.
@@ -160,45 +113,11 @@ func (m *Machine) BundleEnv() bundle.Env {
 		env.Reserved[facts.Name] = bundle.Reserved{
 			SettingsFiles: facts.SettingsFiles, Adapters: facts.Adapters, Layout: facts.Layout,
 		}
-		env.Events = append(env.Events, filter(facts.Events, func(e string) bool { return !slices.Contains(env.Events, e) })...)
-		env.SettingsFiles, env.Adapters = append(env.SettingsFiles, facts.SettingsFiles...), append(env.Adapters, facts.Adapters...)
+		env.Events = appendNew(env.Events, facts.Events...)
+		env.SettingsFiles = append(env.SettingsFiles, facts.SettingsFiles...)
+		env.Adapters = append(env.Adapters, facts.Adapters...)
 	}
 	return env
-}
-
-// open reads a config and its bundles once, however many roots use them.
-func (m *Machine) open(source stamp.Source) (*bundle.Set, error) {
-	if o, ok := m.sets[source.Path]; ok {
-		return o.set, o.err
-	}
-	var o openedSet
-	config, err := m.loadConfig(source)
-	switch {
-	case errors.Is(err, os.ErrNotExist) && source.Shared:
-		o.err = errNoRepositoryConfig(source.Path)
-	case errors.Is(err, os.ErrNotExist):
-		o.err = fmt.Errorf("the config %s does not exist; restore it, name another with --config, or make it with harness init", source.Path)
-	case err != nil:
-		o.err = err
-	default:
-		o.set, o.err = bundle.Open(config, m.BundleEnv())
-	}
-	if m.sets == nil {
-		m.sets = map[string]openedSet{}
-	}
-	m.sets[source.Path] = o
-	return o.set, o.err
-}
-
-func (m *Machine) loadConfig(source stamp.Source) (*settings.Config, error) {
-	if err := confineConfig(source); err != nil {
-		return nil, err
-	}
-	config, err := settings.Load(source.Path, source.Optional)
-	if err != nil || !source.Shared {
-		return config, err
-	}
-	return m.overUsers(config)
 }
 
 func exists(path string) bool { return safefs.Exists(path) }

@@ -157,7 +157,7 @@ func (p *Plan) wasMerging(f FileChange) bool {
 	return false
 }
 
-// undoesMerge reports whether a rollback finds a file as the apply that it undoes has merged it.
+// undoesMerge reports whether a file still holds the result of the merge that a rollback undoes.
 func (p *Plan) undoesMerge(f FileChange) bool {
 	if p.command != Rollback || f.want == nil || !isMerged(f, p.editOf(f)) {
 		return false

@@ -14,9 +14,9 @@ import (
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
-// readStamp reads a root's stamp, if it can be believed. One that came with a
-// clone could name any file of the repository, so a project's must be one that
-// this machine wrote: here, or where the repository was before.
+// readStamp reads a root's stamp, if it can be trusted. A stamp that came with a clone could
+// name any file of the repository. So a project's stamp is trusted only if this machine wrote
+// it, either here or before the repository moved.
 func (m *Machine) readStamp(r Root, p *past) {
 	st, err := m.stamps.Read(r.Root)
 	believed := m.store().Lists(r.key())
@@ -44,8 +44,8 @@ func (m *Machine) historyOf(r Root, p past) ([]*store.Record, error) {
 	return history, err
 }
 
-// followConfig finds the stamp's config again if that has moved with its
-// repository, or lies in the home from which another machine sees this root.
+// followConfig finds the stamp's config again if it has moved with its repository, or if the
+// root was installed from a different HOME.
 func (m *Machine) followConfig(r Root, p *past) {
 	if p.stamp == nil {
 		return
@@ -91,7 +91,7 @@ func (m *Machine) otherHome(st *stamp.Stamp) string {
 	return home
 }
 
-// canStandIn reports whether a config of this home may take the place of the one that a root was installed from.
+// canStandIn reports whether a config in this home can replace the one that a root was installed from.
 func (m *Machine) canStandIn(config stamp.Source, installed stamp.Sources) bool {
 	set, err := m.open(config)
 	switch {
@@ -120,7 +120,8 @@ func rebase(path, from, to string) (string, bool) {
 	return filepath.Join(to, path[len(from):]), true
 }
 
-// withoutConfig is the goal of a root whose config cannot be seen from here: all stays as it was installed.
+// withoutConfig returns the wanted state of a root whose config is unavailable: everything
+// stays as it was installed.
 func withoutConfig(p past) goal {
 	g := asStamped(p.stamp)
 	why := fmt.Sprintf("this root was installed from the home %s, whose config %s or its bundles cannot be seen here",
@@ -131,7 +132,7 @@ func withoutConfig(p past) goal {
 	return g
 }
 
-// noteLostConfig says which bundles go because the config that named them is gone.
+// noteLostConfig notes which bundles are removed because the config that named them is gone.
 func (p *Plan) noteLostConfig() {
 	before := p.past.stamp
 	if before == nil || exists(before.Sources.Config.Path) {
@@ -143,7 +144,7 @@ func (p *Plan) noteLostConfig() {
 	}
 }
 
-// followMove makes the goal of a rollback name the root where that is now, not where it was then.
+// followMove updates the paths in a rollback's wanted state, if the root has moved since that apply.
 func (g *goal) followMove(r Root) {
 	if g.stamp == nil || g.stamp.Root == "" || g.stamp.Root == r.Root {
 		return

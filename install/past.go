@@ -9,9 +9,9 @@ import (
 	"github.com/hookharness/harness/stamp"
 )
 
-// past is what is known of the earlier applies to a root.
+// past is what the stamp, the journal and the history say is installed in a root.
 type past struct {
-	// onDisk is the root's stamp, if it has one that we believe.
+	// onDisk is the root's stamp, if it has one that can be trusted.
 	onDisk *stamp.Stamp
 	// stamp is onDisk or, failing that, the history's copy of it.
 	stamp *stamp.Stamp
@@ -20,26 +20,29 @@ type past struct {
 	// pending is the journal of an interrupted apply.
 	pending    *store.Record
 	pendingErr error
-	// formerly is where the state folder has the root, if it has moved since.
+	// formerly is set if the root has moved. It is the old location, which the state folder still records.
 	formerly *store.Root
-	// otherHome is the home from which the root was installed, unless that is ours.
+	// otherHome is set if the root was installed from a different HOME, as when a container mounts it.
 	otherHome string
-	// configUnseen is set if the config of that home has no counterpart in this one.
+	// configUnseen is set if no config in this home can replace the one in otherHome.
 	configUnseen bool
 }
 
+// recall reads a root's stamp and journal. If the stamp is missing or damaged, it
+// falls back on the copy in the journal or the history.
 func (m *Machine) recall(r Root) past {
 	var p past
 	p.pending, p.pendingErr = m.store().Pending(r.key())
 	m.readStamp(r, &p)
 	if p.onDisk != nil {
-		if p.stampErr = r.vouch(p.onDisk); p.stampErr != nil {
+		p.stampErr = r.vouch(p.onDisk)
+		if p.stampErr != nil {
 			p.onDisk = nil
 		}
 	}
-	p.stamp = p.onDisk
 	switch {
-	case p.stamp != nil:
+	case p.onDisk != nil:
+		p.stamp = p.onDisk
 	case p.pending != nil:
 		if all := p.pending.Stamps(); len(all) > 0 {
 			p.stamp = all[len(all)-1]
@@ -53,7 +56,7 @@ func (m *Machine) recall(r Root) past {
 	return p
 }
 
-// vouch checks that a stamp claims nothing that cannot be ours in this root.
+// vouch rejects a stamp that is for another frontend, or that claims files which harness never owns.
 func (r Root) vouch(st *stamp.Stamp) error {
 	fault := ""
 	if st.Frontend != r.Name() {
@@ -75,7 +78,7 @@ func (r Root) vouch(st *stamp.Stamp) error {
 	return fmt.Errorf("the stamp %s cannot be used: %s", r.abs(stamp.Name), fault)
 }
 
-// stampReplaceable reports whether what stands in the stamp's place can be backed up.
+// stampReplaceable reports whether whatever is at the stamp's path can be backed up.
 func (r Root) stampReplaceable() bool {
 	at := (&survey{root: r}).lookAt(stamp.Name)
 	return at.file != nil && at.replaceable()
@@ -92,7 +95,7 @@ func (p past) stamps() []*stamp.Stamp {
 	return nil
 }
 
-// owned is all that the stamps of a past say is ours.
+// owned is everything that a root's stamps say harness has installed.
 type owned struct {
 	// files has every version of a file that we may have written, oldest first.
 	files                   map[string][]stamp.File

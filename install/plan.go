@@ -1,10 +1,8 @@
 package install
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 
@@ -36,7 +34,7 @@ type Options struct {
 	Merge bool
 }
 
-// Place names a root in a report.
+// Place identifies a root in a report, by its frontend and its folder.
 type Place struct {
 	Frontend string `json:"frontend"`
 	Root     string `json:"root"`
@@ -56,12 +54,12 @@ type Plan struct {
 	Entries []EntryChange `json:"entries"`
 	// Hooks lists the hooks that are turned on or off.
 	Hooks []HookChange `json:"hooks"`
-	// Bundles says what plugins would start, and what this frontend cannot carry.
+	// Bundles lists the programs that plugins would start, and the parts that this frontend does not support.
 	Bundles []BundleContents `json:"bundles,omitempty"`
 	Notes   []string         `json:"notes,omitempty"`
-	// Loosens calls out each change that lets the agent do more.
+	// Loosens describes each change that lets the agent do more.
 	Loosens []string `json:"loosens,omitempty"`
-	// Blocked says why the plan needs the user's permission, by a flag.
+	// Blocked lists the reasons why the plan cannot be applied without a flag such as --force.
 	Blocked []string `json:"blocked,omitempty"`
 	// Unmerged lists the files that Options.Merge has to leave as they are.
 	Unmerged []Unmerged `json:"unmerged,omitempty"`
@@ -75,25 +73,26 @@ type Plan struct {
 	goal    goal
 	// undoes is the apply that a rollback undoes.
 	undoes *store.Record
-	// alongside is the plan of the project for whose sake a user's root changes.
+	// alongside is set in a plan that changes the user's root only because a project needs it. It
+	// is that project's plan.
 	alongside *Plan
 	folders   map[string]folder
 	shared    sharing
 	// gone lists the roots that the same command uninstalls before this one.
 	gone []string
-	// swept holds the folders whose by-products go.
+	// swept holds the bundle folders from which the plan removes by-products.
 	swept    map[string]bool
 	settings []*settingsChange
-	// edits are the records of the next stamp, by path.
+	// edits holds the edit records for the next stamp, by path.
 	edits map[string]stamp.Edit
 	// holdsEdit has the paths of the recorded edits, and the folders above them.
 	holdsEdit map[string]bool
-	// leftOut tells of the roots that a diff does not show beside this one.
+	// leftOut holds notes about the roots that a diff leaves out.
 	leftOut []string
 	// editNotes are those of Notes that concern edited files.
 	editNotes []string
 	bases     *store.Bases
-	// emptied tells of settings files that are blank and should not be.
+	// emptied holds a note for each settings file that is blank although it should hold our entries.
 	emptied []string
 	// madeByHooks has the paths that hooks were seen to make. Only a purge needs them.
 	madeByHooks map[string]bool
@@ -101,7 +100,7 @@ type Plan struct {
 	lacksRoom bool
 	// listed says whether the index has the root.
 	listed bool
-	// problems are the faults that no flag overcomes.
+	// problems are the errors that no flag overrides.
 	problems []error
 }
 
@@ -109,8 +108,9 @@ func (r Root) place() Place { return Place{Frontend: r.Name(), Root: r.Root, Pro
 
 func (m *Machine) newPlan(r Root, command Command, options Options, before past) *Plan {
 	return &Plan{
-		Place: r.place(), Files: []FileChange{}, Entries: []EntryChange{}, Hooks: []HookChange{}, store: m.store(),
-		root: r, command: command, options: options, past: before, owned: before.owned(), listed: m.store().Lists(r.key()),
+		Place: r.place(), Files: []FileChange{}, Entries: []EntryChange{}, Hooks: []HookChange{},
+		root: r, store: m.store(), command: command, options: options,
+		past: before, owned: before.owned(), listed: m.store().Lists(r.key()),
 	}
 }
 
@@ -125,8 +125,9 @@ func (m *Machine) Plans(command Command, sel Selection, options Options) ([]*Pla
 	for _, p := range plans {
 		p.checkWritable()
 		for _, problem := range p.problems {
-			// Roots share a config, and so its faults.
-			if !slices.ContainsFunc(problems, func(e error) bool { return e != nil && e.Error() == problem.Error() }) {
+			// Roots that share a config all report its errors. Keep one of each.
+			isSame := func(e error) bool { return e != nil && e.Error() == problem.Error() }
+			if !slices.ContainsFunc(problems, isSame) {
 				problems = append(problems, problem)
 			}
 		}
@@ -134,6 +135,7 @@ func (m *Machine) Plans(command Command, sel Selection, options Options) ([]*Pla
 	return plans, tomlfile.Join(problems...)
 }
 
+// draft builds the plan of each selected root. It does not check that the roots can be written.
 func (m *Machine) draft(command Command, sel Selection, options Options) ([]*Plan, error) {
 	find := m.removable
 	if command == Install {
@@ -145,7 +147,8 @@ func (m *Machine) draft(command Command, sel Selection, options Options) ([]*Pla
 	}
 	for i, r := range roots {
 		if j := slices.IndexFunc(roots[:i], func(o Root) bool { return o.key().Same(r.key()) }); j >= 0 {
-			return nil, fmt.Errorf("%s is the root of both %s and %s; give each a folder of its own", r.Root, roots[j].Name(), r.Name())
+			return nil, fmt.Errorf("%s is the root of both %s and %s; give each a folder of its own",
+				r.Root, roots[j].Name(), r.Name())
 		}
 	}
 	if command == Rollback {
@@ -167,7 +170,7 @@ func (m *Machine) draft(command Command, sel Selection, options Options) ([]*Pla
 	return m.withCarriers(plans), nil
 }
 
-// fill works out what a plan's command does.
+// fill chooses the wanted state for a plan's command, and fills in the plan.
 func (m *Machine) fill(p *Plan) {
 	switch p.command {
 	case Install:
@@ -198,14 +201,17 @@ func (m *Machine) planInstall(p *Plan) {
 		p.problems = append(p.problems, err)
 		return
 	}
-	if before := p.past.onDisk; before != nil && isOlder(m.Version, before.Sources.Program.Version) && !p.options.Force {
-		p.block("harness %s installed this root, and this is the older %s; use that one, or add --force", before.Sources.Program.Version, m.Version)
+	if before := p.past.onDisk; before != nil && !p.options.Force {
+		if version := before.Sources.Program.Version; isOlder(m.Version, version) {
+			p.block("harness %s installed this root, and this is the older %s; use that one, or add --force",
+				version, m.Version)
+		}
 	}
 	m.lead(p, g)
 	p.noteLostConfig()
 }
 
-// lead fills in a plan from its goal.
+// lead fills in a plan with the changes that take its root to the wanted state.
 func (m *Machine) lead(p *Plan, g goal) {
 	p.goal, p.Notes = g, append(p.Notes, g.notes...)
 	p.checkPast()
@@ -225,6 +231,7 @@ func (m *Machine) lead(p *Plan, g goal) {
 	p.describe()
 }
 
+// checkPast stops a plan whose stamp or journal cannot be read.
 func (p *Plan) checkPast() {
 	switch err := p.past.stampErr; {
 	case p.past.pendingErr != nil:
@@ -232,9 +239,10 @@ func (p *Plan) checkPast() {
 	case errors.Is(err, stamp.ErrNewer):
 		p.problems = append(p.problems, fmt.Errorf("%w; upgrade harness", err))
 	case err == nil:
+		return
 	case !p.root.stampReplaceable():
 		p.problems = append(p.problems, fmt.Errorf("%w; move it away", err))
-	case p.command == Rollback: // it works from the history's copy
+	case p.command == Rollback: // a rollback uses the history's copy of the stamp
 		p.Notes = append(p.Notes, fmt.Sprintf("%v; it moves to the backups", err))
 	case !p.options.Force && p.past.pending == nil:
 		p.block("%v; add --force to back it up and go on without it", err)
@@ -247,54 +255,15 @@ func (p *Plan) block(format string, args ...any) {
 
 // Changes reports whether applying the plan would write anything.
 func (p *Plan) Changes() bool {
-	return p.changesContent() || p.past.pending != nil || p.restamps() || p.listed != (p.goal.stamp != nil)
+	if p.changesContent() || p.past.pending != nil {
+		return true
+	}
+	changesIndex := p.listed != (p.goal.stamp != nil)
+	return changesIndex || p.restamps()
 }
 
 func (p *Plan) changesContent() bool {
 	return slices.ContainsFunc(p.Files, FileChange.acts) || slices.ContainsFunc(p.settings, (*settingsChange).acts)
-}
-
-// restamps reports whether the stamp on disk is not the one that the plan leaves.
-func (p *Plan) restamps() bool {
-	next := p.nextStamp()
-	if next == nil || p.past.onDisk == nil {
-		return next != nil || p.past.onDisk != nil || p.past.stampErr != nil
-	}
-	// The shares may list 50,000 files, which are quicker to compare than to encode.
-	sameShares := maps.EqualFunc(p.past.onDisk.Shares, next.Shares, func(a, b stamp.Share) bool {
-		return slices.Equal(a.Files, b.Files)
-	})
-	encode := func(st stamp.Stamp) []byte {
-		st.Shares = maps.Clone(st.Shares)
-		for name, share := range st.Shares {
-			share.Files = nil
-			st.Shares[name] = share
-		}
-		st.Files = nil // the digest stands for them
-		data, _ := st.Encode()
-		return data
-	}
-	return !sameShares || !bytes.Equal(encode(*p.past.onDisk), encode(*next))
-}
-
-// nextStamp returns the stamp that the plan leaves, or nil.
-func (p *Plan) nextStamp() *stamp.Stamp {
-	if p.goal.stamp == nil {
-		return nil
-	}
-	next := *p.goal.stamp
-	next.Frontend, next.Project = p.Frontend, p.Project
-	next.Above = max(p.owned.above, len(missingAbove(p.Root)))
-	for dir := range p.neededDirs() {
-		if p.folders[dir] == folderLinked {
-			next.Links = append(next.Links, dir)
-		} else if p.folders[dir] != folderReal || p.ownsDir(dir) {
-			next.Dirs = append(next.Dirs, dir)
-		}
-	}
-	next.Settings, next.Edits = p.settingsRecords(), p.editRecords()
-	next.Seal()
-	return &next
 }
 
 // missingAbove lists the folders, from the outermost to dir itself, that do not exist.
@@ -305,7 +274,8 @@ func missingAbove(dir string) []string {
 	return append(missingAbove(filepath.Dir(dir)), dir)
 }
 
-// checkWritable finds, before any write, what would fail midway.
+// checkWritable checks that the plan's folders and settings files can be written, so that an
+// apply does not fail midway.
 func (p *Plan) checkWritable() {
 	if len(p.problems) > 0 || !p.changesContent() && !p.restamps() {
 		return

@@ -8,7 +8,7 @@ import (
 	"github.com/hookharness/harness/hooks"
 )
 
-// PolicyChange is a policy that comes, goes or gets another message.
+// PolicyChange is a policy that is added, is removed or gets a new message.
 type PolicyChange struct {
 	Action Action `json:"action"`
 	// Policy says what it decides, and on what.
@@ -17,7 +17,7 @@ type PolicyChange struct {
 	Loosens bool `json:"loosens,omitempty"`
 }
 
-// comparePolicies tells the policies of a row before from those after. Either may be nil.
+// comparePolicies lists the differences between two versions of a row of policies. Either may be nil.
 func comparePolicies(before, after *hooks.Policies) (changes []PolicyChange) {
 	had, want := policiesOf(before), policiesOf(after)
 	for _, p := range had {
@@ -54,13 +54,13 @@ func sameButForMessage(p hooks.Policy) func(hooks.Policy) bool {
 	}
 }
 
-// isTightened reports whether a policy that goes comes back as a refusal.
+// isTightened reports whether a removed policy is replaced by one that denies the same calls.
 func isTightened(p hooks.Policy, want []hooks.Policy) bool {
 	p.Decision = hooks.Deny
 	return slices.ContainsFunc(want, sameButForMessage(p))
 }
 
-// loosenings calls out the exceptions that come with a row, and the limits that go.
+// loosenings describes the exceptions that a row adds, and the limits that it removes.
 func (h HookChange) loosenings() (all []string) {
 	for _, c := range h.Policies {
 		switch {
@@ -73,7 +73,7 @@ func (h HookChange) loosenings() (all []string) {
 	return all
 }
 
-// policyOwner words whose policies a row holds, if they are not the user's.
+// policyOwner names the repository or bundle that a row of policies belongs to.
 func policyOwner(row string) string {
 	if row == hooks.PolicyName(hooks.OwnerRepository, "") {
 		return "the repository's config"

@@ -38,7 +38,7 @@ func (m *Machine) Unverified(r Root) string {
 	return ""
 }
 
-// Repair returns the command that makes a root as it should be.
+// Repair returns the command that repairs a root.
 func (m *Machine) Repair(r Root) string {
 	if remedy := m.Status(r).Remedy; remedy != "" {
 		return remedy
@@ -72,11 +72,13 @@ func (r Root) Probe(ctx context.Context, command string, environ []string) (Prob
 	start := time.Now()
 	err = cmd.Run()
 	p := Probed{Took: time.Since(start)}
-	if _, exited := errors.AsType[*exec.ExitError](err); ctx.Err() != nil {
+	if ctx.Err() != nil {
 		return p, fmt.Errorf("no answer within %v", probeTimeout)
-	} else if err != nil && !exited {
+	}
+	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited {
 		return p, err
 	}
-	p.Decision, p.Reason, err = probe.Read(frontend.Reply{Stdout: stdout.Bytes(), Stderr: stderr.Bytes(), Status: cmd.ProcessState.ExitCode()})
+	reply := frontend.Reply{Stdout: stdout.Bytes(), Stderr: stderr.Bytes(), Status: cmd.ProcessState.ExitCode()}
+	p.Decision, p.Reason, err = probe.Read(reply)
 	return p, err
 }

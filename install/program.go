@@ -50,8 +50,8 @@ func (p *program) sum() (string, error) {
 	return p.sha256, p.err
 }
 
-// sumOf hashes a file that is most likely this same build, which a comparison
-// shows in a fraction of the time.
+// sumOf hashes a file that is probably a copy of the running program. It compares the two
+// first, which is much faster than hashing.
 func (p *program) sumOf(path string) (string, error) {
 	if self := p.path(); sameFile(self, path) || safefs.SameContent(self, path) {
 		return p.sum()
@@ -75,8 +75,8 @@ func (m *Machine) ownRoot() string {
 	return filepath.Clean(root)
 }
 
-// OwnRootOf is ownRoot as a root of the given frontend. It reads nothing for
-// the user's usual root.
+// OwnRootOf returns the root whose copy of harness is running, as a root of the given
+// frontend. It reads no file if that is the user's usual root.
 func (m *Machine) OwnRootOf(f adapters.Frontend) (Root, bool) {
 	path := m.ownRoot()
 	if path == "" {
@@ -85,6 +85,7 @@ func (m *Machine) OwnRootOf(f adapters.Frontend) (Root, bool) {
 	return m.RootAt(f, path, path != f.Root(m.Env) && m.owner(path).Repo != ""), true
 }
 
+// isCopy reports whether a path is that of the copy of harness inside a root.
 func isCopy(path string) bool {
 	_, found := hooks.RootOfCopy(path)
 	return found
@@ -106,7 +107,8 @@ func isOlder(a, b string) bool {
 
 func isRelease(version string) bool {
 	v := "v" + version
-	return semver.IsValid(v) && !module.IsPseudoVersion(v) && semver.Build(v) == "" && semver.Prerelease(v) != "-dev"
+	isDevelopment := module.IsPseudoVersion(v) || semver.Build(v) != "" || semver.Prerelease(v) == "-dev"
+	return semver.IsValid(v) && !isDevelopment
 }
 
 // versionOf asks another harness for its version. It runs with no home, so
@@ -120,9 +122,9 @@ func versionOf(path string) string {
 	return strings.TrimSpace(string(out))
 }
 
-// installer returns the program to record in a stamp. That is the running
-// one, except where naming it would help nobody: a root's own copy cannot
-// signal an upgrade, and "go run" gives the same build ever new paths.
+// installer returns the program to record in a stamp. That is normally the running one. The
+// earlier path is kept in two cases: a root's own copy is running, whose path would never show
+// an upgrade, or "go run" has put the same build at a new path.
 func (m *Machine) installer(before *stamp.Stamp, sum string) stamp.Source {
 	self := stamp.Source{Path: m.Program(), Version: m.Version, SHA256: sum}
 	if before == nil {

@@ -1,14 +1,12 @@
 package install
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/hookharness/harness/hooks/git"
 	"github.com/hookharness/harness/settings/edit"
@@ -16,9 +14,12 @@ import (
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
-// excludePath stands in a stamp for the repository's private list of ignored
-// files. Where that really is, we ask git, never the stamp.
+// excludePath is the name by which a stamp refers to the repository's private list of
+// ignored files. The real location comes from the repository, never from the stamp.
 const excludePath = ".git/info/exclude"
+
+// nounExclusion is the kind of the entries in that file.
+const nounExclusion = "git exclusion"
 
 // editor returns the editor and the absolute path of a settings file.
 func (r Root) editor(rel string) (file edit.File, path string, ok bool) {
@@ -36,7 +37,7 @@ func (r Root) editor(rel string) (file edit.File, path string, ok bool) {
 	return file, path, ok
 }
 
-// keepOutOfGit adds to a project's goal the lines that make git ignore it.
+// keepOutOfGit adds the exclude lines that make git ignore a project's install.
 func (r Root) keepOutOfGit(g *goal, before *stamp.Stamp) error {
 	if repo, _ := git.Find(r.Repo); repo.Top != r.Repo {
 		return fmt.Errorf("%s is not at the top of a git repository; leave out --project", r.Root)
@@ -54,13 +55,15 @@ func (r Root) keepOutOfGit(g *goal, before *stamp.Stamp) error {
 		if err != nil {
 			return err
 		}
-		g.entries[excludePath] = append(g.entries[excludePath], stamp.Entry{Kind: stamp.Item, Value: value, Noun: "git exclusion", Label: pattern})
+		entry := stamp.Entry{Kind: stamp.Item, Value: value, Noun: nounExclusion, Label: pattern}
+		g.entries[excludePath] = append(g.entries[excludePath], entry)
 	}
 	return nil
 }
 
-// checkUntracked refuses a goal that has entries in a tracked file. Git must also
-// answer for the frontend's other settings files, since the choice among them rests on that.
+// checkUntracked refuses to put entries in a file that git tracks. It also fails if git cannot
+// answer for the frontend's other settings files, since the adapter chose among them by that
+// answer.
 func (r Root) checkUntracked(g *goal) error {
 	paths := slices.AppendSeq(slices.Clone(r.Frontend.Facts().SettingsFiles), maps.Keys(g.entries))
 	slices.Sort(paths)
@@ -77,9 +80,9 @@ func (r Root) checkUntracked(g *goal) error {
 	return nil
 }
 
-// exclusions lists what git must ignore of a goal's files. A folder that is
-// ours, such as a skill's, takes one line however much it holds. One directly
-// in the root never does, since the user will put files of their own there.
+// exclusions lists the wanted files that git must ignore. A folder that is ours, such as a
+// skill's, takes one line however much it holds. A folder directly in the root is never
+// ignored whole, since users put their own files there.
 func (r Root) exclusions(g *goal, before *stamp.Stamp) []string {
 	ours, lines := map[string]bool{}, map[string]bool{}
 	if before != nil {
@@ -105,8 +108,8 @@ func (r Root) exclusions(g *goal, before *stamp.Stamp) []string {
 	return slices.Collect(maps.Keys(lines))
 }
 
-// confine refuses a path of a project install that a link leads out of the
-// working tree: the link may have come with the clone.
+// confine refuses a path of a project install if a link leads it out of the working tree. The
+// link may have come with the clone.
 func (r Root) confine(path string) error {
 	if r.Repo == "" {
 		return nil
@@ -116,45 +119,4 @@ func (r Root) confine(path string) error {
 		return fmt.Errorf("%s leads to %s, outside the repository's files; remove the link", path, resolved)
 	}
 	return nil
-}
-
-// tracked reports whether git tracks a path of the root, or cannot say.
-func (r Root) tracked(rel string) bool {
-	isTracked, err := gitTracks(r.abs(rel))
-	return isTracked || err != nil
-}
-
-func gitTracks(path string) (bool, error) {
-	if !exists(path) {
-		return false, nil
-	}
-	out, err := askGit(path, "ls-files")
-	return out != "", err
-}
-
-// hasUncommitted reports whether git tracks a file and lacks its present content, or cannot say.
-func hasUncommitted(path string) bool { return whyUncommitted(path) != "" }
-
-// whyUncommitted words what hasUncommitted found, with the first way out. It is "" if that is false.
-func whyUncommitted(path string) string {
-	out, err := askGit(path, "status", "--porcelain", "--untracked-files=no")
-	switch {
-	case err != nil:
-		cause, _, _ := strings.Cut(err.Error(), "\n")
-		return fmt.Sprintf("%s may have changes that git has not recorded (%s); mend that", path, cause)
-	case out != "":
-		return path + " has changes that git has not recorded; commit them"
-	}
-	return ""
-}
-
-// askGit runs a subcommand on one file. The answer is empty outside a repository.
-func askGit(path string, args ...string) (string, error) {
-	dir := safefs.Resolve(filepath.Dir(path))
-	if _, ok := git.Find(dir); !ok {
-		return "", nil
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
-	defer cancel()
-	return git.Run(ctx, dir, append(args, "--", ":(literal)"+filepath.Base(path))...)
 }

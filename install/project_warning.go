@@ -14,8 +14,8 @@ import (
 	"github.com/hookharness/harness/stamp"
 )
 
-// ProjectWarning is what a session that starts in dir must be told of the repositories
-// around it: that one declares hooks which are not applied, or that its install has drifted.
+// ProjectWarning returns the session-start warning about the repositories around dir: that one
+// declares hooks which are not applied, or that its install has drifted.
 func (m *Machine) ProjectWarning(f adapters.Frontend, dir string) string {
 	var warnings []string
 	for _, tree := range live.RepositoriesAround(dir) {
@@ -56,7 +56,8 @@ func (m *Machine) repositoryWarning(f adapters.Frontend, tree git.Repo) string {
 
 const hasChanged = "declares other hooks than those that you applied, which still run"
 
-// carriedWarning speaks for a project that the user's root runs. Any other speaks for itself.
+// carriedWarning returns the drift warning of a project whose hooks the user's root runs. Any
+// other project gives its warning through its own registration.
 func (m *Machine) carriedWarning(r Root, st *stamp.Stamp) string {
 	if st == nil {
 		return ""
@@ -77,8 +78,8 @@ func (m *Machine) differs(config stamp.Source, st *stamp.Stamp) bool {
 	return len(changedSources(st.Sources, now)) > 0
 }
 
-// changeNotice words the drift of a project whose repository has moved on, as by
-// a pull. It reports false for any other drift.
+// changeNotice returns the warning for a project whose config or bundles have changed in the
+// repository, as after a pull. It reports false for any other drift.
 func (m *Machine) changeNotice(r Root, s *Status) (string, bool) {
 	st := m.recall(r).stamp
 	isDamaged := slices.ContainsFunc(s.Items, func(item Item) bool { return item.State != stamp.Outdated })
@@ -95,7 +96,8 @@ func (m *Machine) changeNotice(r Root, s *Status) (string, bool) {
 	return m.notice(r, hasChanged, ""), s.State == stamp.Outdated
 }
 
-// notice tells the user how to review and apply a repository's config. first, if not "", must run before that.
+// notice tells the user how to inspect and apply a repository's config. first, if not "", is a
+// command that must run before the install.
 func (m *Machine) notice(r Root, text, first string) string {
 	enter := "cd " + shell.Quote(r.Repo) + " && "
 	return mask.Printable(fmt.Sprintf("harness: the repository %s %s. To review them, use `%s`. To silence this, "+
@@ -104,7 +106,7 @@ func (m *Machine) notice(r Root, text, first string) string {
 		printableCommand(enter+first+m.projectCommand(r, "install", "--apply"))))
 }
 
-// projectCommand spells a command for all of a repository's roots, to be run inside it.
+// projectCommand builds a command line for all of a repository's roots, to be run inside it.
 func (m *Machine) projectCommand(r Root, command string, flags ...string) string {
 	user := m.UserRoot(r)
 	words := slices.Concat([]string{m.runnable(user, m.recall(user).stamp), command, "--project"}, flags)
@@ -129,8 +131,8 @@ func (m *Machine) UnappliedNote() []string {
 	return []string{"this repository declares hooks that are not installed; `harness install --project` shows them"}
 }
 
-// covering replaces the root of a linked worktree by the install that holds
-// there, unless the worktree has its own, or needs its own.
+// covering returns the root that applies in a linked worktree. That is the install of another
+// worktree, unless this one has its own or needs its own.
 func (m *Machine) covering(r Root) Root {
 	tree, found := git.Find(r.Repo)
 	if !found {

@@ -12,7 +12,7 @@ import (
 	"github.com/hookharness/harness/stamp"
 )
 
-// prescribe gives a status its remedy: a whole command that works as printed.
+// prescribe sets a status's Remedy to a whole command that works as printed.
 func (m *Machine) prescribe(s *Status, p *Plan) {
 	if s.State == stamp.Current {
 		return
@@ -54,23 +54,17 @@ func (m *Machine) prescribe(s *Status, p *Plan) {
 	}
 }
 
-// Command spells a harness command for this root so that it works as printed.
+// Command builds a harness command line for a root, which works as printed.
 func (m *Machine) Command(r Root, args ...string) string {
-	return strings.Join(slices.Concat([]string{m.runnable(r, m.recall(r).stamp)}, args, r.flags(shell.Quote, true)), " ")
+	program := m.runnable(r, m.recall(r).stamp)
+	return strings.Join(slices.Concat([]string{program}, args, r.flags(shell.Quote, true)), " ")
 }
 
-// runnable spells the harness that the user should run for a root.
+// runnable returns the harness that the user should run for a root, as they would type it.
 func (m *Machine) runnable(r Root, st *stamp.Stamp) string {
 	path := m.Program()
 	if st != nil {
-		installer, own := st.Sources.Program, r.Binary()
-		sum, _ := m.program.sum()
-		switch {
-		case isCopy(path) && isProgram(installer.Path) && !isTransient(installer.Path) && !m.wouldDowngrade(installer):
-			path = installer.Path
-		case isProgram(own) && (isOlder(m.Version, installer.Version) || isTransient(path) && sum == installer.SHA256):
-			path = own
-		}
+		path = m.bestProgram(r, st.Sources.Program)
 	}
 	if onPath, err := exec.LookPath("harness"); err == nil && onPath == path {
 		return "harness"
@@ -81,7 +75,24 @@ func (m *Machine) runnable(r Root, st *stamp.Stamp) string {
 	return shell.Quote(path)
 }
 
-// wouldDowngrade reports whether an older release has taken the installer's place.
+// bestProgram chooses among the running harness, the one that installed a root, and the
+// root's own copy. It avoids a program that would downgrade the root, or that "go run" built.
+func (m *Machine) bestProgram(r Root, installer stamp.Source) string {
+	running := m.Program()
+	if isCopy(running) && isProgram(installer.Path) {
+		if !isTransient(installer.Path) && !m.wouldDowngrade(installer) {
+			return installer.Path
+		}
+	}
+	sum, _ := m.program.sum()
+	isTransientInstaller := isTransient(running) && sum == installer.SHA256
+	if isProgram(r.Binary()) && (isOlder(m.Version, installer.Version) || isTransientInstaller) {
+		return r.Binary()
+	}
+	return running
+}
+
+// wouldDowngrade reports whether the installer's path now holds an older release.
 func (m *Machine) wouldDowngrade(installer stamp.Source) bool {
 	return isRelease(installer.Version) && isOlder(versionOf(installer.Path), installer.Version)
 }
@@ -91,8 +102,8 @@ func isProgram(path string) bool {
 	return err == nil
 }
 
-// flags selects this root on a command line. With here set, they also
-// override the variables of this environment.
+// flags returns the flags that select this root. If here is set, they also work in this
+// environment, whose variables may name another root.
 func (r Root) flags(quote func(path string) string, here bool) []string {
 	flags := []string{"--frontend", r.Name()}
 	if r.Repo != "" {
@@ -105,7 +116,7 @@ func (r Root) flags(quote func(path string) string, here bool) []string {
 	return flags
 }
 
-// portableRemedy installs this root on any machine that shares its settings.
+// portableRemedy returns a command that installs this root on any machine that shares its settings.
 func (r Root) portableRemedy() string {
 	quote := func(path string) string {
 		if rest, ok := strings.CutPrefix(path, r.Home+"/"); ok {

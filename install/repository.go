@@ -125,7 +125,7 @@ func errNoRepositoryConfig(path string) error {
 	return fmt.Errorf("the repository's config %s is gone; restore it, or uninstall with --project", path)
 }
 
-// repositoryLoosenings calls out the rules that a repository's config newly makes less strict.
+// repositoryLoosenings describes the rules that a repository's config newly makes less strict.
 func (p *Plan) repositoryLoosenings() (all []string) {
 	if len(p.goal.loosened) == 0 {
 		return nil

@@ -8,15 +8,16 @@ import (
 	"github.com/hookharness/harness/adapters/frontend"
 )
 
-// Two frontends may take their root from the same variable. They are then
-// "rivals" for that folder, which can hold the install of only one of them.
+// Two frontends may read their root from the same variable, and so get the same folder.
+// A folder can hold the install of only one of them. This file decides which.
 
+// rivalsOf returns the roots of other frontends that have the same folder as r.
 func rivalsOf(r Root, among []Root) []Root {
 	return filter(among, func(other Root) bool { return other.Root == r.Root && other.Name() != r.Name() })
 }
 
-// yields reports whether a root's folder is that of a rival among some roots.
-// What is installed there decides, and else the frontends do.
+// yields reports whether a root's folder belongs to another of the given frontends. The stamp
+// there decides. Without one, the root's frontend is asked whether the folder is its own.
 func (m *Machine) yields(r Root, among []Root) bool {
 	rivals := rivalsOf(r, among)
 	if len(rivals) == 0 {
@@ -34,7 +35,7 @@ func (m *Machine) withoutRivals(roots []Root) []Root {
 	return filter(roots, func(r Root) bool { return !m.yields(r, roots) })
 }
 
-// owns reports whether a folder that a frontend would use is that frontend's, by its own account.
+// owns reports whether a frontend recognises a folder as its own.
 func (m *Machine) owns(f adapters.Frontend, dir string) bool {
 	sharer, shares := f.(frontend.Sharer)
 	return !shares || sharer.Owns(m.Env, dir)

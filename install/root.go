@@ -64,13 +64,15 @@ func (m *Machine) RootAt(f adapters.Frontend, path string, project bool) Root {
 	return Root(m.Live().RootAt(f, path, project))
 }
 
-// Candidates returns every root that a selection can mean, whatever the config
-// says: with no frontend named, that is one for each, unless two have the same folder.
+// Candidates returns every root that a selection can mean, whatever the config says. If no
+// frontend is named, it returns one root for each frontend, but only one for a folder that two
+// frontends share.
 func (m *Machine) Candidates(sel Selection) ([]Root, error) {
 	roots, err := m.candidatesWithRivals(sel)
 	return m.withoutRivals(roots), err
 }
 
+// candidatesWithRivals is Candidates, but keeps both frontends when two share a folder.
 func (m *Machine) candidatesWithRivals(sel Selection) ([]Root, error) {
 	for _, name := range sel.Frontends {
 		if err := suggest.Check("frontend", name, FrontendNames()); err != nil {
@@ -84,7 +86,8 @@ func (m *Machine) candidatesWithRivals(sel Selection) ([]Root, error) {
 	var repo git.Repo
 	if sel.Project {
 		var ok bool
-		if repo, ok = git.Find(m.Cwd); !ok {
+		repo, ok = git.Find(m.Cwd)
+		if !ok {
 			return nil, fmt.Errorf("--project needs a git repository, and %s is in none; run it inside one", m.Cwd)
 		}
 		if sameFile(repo.Top, m.Home) {
@@ -104,8 +107,8 @@ func (m *Machine) candidatesWithRivals(sel Selection) ([]Root, error) {
 	return roots, nil
 }
 
-// Roots returns the roots to install into. With no frontend named, those are
-// the config's, else the ones on this machine, else the default.
+// Roots returns the roots to install into. If the selection names no frontend, it uses the
+// frontends that the config lists, else those found on this machine, else the default one.
 func (m *Machine) Roots(sel Selection) ([]Root, error) {
 	roots, err := m.candidatesWithRivals(sel)
 	if err != nil {
@@ -127,7 +130,7 @@ func (m *Machine) Roots(sel Selection) ([]Root, error) {
 
 // Known is Roots and, if the user chose nothing, every other installed root.
 func (m *Machine) Known(sel Selection) ([]Root, error) {
-	go func() { _, _ = m.program.sum() }() // every status needs it, and reading the stamps leaves a core idle
+	go func() { _, _ = m.program.sum() }() // every status needs this hash, so start on it early
 	if sel.IsDefault() {
 		m.startHashing()
 	}
@@ -143,8 +146,8 @@ func (m *Machine) Known(sel Selection) ([]Root, error) {
 	return m.withInstalled(roots), nil
 }
 
-// removable returns the roots that an uninstall, a purge or a rollback concerns.
-// If the user chose nothing, those are all of the user's, wherever they are.
+// removable returns the roots that an uninstall, a purge or a rollback acts on. If the user
+// chose nothing, it returns all of the user's own roots, wherever they are, and no project's.
 func (m *Machine) removable(sel Selection) ([]Root, error) {
 	roots, err := m.Candidates(sel)
 	if err != nil {
@@ -154,7 +157,7 @@ func (m *Machine) removable(sel Selection) ([]Root, error) {
 		return roots, m.checkRivals(roots)
 	}
 	roots = m.withInstalled(roots)
-	// One that is uninstalled already still has its history and its logs.
+	// A root that is already uninstalled still has its history and its logs.
 	history, _ := m.store().AllHistory()
 	for _, record := range history {
 		f, known := adapters.Find(record.Frontend)
@@ -165,8 +168,8 @@ func (m *Machine) removable(sel Selection) ([]Root, error) {
 	return filter(roots, func(r Root) bool { return r.Repo == "" }), nil
 }
 
-// withInstalled adds the roots that are stamped where their frontend looks,
-// and those of the index whose folder still exists.
+// withInstalled appends the other installed roots: those with a stamp in their frontend's
+// usual folder, and those in the index whose folder still exists.
 func (m *Machine) withInstalled(roots []Root) []Root {
 	others, _ := m.Candidates(Selection{})
 	others = filter(others, func(r Root) bool { return exists(r.abs(stamp.Name)) })
@@ -183,6 +186,7 @@ func (m *Machine) withInstalled(roots []Root) []Root {
 	return roots
 }
 
+// present reports whether a root's frontend seems to be in use on this machine.
 func (m *Machine) present(r Root) bool {
 	facts := r.Frontend.Facts()
 	user := m.UserRoot(r)
@@ -194,7 +198,7 @@ func (m *Machine) present(r Root) bool {
 	return exists(r.abs(stamp.Name)) || exists(r.Root) && strings.Contains(facts.ProjectDir, facts.Name)
 }
 
-// target works out whose root a named folder is.
+// target returns the root that --target names, and works out which frontend it belongs to.
 func (m *Machine) target(sel Selection) (Root, error) {
 	path := m.Abs(sel.Target)
 	known := m.owner(path)
@@ -203,7 +207,8 @@ func (m *Machine) target(sel Selection) (Root, error) {
 	case len(sel.Frontends) > 1:
 		return Root{}, errors.New("--target names one root; give it one frontend")
 	case len(sel.Frontends) == 1 && name != "" && name != sel.Frontends[0]:
-		return Root{}, fmt.Errorf("%s is installed for %s, not %s; uninstall it first, or name another folder", path, name, sel.Frontends[0])
+		return Root{}, fmt.Errorf("%s is installed for %s, not %s; uninstall it first, or name another folder",
+			path, name, sel.Frontends[0])
 	case len(sel.Frontends) == 1:
 		name = sel.Frontends[0]
 	}
@@ -214,7 +219,7 @@ func (m *Machine) target(sel Selection) (Root, error) {
 	return m.RootAt(f, path, sel.Project || known.Repo != ""), nil
 }
 
-// owner returns what the index or the stamp says of a folder.
+// owner returns the frontend and repository that the index or the stamp records for a folder.
 func (m *Machine) owner(path string) store.Root {
 	root := store.Root{Path: path}
 	listed := m.store().Roots()
@@ -222,13 +227,15 @@ func (m *Machine) owner(path string) store.Root {
 		return listed[i]
 	}
 	if st, _ := m.stamps.Read(path); st != nil {
-		if root.Frontend = st.Frontend; st.Project {
+		root.Frontend = st.Frontend
+		if st.Project {
 			root.Repo = filepath.Dir(path)
 		}
 	}
 	return root
 }
 
+// guessFrontend picks a frontend by the name of a folder that has no install yet.
 func (m *Machine) guessFrontend(path string) adapters.Frontend {
 	for _, f := range adapters.All() {
 		facts := f.Facts()
@@ -245,4 +252,17 @@ func noVariables(string) string { return "" }
 
 func filter[T any](all []T, keep func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(all), func(v T) bool { return !keep(v) })
+}
+
+// OnlyInstalled narrows the default selection to the frontends that have an install, if any has.
+func (m *Machine) OnlyInstalled(sel Selection) Selection {
+	if !sel.IsDefault() {
+		return sel
+	}
+	for _, f := range adapters.All() {
+		if st, _ := m.stamps.Read(f.Root(m.Env)); st != nil {
+			sel.Frontends = append(sel.Frontends, f.Facts().Name)
+		}
+	}
+	return sel
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/hookharness/harness/install/internal/inuse"
 )
 
-// shortWait is how long an apply waits for what may not end before it does: a
-// hook in the background, or a hook that is running this very command.
+// shortWait limits the wait for a hook that might not end before the apply does: one in the
+// background, or one that is running this very command.
 const shortWait = 5 * time.Second
 
 // isRunByHook reports whether a bundle's program started this command.
@@ -18,8 +18,8 @@ func (m *Machine) isRunByHook() bool {
 	return m.Getenv("HARNESS_BUNDLE") != "" && m.Getenv("HARNESS_FRONTEND") != ""
 }
 
-// yieldToOtherApply fails a command that a hook runs while another apply goes
-// on for long. That one is probably waiting for the hook, so neither would end.
+// yieldToOtherApply fails a command that a hook started, if another apply holds the lock for
+// long. That apply is probably waiting for the hook, so the two would deadlock.
 func (m *Machine) yieldToOtherApply() error {
 	if !m.isRunByHook() {
 		return nil
@@ -48,6 +48,7 @@ func (t *transaction) waitForHooks() error {
 	t.admitCalls, left = inuse.Claim(t.Root, t.root.Layout, patience)
 	switch {
 	case byHook:
+		return nil // the hook that started this command is expected to be running
 	case left.Calls:
 		return fmt.Errorf("hooks are still running in %s after %v; let the agent's work end", t.Root, patience.Calls)
 	case left.Background:

@@ -54,7 +54,7 @@ type settingsChange struct {
 	mode   fs.FileMode
 	result edit.Result
 	err    error
-	// doubt tells of a value that the frontend may not accept.
+	// doubt is a warning about a value that the frontend may not accept.
 	doubt string
 }
 
@@ -62,7 +62,7 @@ func (s *settingsChange) acts() bool {
 	return s.err == nil && !sameBytes(s.old, s.result.Data)
 }
 
-// sameBytes tells an empty file from none.
+// sameBytes is bytes.Equal, except that an empty file differs from a missing one (nil).
 func sameBytes(a, b []byte) bool { return bytes.Equal(a, b) && (a == nil) == (b == nil) }
 
 // read returns the file as it is now, or nil if there is none.
@@ -76,10 +76,12 @@ func (s *settingsChange) read() ([]byte, error) {
 
 // merge reads the file and works out its next content.
 func (s *settingsChange) merge() (err error) {
-	if s.target, err = safefs.Target(s.path); err != nil {
+	s.target, err = safefs.Target(s.path)
+	if err != nil {
 		return err
 	}
-	if s.old, err = s.read(); err != nil {
+	s.old, err = s.read()
+	if err != nil {
 		return err
 	}
 	s.mode = safefs.Masked(0o644)
@@ -94,7 +96,8 @@ func (s *settingsChange) merge() (err error) {
 		s.result = edit.Result{}
 		return nil
 	}
-	if s.result, err = s.editor.Merge(s.old, s.want, had); err != nil {
+	s.result, err = s.editor.Merge(s.old, s.want, had)
+	if err != nil {
 		return err
 	}
 	return s.validate()
@@ -110,7 +113,8 @@ func (s *settingsChange) validate() error {
 	if err != nil {
 		return err
 	}
-	if err = s.editor.Check(doc); err == nil {
+	err = s.editor.Check(doc)
+	if err == nil {
 		return nil
 	}
 	err = fmt.Errorf("%s: %w, so the frontend would ignore this whole file; mend or remove that value", s.path, err)
@@ -133,7 +137,8 @@ func (s *settingsChange) checkWritable() error {
 		return err
 	}
 	alone, _ := s.editor.Merge(nil, s.want, stamp.Settings{})
-	return fmt.Errorf("%w, or add this to %s by hand and run the command again:\n%s", err, s.path, bytes.TrimSpace(alone.Data))
+	return fmt.Errorf("%w, or add this to %s by hand and run the command again:\n%s",
+		err, s.path, bytes.TrimSpace(alone.Data))
 }
 
 // planSettings merges each settings file that has, or is to have, entries of ours.
@@ -146,7 +151,8 @@ func (p *Plan) planSettings(m *Machine) {
 		s := &settingsChange{path: path, editor: editor, want: p.goal.entries[rel], had: p.owned.settings[rel]}
 		s.had.Path = rel
 		s.share(p.shared.settings[rel])
-		if s.err = s.merge(); s.err == nil && rel != excludePath {
+		s.err = s.merge()
+		if s.err == nil && rel != excludePath {
 			s.err = p.root.confine(path)
 		}
 		p.settings = append(p.settings, s)
@@ -155,7 +161,8 @@ func (p *Plan) planSettings(m *Machine) {
 			continue
 		}
 		if s.acts() && safefs.HasOtherLinks(s.target) {
-			p.Notes = append(p.Notes, s.target+" is a hard link, so it is rewritten in place and changes under all its names")
+			p.Notes = append(p.Notes,
+				s.target+" is a hard link, so it is rewritten in place and changes under all its names")
 		}
 		if s.doubt != "" {
 			p.Notes = append(p.Notes, s.doubt)
@@ -165,7 +172,8 @@ func (p *Plan) planSettings(m *Machine) {
 				p.Entries = append(p.Entries, entryChange(rel, c))
 			}
 		}
-		if s.old != nil && len(bytes.TrimSpace(s.old)) == 0 && len(s.had.Entries) > 0 && p.past.pending == nil {
+		isBlank := s.old != nil && len(bytes.TrimSpace(s.old)) == 0
+		if isBlank && len(s.had.Entries) > 0 && p.past.pending == nil {
 			note := m.blankNote(p.root, s)
 			p.Notes, p.emptied = append(p.Notes, note), append(p.emptied, note)
 		}
@@ -191,7 +199,7 @@ func entryChange(file string, c edit.Change) EntryChange {
 	return e
 }
 
-// blankNote tells of a settings file that something has emptied.
+// blankNote returns the note about a settings file that something has emptied.
 func (m *Machine) blankNote(r Root, s *settingsChange) string {
 	note := s.path + " is blank, though it held our entries: something emptied it"
 	history, _ := m.store().History(r.key())

@@ -15,9 +15,9 @@ import (
 	"github.com/hookharness/harness/stamp"
 )
 
-// sharing is what other installed roots own in the folders and settings files
-// that a root shares with them, through a link or a common git folder. A thing
-// that several roots own stays until the last of them lets go of it.
+// sharing is what other installed roots own in the folders and settings files that a root
+// shares with them, through a link or a common git folder. Anything that several roots own
+// stays until the last of them is uninstalled.
 type sharing struct {
 	// All are keyed by paths relative to our own root.
 	files    map[string][]sharedFile
@@ -33,6 +33,11 @@ type sharedFile struct {
 	stamp.File
 	root    Root
 	sources stamp.Sources
+}
+
+// isBehind reports whether the other root follows the same config, but was installed from older sources.
+func (f sharedFile) isBehind(now stamp.Sources) bool {
+	return f.sources.Config.Path == now.Config.Path && len(changedSources(f.sources, now)) > 0
 }
 
 func (s sharing) isEmpty() bool { return len(s.files)+len(s.settings) == 0 }
@@ -75,8 +80,9 @@ func (m *Machine) findSharing(p *Plan) sharing {
 	return s
 }
 
-// onlyHandlers is the stamp of a root that goes in the same command. It needs
-// nothing any more, but its handlers are for its own plan to remove.
+// onlyHandlers reduces the stamp of a root that the same command uninstalls. That root no
+// longer needs any shared file or entry, but its own plan must be the one to remove its
+// handlers.
 func onlyHandlers(st *stamp.Stamp) *stamp.Stamp {
 	rest := &stamp.Stamp{}
 	for _, record := range st.Settings {
@@ -104,11 +110,7 @@ func (p *Plan) topFolders() []string {
 }
 
 // settingsFiles lists the settings files that have, or are to have, entries of ours.
-func (p *Plan) settingsFiles() []string {
-	paths := slices.AppendSeq(slices.Collect(maps.Keys(p.goal.entries)), maps.Keys(p.owned.settings))
-	slices.Sort(paths)
-	return slices.Compact(paths)
-}
+func (p *Plan) settingsFiles() []string { return keysOfBoth(p.goal.entries, p.owned.settings) }
 
 func (s sharing) addFolder(top string, other Root, st *stamp.Stamp) {
 	for _, f := range st.Files {
@@ -153,15 +155,14 @@ func (p *Plan) shareFile(f FileChange) (stamped *stamp.File, stays bool) {
 	}
 	// The roots want different contents. Unless the other one is merely behind,
 	// replacing its version would make each root's remedy undo the other's.
-	owner, sources := owners[i], p.goal.stamp
-	isBehind := p.command == Rollback ||
-		owner.sources.Config.Path == sources.Sources.Config.Path && len(changedSources(owner.sources, sources.Sources)) > 0
-	if isBehind {
+	owner := owners[i]
+	if p.command == Rollback || owner.isBehind(p.goal.stamp.Sources) {
 		return &owner.File, false
 	}
 	p.goal.leave(f.Path, &owner.File, owner.SHA256)
 	top, _, _ := strings.Cut(f.Path, "/")
-	note := fmt.Sprintf("%s is shared with %s; where the two want different files, that root's stay", top, owner.root.Root)
+	note := fmt.Sprintf("%s is shared with %s; where the two want different files, that root's stay",
+		top, owner.root.Root)
 	if !slices.Contains(p.Notes, note) {
 		p.Notes = append(p.Notes, note)
 	}
@@ -215,10 +216,10 @@ func entrySet(entries []stamp.Entry) map[string]bool {
 	return set
 }
 
-// entryID is the same for entries with one value at one place, however that value was indented.
+// entryID is the same for entries with one value at one path, however that value was indented.
 func entryID(e stamp.Entry) string {
 	id := bytes.NewBufferString(strings.Join(e.Path, "\x00") + "\x00" + e.Key + "\x00")
-	_ = json.Compact(id, e.Value) // the editor ignores an entry that is no JSON
+	_ = json.Compact(id, e.Value) // the editor ignores an entry that is not JSON
 	return id.String()
 }
 

@@ -11,8 +11,8 @@ import (
 	"github.com/hookharness/harness/stamp"
 )
 
-// fetch is open with every pinned bundle, from its repository if the cache
-// cannot serve it. Status and session start never call it.
+// fetch is like open, but first downloads the pinned bundles that are not in the cache. Status
+// and session start never call it.
 func (m *Machine) fetch(source stamp.Source) (*bundle.Set, error) {
 	set, err := m.open(source)
 	if err != nil || set.Complete() {
@@ -23,7 +23,8 @@ func (m *Machine) fetch(source stamp.Source) (*bundle.Set, error) {
 	}
 	o := m.sets[source.Path]
 	if o.fetchErr == nil {
-		if o.notes, o.fetchErr = set.Fetch(context.Background()); o.fetchErr == nil {
+		o.notes, o.fetchErr = set.Fetch(context.Background())
+		if o.fetchErr == nil {
 			delete(m.sets, source.Path)
 			o.set, o.err = m.open(source)
 		}
@@ -35,7 +36,7 @@ func (m *Machine) fetch(source stamp.Source) (*bundle.Set, error) {
 	return o.set, o.err
 }
 
-// Fetched returns a set with the pinned bundles that it lacks, if any.
+// Fetched returns the set again, after downloading any pinned bundles that it lacks.
 func (m *Machine) Fetched(set *bundle.Set) (*bundle.Set, error) { return m.fetch(set.Config.Source) }
 
 // Subscriptions returns the editor of the bundles in the config in use.
@@ -57,7 +58,7 @@ func (m *Machine) SubscriptionsOf(sel Selection) (bundle.Subscriptions, error) {
 	return s, err
 }
 
-// changedSources says whether the config and which bundles are not what they were.
+// changedSources describes each change to the config and the bundles.
 func changedSources(was, now stamp.Sources) []string {
 	return append(changedConfig(was, now), changedBundles(was, now)...)
 }
@@ -96,7 +97,7 @@ func changedBundles(was, now stamp.Sources) (changes []string) {
 	return changes
 }
 
-// release names a state of a bundle, as in "1.2.0 at 3f2a9c01d4e5".
+// release names a version of a bundle, as in "1.2.0 at 3f2a9c01d4e5".
 func release(b stamp.Source) string {
 	switch {
 	case b.Commit == "":

@@ -1,16 +1,16 @@
 package install
 
 import (
+	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/stamp"
 )
 
-// Status is how one root stands.
+// Status says whether a root is up to date, and how to fix it if not.
 type Status struct {
 	Place
 	// State is the worst of the root's own and its items'.
@@ -21,16 +21,17 @@ type Status struct {
 	Why []string `json:"why,omitempty"`
 	// Items lists the files and entries that are not current.
 	Items []Item `json:"items"`
-	// Findings lists what would disarm a hook, however current.
+	// Findings lists what would keep a hook from running, even in a root that is current.
 	Findings []frontend.Finding `json:"findings,omitempty"`
-	// MissingPrograms is named at session start and fails doctor, but is no fault of the install.
+	// MissingPrograms lists the programs that bundles need and this machine lacks. They are
+	// reported at session start and fail doctor, but do not count as drift.
 	MissingPrograms []frontend.Finding `json:"missing_programs,omitempty"`
 	Notes           []string           `json:"notes,omitempty"`
 	Bundles         []BundleStatus     `json:"bundles,omitempty"`
-	// Remedy is the command that makes the root current. If Mend is set, the
-	// user must first mend what Why names.
+	// Remedy is the command that makes the root current.
 	Remedy string `json:"remedy,omitempty"`
-	Mend   bool   `json:"mend_first,omitempty"`
+	// Mend is set if the user must fix the causes in Why before Remedy can work.
+	Mend bool `json:"mend_first,omitempty"`
 }
 
 // Item is a file or a settings entry that is not current.
@@ -53,7 +54,7 @@ func (i Item) Name() string {
 	return i.Entry + " in " + i.Path
 }
 
-// Healthy reports whether the root is current and nothing disarms it.
+// Healthy reports whether the root is current and nothing keeps its hooks from running.
 func (s *Status) Healthy() bool { return s.State == stamp.Current && len(s.Findings) == 0 }
 
 func (s *Status) because(state stamp.State, format string, args ...any) {
@@ -81,12 +82,14 @@ func (m *Machine) Status(r Root) *Status {
 		_, onlyUnpinned := m.unpinned(r, before)
 		g, s.Mend = m.onlyAsStamped(r, before), !onlyUnpinned
 	case before == nil:
+		// Nothing is installed, so there are no earlier sources to compare.
 	case stillHeld(before, g.stamp.Sources, user):
 		g = m.onlyAsStamped(r, before)
 		s.Notes = append(s.Notes, "rolled back; harness install --apply goes forward again")
 	case p.past.otherHome != "" && len(changedSources(before.Sources, g.stamp.Sources)) == 0:
 		g = m.onlyAsStamped(r, before)
-		s.Notes = append(s.Notes, "installed from the home "+p.past.otherHome+", which any path in its files still names")
+		s.Notes = append(s.Notes,
+			"installed from the home "+p.past.otherHome+", which any path in its files still names")
 	case isOlder(m.Version, before.Sources.Program.Version):
 		g = m.onlyAsStamped(r, before)
 		s.Notes = append(s.Notes, "installed by a newer harness than this "+m.Version)
@@ -105,24 +108,26 @@ func (m *Machine) Status(r Root) *Status {
 	return s
 }
 
-// describeInstalled adds what a root holds, and what on this machine keeps that from running.
+// describeInstalled adds a root's bundles to its status, and whatever keeps their hooks from
+// running on this machine.
 func (m *Machine) describeInstalled(s *Status, r Root, st *stamp.Stamp) {
 	s.Findings = r.Frontend.Inspect(r.Site, false)
 	table, err := r.ReadTable()
 	if err != nil {
-		table = &hooks.Table{} // it is among the items, and no hook is on
+		table = &hooks.Table{} // the items already report the table, and no hook can run
 	}
 	m.checkCarrier(s, r, table)
 	s.Bundles, s.MissingPrograms = installedBundles(st, table), missingPrograms(table)
 	if old := st.Sources.OldFrontend; old != "" {
-		s.Notes = append(s.Notes, fmt.Sprintf("installed for %s %s, which lacks some events; install again after upgrading it",
+		s.Notes = append(s.Notes, fmt.Sprintf(
+			"installed for %s %s, which lacks some events; install again after upgrading it",
 			r.Frontend.Facts().Title, old))
 	}
 }
 
-// offlineGoal is wanted without a fetch. If the cache cannot serve a pin,
-// nothing can be rendered: the files are then held against the stamp, and the
-// sources, with the lock for the pin, against the stamp's.
+// offlineGoal renders the wanted state without using the network. If a pinned bundle is not in
+// the cache, nothing can be rendered. It then returns the files as stamped, with the sources
+// as the config and its lock file name them, and sets byLock.
 func (m *Machine) offlineGoal(s *Status, r Root, before *stamp.Stamp) (g goal, byLock bool, err error) {
 	set, err := m.open(m.configFor(r, before))
 	if err != nil || set.Complete() {
@@ -132,9 +137,12 @@ func (m *Machine) offlineGoal(s *Status, r Root, before *stamp.Stamp) (g goal, b
 	for _, fault := range set.Tampered() {
 		s.because(stamp.Unreadable, "%s", fault)
 	}
-	if g = m.onlyAsStamped(r, before); before != nil {
+	g = m.onlyAsStamped(r, before)
+	if before != nil {
 		sum, _ := m.program.sum()
-		g.stamp.Sources = stamp.Sources{Config: set.Config.Source, Program: m.installer(before, sum), Bundles: set.Sources()}
+		g.stamp.Sources = stamp.Sources{
+			Config: set.Config.Source, Program: m.installer(before, sum), Bundles: set.Sources(),
+		}
 	}
 	return g, true, nil
 }
@@ -148,7 +156,8 @@ func (m *Machine) unpinned(r Root, st *stamp.Stamp) (sources []string, only bool
 	return sources, only && len(sources) > 0
 }
 
-// onlyAsStamped is the goal of a root that is not to be held against its sources.
+// onlyAsStamped returns the wanted state of a root that is compared with its stamp alone, not
+// with its sources. The config's keep list still applies.
 func (m *Machine) onlyAsStamped(r Root, st *stamp.Stamp) goal {
 	g := asStamped(st)
 	if set, _ := m.open(m.configFor(r, st)); set != nil {
@@ -157,6 +166,7 @@ func (m *Machine) onlyAsStamped(r Root, st *stamp.Stamp) goal {
 	return g
 }
 
+// judgePast records an interrupted apply, or a stamp that is missing or unusable.
 func (s *Status) judgePast(p past, r Root) {
 	switch {
 	case p.pending != nil:
@@ -164,6 +174,7 @@ func (s *Status) judgePast(p past, r Root) {
 	case p.stampErr != nil:
 		s.because(stamp.Unreadable, "%v", p.stampErr)
 	case p.onDisk != nil:
+		return
 	case exists(r.abs(stamp.Name)):
 		s.because(stamp.Unstamped, "the stamp %s was not written on this machine", r.abs(stamp.Name))
 	case exists(r.abs(r.Layout.Folder())):
@@ -173,15 +184,20 @@ func (s *Status) judgePast(p past, r Root) {
 	}
 }
 
+// judgePlan records the problems of a plan, and each file and entry that it would change.
 func (s *Status) judgePlan(p *Plan) {
 	for _, problem := range p.problems {
-		if s.Mend = true; p.past.stampErr == nil || !strings.HasPrefix(problem.Error(), p.past.stampErr.Error()) {
+		s.Mend = true
+		if !errors.Is(problem, p.past.stampErr) { // checkStamp has recorded that one
 			s.Why = append(s.Why, problem.Error())
 		}
 	}
 	for _, f := range p.Files {
-		// With no stamp, all that is not there yet would be listed.
-		if f.State != stamp.Current && (p.past.stamp != nil || f.State.Theirs()) && (f.acts() || f.want != nil) {
+		// Without a stamp every file is missing, so list only the user's files that are in the way.
+		if f.State == stamp.Current || p.past.stamp == nil && !f.State.Theirs() {
+			continue
+		}
+		if f.acts() || f.want != nil {
 			s.add(Item{Path: f.Path, State: f.State, Detail: f.Detail})
 		}
 	}
@@ -208,9 +224,9 @@ func (s *Status) add(item Item) {
 	s.State, s.Items = stamp.Worse(s.State, item.State), append(s.Items, item)
 }
 
-// userProgram starts to hash the harness that the user runs, and returns a
-// function that waits for the sum, which is "" if that program is gone. A
-// root's copy looks at the program that installed it.
+// userProgram starts hashing the harness that the user runs, and returns a function that waits
+// for the hash. The hash is "" if that program is gone. When a root's own copy is running, the
+// user's harness is the one that installed it.
 func (m *Machine) userProgram(st *stamp.Stamp) func() string {
 	sum, done := "", make(chan struct{})
 	go func() {
@@ -236,12 +252,14 @@ func (m *Machine) judgeSources(s *Status, r Root, was, now stamp.Sources, progra
 			path, version = was.Program.Path, versionOf(was.Program.Path)
 		}
 		if !isOlder(version, was.Program.Version) {
-			s.because(stamp.Outdated, "%s (%s) is another build than the installed %s", path, version, was.Program.Version)
+			s.because(stamp.Outdated, "%s (%s) is another build than the installed %s",
+				path, version, was.Program.Version)
 		}
 	}
-	// A config that renders as before has not changed for this root.
+	// A change to the config counts only if it changes what this root gets.
 	changes := changedBundles(was, now)
-	if byLock || slices.ContainsFunc(s.Items, func(i Item) bool { return i.State == stamp.Outdated || i.State == stamp.Conflict }) {
+	hasNewSource := func(i Item) bool { return i.State == stamp.Outdated || i.State == stamp.Conflict }
+	if byLock || slices.ContainsFunc(s.Items, hasNewSource) {
 		changes = changedSources(was, now)
 	}
 	for _, change := range changes {
@@ -249,8 +267,9 @@ func (m *Machine) judgeSources(s *Status, r Root, was, now stamp.Sources, progra
 	}
 }
 
-// stillHeld reports whether the sources are those that the user rolled back from.
-// The program may also be the one rolled back to: a root's copy looks at that.
+// stillHeld reports whether a root was rolled back and its sources have not changed since. The
+// program may be either the build that was rolled back or the one that was restored, since a
+// root's own copy checks the latter.
 func stillHeld(st *stamp.Stamp, now stamp.Sources, program func() string) bool {
 	return st.Held != nil && len(changedSources(*st.Held, now)) == 0 &&
 		slices.Contains([]string{"", st.Held.Program.SHA256, st.Sources.Program.SHA256}, program())

@@ -23,7 +23,7 @@ type found struct {
 	err  error
 }
 
-// folder is how a folder on the way to our files stands.
+// folder is the state of a folder on the way to our files.
 type folder int8
 
 const (
@@ -31,14 +31,13 @@ const (
 	folderReal
 	// folderLinked is the user's own link to a folder, which we go through.
 	folderLinked
-	// folderBlocked is something else in a folder's place.
+	// folderBlocked is a file or link that is where a folder should be.
 	folderBlocked
 	// folderBehind lies below a blocked one.
 	folderBehind
 )
 
-// survey looks at the paths of a root, never through a link that stands where
-// a folder of ours should.
+// survey reads what is at the paths of a root. It never follows a link that has replaced a folder of ours.
 type survey struct {
 	root Root
 	// program, if set, spares hashing the running binary a second time.
@@ -147,7 +146,7 @@ func (s *survey) lookAt(rel string) found {
 	return f
 }
 
-// replaceable reports whether a backup can stand in for what was found.
+// replaceable reports whether what was found can be backed up and restored.
 func (f found) replaceable() bool { return f.file.SHA256 != "" || f.link != "" }
 
 // unchanged reports whether the path still looks as it did.
@@ -156,7 +155,7 @@ func (f found) unchanged(abs string) bool {
 	if f.info == nil || err != nil {
 		return f.info == nil && safefs.Absent(err)
 	}
-	// os.SameFile knows only the descriptions that its own package made.
+	// os.SameFile accepts only a FileInfo from package os, and ours may come from safefs.
 	was, is := f.info.Sys().(*syscall.Stat_t), now.Sys().(*syscall.Stat_t)
 	isSameFile := was.Dev == is.Dev && was.Ino == is.Ino
 	return isSameFile && f.info.Size() == now.Size() && f.info.ModTime().Equal(now.ModTime())

@@ -17,9 +17,9 @@ import (
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
-// transaction carries out one plan. All that needs disk space comes before
-// the first rename. A failure undoes the steps so far; a kill leaves the
-// journal, from which the next plan knows that either state may be on disk.
+// transaction applies one plan. Every step that needs disk space comes before the first
+// rename. A failure undoes the steps so far. If the process is killed, the journal remains,
+// and tells the next plan that files of either state may be on disk.
 type transaction struct {
 	*Plan
 	progress func(done, total int)
@@ -47,8 +47,8 @@ func (m *Machine) transact(p *Plan, id int) error {
 	}
 	t := &transaction{Plan: p, machine: m, progress: m.Progress, record: p.newRecord(id)}
 	defer t.letHooksRun()
-	// Files come before the entries that name them, and go after. The stamp is
-	// last, so that it never vouches for what an interrupted run did not finish.
+	// Files are written before the settings entries that name them, and removed after those.
+	// The stamp is last, so that it never lists what an interrupted run did not finish.
 	for _, step := range []func() error{
 		t.begin, t.keepBases, t.waitBeforeClearing, t.sweep, t.makeRoom, t.stage, t.waitForHooks,
 		t.putFiles, t.putSettings, t.removeFiles, t.sweepRest, t.putStamp, t.removeDirs, t.end,
@@ -70,7 +70,8 @@ func (p *Plan) newRecord(id int) *store.Record {
 		r.Undoes = p.undoes.ID
 	}
 	if pending := p.past.pending; pending != nil {
-		r.Before, r.Replaced, r.Attempts = pending.Before, slices.Clone(pending.Replaced), slices.Clone(pending.Attempts)
+		r.Before = pending.Before
+		r.Replaced, r.Attempts = slices.Clone(pending.Replaced), slices.Clone(pending.Attempts)
 		if pending.After != nil {
 			r.Attempts = append(r.Attempts, pending.After)
 		}
@@ -142,7 +143,8 @@ func (t *transaction) makeRoom() error {
 			return err
 		}
 	}
-	if err := t.removeOwnDirs(func(dir string) bool { return t.goal.files[dir] != nil || t.belowWantedFile(dir) }); err != nil {
+	isInTheWay := func(dir string) bool { return t.goal.files[dir] != nil || t.belowWantedFile(dir) }
+	if err := t.removeOwnDirs(isInTheWay); err != nil {
 		return err
 	}
 	dirs := slices.Sorted(maps.Keys(t.neededDirs()))
@@ -174,7 +176,9 @@ func (t *transaction) unstageAll() error {
 		paths = append(paths, b.Path)
 	}
 	for _, rel := range paths {
-		if dir := t.folders[filepath.Dir(rel)]; dir != folderBlocked && dir != folderBehind || t.goal.files[rel] != nil {
+		dir := t.folders[filepath.Dir(rel)]
+		isReachable := dir != folderBlocked && dir != folderBehind
+		if isReachable || t.goal.files[rel] != nil {
 			err = errors.Join(err, safefs.Unstage(t.root.abs(rel)))
 		}
 	}
@@ -184,7 +188,7 @@ func (t *transaction) unstageAll() error {
 	return err
 }
 
-// stage writes every new content beside its place, and flushes them together.
+// stage writes each new file under a temporary name beside its destination, and flushes them together.
 func (t *transaction) stage() error {
 	t.onAbort(t.unstageAll)
 	files := filter(t.Files, FileChange.writes)
@@ -327,10 +331,16 @@ func (t *transaction) removeDirs() error {
 	if err := t.removeOwnDirs(func(dir string) bool { return !needed[dir] }); err != nil || t.goal.stamp != nil {
 		return err
 	}
-	for dir, n := t.Root, t.owned.above; n > 0 && !safefs.Within(dir, t.root.Home); dir, n = filepath.Dir(dir), n-1 {
+	// After an uninstall, remove the root and the folders above it that the install created.
+	dir := t.Root
+	for range t.owned.above {
+		if safefs.Within(dir, t.root.Home) {
+			break
+		}
 		if err := t.removeDir(filepath.Dir(dir), filepath.Base(dir)); err != nil {
 			return err
 		}
+		dir = filepath.Dir(dir)
 	}
 	return nil
 }
@@ -369,7 +379,8 @@ func (t *transaction) onAbort(undo func() error) { t.undo = append(t.undo, undo)
 func (t *transaction) abort(cause error) error {
 	for _, undo := range slices.Backward(t.undo) {
 		if err := undo(); err != nil {
-			return fmt.Errorf("%w\nundoing the changes failed too: %w\nmend that, then run harness %s --apply again", cause, err, t.command)
+			return fmt.Errorf("%w\nundoing the changes failed too: %w\nmend that, then run harness %s --apply again",
+				cause, err, t.command)
 		}
 	}
 	return fmt.Errorf("%w\n%s is as it was; mend the cause and run the command again", cause, t.Root)

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"path/filepath"
-	"slices"
 
 	"github.com/hookharness/harness/install/internal/store"
 	"github.com/hookharness/harness/stamp"
@@ -23,7 +22,7 @@ func (s *settingsChange) remove() error {
 	return safefs.Remove(filepath.Dir(s.target), filepath.Base(s.target))
 }
 
-// restore gives the file its old bytes back, unless someone has written since.
+// restore writes the file's old content back, unless another program has written to it since.
 func (s *settingsChange) restore() error {
 	switch now, err := s.read(); {
 	case err != nil:
@@ -116,13 +115,4 @@ func (t *transaction) mergeAgain(s *settingsChange) error {
 		return err
 	}
 	return t.store.Journal(t.record)
-}
-
-// settingsRecords returns what the next stamp must know of the settings files.
-func (p *Plan) settingsRecords() []stamp.Settings {
-	var records []stamp.Settings
-	for _, s := range p.settings {
-		records = append(records, s.record())
-	}
-	return slices.DeleteFunc(records, func(r stamp.Settings) bool { return len(r.Entries) == 0 && len(r.Containers) == 0 })
 }

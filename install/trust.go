@@ -9,7 +9,8 @@ import (
 	"github.com/hookharness/harness/stamp"
 )
 
-// noteTrust says what the user must do in the frontend after a plan, since harness never gives consent for them.
+// noteTrust notes what the user must approve in the frontend after an apply. Harness never
+// gives that consent for them.
 func (p *Plan) noteTrust() {
 	can := p.root.Frontend.Facts().Can
 	step := can.Trust
@@ -30,7 +31,8 @@ func (p *Plan) noteTrust() {
 // writesRegistration reports whether a plan adds or changes what makes the frontend call harness.
 func (p *Plan) writesRegistration() bool {
 	writesHandler := func(c edit.Change) bool {
-		return c.Entry.Kind == stamp.Handler && slices.Contains([]edit.Action{edit.Add, edit.Update, edit.Restore}, c.Action)
+		writes := c.Action == edit.Add || c.Action == edit.Update || c.Action == edit.Restore
+		return writes && c.Entry.Kind == stamp.Handler
 	}
 	for _, s := range p.settings {
 		if slices.ContainsFunc(s.result.Changes, writesHandler) {
@@ -38,5 +40,7 @@ func (p *Plan) writesRegistration() bool {
 		}
 	}
 	adapters := p.root.Frontend.Facts().Adapters
-	return slices.ContainsFunc(p.Files, func(f FileChange) bool { return f.writes() && slices.Contains(adapters, f.Path) })
+	return slices.ContainsFunc(p.Files, func(f FileChange) bool {
+		return f.writes() && slices.Contains(adapters, f.Path)
+	})
 }

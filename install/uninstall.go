@@ -2,11 +2,8 @@ package install
 
 import (
 	"path"
-	"slices"
 
-	"github.com/hookharness/harness/install/internal/store"
 	"github.com/hookharness/harness/stamp"
-	"github.com/hookharness/harness/stamp/safefs"
 )
 
 func (m *Machine) planUninstall(p *Plan) {
@@ -22,8 +19,9 @@ func (m *Machine) planUninstall(p *Plan) {
 			p.Notes = append(p.Notes, "the prompt log "+file+" is not harness's alone, so --purge leaves it")
 		}
 	}
-	// Settings that hold nothing of ours are none of our business, broken or not.
-	if p.past.stamp == nil && len(p.Files) == 0 && p.past.stampErr == nil && p.past.pendingErr == nil {
+	// If nothing of ours is in the root, a broken settings file is no reason to fail.
+	hasNoRecord := p.past.stamp == nil && p.past.stampErr == nil && p.past.pendingErr == nil
+	if hasNoRecord && len(p.Files) == 0 {
 		p.problems = nil
 	}
 }
@@ -38,49 +36,16 @@ func (p *Plan) claimUnstamped() {
 		}
 	}
 	s := survey{root: p.root, folders: map[string]folder{}, follows: func(string) bool { return false }}
-	paths := []string{p.root.Layout.Binary(), p.root.Layout.Table(), p.root.Layout.Catalogue(), p.root.Layout.Ignore(), p.root.Layout.Scope()}
-	paths = append(paths, facts.Adapters...)
+	l := p.root.Layout
+	paths := append([]string{l.Binary(), l.Table(), l.Catalogue(), l.Ignore(), l.Scope()}, facts.Adapters...)
 	for _, f := range s.look(paths) {
 		if f.file != nil && f.file.SHA256 != "" && !p.root.tracked(f.file.Path) {
 			p.owned.files[f.file.Path] = []stamp.File{*f.file}
-			p.owned.dirs[p.root.Layout.Folder()], p.owned.dirs[path.Dir(p.root.Layout.Binary())] = true, true
+			p.owned.dirs[l.Folder()], p.owned.dirs[path.Dir(l.Binary())] = true, true
 		}
 	}
 	if len(p.owned.files) > 0 {
-		p.Notes = append(p.Notes, "there is no stamp, so the scripts, allow rules and settings that harness added cannot be told from yours, and stay")
+		p.Notes = append(p.Notes, "there is no stamp, so the scripts, allow rules and settings that harness added "+
+			"cannot be told from yours, and stay")
 	}
-}
-
-// Leftovers lists the history and the logs that an uninstall leaves, and a purge removes.
-func (m *Machine) Leftovers(sel Selection) []string {
-	paths := append(m.promptLogs(sel), m.pluginData(sel)...)
-	if m.store().Exists() {
-		paths = append([]string{m.StateDir()}, paths...)
-	}
-	if exists(m.cacheDir()) {
-		paths = append(paths, m.cacheDir())
-	}
-	return paths
-}
-
-// purgeHistory removes the history of the selected roots and, if no root is
-// left, all state.
-func (m *Machine) purgeHistory(sel Selection) error {
-	roots, err := m.removable(sel)
-	if err != nil {
-		return err
-	}
-	st := m.store()
-	if !slices.ContainsFunc(st.Roots(), func(r store.Root) bool { return exists(r.Path) }) {
-		if err := safefs.RemoveTree(m.cacheDir()); err != nil {
-			return err
-		}
-		return st.Destroy()
-	}
-	for _, r := range roots {
-		if err := st.Forget(r.key()); err != nil {
-			return err
-		}
-	}
-	return st.Prune(store.Limits{Applies: keptApplies, Bytes: keptBytes})
 }

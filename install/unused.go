@@ -7,12 +7,13 @@ import (
 	"github.com/hookharness/harness/stamp"
 )
 
-// WithoutUnused takes out the roots of frontends that were only found on this machine, and returns
-// a note for each. Finding another frontend must not turn a sound install into drift. Nothing is
-// taken out if the user has named the frontends, or if no root is installed.
+// WithoutUnused drops the roots of frontends that are on this machine but have no install, and
+// returns a note for each. A newly found frontend must not make a good install look drifted.
+// Nothing is dropped if the user has named the frontends, or if no root is installed.
 func (m *Machine) WithoutUnused(sel Selection, roots []Root) (rest []Root, notes []string) {
 	set, _ := m.Sources()
-	isNamed := len(sel.Frontends) > 0 || sel.Target != "" || set != nil && len(set.Config.Frontends) > 0
+	isNamedInConfig := set != nil && len(set.Config.Frontends) > 0
+	isNamed := len(sel.Frontends) > 0 || sel.Target != "" || isNamedInConfig
 	// A project that is installed says nothing of the user's own roots.
 	isInstalled := func(r Root) bool { return (r.Repo != "") == sel.Project && !m.isUnused(r) }
 	if isNamed || !slices.ContainsFunc(roots, isInstalled) {
@@ -23,7 +24,8 @@ func (m *Machine) WithoutUnused(sel Selection, roots []Root) (rest []Root, notes
 			rest = append(rest, r)
 			continue
 		}
-		notes = append(notes, fmt.Sprintf("%s is on this machine, and harness is not installed in it; to add it, use `%s`",
+		notes = append(notes, fmt.Sprintf(
+			"%s is on this machine, and harness is not installed in it; to add it, use `%s`",
 			r.Frontend.Facts().Title, m.Command(r, "install", "--apply")))
 	}
 	return rest, notes

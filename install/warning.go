@@ -20,10 +20,13 @@ func (m *Machine) SessionRoots(sel Selection) ([]Root, error) {
 	roots, _ := m.Candidates(sel)
 	project, _ := m.Candidates(Selection{Project: true})
 	installed := filter(append(roots, project...), func(r Root) bool {
-		if r.Repo != "" && m.recall(r).onDisk != nil {
-			return true // it may have moved
+		if m.store().Lists(r.key()) {
+			return true
 		}
-		return m.store().Lists(r.key()) || r.Repo == "" && (exists(r.abs(stamp.Name)) || exists(r.abs(r.Layout.Folder())))
+		if r.Repo != "" {
+			return m.recall(r).onDisk != nil // the project may have moved since it was listed
+		}
+		return exists(r.abs(stamp.Name)) || exists(r.abs(r.Layout.Folder()))
 	})
 	if len(installed) > 0 {
 		return installed, nil
@@ -31,13 +34,14 @@ func (m *Machine) SessionRoots(sel Selection) ([]Root, error) {
 	return m.Roots(sel)
 }
 
-// SessionWarning is the warning that a root gives about itself. A project
-// relies on the user's root, so it also gives unheardWarning.
+// SessionWarning is the warning that a root gives at session start. A project relies on the
+// user's root, so it warns about damage there too.
 func (m *Machine) SessionWarning(r Root) string {
 	return strings.TrimSpace(m.Warning(r) + "\n" + m.unheardWarning(r))
 }
 
-// unheardWarning lets a project speak for a user's root that may have lost the registration to speak with.
+// unheardWarning is a project's warning about a damaged user's root. That root may have lost
+// its registration, and so be unable to warn about itself.
 func (m *Machine) unheardWarning(r Root) string {
 	user := m.UserRoot(r)
 	if r.Repo == "" || !exists(user.Binary()) {
@@ -110,11 +114,11 @@ func (s *Status) warning(root string) string {
 	return mask.Printable(strings.Join(lines, "\n"))
 }
 
-// oneLine keeps a name from passing for a further line of the warning.
+// oneLine escapes the newlines in a name, so that it cannot pose as another line of the warning.
 func oneLine(name string) string { return strings.ReplaceAll(name, "\n", `\n`) }
 
-// printableCommand spells the control characters of a command line so that it
-// still works as printed. They can only be within single quotes.
+// printableCommand rewrites the control characters in a command line as printf calls, so that
+// it still works as printed. Such characters occur only within single quotes.
 func printableCommand(command string) string {
 	var out strings.Builder
 	for _, char := range strings.Split(command, "") {

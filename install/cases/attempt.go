@@ -20,7 +20,8 @@ func (c testCase) run(ctx context.Context, b *bench) Result {
 	if err == nil {
 		o, err = c.inFixture(ctx, b)
 	}
-	switch r.Actual = o.kind; {
+	r.Actual = o.kind
+	switch {
 	case errors.Is(err, frontend.ErrNoRuntime), errors.Is(err, errNoSample):
 		r.Status, r.Detail = Skipped, err.Error()
 	case err != nil:
@@ -35,8 +36,7 @@ func (c testCase) run(ctx context.Context, b *bench) Result {
 func (c testCase) inFixture(ctx context.Context, b *bench) (outcome, error) {
 	f, err := b.shared, error(nil)
 	switch {
-	// A team's scripts may write anywhere, and its rules keep state.
-	case b.isTeams(), c.Setup != "", c.Check != "", c.Through != "" && (c.Config != "" || c.Env != nil):
+	case b.isTeams() || c.changesFixture(): // a bundle's scripts may write anywhere, or keep state
 		var release func()
 		f, release, err = b.borrow()
 		defer release()
@@ -49,7 +49,14 @@ func (c testCase) inFixture(ctx context.Context, b *bench) (outcome, error) {
 	return c.in(f.home()).attempt(ctx, f)
 }
 
-// attempt sets a case up and gets the hook's answer. The error says how that falls short.
+// changesFixture reports whether a case runs a script or needs an install of its own.
+func (c testCase) changesFixture() bool {
+	needsOwnInstall := c.Through != "" && (c.Config != "" || c.Env != nil)
+	return c.Setup != "" || c.Check != "" || needsOwnInstall
+}
+
+// attempt sets a case up and gets the hook's answer. The error says how the answer differs
+// from the expected one.
 func (c testCase) attempt(ctx context.Context, f fixture) (outcome, error) {
 	environ := f.environ(c.Env)
 	if c.Config != "" || f.isTeams() {
@@ -81,8 +88,8 @@ func (c testCase) attempt(ctx context.Context, f fixture) (outcome, error) {
 		err = f.passes(ctx, c.Works, env.Cwd, environ)
 	}
 	if err == nil && c.Check != "" {
-		if err = f.shell(ctx, c.Check, environ, []byte(o.text)); err != nil {
-			err = fmt.Errorf("the check failed: %w", err)
+		if err := f.shell(ctx, c.Check, environ, []byte(o.text)); err != nil {
+			return o, fmt.Errorf("the check failed: %w", err)
 		}
 	}
 	return o, err

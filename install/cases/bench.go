@@ -31,7 +31,7 @@ type bench struct {
 	idle chan *replica
 	// names counts the files and folders made in root.
 	names atomic.Int64
-	// done holds the work that many cases need, and only the first does.
+	// done holds the results of work that many cases need, so that it is done only once.
 	done sync.Map
 }
 
@@ -41,12 +41,15 @@ func (s Suite) newBench(b *bundle.Bundle) (*bench, error) {
 		return nil, err
 	}
 	root = safefs.Resolve(root)
-	bn := &bench{bundle: b, vars: s.Vars, root: root, program: filepath.Join(root, "bin", "harness"), idle: make(chan *replica, workers())}
+	bn := &bench{
+		bundle: b, vars: s.Vars, root: root, program: filepath.Join(root, "bin", "harness"),
+		idle: make(chan *replica, workers()),
+	}
 	bn.shared = fixture{bench: bn, dir: filepath.Join(root, "shared")}
 	return bn, nil
 }
 
-// remove deletes the bench, its fixtures side by side.
+// remove deletes the workspace, with its fixtures in parallel.
 func (b *bench) remove() {
 	entries, _ := os.ReadDir(b.root)
 	parallel.For(len(entries), func(i int) { _ = discard(filepath.Join(b.root, entries[i].Name())) })
@@ -61,7 +64,8 @@ func (b *bench) prepare(ctx context.Context, program string) error {
 		return err
 	}
 	script, _ := fs.ReadFile(b.bundle.FS, fixtureScript)
-	if err = b.shared.create(ctx, script); err == nil {
+	err = b.shared.create(ctx, script)
+	if err == nil {
 		b.contents, err = entries(b.shared.dir)
 	}
 	if err != nil {
@@ -70,7 +74,7 @@ func (b *bench) prepare(ctx context.Context, program string) error {
 	return nil
 }
 
-// newPath returns a path in the bench that nothing has used.
+// newPath returns a path in the workspace that nothing has used.
 func (b *bench) newPath(suffix string) string {
 	return filepath.Join(b.root, fmt.Sprint(b.names.Add(1), suffix))
 }

@@ -28,11 +28,11 @@ const (
 	policyCases = "policy"
 	// fixtureScript, if a bundle has one, prepares the home for all its cases.
 	fixtureScript = folder + "/fixture.sh"
-	// homeMark stands for the fixture's home in the strings of a case.
+	// homeMark is replaced by the fixture's home in the strings of a case.
 	homeMark = "{home}"
 )
 
-// The outcomes that are no decision, and the expectation that takes two.
+// The outcomes other than decisions. anyStop is an expectation that both "ask" and "deny" meet.
 const (
 	warns   = "warn"
 	errs    = "error"
@@ -83,7 +83,8 @@ func load(b *bundle.Bundle, only []string) ([]testCase, error) {
 		}
 		data, err := fs.ReadFile(b.FS, file)
 		if err == nil && !slices.Contains(b.HookNames(), hook) {
-			err = fmt.Errorf("%s: the bundle %s has no hook %q; %s", file, b.Source.Name, hook, suggest.Hint(hook, b.HookNames()))
+			err = fmt.Errorf("%s: the bundle %s has no hook %q; %s",
+				file, b.Source.Name, hook, suggest.Hint(hook, b.HookNames()))
 		}
 		problems = append(problems, err)
 		for i, line := range bytes.Split(bytes.TrimPrefix(data, []byte("\ufeff")), []byte("\n")) {
@@ -120,12 +121,13 @@ func parse(hook string, line []byte) (testCase, error) {
 	}
 	outcomes := []string{"pass", "ask", "deny", anyStop, "allow", "defer", warns, errs}
 	_, known := adapters.Find(c.Through)
+	hasEvent := c.Command != "" || c.Tool != "" || c.Event != ""
 	switch {
 	case dec.More():
 		return c, errors.New("there is more after the case; give each its own line")
 	case !slices.Contains(outcomes, c.Expect):
 		return c, fmt.Errorf("unknown expectation %q; %s", c.Expect, suggest.Hint(c.Expect, outcomes))
-	case c.Command == "" && c.Tool == "" && c.Event == "" && c.Stdin == nil:
+	case !hasEvent && c.Stdin == nil:
 		return c, errors.New("the case has no event; give a command, a tool, an event or stdin")
 	case c.Through != "" && (!known || c.Command == ""):
 		return c, errors.New(`"through" takes the name of a frontend, and a case with a command`)
@@ -144,9 +146,10 @@ func (c testCase) in(home string) testCase {
 		return c
 	}
 	quoted, _ := json.Marshal(home)
-	placed, _ := parse(c.hook, bytes.ReplaceAll(c.line, []byte(homeMark), quoted[1:len(quoted)-1])) // it has parsed before
-	placed.format = c.format
-	return placed
+	line := bytes.ReplaceAll(c.line, []byte(homeMark), quoted[1:len(quoted)-1])
+	expanded, _ := parse(c.hook, line) // it has parsed before
+	expanded.format = c.format
+	return expanded
 }
 
 func (c testCase) title() string {
@@ -167,7 +170,8 @@ func (c testCase) event(cwd string) *hooks.Event {
 	if c.Command != "" {
 		e.Input = hooks.Object{} // the case's own is shared by its formats
 		maps.Copy(e.Input, c.Input)
-		if e.Input.Set("command", c.Command); e.Tool == "" {
+		e.Input.Set("command", c.Command)
+		if e.Tool == "" {
 			e.Tool = "Bash"
 		}
 	}

@@ -35,8 +35,8 @@ func (f fixture) cwd() string { return filepath.Join(f.home(), "work", "app") }
 // environ is built from nothing, so that no variable leads to the real home.
 func (f fixture) environ(extra map[string]string) []string {
 	env := []string{
-		"HOME=" + f.home(), "TMPDIR=" + filepath.Join(f.dir, "tmp"), "PATH=" + os.Getenv("PATH"), "HARNESS=" + f.program,
-		"USER=user", "LC_ALL=C", "GIT_CONFIG_NOSYSTEM=1",
+		"HOME=" + f.home(), "TMPDIR=" + filepath.Join(f.dir, "tmp"), "PATH=" + os.Getenv("PATH"),
+		"HARNESS=" + f.program, "USER=user", "LC_ALL=C", "GIT_CONFIG_NOSYSTEM=1",
 	}
 	if f.isTeams() {
 		env = append(env, "HARNESS_CASES="+filepath.Join(f.bundle.Dir(), folder))
@@ -51,7 +51,8 @@ func (f fixture) environ(extra map[string]string) []string {
 }
 
 func (f fixture) create(ctx context.Context, script []byte) error {
-	identity := "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n[maintenance]\nauto = false\n"
+	identity := "[user]\nname = Test\nemail = test@example.com\n" +
+		"[init]\ndefaultBranch = main\n[gc]\nauto = 0\n[maintenance]\nauto = false\n"
 	err := errors.Join(
 		os.MkdirAll(f.cwd(), 0o755),
 		os.Mkdir(filepath.Join(f.dir, "tmp"), 0o755),

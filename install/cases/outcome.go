@@ -15,7 +15,7 @@ import (
 type Result struct {
 	Hook string `json:"hook"`
 	Name string `json:"name"`
-	// Frontend is the one whose event format was used, for a team's bundle.
+	// Frontend is the one whose event format was used. It is "" for the built-in bundle.
 	Frontend string `json:"frontend,omitempty"`
 	// Status is "ok", "BAD" or "skipped".
 	Status   string `json:"status"`
@@ -23,7 +23,7 @@ type Result struct {
 	Actual   string `json:"actual,omitempty"`
 	// Detail says why a case is wrong or skipped.
 	Detail string `json:"detail,omitempty"`
-	// NoCases marks the skipped result that stands for a hook without any case.
+	// NoCases marks the skipped result that is reported for a hook without any case.
 	NoCases bool `json:"no_cases,omitempty"`
 }
 
@@ -42,7 +42,7 @@ type outcome struct {
 // interpret reads an answer in the hook protocol.
 func interpret(r frontend.Reply) outcome {
 	switch r.Status {
-	case 0:
+	case 0: // the answer is on stdout
 	case 1:
 		return outcome{errs, string(r.Stderr)}
 	case 2:
@@ -70,11 +70,13 @@ func interpret(r frontend.Reply) outcome {
 	return outcome{"pass", ""}
 }
 
-// fault says how an outcome falls short of a case, or returns "".
+// fault says how an outcome differs from what a case expects, or returns "".
 func (o outcome) fault(c testCase) string {
 	text := strings.TrimSpace(o.text)
+	stops := o.kind == "ask" || o.kind == "deny"
+	isExpected := o.kind == c.Expect || c.Expect == anyStop && stops
 	switch {
-	case o.kind != c.Expect && (c.Expect != anyStop || o.kind != "ask" && o.kind != "deny"):
+	case !isExpected:
 		return cmp.Or(text, "the hook said nothing")
 	case c.Rule != "" && !cites(text, c.Rule):
 		return fmt.Sprintf("the rule is not %s: %s", c.Rule, text)

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/otiai10/copy"
@@ -39,7 +40,7 @@ func entries(dir string) (all []entry, err error) {
 // a case changed costs a tenth of making and deleting a whole copy.
 type replica struct {
 	dir string
-	// placed holds each entry as it was once copied.
+	// placed holds each entry's FileInfo from just after it was copied.
 	placed map[string]fs.FileInfo
 }
 
@@ -55,6 +56,7 @@ func (r *replica) reset(origin string, want []entry) error {
 	for i, e := range want {
 		switch {
 		case intact[e.rel] != nil:
+			continue
 		case e.info.IsDir():
 			err, folders = os.Mkdir(r.dir+e.rel, 0o700), append(folders, e)
 		default:
@@ -74,7 +76,7 @@ func (r *replica) reset(origin string, want []entry) error {
 	return nil
 }
 
-// sweep deletes all at and below rel that is not as it was placed, and notes the rest.
+// sweep deletes all at and below rel that is not as it was copied, and notes the rest.
 func (r *replica) sweep(rel string, intact map[string]fs.FileInfo) error {
 	now, err := os.Lstat(r.dir + rel)
 	if safefs.Absent(err) {
@@ -86,7 +88,8 @@ func (r *replica) sweep(rel string, intact map[string]fs.FileInfo) error {
 	if then == nil || !unchanged(then, now) {
 		return discard(r.dir + rel)
 	}
-	if intact[rel] = then; !now.IsDir() {
+	intact[rel] = then
+	if !now.IsDir() {
 		return nil
 	}
 	children, err := os.ReadDir(r.dir + rel)
@@ -100,13 +103,15 @@ func unchanged(then, now fs.FileInfo) bool {
 	if now.IsDir() {
 		return now.Mode() == then.Mode() && now.Mode()&0o700 == 0o700
 	}
-	// A link has no time of ours, and a new one may get the old one's inode.
-	return now.Mode().IsRegular() && now.Mode() == then.Mode() && os.SameFile(then, now) &&
-		now.Size() == then.Size() && now.ModTime().Equal(then.ModTime())
+	// A link always counts as changed: its time was not set back, and a new one may reuse the inode.
+	if !now.Mode().IsRegular() || now.Mode() != then.Mode() {
+		return false
+	}
+	return os.SameFile(then, now) && now.Size() == then.Size() && now.ModTime().Equal(then.ModTime())
 }
 
-// place copies an entry and dates it back, each by another amount, so that not
-// even a copy that keeps its time passes for another file.
+// place copies an entry and sets its time back. Each entry gets a different time, so that one
+// file copied over another is noticed even if the copy keeps its time.
 func (r *replica) place(origin string, e entry, back time.Duration) error {
 	from, to := origin+e.rel, r.dir+e.rel
 	if !e.info.Mode().IsRegular() {
@@ -115,17 +120,20 @@ func (r *replica) place(origin string, e entry, back time.Duration) error {
 		}
 		return copy.Copy(from, to)
 	}
-	err := copy.Copy(from, to)
+	if err := copy.Copy(from, to); err != nil {
+		return err
+	}
 	// Git records remotes and linked worktrees by absolute path.
-	if name := e.info.Name(); err == nil && (name == ".git" || name == "gitdir" || name == "config") {
-		var data []byte
-		if data, err = os.ReadFile(from); err == nil && bytes.Contains(data, []byte(origin)) {
+	if slices.Contains([]string{".git", "gitdir", "config"}, e.info.Name()) {
+		data, err := os.ReadFile(from)
+		if err == nil && bytes.Contains(data, []byte(origin)) {
 			err = os.WriteFile(to, r.relocate(origin, data), e.info.Mode())
 		}
+		if err != nil {
+			return err
+		}
 	}
-	if err == nil {
-		err = os.Chtimes(to, time.Time{}, e.info.ModTime().Add(-back))
-	}
+	err := os.Chtimes(to, time.Time{}, e.info.ModTime().Add(-back))
 	if err == nil {
 		r.placed[e.rel], err = os.Lstat(to)
 	}

@@ -16,7 +16,7 @@ type Suite struct {
 	// Program is the harness to run them with.
 	Program string
 	Bundles []*bundle.Bundle
-	// Env and Vars are what a team's bundle is read and rendered with.
+	// Env and Vars are what a bundle other than the built-in one is read and rendered with.
 	Env  bundle.Env
 	Vars map[string]any
 	// Hooks and Frontends narrow the choice, unless they are empty.
@@ -49,7 +49,7 @@ func (s Suite) runBundle(ctx context.Context, b *bundle.Bundle, report func(Resu
 	if !b.HasManifest() {
 		for _, name := range b.HookNames() {
 			if chosen(s.Hooks, name) {
-				report(Result{Hook: name, Name: "no cases", Status: Skipped, Detail: "only a bundle with a harness.toml has any", NoCases: true})
+				report(noCases(name, "only a bundle with a harness.toml has any"))
 			}
 		}
 		return nil
@@ -97,9 +97,13 @@ func (s Suite) reportUntested(b *bundle.Bundle, all []testCase, report func(Resu
 				file = policyCases
 			}
 			advice := fmt.Sprintf("write some in %s/%s%s", folder, file, suffix)
-			report(Result{Hook: name, Name: "no cases", Status: Skipped, Detail: advice, NoCases: true})
+			report(noCases(name, advice))
 		}
 	}
+}
+
+func noCases(hook, detail string) Result {
+	return Result{Hook: hook, Name: "no cases", Status: Skipped, Detail: detail, NoCases: true}
 }
 
 func chosen(choice []string, name string) bool {

@@ -17,7 +17,7 @@ import (
 // isTeams reports whether the bundle is any but the embedded one.
 func (b *bench) isTeams() bool { return b.bundle.Dir() != "" }
 
-// writeConfig writes the config of a case, and returns its path. For a team's
+// writeConfig writes the config of a case, and returns its path. For an external
 // bundle that is the case's own text, with the bundle and the variables added.
 func (b *bench) writeConfig(text string) (string, error) {
 	data := []byte(text)
@@ -32,7 +32,8 @@ func (b *bench) writeConfig(text string) (string, error) {
 		maps.Copy(vars, b.vars)
 		maps.Copy(vars, own)
 		config["vars"], config["bundle"] = vars, []map[string]string{{"source": b.bundle.Dir()}}
-		if data, err = toml.Marshal(config); err != nil {
+		data, err = toml.Marshal(config)
+		if err != nil {
 			return "", err
 		}
 	}
@@ -40,7 +41,7 @@ func (b *bench) writeConfig(text string) (string, error) {
 	return path, os.WriteFile(path, data, 0o644)
 }
 
-// validate renders a team's bundle for every frontend, as an install would.
+// validate renders an external bundle for every frontend, as an install would.
 // It returns the frontends in which each hook runs.
 func (b *bench) validate(env bundle.Env) (map[string][]string, error) {
 	path, err := b.writeConfig("")
@@ -79,7 +80,8 @@ func inEachFormat(all []testCase, homes map[string][]string) (spread []testCase)
 			c.format = adapters.Protocol().Facts().Name
 			spread = append(spread, c)
 		default:
-			for _, c.format = range homes[c.hook] {
+			for _, name := range homes[c.hook] {
+				c.format = name
 				if len(c.Frontends) == 0 || slices.Contains(c.Frontends, c.format) {
 					spread = append(spread, c)
 				}

@@ -33,7 +33,8 @@ func Direct(m *install.Machine, name, format string, sel install.Selection, stdi
 	}
 	table := set.Table(root.Target(), func(other string) bool { return other == name })
 	if len(table.Hooks) == 0 {
-		return frontend.Reply{}, fmt.Errorf("the hook %s does not run in %s; choose another with --frontend", name, root.Frontend.Facts().Title)
+		return frontend.Reply{}, fmt.Errorf("the hook %s does not run in %s; choose another with --frontend",
+			name, root.Frontend.Facts().Title)
 	}
 	decoder, ok := adapters.Find(format)
 	if !ok {
@@ -41,14 +42,19 @@ func Direct(m *install.Machine, name, format string, sel install.Selection, stdi
 	}
 	sender, e := m.Live().Read(decoder, stdin)
 	if on := table.Hooks[0].On; e.Name == "" || e.Err != nil && !slices.Contains(on, e.Name) {
-		e.Name = on[max(0, slices.Index(on, hooks.PreToolUse))]
+		// The event does not say which it is, so take one that the hook runs on.
+		e.Name = on[0]
+		if slices.Contains(on, hooks.PreToolUse) {
+			e.Name = hooks.PreToolUse
+		}
 	}
 	named := slices.Clone(table.Hooks)
 	addExceptions(table, root, set)
 	d := New(m, root, table)
 	d.Host.Direct = true
 	if table.Hooks[0].Run != hooks.RunBuiltin {
-		if d.Host.Root, err = os.MkdirTemp("", "harness-hook-"); err != nil {
+		d.Host.Root, err = os.MkdirTemp("", "harness-hook-")
+		if err != nil {
 			return frontend.Reply{}, err
 		}
 		defer func() { _ = safefs.RemoveTree(d.Host.Root) }()
@@ -87,8 +93,8 @@ func SessionStart(m *install.Machine, sel install.Selection) (frontend.Reply, er
 			warnings = append(warnings, m.ProjectWarning(root.Frontend, m.Cwd))
 		}
 	}
-	warnings = distinct(warnings)
-	return adapters.Protocol().Encode(&hooks.Event{Name: hooks.SessionStart}, hooks.Warning(strings.Join(warnings, "\n"))), err
+	answer := hooks.Warning(strings.Join(distinct(warnings), "\n"))
+	return adapters.Protocol().Encode(&hooks.Event{Name: hooks.SessionStart}, answer), err
 }
 
 // distinct leaves out the texts that are empty or repeated.

@@ -30,8 +30,8 @@ func Installed(m *install.Machine, name string, sel install.Selection, stdin io.
 	return m.Live().Answer(live.Root(root), isCopy && sel.IsDefault(), stdin)
 }
 
-// Supervise runs one hook for a dispatcher, which may exit first. What then comes
-// of the hook is kept for a later event of its session, and in the health log.
+// Supervise runs one hook for a dispatcher that may exit before the hook does. A late result
+// is kept for a later event of the session, and recorded in the log of failures if it failed.
 func Supervise(m *install.Machine, name string, stdin io.Reader, stdout io.Writer) error {
 	root, err := calledRoot(m, name, install.Selection{})
 	if err != nil {
@@ -61,8 +61,9 @@ func New(m *install.Machine, root install.Root, table *hooks.Table) *hooks.Dispa
 	return m.Live().Dispatcher(live.Root(root), table)
 }
 
-// Running returns the part of a root's table that its own registration runs. A project
-// leaves out what the user's root does just the same, but each root checks its own drift.
+// Running returns the part of a root's table that its own registration runs. A project leaves
+// out the hooks that the user's root runs identically, except the drift check, which each root
+// does for itself.
 func Running(m *install.Machine, root install.Root, table *hooks.Table) *hooks.Table {
 	return live.Without(m.Live().UserRoot(root.Frontend), table)
 }

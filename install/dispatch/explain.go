@@ -117,7 +117,9 @@ func Explain(m *install.Machine, sel install.Selection, command, cwd string) (*E
 
 // configuredAt is configured, with the layers of the repositories around a call. With
 // --project the layer is the repository's config as it stands, and else as it was applied.
-func configuredAt(m *install.Machine, sel install.Selection, e *hooks.Event) (install.Root, *bundle.Set, []live.Layer, error) {
+func configuredAt(
+	m *install.Machine, sel install.Selection, e *hooks.Event,
+) (install.Root, *bundle.Set, []live.Layer, error) {
 	root, set, err := configured(m, sel)
 	if err != nil {
 		return root, nil, nil, err
@@ -158,8 +160,8 @@ func scriptsOn(e *hooks.Event, table *hooks.Table) (names []string) {
 	return names
 }
 
-// addExceptions gives a table the rows of policies that it lacks, on no event.
-// They then stop nothing, and their exceptions hold for the hooks that it has.
+// addExceptions adds the enabled rows of policies that a table lacks, with no events. They
+// then block nothing, but their exceptions still apply to the table's hooks.
 func addExceptions(table *hooks.Table, root install.Root, set *bundle.Set) {
 	isMissing := func(name string) bool {
 		isThere := slices.ContainsFunc(table.Hooks, func(h hooks.Hook) bool { return h.Name == name })
@@ -171,9 +173,9 @@ func addExceptions(table *hooks.Table, root install.Root, set *bundle.Set) {
 	}
 }
 
-// Rehearsal returns a dispatcher for calls that are not about to happen. It has
-// only the chosen ones of the built-in guards and the policies, and no judge.
-func Rehearsal(m *install.Machine, root install.Root, set *bundle.Set, chosen func(hook string) bool) *hooks.Dispatcher {
+// Rehearsal returns a dispatcher for dry runs, as in explain and replay. It has only the
+// chosen built-in guards and policies, and no judge.
+func Rehearsal(m *install.Machine, root install.Root, set *bundle.Set, chosen func(string) bool) *hooks.Dispatcher {
 	table := set.Table(root.Target(), func(name string) bool { return IsGuard(name) && chosen(name) })
 	addExceptions(table, root, set)
 	table.Judge = nil
@@ -209,15 +211,19 @@ func describe(inv *shell.Invocation) Invocation {
 	seen := Invocation{Program: inv.Program, Argv: []string{}, Cwd: inv.Dir, OtherCwds: inv.OtherDirs, Via: inv.Via}
 	if !inv.Bare() {
 		for i, w := range append([]shell.Word{inv.Name}, inv.Args...) {
-			if seen.Argv = append(seen.Argv, w.Text); !w.Known {
+			seen.Argv = append(seen.Argv, w.Text)
+			if !w.Known {
 				seen.Unknown = append(seen.Unknown, i)
 			}
 		}
 	}
 	add := func(action string, w shell.Word) {
 		p := Path{Action: action, Word: w.Text}
-		if p.Path, _ = inv.Path(w); p.Path != "" && !safefs.Within("/dev", p.Path) && safefs.Resolve(p.Path) != p.Path {
-			p.Resolved = safefs.Resolve(p.Path)
+		p.Path, _ = inv.Path(w)
+		if p.Path != "" && !safefs.Within("/dev", p.Path) {
+			if resolved := safefs.Resolve(p.Path); resolved != p.Path {
+				p.Resolved = resolved
+			}
 		}
 		seen.Paths = append(seen.Paths, p)
 	}

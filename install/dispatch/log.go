@@ -55,7 +55,8 @@ func ReadLog(m *install.Machine, f Filter) (Log, error) {
 		e.Verdicts = slices.DeleteFunc(e.Verdicts, func(v hooks.Verdict) bool {
 			return !among(f.Hooks, v.Hook) || !among(f.Rules, v.Rule)
 		})
-		if len(e.Verdicts) > 0 && among(f.Frontends, e.Frontend) && among(f.Decisions, e.Decision.String()) && !e.Time.Before(f.Since) {
+		isSelected := among(f.Frontends, e.Frontend) && among(f.Decisions, e.Decision.String())
+		if isSelected && len(e.Verdicts) > 0 && !e.Time.Before(f.Since) {
 			log.Entries = append(log.Entries, e)
 		}
 	}
@@ -90,7 +91,8 @@ func ParseSince(text string, now time.Time) (time.Time, error) {
 			return t, nil
 		}
 	}
-	return time.Time{}, fmt.Errorf("%q is no time; give an age such as 90m, 12h or 7d, or a date such as 2026-01-31", text)
+	return time.Time{}, fmt.Errorf("%q is no time; give an age such as 90m, 12h or 7d, "+
+		"or a date such as 2026-01-31", text)
 }
 
 // RuleCount is the number of calls in which a rule gave a decision.
@@ -120,7 +122,12 @@ func (t Tally) Ranked() []RuleCount {
 		counts = append(counts, c)
 	}
 	slices.SortFunc(counts, func(a, b RuleCount) int {
-		return cmp.Or(b.Calls-a.Calls, cmp.Compare(a.Hook, b.Hook), cmp.Compare(a.Rule, b.Rule), cmp.Compare(b.Decision, a.Decision))
+		return cmp.Or(
+			b.Calls-a.Calls,
+			cmp.Compare(a.Hook, b.Hook),
+			cmp.Compare(a.Rule, b.Rule),
+			cmp.Compare(b.Decision, a.Decision),
+		)
 	})
 	return counts
 }

@@ -67,11 +67,13 @@ func Examine(ctx context.Context, m *install.Machine, root install.Root) *Report
 		r.checkHooks(m, root, table)
 	}
 	if changed := m.Unverified(root); changed != "" {
-		r.find("registration-changed", m.Repair(root), "%s is not as harness installed it, so no test call was sent", changed)
+		r.find("registration-changed", m.Repair(root),
+			"%s is not as harness installed it, so no test call was sent", changed)
 		return r
 	}
 	if i := slices.IndexFunc(r.Items, isLostHandler); i >= 0 {
-		r.find("not-registered", r.Remedy, "%s is gone, changed or unreadable, so no test call was sent", r.Items[i].Name())
+		r.find("not-registered", r.Remedy,
+			"%s is gone, changed or unreadable, so no test call was sent", r.Items[i].Name())
 		return r
 	}
 	r.sendCalls(ctx, m, root)
@@ -116,30 +118,37 @@ func (r *Report) sendCalls(ctx context.Context, m *install.Machine, root install
 	}
 	runsBeforeCalls := func(h hooks.Hook) bool { return slices.Contains(h.On, hooks.PreToolUse) }
 	if !slices.ContainsFunc(installed.Hooks, runsBeforeCalls) {
-		r.find("no-guard", "turn a guard on under [hooks] in the config, then run "+m.Command(root, "install", "--apply"), "no installed hook runs before a tool call")
+		fix := "turn a guard on under [hooks] in the config, then run " + m.Command(root, "install", "--apply")
+		r.find("no-guard", fix, "no installed hook runs before a tool call")
 		return
 	}
 	if command, guard := refusal(ctx, m, root, dispatch.Running(m, root, installed)); command != "" {
 		r.send(ctx, m, root, command, guard)
 	} else {
-		r.Calls = append(r.Calls, Call{Expected: hooks.Deny.String(), Actual: Skipped, Detail: "no built-in guard of this root refuses a test command"})
+		r.Calls = append(r.Calls, Call{
+			Expected: hooks.Deny.String(), Actual: Skipped,
+			Detail: "no built-in guard of this root refuses a test command",
+		})
 	}
 	r.send(ctx, m, root, harmless, "")
 }
 
 // refusal finds a command that a guard of the table must refuse.
-func refusal(ctx context.Context, m *install.Machine, root install.Root, table *hooks.Table) (command, guard string) {
+func refusal(
+	ctx context.Context, m *install.Machine, root install.Root, table *hooks.Table,
+) (command, guard string) {
 	guards := *live.ForProbe(table)
 	guards.Hooks = slices.DeleteFunc(guards.Hooks, func(h hooks.Hook) bool { return !dispatch.IsGuard(h.Name) })
 	for _, command := range refusable {
-		if answer := dispatch.New(m, root, &guards).Dispatch(ctx, dispatch.ShellCall(command, m.Cwd)); answer.Decision() == hooks.Deny {
+		answer := dispatch.New(m, root, &guards).Dispatch(ctx, dispatch.ShellCall(command, m.Cwd))
+		if answer.Decision() == hooks.Deny {
 			return command, answer.Winning()[0].Hook
 		}
 	}
 	return "", ""
 }
 
-// send makes a call that the named guard must refuse or, with none, that must pass.
+// send makes a test call. The named guard must refuse it, or it must pass if guard is "".
 func (r *Report) send(ctx context.Context, m *install.Machine, root install.Root, command, guard string) {
 	want := hooks.Pass
 	if guard != "" {
@@ -162,13 +171,14 @@ func (r *Report) send(ctx context.Context, m *install.Machine, root install.Root
 		if !slices.ContainsFunc(r.Calls, func(earlier Call) bool { return earlier.Detail == call.Detail }) {
 			r.find("call-failed", fix, "the test call %q failed: %v", command, err)
 		}
-	// Under on_failure = "block" a dead guard refuses too, but not by name.
+	// Under on_failure = "block" a broken guard refuses too, but the reason does not name it.
 	case want == hooks.Deny && (got.Decision != hooks.Deny || !strings.Contains(got.Reason, guard)):
 		call.Detail = got.Reason
 		r.find("call-not-refused", m.Repair(root), "%s did not refuse the test call %q", guard, command)
 	case want == hooks.Pass && got.Decision > hooks.Allow:
 		call.Detail = got.Reason
-		r.find("call-not-passed", "mend the hook that is named, or turn it off under [hooks] in the config", "the harmless call %q was stopped: %s", command, got.Reason)
+		r.find("call-not-passed", "mend the hook that is named, or turn it off under [hooks] in the config",
+			"the harmless call %q was stopped: %s", command, got.Reason)
 	}
 	r.Calls = append(r.Calls, call)
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/hookharness/harness/install"
 )
 
-// slowMemory is how long a slow run is held against a hook.
+// slowMemory is how long doctor keeps reporting a slow run.
 const slowMemory = 7 * 24 * time.Hour
 
 // SlowHook sums up the runs of a hook that took over a second in the last week.
@@ -29,7 +29,8 @@ func (r *Report) checkHooks(m *install.Machine, root install.Root, table *hooks.
 	slow := records.SlowRuns(table.Hooks, time.Now().Add(-slowMemory))
 	for _, h := range table.Hooks {
 		if last, failing := records.Failing(h); failing {
-			fix := fmt.Sprintf("read harness log --failures --hook %s, then repair the hook or turn it off under [hooks] in the config",
+			fix := fmt.Sprintf("read harness log --failures --hook %s, "+
+				"then repair the hook or turn it off under [hooks] in the config",
 				shell.Quote(h.Name))
 			r.find("hook-failing", fix, "the hook %s failed when it last ran, on %s at %s: %s",
 				h.Name, last.Event, last.Time.Local().Format(time.DateTime), last.Error)

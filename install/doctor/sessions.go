@@ -23,7 +23,8 @@ import (
 // Start says that a frontend called harness when a session started.
 type Start = evidence.Start
 
-// checkSessions holds the frontend's own account of its sessions against the starts that harness saw.
+// checkSessions compares the frontend's own list of sessions with the session starts that
+// harness recorded.
 func (r *Report) checkSessions(m *install.Machine, root install.Root, table *hooks.Table) {
 	records := m.Evidence(root)
 	starts, err := records.Starts()
@@ -76,12 +77,14 @@ func (r *Report) checkNewestSession(root install.Root, starts []Start) {
 	}
 	facts := root.Frontend.Facts()
 	r.find("session-unguarded",
-		fmt.Sprintf("start a new session with plain `%s`; if this stays, look for a flag, alias or setting that turns hooks off", facts.Program),
+		fmt.Sprintf("start a new session with plain `%s`; "+
+			"if this stays, look for a flag, alias or setting that turns hooks off", facts.Program),
 		"harness was not called in the newest session of %s, which began at %s in %s",
 		facts.Title, newest.Began.Local().Format(time.DateTime), newest.Dir)
 }
 
-// checkNewVersion distrusts a major version above the tested ones until harness has run in it.
+// checkNewVersion reports a major version above the tested ones, until harness has been seen
+// running in it.
 func (r *Report) checkNewVersion(root install.Root, starts []Start) {
 	facts := root.Frontend.Facts()
 	program, version := adapters.Installed(root.Frontend, root.Env)

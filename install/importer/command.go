@@ -55,12 +55,14 @@ func (im *importer) translate(h *Hook, event string) error {
 		h.Name = im.newName(dashed(event) + "-" + cmp.Or(programs...))
 	}
 	rest := im.rewrite(h.command, file, moved)
-	if h.Run, h.Args = im.direct(soleCall(file), moved); h.Run == "" {
+	h.Run, h.Args = im.direct(soleCall(file), moved)
+	if h.Run == "" {
 		h.script = "#!/bin/sh\n" + rest + "\n"
 	}
 	im.noteTies(h.Name, rest)
 	if strings.Contains(rest, projectVar) {
-		im.note("%s: its command uses $%s, so what it names there must be in each project that it runs in", h.Name, projectVar)
+		im.note("%s: its command uses $%s, so what it names there must be in each project that it runs in",
+			h.Name, projectVar)
 	}
 	return nil
 }
@@ -71,10 +73,14 @@ func soleCall(file *syntax.File) *syntax.CallExpr {
 		return nil
 	}
 	stmt := file.Stmts[0]
-	if call, ok := stmt.Cmd.(*syntax.CallExpr); ok && !stmt.Background && !stmt.Negated && len(stmt.Redirs)+len(call.Assigns) == 0 {
-		return call
+	call, ok := stmt.Cmd.(*syntax.CallExpr)
+	if !ok || stmt.Background || stmt.Negated {
+		return nil
 	}
-	return nil
+	if len(stmt.Redirs) > 0 || len(call.Assigns) > 0 {
+		return nil
+	}
+	return call
 }
 
 // scriptOf returns the user's script that a call runs, itself or through an
@@ -85,7 +91,7 @@ func (im *importer) scriptOf(call *syntax.CallExpr, required bool) (string, erro
 		if i == 0 && isRunner(path.Base(im.value(word))) {
 			continue
 		}
-		if file != "" && (i == 0 || isSource(file) || hasShebang(file)) {
+		if file != "" && (i == 0 || isScript(file)) {
 			text, err := readText(file)
 			switch {
 			case safefs.Absent(err) && required:
@@ -104,14 +110,17 @@ func (im *importer) scriptOf(call *syntax.CallExpr, required bool) (string, erro
 
 // isRunner reports whether a program takes a script among its arguments.
 func isRunner(program string) bool {
-	const runners = " sh bash dash zsh ksh fish source . python pypy node nodejs bun deno tsx ts-node npx bunx uv pipx poetry " +
-		"ruby perl php lua julia Rscript pwsh osascript swift jq awk gawk env exec command timeout nohup nice time xargs "
+	const runners = " sh bash dash zsh ksh fish source . python pypy node nodejs bun deno tsx ts-node npx bunx " +
+		"uv pipx poetry ruby perl php lua julia Rscript pwsh osascript swift jq awk gawk " +
+		"env exec command timeout nohup nice time xargs "
 	return program == "." || strings.Contains(runners, " "+strings.TrimRight(program, "0123456789.")+" ")
 }
 
 // value returns a word's text if that is the same in every run, and else "".
 func (im *importer) value(word *syntax.Word) string {
-	known := map[string]string{"HOME": im.m.Home, projectVar: im.root.Repo, "CLAUDE_CONFIG_DIR": im.m.Getenv("CLAUDE_CONFIG_DIR")}
+	known := map[string]string{
+		"HOME": im.m.Home, projectVar: im.root.Repo, "CLAUDE_CONFIG_DIR": im.m.Getenv("CLAUDE_CONFIG_DIR"),
+	}
 	for node := range syntax.Preorder(word) {
 		switch n := node.(type) {
 		case *syntax.CmdSubst, *syntax.ProcSubst, *syntax.ArithmExp, *syntax.ExtGlob:
@@ -121,14 +130,16 @@ func (im *importer) value(word *syntax.Word) string {
 				return ""
 			}
 			// The root's own variable may be unset, and fall back on a default.
-			if value, ok := known[n.Param.Value]; !ok || value == "" && (n.Exp == nil || n.Param.Value == projectVar) {
+			mayBeUnset := n.Exp != nil && n.Param.Value != projectVar
+			if value, ok := known[n.Param.Value]; !ok || value == "" && !mayBeUnset {
 				return ""
 			}
 		}
 	}
 	// No splitting, so that a home with a space in it reads as it was meant.
 	known["IFS"] = "\x00"
-	fields, err := expand.Fields(&expand.Config{Env: expand.FuncEnviron(func(name string) string { return known[name] })}, word)
+	env := expand.FuncEnviron(func(name string) string { return known[name] })
+	fields, err := expand.Fields(&expand.Config{Env: env}, word)
 	if err != nil || len(fields) != 1 {
 		return ""
 	}
@@ -140,15 +151,19 @@ func (im *importer) value(word *syntax.Word) string {
 func (im *importer) file(word *syntax.Word, isOperand bool) string {
 	name := im.value(word)
 	if !filepath.IsAbs(name) {
-		if im.root.Repo == "" || name == "" || name[0] == '-' || !isOperand && !strings.Contains(name, "/") {
+		if im.root.Repo == "" || name == "" || name[0] == '-' {
 			return ""
+		}
+		if !isOperand && !strings.Contains(name, "/") {
+			return "" // the shell looks for it on PATH
 		}
 		name = filepath.Join(im.root.Repo, name)
 	}
 	name = filepath.Clean(name)
 	within := func(dir string) bool { return dir != "" && safefs.Within(dir, name) }
 	own := within(im.m.Home) || within(im.root.Root) || within(im.root.Repo)
-	if !own && slices.ContainsFunc([]string{"/usr", "/bin", "/sbin", "/nix", "/snap", "/opt/homebrew", "/System"}, within) {
+	systemDirs := []string{"/usr", "/bin", "/sbin", "/nix", "/snap", "/opt/homebrew", "/System"}
+	if !own && slices.ContainsFunc(systemDirs, within) {
 		return ""
 	}
 	// What a package manager put there does not run apart from its packages.
@@ -173,7 +188,8 @@ func (im *importer) direct(call *syntax.CallExpr, moved map[string]string) (run 
 		}
 		args = append(args, text)
 	}
-	if run = moved[im.file(call.Args[0], false)]; run == "" {
+	run = moved[im.file(call.Args[0], false)]
+	if run == "" {
 		return "", nil
 	}
 	return run, args
@@ -195,13 +211,15 @@ func (im *importer) rewrite(command string, file *syntax.File, moved map[string]
 	return out.String() + command[done:]
 }
 
-// noteTies warns of what in a text would not do on a teammate's machine.
+// noteTies warns of paths in the home and of secrets in a text, which should not reach a
+// teammate's machine.
 func (im *importer) noteTies(what, text string) {
 	for _, mark := range []string{im.m.Home + "/", "$HOME", "${HOME", "~/"} {
 		if at := strings.Index(text, mark); at >= 0 {
 			name := text[at:]
 			name = name[:len(mark)+strings.IndexAny(name[len(mark):]+"\n", " \t\r\n;|&)'")]
-			im.note("%s: it names %s, which stays outside the bundle; the bundle's own files are in $HARNESS_BUNDLE", what, strings.ReplaceAll(name, `"`, ""))
+			im.note("%s: it names %s, which stays outside the bundle; the bundle's own files are in $HARNESS_BUNDLE",
+				what, strings.ReplaceAll(name, `"`, ""))
 			break
 		}
 	}

@@ -34,8 +34,10 @@ const (
 func (im *importer) gather(script string) string {
 	base, to := filepath.Join(im.root.Root, scriptsDir), scriptsDir
 	if !safefs.Within(base, script) {
-		if base = filepath.Dir(script); im.bases[base] == "" {
-			im.bases[base] = unique(scriptsDir+"/"+cmp.Or(bundle.Slug(filepath.Base(base)), "scripts"), "", func(rel string) bool {
+		base = filepath.Dir(script)
+		if im.bases[base] == "" {
+			name := cmp.Or(bundle.Slug(filepath.Base(base)), "scripts")
+			im.bases[base] = unique(scriptsDir+"/"+name, "", func(rel string) bool {
 				_, err := os.Lstat(filepath.Join(im.root.Root, rel))
 				return err == nil || slices.Contains(slices.Collect(maps.Values(im.bases)), rel)
 			})
@@ -47,8 +49,8 @@ func (im *importer) gather(script string) string {
 	return c.To
 }
 
-// add takes a file, and then what it names in its folder and those above, up
-// to base. A whole folder is not taken, since logs and keys lie there too.
+// add copies a file, and then the files that it mentions in its own folder and those above, up
+// to base. It does not copy the whole folder, which may hold logs and keys too.
 func (im *importer) add(c Copy, base string) {
 	if slices.ContainsFunc(im.Copied, func(o Copy) bool { return o.To == c.To }) {
 		return
@@ -67,8 +69,11 @@ func (im *importer) add(c Copy, base string) {
 	if dir := filepath.Dir(safefs.Resolve(c.From)); dir != safefs.Resolve(filepath.Dir(c.From)) {
 		defer im.addNamed(Copy{dir, path.Dir(c.To)}, dir, words)
 	}
-	for dir := (Copy{filepath.Dir(c.From), path.Dir(c.To)}); ; dir = (Copy{filepath.Dir(dir.From), path.Dir(dir.To)}) {
-		if im.addNamed(dir, base, words); dir.From == base {
+	dir := c
+	for {
+		dir = Copy{filepath.Dir(dir.From), path.Dir(dir.To)}
+		im.addNamed(dir, base, words)
+		if dir.From == base {
 			return
 		}
 	}
@@ -81,15 +86,22 @@ func (im *importer) addNamed(dir Copy, base string, words map[string]bool) {
 	crowded := slices.Contains([]string{im.m.Home, im.root.Repo, im.root.Root}, dir.From)
 	for _, entry := range entries {
 		name := entry.Name()
-		named := words[name] && (!crowded || isSource(name)) || isSource(name) && words[stem(name)+"."]
-		if named || name == "package.json" && !crowded {
+		named := words[name] || name == "package.json"
+		if isSource(name) {
+			named = named || words[stem(name)+"."]
+		} else if crowded {
+			named = false
+		}
+		if named {
 			im.addHelper(Copy{filepath.Join(dir.From, name), dir.To + "/" + name}, base)
 		}
 	}
 }
 
 func (im *importer) addHelper(c Copy, base string) {
-	if im.holds(c.To) && !isDir(c.From) || c.From == filepath.Join(im.root.Root, hooks.Folder) || filepath.Base(c.From) == "__pycache__" {
+	isCopied := im.holds(c.To) && !isDir(c.From)
+	isGenerated := c.From == filepath.Join(im.root.Root, hooks.Folder) || filepath.Base(c.From) == "__pycache__"
+	if isCopied || isGenerated {
 		return
 	}
 	if err := unwanted(c.From); err != nil {
@@ -114,7 +126,8 @@ func (im *importer) addHelper(c Copy, base string) {
 func unwanted(file string) error {
 	name := strings.ToLower(filepath.Base(file))
 	has := func(parts ...string) bool {
-		return !isSource(name) && slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(name, part) })
+		isInName := func(part string) bool { return strings.Contains(name, part) }
+		return !isSource(name) && slices.ContainsFunc(parts, isInName)
 	}
 	switch {
 	case name[0] == '.' || has(".env", ".pem", ".key", "secret", "credential", "token", "id_rsa", "id_ed25519"):
@@ -136,7 +149,8 @@ func unwanted(file string) error {
 func tooMany(dir string) error {
 	n := 0
 	return filepath.WalkDir(safefs.Resolve(dir), func(_ string, _ fs.DirEntry, err error) error {
-		if n++; n > maxHelpers {
+		n++
+		if n > maxHelpers {
 			return fmt.Errorf("it holds over %d files; copy those that the script needs", maxHelpers)
 		}
 		return err
@@ -165,13 +179,15 @@ func wordsOf(text string) map[string]bool {
 		})
 	}
 	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//") {
+		line = strings.TrimSpace(line)
+		if strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//") {
 			continue
 		}
 		for _, word := range split(line, "._-") {
 			// A bare word counts only as a step of a path, or in quotes of its own.
-			if strings.Contains(word, ".") || strings.Contains(line, "/"+word) || strings.Contains(line, word+"/") ||
-				strings.Contains(line, `"`+word+`"`) || strings.Contains(line, "'"+word+"'") {
+			inPath := strings.Contains(line, "/"+word) || strings.Contains(line, word+"/")
+			isQuoted := strings.Contains(line, `"`+word+`"`) || strings.Contains(line, "'"+word+"'")
+			if strings.Contains(word, ".") || inPath || isQuoted {
 				words[word] = true
 			}
 		}
@@ -195,13 +211,18 @@ func readText(file string) (string, error) {
 	return string(data), err
 }
 
-func hasShebang(file string) bool {
+// isScript reports whether a file has a script's extension or a #! line.
+func isScript(file string) bool {
+	if isSource(file) {
+		return true
+	}
 	text, _ := readText(file)
 	return strings.HasPrefix(text, "#!")
 }
 
 func isSource(file string) bool {
-	const extensions = " .sh .bash .zsh .fish .py .js .mjs .cjs .ts .mts .rb .pl .pm .php .lua .jl .R .ps1 .swift .applescript .jq .awk "
+	const extensions = " .sh .bash .zsh .fish .py .js .mjs .cjs .ts .mts " +
+		".rb .pl .pm .php .lua .jl .R .ps1 .swift .applescript .jq .awk "
 	return strings.Contains(extensions, " "+filepath.Ext(file)+" ")
 }
 

@@ -72,9 +72,11 @@ func obstacle(h handlers.Handler, events []string) error {
 	case !slices.Contains(events, h.Event):
 		return fmt.Errorf("harness knows no event %q", h.Event)
 	case h.Type == "prompt" || h.Type == "agent":
-		return fmt.Errorf("its type is %q, and a bundle's hook is a program; a rule with a judge check comes nearest", h.Type)
+		return fmt.Errorf("its type is %q, and a bundle's hook is a program; "+
+			"a rule with a judge check comes nearest", h.Type)
 	case h.Type != "command":
-		return fmt.Errorf("its type is %q, and a bundle's hook is a program; write a script that makes the call", h.Type)
+		return fmt.Errorf("its type is %q, and a bundle's hook is a program; "+
+			"write a script that makes the call", h.Type)
 	case variable != "":
 		return fmt.Errorf("its command uses $%s, which only a plugin's hooks get; "+
 			"add the plugin that it comes from with harness bundle add", variable)

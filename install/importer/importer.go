@@ -43,7 +43,7 @@ type Hook struct {
 	OnFailure string   `json:"on_failure,omitempty" toml:"on_failure,omitempty"`
 	If        string   `json:"if,omitempty" toml:"if,omitempty"`
 	Async     bool     `json:"async,omitempty" toml:"async,omitempty"`
-	// From lists the handlers that it stands for, by file and place.
+	// From lists the handlers that it replaces, by file and position.
 	From []string `json:"from" toml:"-"`
 
 	// command is the handler's own, and script the text of a Run that is written anew.
@@ -56,7 +56,7 @@ type Copy struct {
 	To   string `json:"to"`
 }
 
-// Left is a handler that the bundle does not have.
+// Left is a handler that could not be imported. Place gives its file and position.
 type Left struct {
 	Place  string `json:"place"`
 	Reason string `json:"reason"`
@@ -111,7 +111,8 @@ func Import(m *install.Machine, sel install.Selection, dir string) (Report, erro
 		}
 	}
 	if len(im.Hooks) == 0 {
-		return im.Report, fmt.Errorf("%w in %s; start a bundle with harness bundle new", ErrNothing, m.Abbreviate(im.root.Root))
+		return im.Report, fmt.Errorf("%w in %s; start a bundle with harness bundle new",
+			ErrNothing, m.Abbreviate(im.root.Root))
 	}
 	_, err = bundle.Create(dir, m.BundleEnv(), im.write)
 	return im.Report, err
@@ -136,12 +137,14 @@ func (im *importer) carry(h handlers.Handler) error {
 	})
 	if twin >= 0 {
 		hook = im.Hooks[twin]
-	} else if err := im.translate(hook, h.Event); err != nil {
-		return err
 	} else {
+		if err := im.translate(hook, h.Event); err != nil {
+			return err
+		}
 		im.Hooks = append(im.Hooks, hook)
 	}
-	if hook.From = append(hook.From, h.Place); !slices.Contains(hook.On, h.Event) {
+	hook.From = append(hook.From, h.Place)
+	if !slices.Contains(hook.On, h.Event) {
 		hook.On = append(hook.On, h.Event)
 	}
 	if h.StatusMessage != "" {
@@ -152,7 +155,8 @@ func (im *importer) carry(h handlers.Handler) error {
 
 // newName returns a name that no other hook has.
 func (im *importer) newName(hint string) string {
-	name := unique(cmp.Or(bundle.Slug(hint), "hook"), "", func(name string) bool { return slices.Contains(im.names, name) })
+	isTaken := func(name string) bool { return slices.Contains(im.names, name) }
+	name := unique(cmp.Or(bundle.Slug(hint), "hook"), "", isTaken)
 	im.names = append(im.names, name)
 	return name
 }
@@ -207,5 +211,7 @@ func (im *importer) write(stage string) error {
 
 // holds reports whether a path in the bundle is a copied file, or a folder of such.
 func (im *importer) holds(rel string) bool {
-	return slices.ContainsFunc(im.Copied, func(c Copy) bool { return strings.HasPrefix(strings.ToLower(c.To)+"/", strings.ToLower(rel)+"/") })
+	return slices.ContainsFunc(im.Copied, func(c Copy) bool {
+		return strings.HasPrefix(strings.ToLower(c.To)+"/", strings.ToLower(rel)+"/")
+	})
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/hookharness/harness/install/dispatch"
 )
 
-// stdin is the path that stands for standard input.
+// stdin is the path that means standard input.
 const stdin = "-"
 
 // input turns files into calls.
@@ -30,7 +30,8 @@ type input struct {
 	done, total int64
 }
 
-// file is named by the user, who is then told if it cannot be read, or found in a folder.
+// file is one input. If the user named it, a failure to read it is an error. One found in a
+// folder is only skipped.
 type file struct {
 	path  string
 	named bool
@@ -61,7 +62,8 @@ func (in *input) find(roots []install.Root) error {
 	}
 	switch {
 	case len(dirs) == 0:
-		return fmt.Errorf("%s keeps no transcripts that harness can read; name a file to replay", roots[0].Frontend.Facts().Title)
+		return fmt.Errorf("%s keeps no transcripts that harness can read; name a file to replay",
+			roots[0].Frontend.Facts().Title)
 	case len(in.files)+len(in.report.Skipped) == 0:
 		return fmt.Errorf("there are no transcripts in %s; name a file to replay", strings.Join(dirs, " or "))
 	}
@@ -160,7 +162,8 @@ func bareCommand(fields hooks.Object, s frontend.Session) frontend.Turn {
 func (in *input) send(at Place, line transcript.Line) {
 	r := in.report
 	for _, e := range line.Calls {
-		if line.Err = cmp.Or(line.Err, e.Err); e.Err == nil {
+		line.Err = cmp.Or(line.Err, e.Err)
+		if e.Err == nil {
 			r.Calls++
 			in.calls <- call{at, line.Frontend, e, r.Calls}
 		}
@@ -168,7 +171,8 @@ func (in *input) send(at Place, line transcript.Line) {
 	if line.Err == nil {
 		return
 	}
-	if r.Unreadable++; r.FirstUnreadable == nil {
+	r.Unreadable++
+	if r.FirstUnreadable == nil {
 		r.FirstUnreadable = &Fault{at, strings.Replace(line.Err.Error(), "the event", "it", 1)}
 	}
 }

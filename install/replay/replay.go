@@ -26,7 +26,7 @@ type Options struct {
 	// user's own transcripts are read.
 	Paths []string
 	Stdin io.Reader
-	// Cwd, if set, stands for the folder of every call.
+	// Cwd, if set, replaces the folder of every call.
 	Cwd string
 	// Hooks, if set, are the guards to run, on or off. Preset replaces the config's.
 	Hooks  []string
@@ -134,7 +134,8 @@ func (r *Report) prepare(m *install.Machine, first install.Root, o Options) (map
 	for _, f := range adapters.All() {
 		roots = append(roots, m.RootAt(f, f.Root(m.Env), false))
 	}
-	if r.Hooks, err = chooseGuards(set, callGuards(set, roots), o); err != nil {
+	r.Hooks, err = chooseGuards(set, callGuards(set, roots), o)
+	if err != nil {
 		return nil, err
 	}
 	chosen := func(name string) bool { return slices.Contains(r.Hooks, name) }
@@ -145,7 +146,7 @@ func (r *Report) prepare(m *install.Machine, first install.Root, o Options) (map
 	return dispatchers, nil
 }
 
-// callGuards names the guards that judge tool calls in any of the roots.
+// callGuards names the guards that check tool calls in any of the roots.
 func callGuards(set *bundle.Set, roots []install.Root) (names []string) {
 	for _, root := range roots {
 		for _, h := range set.Table(root.Target(), dispatch.IsGuard).Hooks {
@@ -182,7 +183,8 @@ func (r *Report) collect(stopped <-chan Stopped, show bool) {
 		r.Stopped = []Stopped{}
 	}
 	for s := range stopped {
-		if tally.Add(s.Entry); s.Decision == hooks.Deny {
+		tally.Add(s.Entry)
+		if s.Decision == hooks.Deny {
 			r.Deny.Calls++
 		} else {
 			r.Ask.Calls++

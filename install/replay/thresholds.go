@@ -33,8 +33,8 @@ type Outcome struct {
 	Ask        int                `json:"ask"`
 }
 
-// Score routes the logged signals under the config's thresholds, and under
-// those with some changes, each NAME=VALUE. No judge is paid for it.
+// Score applies two sets of thresholds to the judge's logged signals: the config's, and the
+// same with some changes, each NAME=VALUE. It does not call the judge.
 func Score(m *install.Machine, sel install.Selection, changes []string) (*Trial, error) {
 	roots, err := m.Candidates(sel)
 	if err != nil {
@@ -50,7 +50,8 @@ func Score(m *install.Machine, sel install.Selection, changes []string) (*Trial,
 		chosen = set.Config.Judge.Thresholds
 	}
 	t.Current.Thresholds = judge.Thresholds(chosen)
-	if t.Candidate.Thresholds, err = changed(t.Current.Thresholds, changes); err != nil {
+	t.Candidate.Thresholds, err = changed(t.Current.Thresholds, changes)
+	if err != nil {
 		return nil, err
 	}
 	log, err := dispatch.ReadLog(m, dispatch.Filter{Frontends: sel.Frontends})
@@ -68,7 +69,8 @@ func changed(thresholds map[string]float64, changes []string) (map[string]float6
 			return nil, err
 		}
 		value, err := strconv.ParseFloat(text, 64)
-		if err != nil || value < 0 || math.IsNaN(value) || math.IsInf(value, 0) {
+		isFinite := !math.IsNaN(value) && !math.IsInf(value, 0)
+		if err != nil || !isFinite || value < 0 {
 			return nil, fmt.Errorf("--threshold %s needs a number, 0 or more, as in %s=0.7", change, name)
 		}
 		thresholds[name] = value
@@ -82,7 +84,9 @@ func (t *Trial) add(e dispatch.Entry) {
 		return
 	}
 	t.Judged++
-	switch now, then := t.Current.route(e.Verdicts[i].Signals), t.Candidate.route(e.Verdicts[i].Signals); {
+	signals := e.Verdicts[i].Signals
+	now, then := t.Current.route(signals), t.Candidate.route(signals)
+	switch {
 	case then < now:
 		t.Cleared = append(t.Cleared, e)
 	case then > now:

@@ -1,10 +1,13 @@
 // Package inuse keeps an apply from changing a root's files under the programs that use them.
 //
-// It locks three folders that every installed root has, so it leaves no file behind.
-// Calls share the lock on our folder, which an apply needs for itself. The lock on
-// the binary's folder is a gate: a waiting apply holds it, so that a stream of new
-// calls cannot keep it out. Hooks in the background share the lock on the root.
-// A folder that is absent, or cannot be locked, holds nobody up.
+// It locks three folders that every installed root has, so it leaves no file behind:
+//
+//   - Harness's own folder. Calls share this lock, and an apply takes it exclusively.
+//   - The binary's folder. This lock is a turnstile that each call passes through. A
+//     waiting apply holds it, so that a stream of new calls cannot starve the apply.
+//   - The root. Hooks in the background share this lock.
+//
+// A folder that is absent, or cannot be locked, blocks nobody.
 package inuse
 
 import (
@@ -26,7 +29,9 @@ const (
 	poll  = 2 * time.Millisecond
 )
 
-func gateOf(root string, l hooks.Layout) string  { return filepath.Join(root, filepath.Dir(l.Binary())) }
+func gateOf(root string, l hooks.Layout) string {
+	return filepath.Join(root, filepath.Dir(l.Binary()))
+}
 func callsOf(root string, l hooks.Layout) string { return filepath.Join(root, l.Folder()) }
 
 // ByCall marks a root as used by a call, until release is called. It first waits for an apply that is under way.
@@ -61,7 +66,7 @@ func Claim(root string, l hooks.Layout, patience Patience) (release func(), left
 		endOfTurn := time.Now().Add(turn)
 		openGate, _ := lock(gateOf(root, l), syscall.LOCK_EX, endOfTurn)
 		admitCalls, noCalls := lock(callsOf(root, l), syscall.LOCK_EX, endOfTurn)
-		// This is only a look: with calls held up, nothing new goes to the background.
+		// This lock need not be kept: while calls are blocked, no new background hook can start.
 		endLook, noBackground := lock(root, syscall.LOCK_EX, endOfTurn)
 		endLook()
 		release = func() {

@@ -43,18 +43,19 @@ func (m Home) Answer(root Root, byOwnCopy bool, stdin io.Reader) (frontend.Reply
 		c.root = m.RootAt(root.Frontend, root.Root, table.Project)
 		answer = m.answer(c, table)
 	case byOwnCopy && wasUninstalled(root, err):
-		// Nothing is left to say.
+		// An uninstall finished while this call was starting, so there are no hooks to run.
 	case c.event.Name == hooks.SessionStart:
 		answer = hooks.Warning(m.Checker.Warning(root))
 	default:
-		return frontend.Reply{}, fmt.Errorf("no hook ran: %w\nTo repair this, the user can run: %s", err, m.Checker.Repair(root))
+		return frontend.Reply{}, fmt.Errorf("no hook ran: %w\nTo repair this, the user can run: %s",
+			err, m.Checker.Repair(root))
 	}
 	return c.sender.Encode(c.event, answer), nil
 }
 
 func (m Home) answer(c call, table *hooks.Table) hooks.Answer {
 	root, e := c.root, c.event
-	// A call by hand, or doctor's, is meant for this very root.
+	// Only a call from the frontend may be left to another root. One by hand or from doctor tests this one.
 	isReal := m.Getenv(protocol.InsideVar) != "" && e.Session != hooks.ProbeSession
 	if isReal && m.ServedByAnother(root) {
 		return hooks.Answer{}
@@ -68,7 +69,8 @@ func (m Home) answer(c call, table *hooks.Table) hooks.Answer {
 	recordMade := m.Evidence(root).WatchFolders(table, e)
 	answer, runs := m.run(c, table)
 	recordMade()
-	// An apply that we gave up waiting for, or that of an older harness, may have taken a script away.
+	// A hook may have failed because an apply removed its script: one that this call gave up
+	// waiting for, or one by an older harness. If the table has changed, run the new one.
 	if slices.ContainsFunc(answer.Verdicts, func(v hooks.Verdict) bool { return v.Failed }) {
 		now, err := root.ReadTable()
 		if err == nil && !reflect.DeepEqual(now, table) {
@@ -106,7 +108,8 @@ func (m Home) run(c call, table *hooks.Table) (hooks.Answer, *scriptRuns) {
 	}
 	if root.Repo == "" {
 		d.Host.Drift = func() string {
-			return strings.TrimSpace(m.Checker.Warning(root) + "\n" + m.Checker.ProjectWarning(root.Frontend, m.sessionDir(e)))
+			own := m.Checker.Warning(root)
+			return strings.TrimSpace(own + "\n" + m.Checker.ProjectWarning(root.Frontend, m.sessionDir(e)))
 		}
 	}
 	runs := &scriptRuns{table: table}
@@ -122,8 +125,9 @@ func IsGuard(name string) bool {
 	return ok && len(b.Rules) > 0 || hooks.IsPolicyName(name)
 }
 
-// ForProbe returns what of a table answers doctor's test calls. Scripts, rules and policies
-// cannot know that a call is a test: they would record it, or refuse it by the team's own rules.
+// ForProbe returns the part of a table that answers doctor's test calls. It leaves out
+// scripts, rule scripts and policies. They cannot know that a call is a test, and would record
+// it or refuse it.
 func ForProbe(table *hooks.Table) *hooks.Table {
 	rest := *table
 	rest.Hooks = nil

@@ -21,8 +21,8 @@ func supervisor(root Root, frontend string) []string {
 	return []string{root.Binary(), SuperviseCommand, frontend}
 }
 
-// Supervise runs one hook for a dispatcher, which may exit first. What then comes
-// of the hook is kept for a later event of its session, and in the health log.
+// Supervise runs one hook for a dispatcher that may exit before the hook does. A late result
+// is kept for a later event of the session, and recorded in the log of failures if it failed.
 func (m Home) Supervise(root Root, stdin io.Reader, stdout io.Writer) error {
 	release := inuse.ByBackground(root.Root)
 	defer release()
@@ -30,7 +30,7 @@ func (m Home) Supervise(root Root, stdin io.Reader, stdout io.Writer) error {
 	if err != nil || late == nil {
 		return err
 	}
-	// After an uninstall there is no table, and nothing must come back that a purge took.
+	// After an uninstall there is no table. Stop then, so as not to recreate what a purge removed.
 	table, err := root.ReadTable()
 	if err != nil {
 		return err
@@ -56,8 +56,8 @@ func (m Home) mailFolder(root Root) string {
 	return filepath.Join(records.Store.RunDir(records.Root), "mail")
 }
 
-// deliver adds to an answer what hooks in the background have left for the
-// session. That waits for another event if the answer may never reach the model.
+// deliver adds to an answer the messages that background hooks have left for the session. If
+// the answer might not reach the model, they wait for a later event.
 func (m Home) deliver(root Root, table *hooks.Table, e *hooks.Event, answer *hooks.Answer) {
 	goesAhead := e.Err == nil && answer.Decision() <= hooks.Allow && answer.Halt == ""
 	if !goesAhead || !slices.Contains(table.DeliveryEvents(), e.Name) {

@@ -11,10 +11,12 @@ import (
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
-// controlTest returns a test of whether a path steers harness or any of the
-// frontends, as it is written or as the far end of a dotfiles link.
+// controlTest returns a function that reports whether a path configures harness or a frontend,
+// either directly or as the target of a dotfiles link.
 func (m Home) controlTest(root Root) func(path string) bool {
-	ours := sync.OnceValue(func() []string { return append(m.OwnPaths(), filepath.Join(root.Root, root.Layout.Folder())) })
+	ours := sync.OnceValue(func() []string {
+		return append(m.OwnPaths(), filepath.Join(root.Root, root.Layout.Folder()))
+	})
 	steers := func(path string) bool {
 		return slices.ContainsFunc(ours(), func(dir string) bool { return safefs.Within(dir, path) }) ||
 			slices.ContainsFunc(adapters.All(), func(f adapters.Frontend) bool { return f.IsControl(m.Env, path) })
@@ -33,8 +35,9 @@ func (m Home) controlTest(root Root) func(path string) bool {
 	}
 }
 
-// usersOwnTest returns a test of whether a resolved path lies in a frontend's
-// root, or is where a link in a root, or the instructions in the home, lead.
+// usersOwnTest returns a function that reports whether a resolved path holds the user's own
+// agent setup. That is a frontend's root, the CLAUDE.md or AGENTS.md in the home, or the
+// target of a link among those.
 func (m Home) usersOwnTest() func(path string) bool {
 	return func(path string) bool {
 		own := []string{filepath.Join(m.Home, "CLAUDE.md"), filepath.Join(m.Home, "AGENTS.md")}

@@ -10,7 +10,8 @@ import (
 // recordStart notes that a real session has started. A judge that is an agent
 // starts sessions too, which say nothing of the user's.
 func (m Home) recordStart(root Root, e *hooks.Event) {
-	if e.Name == hooks.SessionStart && e.Err == nil && e.Session != hooks.ProbeSession && !judge.IsCaller(m.Getenv) {
+	isStart := e.Name == hooks.SessionStart && e.Err == nil
+	if isStart && e.Session != hooks.ProbeSession && !judge.IsCaller(m.Getenv) {
 		m.Evidence(root).AddStart(e.Version, e.Session)
 	}
 }

@@ -51,7 +51,9 @@ func RepositoriesAround(dirs ...string) (trees []git.Repo) {
 			if !found {
 				break
 			}
-			isKnown := slices.ContainsFunc(trees, func(t git.Repo) bool { return safefs.SameFile(t.CommonDir, tree.CommonDir) })
+			isKnown := slices.ContainsFunc(trees, func(t git.Repo) bool {
+				return safefs.SameFile(t.CommonDir, tree.CommonDir)
+			})
 			if !isKnown {
 				trees = append(trees, tree)
 			}
@@ -108,8 +110,11 @@ func (m Home) ServedByAnother(r Root) bool {
 	}
 	settings := facts.SettingsFiles[0]
 	other := m.RootAt(r.Frontend, active, false)
-	isShared := safefs.SameFile(filepath.Join(r.Root, settings), filepath.Join(other.Root, settings)) && !safefs.SameFile(r.Root, active)
-	return isShared && isRunnable(other.Binary()) && safefs.Exists(filepath.Join(other.Root, stamp.Name))
+	sharesSettings := safefs.SameFile(filepath.Join(r.Root, settings), filepath.Join(other.Root, settings))
+	if !sharesSettings || safefs.SameFile(r.Root, active) {
+		return false
+	}
+	return isRunnable(other.Binary()) && safefs.Exists(filepath.Join(other.Root, stamp.Name))
 }
 
 func isRunnable(path string) bool {

@@ -8,8 +8,8 @@ import (
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
-// holdTable reads a root's table. If the event may run a bundle's programs, no
-// apply changes the root until release is called, which it must be beside an error too.
+// holdTable reads a root's table. If the event may run a bundle's programs, no apply changes
+// the root until release is called. The caller must call release even after an error.
 func holdTable(root Root, e *hooks.Event) (table *hooks.Table, release func(), err error) {
 	table, err = root.ReadTable()
 	needsFiles := func(h hooks.Hook) bool { return h.Run != hooks.RunBuiltin && slices.Contains(h.On, e.Name) }
@@ -21,8 +21,8 @@ func holdTable(root Root, e *hooks.Event) (table *hooks.Table, release func(), e
 	return table, release, err
 }
 
-// wasUninstalled reports whether a table could not be read because an uninstall
-// has taken it since this call began, together with the copy that is running.
+// wasUninstalled reports whether the table is missing because an uninstall ran after this call
+// began. The running copy of harness is then gone too.
 func wasUninstalled(root Root, tableErr error) bool {
 	return safefs.Absent(tableErr) && !safefs.Exists(root.Binary())
 }

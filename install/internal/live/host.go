@@ -33,7 +33,7 @@ func (m Home) Dispatcher(root Root, table *hooks.Table) *hooks.Dispatcher {
 	for _, f := range adapters.All() {
 		host.Frontends = append(host.Frontends, f.Facts().Program)
 	}
-	var repairing sync.Mutex // a machine's status is not to be asked for by two hooks at once
+	var repairing sync.Mutex // the Checker is not safe for concurrent use
 	repair := func(c *hooks.Call) string {
 		repairing.Lock()
 		defer repairing.Unlock()
@@ -60,7 +60,7 @@ func scriptRunner(repair func(*hooks.Call) string) func(*hooks.Call) (hooks.Answ
 }
 
 // rewriter takes a new input through the frontend's own format and back, so that
-// the guards judge the very call that the frontend will make.
+// the guards check exactly the call that the frontend will make.
 func (m Home) rewriter(f adapters.Speaker) func(*hooks.Event, hooks.Object) (*hooks.Event, bool) {
 	return func(e *hooks.Event, input hooks.Object) (*hooks.Event, bool) {
 		draft := *e

@@ -15,9 +15,9 @@ import (
 type Home struct {
 	frontend.Env
 	Store store.Store
-	// CreateStateDir makes the store's folder in the way that a purge can undo.
+	// CreateStateDir creates the store's folder so that a purge can remove it again.
 	CreateStateDir func() error
-	// OwnPaths lists where harness keeps what steers it, outside the roots.
+	// OwnPaths lists the paths outside the roots that control harness.
 	OwnPaths func() []string
 	Checker  Checker
 }
@@ -30,7 +30,7 @@ type Checker interface {
 	UnheardWarning(Root) string
 	// ProjectWarning concerns the repositories around a directory.
 	ProjectWarning(f adapters.Frontend, dir string) string
-	// Repair returns the command that makes a root as it should be.
+	// Repair returns the command that repairs a root.
 	Repair(Root) string
 }
 

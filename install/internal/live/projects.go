@@ -16,7 +16,7 @@ func (m Home) projectsOf(f adapters.Frontend, e *hooks.Event) []AppliedProject {
 	return m.ProjectsAt(f, started, m.sessionDir(e), e.Dir)
 }
 
-// sessionDir stands in for the directory of an event that names none.
+// sessionDir returns the directory of an event, or the current one if the event names none.
 func (m Home) sessionDir(e *hooks.Event) string {
 	if e.Cwd == "" {
 		return m.Cwd
@@ -92,12 +92,15 @@ func (m Home) isRunElsewhere(c call) bool {
 		if !sameRepository(own, p.Tree) {
 			return false
 		}
-		return m.RunsProject(p.Root) || hasItsOwn && p.Root.Repo == c.root.Repo && safefs.Exists(p.Root.Binary())
+		if m.RunsProject(p.Root) {
+			return true
+		}
+		return hasItsOwn && p.Root.Repo == c.root.Repo && safefs.Exists(p.Root.Binary())
 	})
 }
 
-// Without returns a project's table without what a user's root does just the
-// same. Each root checks its own drift. A user's table is returned as it is.
+// Without returns a project's table without the hooks that the user's root runs identically.
+// The drift check stays, since each root does its own. A user's table is returned as it is.
 func Without(userRoot Root, table *hooks.Table) *hooks.Table {
 	if !table.Project {
 		return table

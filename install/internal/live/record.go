@@ -42,7 +42,8 @@ func NewEntry(frontend string, e *hooks.Event, answer hooks.Answer) (Entry, bool
 	var verdicts []hooks.Verdict
 	for _, v := range answer.Verdicts {
 		counts := v.Signals != nil || decision >= hooks.Ask && v.Decision == decision
-		if counts && !slices.ContainsFunc(verdicts, func(w hooks.Verdict) bool { return w.Hook == v.Hook && w.Rule == v.Rule }) {
+		isSameRule := func(w hooks.Verdict) bool { return w.Hook == v.Hook && w.Rule == v.Rule }
+		if counts && !slices.ContainsFunc(verdicts, isSameRule) {
 			v.Reason, v.Scope = mask.Cut(v.Reason, maxText), ""
 			verdicts = append(verdicts, v)
 		}

@@ -65,7 +65,8 @@ func (b *Bases) Read(sum string) ([]byte, bool) {
 }
 
 // KeepBases durably stores the content of each file that is not stored yet.
-// read may skip a file, or give no bytes for one that is never to be asked for again.
+// read reports false to skip a file. If it returns no bytes, an empty entry is stored,
+// so that the file is not read again.
 func (s Store) KeepBases(files []stamp.File, read func(stamp.File) (data []byte, ok bool)) error {
 	stored := s.OpenBases()
 	defer stored.Close()

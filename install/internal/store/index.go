@@ -39,7 +39,7 @@ func (s Store) index() (index, error) {
 }
 
 // Roots lists the roots that are installed, or were being when an apply was
-// interrupted. A damaged index counts as empty: the next install mends it.
+// interrupted. A damaged index counts as empty: the next install repairs it.
 func (s Store) Roots() []Root {
 	ix, _ := s.index()
 	for _, name := range s.list(journalDir) {

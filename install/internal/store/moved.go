@@ -58,7 +58,7 @@ func (s Store) WroteLast(st *stamp.Stamp) (Root, bool) {
 	return Root{}, false
 }
 
-// MoveTo makes a record that of a root's new place. Its stamps keep the old one.
+// MoveTo points a record at a root's new location. Its stamps keep the old one.
 func (r *Record) MoveTo(root Root) {
 	for _, st := range r.Stamps() {
 		if st.Root == "" && st != r.After {
@@ -68,7 +68,7 @@ func (r *Record) MoveTo(root Root) {
 	r.Root = root
 }
 
-// Move files the history of a root under its new place. The newest record goes
+// Move files the history of a root under its new location. The newest record goes
 // last, so that WroteLast still leads to the rest after an interruption.
 func (s Store) Move(from, to Root) error {
 	history, err := s.History(from)

@@ -17,9 +17,9 @@ type Limits struct {
 	Bytes int64
 }
 
-// Prune brings the history within its limits. A user's own bytes are the last
-// to go: past Applies a record keeps them and loses only ours, and past Bytes
-// ours go first, then copies of settings, then the user's files, oldest first.
+// Prune brings the history within its limits, and removes the user's own content last. A
+// record beyond Applies loses only the backups of harness's files. Beyond Bytes, it removes
+// harness's files first, then copies of settings, then the user's files, each oldest first.
 func (s Store) Prune(limits Limits) error {
 	defer s.sweep()
 	records, unread := s.AllHistory()
@@ -32,7 +32,8 @@ func (s Store) Prune(limits Limits) error {
 	changed := map[*Record]bool{}
 	seen := map[string]int{}
 	for _, r := range records {
-		if seen[r.Path]++; seen[r.Path] > 1 {
+		seen[r.Path]++
+		if seen[r.Path] > 1 {
 			older = append(older, r)
 		} else {
 			exempt = append(exempt, r)
@@ -66,9 +67,9 @@ func (s Store) Prune(limits Limits) error {
 	return errors.Join(s.collect(all), s.collectBases(all))
 }
 
-// dropRepeats takes from expired records the backups that a newer one names
-// too, and returns those that it changed. A repeat costs no bytes, so the
-// limit on bytes would never end such records. They come newest first.
+// dropRepeats removes from expired records the backups that a newer expired record also names,
+// and returns the records that it changed. A repeat costs no bytes, so the limit on bytes
+// would never remove it. records must be newest first.
 func dropRepeats(records []*Record) (changed []*Record) {
 	type key struct {
 		root string

@@ -56,6 +56,7 @@ func patch(path string, before, after *Side) string {
 	}
 	switch {
 	case !before.Binary && !after.Binary && bytes.Equal(before.Data, after.Data):
+		// The content is the same, so the header says it all.
 	case before.isBinary() || after.isBinary():
 		fmt.Fprintf(&out, "Binary files %s and %s differ\n", from, to)
 	default:
@@ -79,18 +80,23 @@ func gitMode(mode fs.FileMode) string {
 
 // quote spells a path with control characters as git does.
 func quote(path string) string {
-	if !strings.ContainsFunc(path, func(r rune) bool { return r < ' ' || r == 0x7f || r == '"' || r == '\\' }) {
+	if !strings.ContainsFunc(path, needsEscape) {
 		return path
 	}
 	var out strings.Builder
 	for _, b := range []byte(path) {
-		if b < ' ' || b == 0x7f || b == '"' || b == '\\' {
+		if needsEscape(rune(b)) {
 			fmt.Fprintf(&out, `\%03o`, b)
 		} else {
 			out.WriteByte(b)
 		}
 	}
 	return `"` + out.String() + `"`
+}
+
+func needsEscape(r rune) bool {
+	isControl := r < ' ' || r == 0x7f
+	return isControl || r == '"' || r == '\\'
 }
 
 // endName marks the end of a name with a space in it, for patch.
@@ -131,7 +137,14 @@ func compareMiddle(old, fresh []string) []line {
 	a, b, texts := dmp.DiffLinesToRunes(strings.Join(old, ""), strings.Join(fresh, ""))
 	var lines []line
 	for _, d := range dmp.DiffCharsToLines(dmp.DiffMainRunes(a, b, false), texts) {
-		lines = append(lines, marked("- +"[d.Type+1], slices.Collect(strings.Lines(d.Text)))...)
+		mark := byte(' ')
+		switch d.Type {
+		case diffmatchpatch.DiffDelete:
+			mark = '-'
+		case diffmatchpatch.DiffInsert:
+			mark = '+'
+		}
+		lines = append(lines, marked(mark, slices.Collect(strings.Lines(d.Text)))...)
 	}
 	return lines
 }

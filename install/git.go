@@ -1,0 +1,54 @@
+package install
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/hookharness/harness/hooks/git"
+	"github.com/hookharness/harness/stamp/safefs"
+)
+
+// tracked reports whether git tracks a path of the root, or cannot say.
+func (r Root) tracked(rel string) bool {
+	isTracked, err := gitTracks(r.abs(rel))
+	return isTracked || err != nil
+}
+
+func gitTracks(path string) (bool, error) {
+	if !exists(path) {
+		return false, nil
+	}
+	out, err := askGit(path, "ls-files")
+	return out != "", err
+}
+
+// hasUncommitted reports whether git tracks a file and lacks its present content, or cannot say.
+func hasUncommitted(path string) bool { return whyUncommitted(path) != "" }
+
+// whyUncommitted returns a message for a file that hasUncommitted, with advice. It returns ""
+// for any other file.
+func whyUncommitted(path string) string {
+	out, err := askGit(path, "status", "--porcelain", "--untracked-files=no")
+	switch {
+	case err != nil:
+		cause, _, _ := strings.Cut(err.Error(), "\n")
+		return fmt.Sprintf("%s may have changes that git has not recorded (%s); mend that", path, cause)
+	case out != "":
+		return path + " has changes that git has not recorded; commit them"
+	}
+	return ""
+}
+
+// askGit runs a subcommand on one file. The answer is empty outside a repository.
+func askGit(path string, args ...string) (string, error) {
+	dir := safefs.Resolve(filepath.Dir(path))
+	if _, ok := git.Find(dir); !ok {
+		return "", nil
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+	defer cancel()
+	return git.Run(ctx, dir, append(args, "--", ":(literal)"+filepath.Base(path))...)
+}
