@@ -22,22 +22,22 @@ func (p *Plan) followRenames() {
 		}
 		for _, name := range names {
 			_, taken := p.owned.settings[name]
-			if taken || 2*len(p.root.present(name, record.Entries)) <= len(record.Entries) {
+			if taken || 2*len(p.root.findEntries(name, record.Entries)) <= len(record.Entries) {
 				continue // a file with half of our entries or fewer is probably the user's own
 			}
 			delete(p.owned.settings, old)
 			p.owned.settings[name] = record
-			if p.goal.isStamped && p.goal.entries[old] != nil {
-				p.goal.entries[name] = p.goal.entries[old]
-				delete(p.goal.entries, old)
+			if p.wanted.isStamped && p.wanted.entries[old] != nil {
+				p.wanted.entries[name] = p.wanted.entries[old]
+				delete(p.wanted.entries, old)
 			}
 			break
 		}
 	}
 }
 
-// present returns those of the entries that a settings file has, in the order given.
-func (r Root) present(rel string, entries []stamp.Entry) (found []stamp.Entry) {
+// findEntries returns those of the entries that a settings file has, in the order given.
+func (r Root) findEntries(rel string, entries []stamp.Entry) (found []stamp.Entry) {
 	editor, path, _ := r.editor(rel)
 	data, err := safefs.ReadFile(path, maxSettings)
 	if err != nil {
@@ -52,24 +52,24 @@ func (r Root) present(rel string, entries []stamp.Entry) (found []stamp.Entry) {
 	return found
 }
 
-// adoptRules claims the deny rules and plugins that harness would install, in a root that has
+// adoptEntries claims the deny rules and plugins that harness would install, in a root that has
 // our registration but no stamp. That happens when settings are synced from another machine.
-func (m *Machine) adoptRules(p *Plan) {
-	hasRecord := p.past.stamp != nil || p.past.pending != nil
+func (m *Machine) adoptEntries(p *Plan) {
+	hasRecord := p.installed.stamp != nil || p.installed.pending != nil
 	if hasRecord || p.command == Rollback || !p.isRegistered() {
 		return
 	}
-	candidates := p.goal.entries
+	candidates := p.wanted.entries
 	if p.command == Uninstall {
-		g, _ := m.wanted(p.root, nil, terms{}) // with a broken config, the built-in rules remain
-		candidates = g.entries
+		w, _ := m.renderWanted(p.root, nil, renderOptions{}) // with a broken config, the built-in rules remain
+		candidates = w.entries
 	}
 	builtin := m.builtinEntries(p.root)
 	for _, rel := range p.root.Frontend.Facts().SettingsFiles {
 		if len(p.shared.settings[rel]) > 0 {
 			continue // the other root's stamp says what is ours
 		}
-		found := p.root.present(rel, filter(slices.Concat(candidates[rel], builtin[rel]), isAdoptable))
+		found := p.root.findEntries(rel, filter(slices.Concat(candidates[rel], builtin[rel]), isAdoptable))
 		if len(found) == 0 {
 			continue
 		}

@@ -15,9 +15,9 @@ const (
 	keptBytes   = 256 << 20
 )
 
-// Apply plans a command under the lock and carries it out. Every root is
+// Apply plans a command under the lock and applies it. Every root is
 // checked before the first write, and each is then one transaction. It returns
-// the plans that were carried out, also beside an error.
+// the plans that were applied, even if it also returns an error.
 func (m *Machine) Apply(command Command, sel Selection, options Options) ([]*Plan, error) {
 	if err := m.checkUserFor(command); err != nil {
 		return nil, err
@@ -25,7 +25,7 @@ func (m *Machine) Apply(command Command, sel Selection, options Options) ([]*Pla
 	st := m.store()
 	if !st.Exists() {
 		// A command that fails, or has nothing to do, leaves no state folder.
-		plans, err := m.permitted(command, sel, options)
+		plans, err := m.checkedPlans(command, sel, options)
 		if !st.Exists() && (err != nil || !slices.ContainsFunc(plans, (*Plan).Changes)) {
 			if err == nil && options.Purge {
 				err = m.purgeRunTimeFiles(sel)
@@ -45,16 +45,16 @@ func (m *Machine) Apply(command Command, sel Selection, options Options) ([]*Pla
 		return nil, err
 	}
 	defer unlock()
-	plans, err := m.permitted(command, sel, options)
+	plans, err := m.checkedPlans(command, sel, options)
 	if err == nil && options.Purge {
 		err = m.purgeRunTimeFiles(sel) // first, so that a root that we created is empty and can be removed
 	}
 	if err != nil {
 		return nil, err
 	}
-	done, err := m.carryOut(plans)
+	done, err := m.applyPlans(plans)
 	if options.Purge && isDiskFull(err) {
-		err = m.purgeWithoutRoom(plans[len(done):], sel, options)
+		err = m.purgeOnFullDisk(plans[len(done):], sel, options)
 		if err == nil {
 			done = plans
 		}
@@ -65,17 +65,17 @@ func (m *Machine) Apply(command Command, sel Selection, options Options) ([]*Pla
 	return done, err
 }
 
-// permitted returns the plans of a command, or an error if any of them has a problem or is blocked.
-func (m *Machine) permitted(command Command, sel Selection, options Options) ([]*Plan, error) {
+// checkedPlans returns the plans of a command, or an error if any of them has a problem or is blocked.
+func (m *Machine) checkedPlans(command Command, sel Selection, options Options) ([]*Plan, error) {
 	plans, err := m.Plans(command, sel, options)
-	if err := refusal(err, plans...); err != nil {
+	if err := joinBlockers(err, plans...); err != nil {
 		return nil, errors.Join(err, errors.New("nothing was changed"))
 	}
 	return plans, nil
 }
 
-// refusal joins an error with every reason that blocks the plans.
-func refusal(err error, plans ...*Plan) error {
+// joinBlockers joins an error with every reason that blocks the plans.
+func joinBlockers(err error, plans ...*Plan) error {
 	problems := []error{err}
 	for _, p := range plans {
 		for _, reason := range p.Blocked {
@@ -85,8 +85,8 @@ func refusal(err error, plans ...*Plan) error {
 	return tomlfile.Join(problems...)
 }
 
-// carryOut applies the plans in order, and returns those that were applied.
-func (m *Machine) carryOut(plans []*Plan) ([]*Plan, error) {
+// applyPlans applies the plans in order, and returns those that were applied.
+func (m *Machine) applyPlans(plans []*Plan) ([]*Plan, error) {
 	if err := writeClashes(plans); err != nil {
 		return nil, err
 	}

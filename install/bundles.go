@@ -85,7 +85,7 @@ type BundleContents struct {
 // describeBundles lists the bundles that start programs, grant permissions, or have parts that
 // are left out.
 func (p *Plan) describeBundles() {
-	for _, c := range p.goal.contents {
+	for _, c := range p.wanted.contents {
 		if len(c.Runs)+len(c.LeftOut)+len(c.Grants) > 0 {
 			p.Bundles = append(p.Bundles, BundleContents{c, p.replaces(c.Bundle)})
 		}

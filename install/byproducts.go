@@ -16,18 +16,18 @@ import (
 func (p *Plan) sweptFolders() map[string]bool {
 	swept := map[string]bool{}
 	for rel, versions := range p.owned.files {
-		want := p.goal.files[rel]
+		want := p.wanted.files[rel]
 		if want == nil || slices.ContainsFunc(versions, func(f stamp.File) bool { return f.SHA256 != want.SHA256 }) {
 			swept[p.bundleFolder(rel)] = true
 		}
 	}
-	for rel := range p.goal.files {
+	for rel := range p.wanted.files {
 		if folder := p.bundleFolder(rel); p.owned.files[rel] == nil && p.owned.disposable[folder] {
 			swept[folder] = true
 		}
 	}
 	for rel := range p.shared.files {
-		if p.goal.files[rel] == nil {
+		if p.wanted.files[rel] == nil {
 			delete(swept, p.bundleFolder(rel)) // another root still runs that bundle
 		}
 	}
@@ -58,7 +58,7 @@ func (p *Plan) isByProduct(rel string) bool {
 		return true
 	}
 	isBytecode := strings.HasSuffix(rel, ".pyc") && path.Base(path.Dir(rel)) == bytecodeDir
-	return isBytecode && p.goal.files[rel] == nil
+	return isBytecode && p.wanted.files[rel] == nil
 }
 
 // bytecodeDir is where Python keeps bytecode. Python reuses bytecode if the source has the
@@ -97,7 +97,7 @@ func (p *Plan) byProducts(test func(rel string) bool) []string {
 // isUnwanted returns a test for the strays that the plan does not itself put in place.
 func (p *Plan) isUnwanted() func(rel string) bool {
 	needed := p.neededDirs()
-	return func(rel string) bool { return p.isStray(rel) && p.goal.files[rel] == nil && !needed[rel] }
+	return func(rel string) bool { return p.isStray(rel) && p.wanted.files[rel] == nil && !needed[rel] }
 }
 
 func (p *Plan) noteByProducts() {

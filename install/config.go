@@ -65,7 +65,7 @@ func (m *Machine) Sources() (*bundle.Set, error) { return m.open(m.currentConfig
 
 // SourcesOf reads the config of one root and its bundles.
 func (m *Machine) SourcesOf(r Root) (*bundle.Set, error) {
-	return m.open(m.configFor(r, m.recall(r).stamp))
+	return m.open(m.configFor(r, m.readInstalled(r).stamp))
 }
 
 // open reads a config and its bundles once, however many roots use them.
@@ -101,5 +101,5 @@ func (m *Machine) loadConfig(source stamp.Source) (*settings.Config, error) {
 	if err != nil || !source.Shared {
 		return config, err
 	}
-	return m.overUsers(config)
+	return m.overUserConfig(config)
 }

@@ -21,7 +21,7 @@ type HookChange struct {
 
 // describe fills in the parts of a plan that are shown to the user, such as its summary.
 func (p *Plan) describe() {
-	p.From, p.To = versions(p.past.stamp), versions(p.goal.stamp)
+	p.From, p.To = versions(p.installed.stamp), versions(p.wanted.stamp)
 	p.compareHooks()
 	p.describeBundles()
 	p.Loosens = append(p.loosenings(), p.repositoryLoosenings()...)
@@ -43,14 +43,14 @@ func (p *Plan) describe() {
 		t.count(f.Action, "file")
 	}
 	for _, s := range p.settings {
-		s.countTheirs(&t)
+		s.countUserEntries(&t)
 	}
 	switch {
 	case p.changesContent():
 		p.Summary = t.String()
-	case p.past.pending != nil:
+	case p.installed.pending != nil:
 		p.Summary = "clears up after an interrupted apply"
-	case p.goal.stamp == nil && !p.Changes():
+	case p.wanted.stamp == nil && !p.Changes():
 		p.Summary = "not installed"
 	case p.Changes():
 		p.Summary = "only the stamp or the index of roots changes"
@@ -123,8 +123,8 @@ func (p *Plan) compareHooks() {
 	}
 }
 
-// countTheirs counts the user's own hooks and permission rules in a settings file, which the plan keeps.
-func (s *settingsChange) countTheirs(t *tally) {
+// countUserEntries counts the user's own hooks and permission rules in a settings file, which the plan keeps.
+func (s *settingsChange) countUserEntries(t *tally) {
 	if !s.acts() || s.result.Data == nil || s.editor.Format == edit.Lines {
 		return
 	}

@@ -78,7 +78,7 @@ func (m *Machine) DiffsWith(sel Selection, options Options) ([]Diff, error) {
 
 // plansToShow returns the plans of an install, whether or not their roots can be written.
 func (m *Machine) plansToShow(sel Selection, options Options) ([]*Plan, error) {
-	plans, err := m.draft(Install, sel, options)
+	plans, err := m.draftPlans(Install, sel, options)
 	if err != nil {
 		return nil, err
 	}
@@ -92,7 +92,7 @@ func (m *Machine) plansToShow(sel Selection, options Options) ([]*Plan, error) {
 }
 
 func (m *Machine) diffNotes(p *Plan) []string {
-	return slices.Concat(m.sets[p.goal.stamp.Sources.Config.Path].notes, p.editNotes, p.leftOut)
+	return slices.Concat(m.sets[p.wanted.stamp.Sources.Config.Path].notes, p.editNotes, p.omittedNotes)
 }
 
 // shows reports whether a diff includes the file.

@@ -52,8 +52,8 @@ type SettingChange struct {
 	Detail string `json:"detail,omitempty"`
 }
 
-// piece is one change that several roots can have in common: to a setting or to a file.
-type piece struct {
+// diffItem is one change that several roots can have in common: to a setting or to a file.
+type diffItem struct {
 	setting SettingChange
 	file    filePatch
 }
@@ -73,33 +73,35 @@ func (m *Machine) BundleDiffWith(sel Selection, name string, options Options) (B
 		return BundleDiff{}, err
 	}
 	d := BundleDiff{Bundle: name}
-	var pieces []piece
-	rootsOf := map[piece][]Place{}
+	var items []diffItem
+	rootsOf := map[diffItem][]Place{}
 	for _, p := range plans {
 		change := p.changeOf(name)
 		p.addPolicies(&change, name)
-		for _, one := range change.pieces {
+		for _, one := range change.items {
 			if rootsOf[one] == nil {
-				pieces = append(pieces, one)
+				items = append(items, one)
 			}
 			rootsOf[one] = appendNew(rootsOf[one], p.Place)
 		}
-		root := BundleRoot{Place: p.Place, From: versionIn(p.past.stamp, name), To: versionIn(p.goal.stamp, name)}
-		root.Changed = len(change.pieces) > 0 || p.replaces(name)
+		root := BundleRoot{
+			Place: p.Place, From: versionIn(p.installed.stamp, name), To: versionIn(p.wanted.stamp, name),
+			Changed: len(change.items) > 0 || p.replaces(name),
+		}
 		d.Roots = append(d.Roots, root)
 		d.Loosens = appendNew(d.Loosens, change.loosens...)
 		d.Runs = appendNew(d.Runs, change.runs...)
 		d.Notes = appendNew(d.Notes, slices.Concat(m.diffNotes(p), change.notes)...)
 	}
-	d.Parts = groupByRoots(pieces, rootsOf)
+	d.Parts = groupByRoots(items, rootsOf)
 	return d, nil
 }
 
 // groupByRoots makes a part of the pieces that have the same roots.
-func groupByRoots(pieces []piece, rootsOf map[piece][]Place) []DiffPart {
+func groupByRoots(items []diffItem, rootsOf map[diffItem][]Place) []DiffPart {
 	parts := []DiffPart{}
 	patches := map[int][]filePatch{}
-	for _, one := range pieces {
+	for _, one := range items {
 		i := slices.IndexFunc(parts, func(part DiffPart) bool { return slices.Equal(part.Roots, rootsOf[one]) })
 		if i < 0 {
 			i, parts = len(parts), append(parts, DiffPart{Roots: rootsOf[one]})
@@ -120,7 +122,7 @@ func groupByRoots(pieces []piece, rootsOf map[piece][]Place) []DiffPart {
 // bundlesOf names the bundles that some root has, or is to have.
 func bundlesOf(plans []*Plan) (names []string) {
 	for _, p := range plans {
-		for _, b := range slices.Concat(sourcesIn(p.goal.stamp), sourcesIn(p.past.stamp)) {
+		for _, b := range slices.Concat(sourcesIn(p.wanted.stamp), sourcesIn(p.installed.stamp)) {
 			names = appendNew(names, b.Name)
 		}
 	}
@@ -144,14 +146,14 @@ func versionIn(st *stamp.Stamp, name string) string {
 		case b.Commit == "":
 			return strings.TrimSpace(name + " " + b.Version)
 		}
-		return fmt.Sprintf("%s %s", name, release(b))
+		return fmt.Sprintf("%s %s", name, describeVersion(b))
 	}
 	return ""
 }
 
 // replaces reports whether the plan adds a bundle, removes it, or installs other content of it.
 func (p *Plan) replaces(name string) bool {
-	return sumOf(p.past.stamp, name) != sumOf(p.goal.stamp, name)
+	return sumOf(p.installed.stamp, name) != sumOf(p.wanted.stamp, name)
 }
 
 // appendNew appends the items that a list does not have yet.

@@ -10,13 +10,13 @@ import (
 
 // bundleChange is the part of a root's plan that concerns one bundle.
 type bundleChange struct {
-	pieces         []piece
+	items          []diffItem
 	loosens, notes []string
 	runs           []bundle.Run
 }
 
 func (p *Plan) changeOf(name string) (c bundleChange) {
-	want := p.goal.stamp.Shares[name]
+	want := p.wanted.stamp.Shares[name]
 	had, isGuess := p.installedShare(name)
 	if isGuess {
 		c.notes = append(c.notes, "an older harness installed "+p.Root+" and did not record which bundle each "+
@@ -26,11 +26,11 @@ func (p *Plan) changeOf(name string) (c bundleChange) {
 	folder := p.root.Layout.Folder() + "/" + name
 	location := folder
 	isEmbedded := func(b stamp.Source) bool { return b.Name == name && b.Path == "" }
-	if slices.ContainsFunc(sourcesIn(p.goal.stamp), isEmbedded) {
+	if slices.ContainsFunc(sourcesIn(p.wanted.stamp), isEmbedded) {
 		folder, location = "", p.root.Layout.Catalogue()
 	}
 	for _, change := range p.hookChanges(folder) {
-		c.pieces = append(c.pieces, piece{setting: change})
+		c.items = append(c.items, diffItem{setting: change})
 	}
 	p.compareProposals(&c, had.Proposal, want.Proposal)
 
@@ -43,7 +43,7 @@ func (p *Plan) changeOf(name string) (c bundleChange) {
 	})
 	for _, f := range files {
 		if patch := p.patchOf(f, f.Path); patch.text != "" {
-			c.pieces = append(c.pieces, piece{file: patch})
+			c.items = append(c.items, diffItem{file: patch})
 		}
 	}
 	contents := filter(p.Bundles, func(b BundleContents) bool { return b.Bundle == name && b.Changed })
@@ -58,13 +58,13 @@ func (p *Plan) changeOf(name string) (c bundleChange) {
 // adapter converts them. The result is therefore the same for every frontend.
 func (p *Plan) compareProposals(c *bundleChange, had, want []stamp.Entry) {
 	var remaining []stamp.Entry
-	for _, share := range p.goal.stamp.Shares {
+	for _, share := range p.wanted.stamp.Shares {
 		remaining = append(remaining, share.Proposal...)
 	}
 	inHad, inWant, inRemaining := entryNames(had), entryNames(want), entryNames(remaining)
 	denied, stillDenied := deniedBy(had), deniedBy(remaining)
 	add := func(action Action, e stamp.Entry) {
-		c.pieces = append(c.pieces, piece{setting: SettingChange{Action: action, Kind: e.Noun, Name: e.Label}})
+		c.items = append(c.items, diffItem{setting: SettingChange{Action: action, Kind: e.Noun, Name: e.Label}})
 		if action == Add || !inRemaining[entryName{e.Noun, e.Label}] {
 			c.loosens = append(c.loosens, p.loosening(action, e, denied, stillDenied)...)
 		}
@@ -96,10 +96,10 @@ func entryNames(entries []stamp.Entry) map[entryName]bool {
 // have done so.
 func (p *Plan) installedShare(name string) (had stamp.Share, isGuess bool) {
 	switch {
-	case versionIn(p.past.stamp, name) == "":
+	case versionIn(p.installed.stamp, name) == "":
 		return stamp.Share{}, false
-	case p.past.stamp.Shares != nil:
-		return p.past.stamp.Shares[name], false
+	case p.installed.stamp.Shares != nil:
+		return p.installed.stamp.Shares[name], false
 	}
 	// A proposal is new if the plan adds it, as it is or respelled for this frontend.
 	written, respelled := map[entryName]bool{}, map[string]bool{}
@@ -108,12 +108,12 @@ func (p *Plan) installedShare(name string) (had stamp.Share, isGuess bool) {
 			continue
 		}
 		written[entryName{c.Noun, c.Label}] = true
-		if p.goal.proposers[c.Noun+" "+c.Label] == nil && p.replaces(name) {
+		if p.wanted.proposers[c.Noun+" "+c.Label] == nil && p.replaces(name) {
 			respelled[c.Noun] = true
 		}
 	}
 	isNew := func(e stamp.Entry) bool { return written[entryName{e.Noun, e.Label}] || respelled[e.Noun] }
-	had.Proposal = filter(p.goal.stamp.Shares[name].Proposal, func(e stamp.Entry) bool { return !isNew(e) })
+	had.Proposal = filter(p.wanted.stamp.Shares[name].Proposal, func(e stamp.Entry) bool { return !isNew(e) })
 	if !p.replaces(name) {
 		return had, false
 	}

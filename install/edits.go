@@ -15,7 +15,7 @@ import (
 // editOf returns the edit record of a file that the user has changed. Its Base is "" if
 // harness never installed the file.
 func (p *Plan) editOf(f FileChange) stamp.Edit {
-	known := editsIn(p.past.stamps(), f.Path) // after an interruption there are several
+	known := editsIn(p.installed.stamps(), f.Path) // after an interruption there are several
 	others := p.othersEdits(f.Path)
 	for _, e := range slices.Concat(others, known) {
 		if isMerged(f, e) {
@@ -72,15 +72,15 @@ func isMerged(f FileChange, e stamp.Edit) bool {
 // change or it is to be merged. It reports false if the file is left to the caller.
 func (p *Plan) planEdited(f *FileChange) bool {
 	e := p.editOf(*f)
-	kept := slices.Contains(p.goal.keep, f.Path)
+	kept := slices.Contains(p.wanted.keep, f.Path)
 	accepted := kept || isMerged(*f, e)
 	merges := p.options.Merge || p.wasMerging(*f)
 	if f.want == nil {
 		// Unless the config keeps it, a file that is in the way of a new one cannot stay.
-		canStay := (accepted || merges) && !f.early
+		canStay := (accepted || merges) && !f.removeFirst
 		stays := kept || canStay
 		if stays {
-			p.release(f, e)
+			p.releaseToUser(f, e)
 		}
 		return stays
 	}
@@ -96,7 +96,7 @@ func (p *Plan) planEdited(f *FileChange) bool {
 		return p.planMerge(f, e, accepted)
 	case !accepted:
 		return false
-	case isBehind && p.goal.stamp.Held == nil:
+	case isBehind && p.wanted.stamp.Held == nil:
 		p.noteNewSource(*f, e)
 	}
 	p.leaveEdited(f, e, true)
@@ -122,30 +122,30 @@ func (p *Plan) leaveEdited(f *FileChange, e stamp.Edit, accepted bool) {
 	}
 }
 
-// release hands an edited file over to the user, because its source is gone.
-func (p *Plan) release(f *FileChange, e stamp.Edit) {
+// releaseToUser hands an edited file over to the user, because its source is gone.
+func (p *Plan) releaseToUser(f *FileChange, e stamp.Edit) {
 	f.State, f.Action, f.Detail = stamp.Current, Keep, "your edit stays"
 	p.edits[f.Path] = e
 	p.noteEdit("the source of %s is gone, so there is nothing to merge; the file stays, and is yours to delete", f.Path)
 }
 
-// carryEdits starts the edit records of the next stamp. It copies those that planFile will not
+// startEditRecords starts the edit records of the next stamp. It copies those that planFile will not
 // write again.
-func (p *Plan) carryEdits() {
+func (p *Plan) startEditRecords() {
 	p.edits, p.holdsEdit = map[string]stamp.Edit{}, map[string]bool{}
-	for _, st := range p.past.stamps() {
+	for _, st := range p.installed.stamps() {
 		for _, e := range st.Edits {
 			for rel := e.Path; rel != "."; rel = path.Dir(rel) {
 				p.holdsEdit[rel] = true
 			}
-			isReleased := p.owned.files[e.Path] == nil && p.goal.files[e.Path] == nil
+			isReleased := p.owned.files[e.Path] == nil && p.wanted.files[e.Path] == nil
 			if isReleased && exists(p.root.abs(e.Path)) {
 				p.edits[e.Path] = e
 			}
 		}
 	}
-	if p.goal.stamp != nil {
-		for _, e := range p.goal.stamp.Edits {
+	if p.wanted.stamp != nil {
+		for _, e := range p.wanted.stamp.Edits {
 			p.edits[e.Path] = e
 		}
 	}

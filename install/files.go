@@ -40,8 +40,8 @@ type FileChange struct {
 
 	want  *content
 	found found
-	// early marks a removal that makes room for a write.
-	early bool
+	// removeFirst marks a removal that makes room for a write.
+	removeFirst bool
 	// merge is set if the file is merged, or its edits clash.
 	merge *merge
 }
@@ -53,17 +53,17 @@ func (f FileChange) writes() bool { return f.acts() && f.Action != Remove }
 
 // planFiles plans each path that is wanted or stamped, and anything that is in the way of such a path.
 func (p *Plan) planFiles(running *program, seen map[string]found) {
-	s := &survey{root: p.root, program: running, folders: map[string]folder{}, follows: func(rel string) bool {
-		return p.owned.links[rel] || p.goal.stamp != nil && !p.owned.dirs[rel]
+	s := &scanner{root: p.root, program: running, folders: map[string]folder{}, follows: func(rel string) bool {
+		return p.owned.links[rel] || p.wanted.stamp != nil && !p.owned.dirs[rel]
 	}}
 	defer p.closeBases()
-	p.carryEdits()
+	p.startEditRecords()
 	s.seen = seen
 	p.swept = p.sweptFolders()
 	if len(p.swept) > 0 {
 		s.ignores = p.isByProduct
 	}
-	paths := keysOfBoth(p.goal.files, p.owned.files)
+	paths := keysOfBoth(p.wanted.files, p.owned.files)
 	all := s.look(paths)
 	p.folders = s.folders
 	needed := p.neededDirs()
@@ -72,13 +72,13 @@ func (p *Plan) planFiles(running *program, seen map[string]found) {
 			if err := p.root.confine(p.root.abs(dir)); err != nil {
 				p.problems = append(p.problems, err)
 			}
-		} else if s.folders[dir] == folderBlocked && p.owned.files[dir] == nil && p.goal.files[dir] == nil {
+		} else if s.folders[dir] == folderBlocked && p.owned.files[dir] == nil && p.wanted.files[dir] == nil {
 			p.planObstacle(dir, s.lookAt(dir), needed[dir])
 		}
 	}
 	for i, rel := range paths {
 		isInTheWay := needed[rel] || p.belowWantedFile(rel)
-		p.planFile(FileChange{Path: rel, want: p.goal.files[rel], found: all[i], early: isInTheWay})
+		p.planFile(FileChange{Path: rel, want: p.wanted.files[rel], found: all[i], removeFirst: isInTheWay})
 	}
 }
 
@@ -106,7 +106,7 @@ func (p *Plan) planFile(f FileChange) {
 	case f.State == stamp.Current || want == nil && f.found.file == nil:
 		return
 	case f.State.Theirs():
-		p.planTheirs(&f)
+		p.planUserFile(&f)
 	case want == nil && p.behindNewLink(f.Path):
 		f.Action, f.Detail = Keep, "it is behind a symlink that harness did not install through"
 	case want == nil:
@@ -124,9 +124,9 @@ func (p *Plan) planFile(f FileChange) {
 	p.Files = append(p.Files, f)
 }
 
-// planTheirs plans a path that holds the user's content: a file that they edited, or one that
+// planUserFile plans a path that holds the user's content: a file that they edited, or one that
 // harness never installed.
-func (p *Plan) planTheirs(f *FileChange) {
+func (p *Plan) planUserFile(f *FileChange) {
 	f.Action, f.Detail = Replace, "you edited it"
 	if f.want == nil {
 		f.Action = Remove
@@ -136,7 +136,7 @@ func (p *Plan) planTheirs(f *FileChange) {
 		f.Detail = safefs.Describe(f.found.info.Mode()) + " that is not ours is there"
 	case f.State == stamp.Conflict && f.want == nil && p.command == Install:
 		f.Detail = "you edited it, and its source is gone"
-	case f.State == stamp.Conflict && p.goal.stamp != nil:
+	case f.State == stamp.Conflict && p.wanted.stamp != nil:
 		f.Detail = "you edited it, and its source changed too"
 	default:
 		f.State = stamp.Edited
@@ -148,7 +148,7 @@ func (p *Plan) planTheirs(f *FileChange) {
 	// Two kinds of file need no --force, though both are backed up: the binary, which holds none
 	// of the user's work, and an adapter in an uninstall, since it is what calls harness.
 	isBinary := f.Path == p.root.Layout.Binary()
-	uninstallsAdapter := p.goal.stamp == nil && slices.Contains(p.root.Frontend.Facts().Adapters, f.Path)
+	uninstallsAdapter := p.wanted.stamp == nil && slices.Contains(p.root.Frontend.Facts().Adapters, f.Path)
 	discardsBackups := p.options.Purge && !p.options.Force
 	switch {
 	case !f.found.replaceable() && p.command == Install && f.want != nil:
@@ -173,12 +173,12 @@ func (p *Plan) planTheirs(f *FileChange) {
 
 // planObstacle plans for a file or link that is where a folder should be.
 func (p *Plan) planObstacle(dir string, at found, needed bool) {
-	f := FileChange{Path: dir, State: stamp.Foreign, Action: Keep, found: at, early: true}
+	f := FileChange{Path: dir, State: stamp.Foreign, Action: Keep, found: at, removeFirst: true}
 	if at.file == nil {
 		return
 	}
 	if needed {
-		p.planTheirs(&f)
+		p.planUserFile(&f)
 	}
 	f.Detail = safefs.Describe(at.info.Mode()) + " is in place of our folder, and nothing behind it is touched"
 	if needed && (f.Action == Keep || !at.replaceable()) {
@@ -189,10 +189,10 @@ func (p *Plan) planObstacle(dir string, at found, needed bool) {
 
 // alreadyForced reports whether an interrupted install was allowed to replace exactly this content.
 func (p *Plan) alreadyForced(f FileChange) bool {
-	if p.command != Install || p.past.pending == nil {
+	if p.command != Install || p.installed.pending == nil {
 		return false
 	}
-	return slices.ContainsFunc(p.past.pending.Replaced, func(b store.Backup) bool {
+	return slices.ContainsFunc(p.installed.pending.Replaced, func(b store.Backup) bool {
 		return b.Path == f.Path && b.SHA256 == f.found.file.SHA256 && b.Link == f.found.link
 	})
 }
@@ -204,13 +204,13 @@ func (p *Plan) behindNewLink(rel string) bool {
 
 func (p *Plan) belowWantedFile(rel string) bool {
 	dir := path.Dir(rel)
-	return dir != "." && (p.goal.files[dir] != nil || p.belowWantedFile(dir))
+	return dir != "." && (p.wanted.files[dir] != nil || p.belowWantedFile(dir))
 }
 
 // neededDirs returns the folders of the root that hold wanted files.
 func (p *Plan) neededDirs() map[string]bool {
 	dirs := map[string]bool{}
-	for rel := range p.goal.files {
+	for rel := range p.wanted.files {
 		for dir := path.Dir(rel); dir != "." && !dirs[dir]; dir = path.Dir(dir) {
 			dirs[dir] = true
 		}

@@ -23,7 +23,7 @@ func (r Root) OldFrontend() string {
 }
 
 // InstalledFor returns what OldFrontend said when the root was installed.
-func (m *Machine) InstalledFor(r Root) string { return oldFrontendOf(m.recall(r).stamp) }
+func (m *Machine) InstalledFor(r Root) string { return oldFrontendOf(m.readInstalled(r).stamp) }
 
 func oldFrontendOf(st *stamp.Stamp) string {
 	if st == nil {

@@ -12,10 +12,10 @@ func isDiskFull(err error) bool {
 	return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT)
 }
 
-// purgeWithoutRoom continues a purge that ran out of disk space. It frees space by removing
+// purgeOnFullDisk continues a purge that ran out of disk space. It frees space by removing
 // the copies of the harness binary, and skips the backups of harness's own files. If it fails
 // too, the user can run the purge again.
-func (m *Machine) purgeWithoutRoom(unfinished []*Plan, sel Selection, options Options) error {
+func (m *Machine) purgeOnFullDisk(unfinished []*Plan, sel Selection, options Options) error {
 	for _, p := range unfinished {
 		t := transaction{Plan: p}
 		for _, f := range p.Files {
@@ -27,13 +27,13 @@ func (m *Machine) purgeWithoutRoom(unfinished []*Plan, sel Selection, options Op
 			}
 		}
 	}
-	plans, err := m.permitted(Uninstall, sel, options)
+	plans, err := m.checkedPlans(Uninstall, sel, options)
 	if err != nil {
 		return err
 	}
 	for _, p := range plans {
-		p.lacksRoom = true
+		p.diskFull = true
 	}
-	_, err = m.carryOut(plans)
+	_, err = m.applyPlans(plans)
 	return err
 }

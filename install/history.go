@@ -37,7 +37,7 @@ type Backup struct {
 }
 
 // History lists the applies to the selected roots, or to all if the user chose
-// none, newest first. Those that can be read are returned beside an error.
+// none, newest first. If some cannot be read, it returns the rest with an error.
 func (m *Machine) History(sel Selection) ([]Applied, error) {
 	roots, err := m.Candidates(sel)
 	if err != nil {
@@ -45,9 +45,9 @@ func (m *Machine) History(sel Selection) ([]Applied, error) {
 	}
 	records, err := m.store().AllHistory()
 	for _, root := range roots {
-		formerly := m.recall(root).formerly
+		movedFrom := m.readInstalled(root).movedFrom
 		for _, r := range records {
-			if formerly != nil && r.Same(*formerly) {
+			if movedFrom != nil && r.Same(*movedFrom) {
 				r.MoveTo(root.key())
 			}
 		}

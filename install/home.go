@@ -52,9 +52,9 @@ func (m *Machine) checkUserFor(command Command) error {
 	return m.CheckUser()
 }
 
-// checkPlace checks that the root's path and file system allow an install to work.
-func (m *Machine) checkPlace(p *Plan) error {
-	for _, path := range []string{m.Home, p.Root, m.configFor(p.root, p.past.stamp).Path} {
+// checkLocation checks that the root's path and file system allow an install to work.
+func (m *Machine) checkLocation(p *Plan) error {
+	for _, path := range []string{m.Home, p.Root, m.configFor(p.root, p.installed.stamp).Path} {
 		if !utf8.ValidString(path) {
 			return fmt.Errorf("%q is not UTF-8, so neither a settings file nor the stamp can name it; "+
 				"rename the folder", path)

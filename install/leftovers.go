@@ -31,8 +31,8 @@ func (p *Plan) findLeftovers() leftovers {
 		return found
 	}
 	stays := map[string]bool{}
-	if p.goal.stamp != nil {
-		for _, f := range p.goal.stamp.Files {
+	if p.wanted.stamp != nil {
+		for _, f := range p.wanted.stamp.Files {
 			stays[p.bundleFolder(f.Path)] = true
 		}
 	}
@@ -101,7 +101,7 @@ func (t *transaction) removeLeftovers() error {
 
 // backUpAndRemove removes files that a rollback then brings back. One that cannot be read stays.
 func (t *transaction) backUpAndRemove(paths []string) error {
-	s := survey{root: t.root}
+	s := scanner{root: t.root}
 	var files []FileChange
 	sources := map[string]string{}
 	for _, rel := range paths {

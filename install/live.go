@@ -12,9 +12,9 @@ func (m *Machine) Live() live.Home {
 // checker is a machine as [live.Checker].
 type checker struct{ *Machine }
 
-func (c checker) Warning(r live.Root) string        { return c.Machine.Warning(Root(r)) }
-func (c checker) UnheardWarning(r live.Root) string { return c.unheardWarning(Root(r)) }
-func (c checker) Repair(r live.Root) string         { return c.Machine.Repair(Root(r)) }
+func (c checker) Warning(r live.Root) string         { return c.Machine.Warning(Root(r)) }
+func (c checker) UserRootWarning(r live.Root) string { return c.userRootWarning(Root(r)) }
+func (c checker) Repair(r live.Root) string          { return c.Machine.Repair(Root(r)) }
 
 // RunsProject reports whether the user's root can run all the hooks of an installed project.
 func (m *Machine) RunsProject(r Root) bool { return m.Live().RunsProject(live.Root(r)) }

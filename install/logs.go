@@ -20,7 +20,7 @@ const maxRead = 256 << 20
 // promptLogs lists the prompt logs that a purge of the selected roots removes. A log at a
 // configured path is included only if no other root writes to it and harness wrote all of it.
 func (m *Machine) promptLogs(sel Selection) []string {
-	roots, _ := m.removable(sel)
+	roots, _ := m.removableRoots(sel)
 	var shared, files []string
 	for _, other := range m.withInstalled(slices.Clone(roots))[len(roots):] {
 		shared = append(shared, m.configuredLogs(other)...)
@@ -41,7 +41,7 @@ func (m *Machine) promptLogs(sel Selection) []string {
 // does not read the config, which may be broken or never applied.
 func (m *Machine) configuredLogs(r Root) []string {
 	var tables []stamp.File
-	if st := m.recall(r).stamp; st != nil {
+	if st := m.readInstalled(r).stamp; st != nil {
 		tables = slices.Clone(st.Files)
 	}
 	history, _ := m.store().History(r.key())
@@ -126,6 +126,6 @@ func (m *Machine) purgeLogs(sel Selection) error {
 }
 
 func (m *Machine) isLogFolder(sel Selection, folder string) bool {
-	roots, _ := m.removable(sel)
+	roots, _ := m.removableRoots(sel)
 	return slices.ContainsFunc(roots, func(r Root) bool { return r.abs(path.Dir(hooks.PromptLogPath)) == folder })
 }

@@ -75,9 +75,9 @@ func deniedBy(entries []stamp.Entry) map[string]bool {
 // proposer names the bundle that an entry comes from. If an adapter has rewritten a permission
 // rule, it names every bundle that proposes that kind of entry.
 func (p *Plan) proposer(e stamp.Entry) string {
-	names := p.goal.proposers[e.Noun+" "+e.Label]
+	names := p.wanted.proposers[e.Noun+" "+e.Label]
 	if names == nil {
-		names = p.goal.proposers[e.Noun]
+		names = p.wanted.proposers[e.Noun]
 	}
 	if names == nil {
 		return ""

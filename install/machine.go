@@ -37,10 +37,10 @@ type Machine struct {
 	// WaitingForHooks, if not nil, is called when an apply has to wait for hooks that are running.
 	WaitingForHooks func()
 
-	program   *program
-	stamps    stamp.Reader
-	sets      map[string]openedSet
-	headStart *headStart
+	program *program
+	stamps  stamp.Reader
+	sets    map[string]openedSet
+	prehash *prehash
 }
 
 // NewMachine describes the process that was started under the name argv0.

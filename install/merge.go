@@ -137,10 +137,10 @@ func (p *Plan) closeBases() {
 // journalsOf returns the interrupted applies that may have reached a path: this root's, and those that share it.
 func (p *Plan) journalsOf(rel string) []*store.Record {
 	top, _, _ := strings.Cut(rel, "/")
-	if p.past.pending == nil {
+	if p.installed.pending == nil {
 		return p.shared.journals[top]
 	}
-	return append([]*store.Record{p.past.pending}, p.shared.journals[top]...)
+	return append([]*store.Record{p.installed.pending}, p.shared.journals[top]...)
 }
 
 // wasMerging reports whether an interrupted install was about to merge these very bytes.
@@ -194,12 +194,12 @@ func removeResolved(plans []*Plan) {
 
 // keepBases stores the text files that the plan installs, as their sources have them.
 func (p *Plan) keepBases() error {
-	if p.goal.stamp == nil {
+	if p.wanted.stamp == nil {
 		return nil
 	}
-	files := filter(p.goal.stamp.Files, func(f stamp.File) bool { return f.Path != p.root.Layout.Binary() })
+	files := filter(p.wanted.stamp.Files, func(f stamp.File) bool { return f.Path != p.root.Layout.Binary() })
 	return p.store.KeepBases(files, func(f stamp.File) ([]byte, bool) {
-		data, err := wantedBytes(FileChange{want: p.goal.files[f.Path]})
+		data, err := wantedBytes(FileChange{want: p.wanted.files[f.Path]})
 		if err != nil || stamp.Sum(data) != f.SHA256 {
 			return nil, false
 		}

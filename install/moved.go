@@ -17,14 +17,14 @@ import (
 // readStamp reads a root's stamp, if it can be trusted. A stamp that came with a clone could
 // name any file of the repository. So a project's stamp is trusted only if this machine wrote
 // it, either here or before the repository moved.
-func (m *Machine) readStamp(r Root, p *past) {
+func (m *Machine) readStamp(r Root, p *installedState) {
 	st, err := m.stamps.Read(r.Root)
 	believed := m.store().Lists(r.key())
 	if st != nil && !believed {
 		var writtenFor store.Root
 		writtenFor, believed = m.store().WroteLast(st)
 		if believed && !exists(filepath.Join(writtenFor.Path, stamp.Name)) {
-			p.formerly = &writtenFor
+			p.movedFrom = &writtenFor
 		}
 	}
 	if believed || r.Repo == "" {
@@ -33,11 +33,11 @@ func (m *Machine) readStamp(r Root, p *past) {
 }
 
 // historyOf returns the applies to a root, newest first, also those from before it was moved.
-func (m *Machine) historyOf(r Root, p past) ([]*store.Record, error) {
-	if p.formerly == nil {
+func (m *Machine) historyOf(r Root, p installedState) ([]*store.Record, error) {
+	if p.movedFrom == nil {
 		return m.store().History(r.key())
 	}
-	history, err := m.store().History(*p.formerly)
+	history, err := m.store().History(*p.movedFrom)
 	for _, record := range history {
 		record.MoveTo(r.key())
 	}
@@ -46,13 +46,13 @@ func (m *Machine) historyOf(r Root, p past) ([]*store.Record, error) {
 
 // followConfig finds the stamp's config again if it has moved with its repository, or if the
 // root was installed from a different HOME.
-func (m *Machine) followConfig(r Root, p *past) {
+func (m *Machine) followConfig(r Root, p *installedState) {
 	if p.stamp == nil {
 		return
 	}
 	st := *p.stamp
-	if p.formerly != nil && st.Root == "" {
-		st.Root = p.formerly.Path
+	if p.movedFrom != nil && st.Root == "" {
+		st.Root = p.movedFrom.Path
 	}
 	p.stamp, p.otherHome = &st, m.otherHome(&st)
 	config := &st.Sources.Config
@@ -71,10 +71,10 @@ func (m *Machine) followConfig(r Root, p *past) {
 	if moved, ok := rebase(config.Path, p.otherHome, m.Home); ok && !config.Optional && exists(moved) {
 		here.Path, here.Optional = moved, false
 	}
-	if m.canStandIn(here, st.Sources) {
+	if m.canReplaceConfig(here, st.Sources) {
 		*config = here
 	} else {
-		p.configUnseen = true
+		p.configUnavailable = true
 	}
 }
 
@@ -91,8 +91,8 @@ func (m *Machine) otherHome(st *stamp.Stamp) string {
 	return home
 }
 
-// canStandIn reports whether a config in this home can replace the one that a root was installed from.
-func (m *Machine) canStandIn(config stamp.Source, installed stamp.Sources) bool {
+// canReplaceConfig reports whether a config in this home can replace the one that a root was installed from.
+func (m *Machine) canReplaceConfig(config stamp.Source, installed stamp.Sources) bool {
 	set, err := m.open(config)
 	switch {
 	case err != nil:
@@ -122,35 +122,35 @@ func rebase(path, from, to string) (string, bool) {
 
 // withoutConfig returns the wanted state of a root whose config is unavailable: everything
 // stays as it was installed.
-func withoutConfig(p past) goal {
-	g := asStamped(p.stamp)
+func withoutConfig(p installedState) wantedState {
+	w := stampedState(p.stamp)
 	why := fmt.Sprintf("this root was installed from the home %s, whose config %s or its bundles cannot be seen here",
 		p.otherHome, p.stamp.Sources.Config.Path)
-	g.notes = []string{why + ", so its hooks stay as they are; name a config with --config to change them"}
-	g.cannotWrite = fmt.Errorf("%s, so its files cannot be repaired; "+
+	w.notes = []string{why + ", so its hooks stay as they are; name a config with --config to change them"}
+	w.cannotWrite = fmt.Errorf("%s, so its files cannot be repaired; "+
 		"run harness install --apply there, or name a config here with --config", why)
-	return g
+	return w
 }
 
 // noteLostConfig notes which bundles are removed because the config that named them is gone.
 func (p *Plan) noteLostConfig() {
-	before := p.past.stamp
+	before := p.installed.stamp
 	if before == nil || exists(before.Sources.Config.Path) {
 		return
 	}
-	if dropped := droppedBundles(before.Sources, p.goal.stamp.Sources.Bundles); len(dropped) > 0 {
+	if dropped := droppedBundles(before.Sources, p.wanted.stamp.Sources.Bundles); len(dropped) > 0 {
 		p.Notes = append(p.Notes, fmt.Sprintf("the config %s cannot be found, so this removes %s, which it named",
 			before.Sources.Config.Path, list(dropped)))
 	}
 }
 
 // followMove updates the paths in a rollback's wanted state, if the root has moved since that apply.
-func (g *goal) followMove(r Root) {
-	if g.stamp == nil || g.stamp.Root == "" || g.stamp.Root == r.Root {
+func (w *wantedState) followMove(r Root) {
+	if w.stamp == nil || w.stamp.Root == "" || w.stamp.Root == r.Root {
 		return
 	}
 	handlers := map[string]json.RawMessage{}
-	if c := g.files[r.Layout.Table()]; c != nil {
+	if c := w.files[r.Layout.Table()]; c != nil {
 		var table hooks.Table
 		data, _ := safefs.ReadFile(c.from, maxRead)
 		_ = json.Unmarshal(data, &table) // a damaged table has no events
@@ -163,16 +163,16 @@ func (g *goal) followMove(r Root) {
 		text, _ := stamp.JSON(path)
 		return bytes.Trim(text, "\"\n")
 	}
-	for rel, entries := range g.entries {
+	for rel, entries := range w.entries {
 		entries = slices.Clone(entries)
 		for i, e := range entries {
 			if e.Kind == stamp.Handler && handlers[e.Label] != nil {
 				entries[i].Value = handlers[e.Label]
 			} else {
-				entries[i].Value = bytes.ReplaceAll(e.Value, inJSON(g.stamp.Root), inJSON(r.Root))
+				entries[i].Value = bytes.ReplaceAll(e.Value, inJSON(w.stamp.Root), inJSON(r.Root))
 			}
 		}
-		g.entries[rel] = entries
+		w.entries[rel] = entries
 	}
-	g.stamp.Root = r.Root
+	w.stamp.Root = r.Root
 }

@@ -8,14 +8,14 @@ import (
 	"github.com/hookharness/harness/stamp"
 )
 
-// restamps reports whether applying the plan would change the stamp on disk.
-func (p *Plan) restamps() bool {
+// changesStamp reports whether applying the plan would change the stamp on disk.
+func (p *Plan) changesStamp() bool {
 	next := p.nextStamp()
-	if next == nil || p.past.onDisk == nil {
-		return next != nil || p.past.onDisk != nil || p.past.stampErr != nil
+	if next == nil || p.installed.onDisk == nil {
+		return next != nil || p.installed.onDisk != nil || p.installed.stampErr != nil
 	}
 	// The shares may list 50,000 files, which are quicker to compare than to encode.
-	sameShares := maps.EqualFunc(p.past.onDisk.Shares, next.Shares, func(a, b stamp.Share) bool {
+	sameShares := maps.EqualFunc(p.installed.onDisk.Shares, next.Shares, func(a, b stamp.Share) bool {
 		return slices.Equal(a.Files, b.Files)
 	})
 	encode := func(st stamp.Stamp) []byte {
@@ -28,15 +28,15 @@ func (p *Plan) restamps() bool {
 		data, _ := st.Encode()
 		return data
 	}
-	return !sameShares || !bytes.Equal(encode(*p.past.onDisk), encode(*next))
+	return !sameShares || !bytes.Equal(encode(*p.installed.onDisk), encode(*next))
 }
 
 // nextStamp returns the stamp that applying the plan would write, or nil if it leaves none.
 func (p *Plan) nextStamp() *stamp.Stamp {
-	if p.goal.stamp == nil {
+	if p.wanted.stamp == nil {
 		return nil
 	}
-	next := *p.goal.stamp
+	next := *p.wanted.stamp
 	next.Frontend, next.Project = p.Frontend, p.Project
 	next.Above = max(p.owned.above, len(missingAbove(p.Root)))
 	for dir := range p.neededDirs() {

@@ -64,22 +64,22 @@ type Plan struct {
 	// Unmerged lists the files that Options.Merge has to leave as they are.
 	Unmerged []Unmerged `json:"unmerged,omitempty"`
 
-	root    Root
-	store   store.Store
-	command Command
-	options Options
-	past    past
-	owned   owned
-	goal    goal
+	root      Root
+	store     store.Store
+	command   Command
+	options   Options
+	installed installedState
+	owned     owned
+	wanted    wantedState
 	// undoes is the apply that a rollback undoes.
 	undoes *store.Record
-	// alongside is set in a plan that changes the user's root only because a project needs it. It
+	// forProject is set in a plan that changes the user's root only because a project needs it. It
 	// is that project's plan.
-	alongside *Plan
-	folders   map[string]folder
-	shared    sharing
-	// gone lists the roots that the same command uninstalls before this one.
-	gone []string
+	forProject *Plan
+	folders    map[string]folder
+	shared     sharing
+	// removedRoots lists the roots that the same command uninstalls before this one.
+	removedRoots []string
 	// swept holds the bundle folders from which the plan removes by-products.
 	swept    map[string]bool
 	settings []*settingsChange
@@ -87,30 +87,30 @@ type Plan struct {
 	edits map[string]stamp.Edit
 	// holdsEdit has the paths of the recorded edits, and the folders above them.
 	holdsEdit map[string]bool
-	// leftOut holds notes about the roots that a diff leaves out.
-	leftOut []string
+	// omittedNotes holds notes about the roots that a diff leaves out.
+	omittedNotes []string
 	// editNotes are those of Notes that concern edited files.
 	editNotes []string
 	bases     *store.Bases
-	// emptied holds a note for each settings file that is blank although it should hold our entries.
-	emptied []string
+	// blankNotes holds a note for each settings file that is blank although it should hold our entries.
+	blankNotes []string
 	// madeByHooks has the paths that hooks were seen to make. Only a purge needs them.
 	madeByHooks map[string]bool
-	// lacksRoom marks a purge on a full disk, which backs up none of harness's own files.
-	lacksRoom bool
+	// diskFull marks a purge on a full disk, which backs up none of harness's own files.
+	diskFull bool
 	// listed says whether the index has the root.
 	listed bool
 	// problems are the errors that no flag overrides.
 	problems []error
 }
 
-func (r Root) place() Place { return Place{Frontend: r.Name(), Root: r.Root, Project: r.Repo != ""} }
+func (r Root) asPlace() Place { return Place{Frontend: r.Name(), Root: r.Root, Project: r.Repo != ""} }
 
-func (m *Machine) newPlan(r Root, command Command, options Options, before past) *Plan {
+func (m *Machine) newPlan(r Root, command Command, options Options, before installedState) *Plan {
 	return &Plan{
-		Place: r.place(), Files: []FileChange{}, Entries: []EntryChange{}, Hooks: []HookChange{},
+		Place: r.asPlace(), Files: []FileChange{}, Entries: []EntryChange{}, Hooks: []HookChange{},
 		root: r, store: m.store(), command: command, options: options,
-		past: before, owned: before.owned(), listed: m.store().Lists(r.key()),
+		installed: before, owned: before.owned(), listed: m.store().Lists(r.key()),
 	}
 }
 
@@ -120,7 +120,7 @@ func (m *Machine) Plans(command Command, sel Selection, options Options) ([]*Pla
 	if err := m.checkUserFor(command); err != nil {
 		return nil, err
 	}
-	plans, err := m.draft(command, sel, options)
+	plans, err := m.draftPlans(command, sel, options)
 	problems := []error{err}
 	for _, p := range plans {
 		p.checkWritable()
@@ -135,9 +135,9 @@ func (m *Machine) Plans(command Command, sel Selection, options Options) ([]*Pla
 	return plans, tomlfile.Join(problems...)
 }
 
-// draft builds the plan of each selected root. It does not check that the roots can be written.
-func (m *Machine) draft(command Command, sel Selection, options Options) ([]*Plan, error) {
-	find := m.removable
+// draftPlans builds the plan of each selected root. It does not check that the roots can be written.
+func (m *Machine) draftPlans(command Command, sel Selection, options Options) ([]*Plan, error) {
+	find := m.removableRoots
 	if command == Install {
 		find = m.Roots
 	}
@@ -155,87 +155,87 @@ func (m *Machine) draft(command Command, sel Selection, options Options) ([]*Pla
 		return m.planRollback(sel, roots, options)
 	}
 	var plans []*Plan
-	var gone []string
+	var removedRoots []string
 	for _, r := range roots {
-		p := m.newPlan(r, command, options, m.recall(r))
+		p := m.newPlan(r, command, options, m.readInstalled(r))
 		if command == Uninstall {
-			p.gone, gone = gone, append(gone, r.Root)
+			p.removedRoots, removedRoots = removedRoots, append(removedRoots, r.Root)
 		}
-		m.fill(p)
+		m.planCommand(p)
 		plans = append(plans, p)
 	}
 	if command == Uninstall && len(sel.Frontends) == 0 && sel.Target == "" {
 		plans = filter(plans, func(p *Plan) bool { return p.Changes() || len(p.problems) > 0 })
 	}
-	return m.withCarriers(plans), nil
+	return m.withUserRootPlans(plans), nil
 }
 
-// fill chooses the wanted state for a plan's command, and fills in the plan.
-func (m *Machine) fill(p *Plan) {
+// planCommand chooses the wanted state for a plan's command, and fills in the plan.
+func (m *Machine) planCommand(p *Plan) {
 	switch p.command {
 	case Install:
 		m.planInstall(p)
 	case Uninstall:
 		m.planUninstall(p)
 	case Rollback:
-		m.lead(p, m.before(p))
+		m.fillPlan(p, m.stateBefore(p))
 	}
-	m.noteReach(p)
+	m.noteCoverage(p)
 	p.noteTrust()
 }
 
 func (m *Machine) planInstall(p *Plan) {
-	if p.past.configUnseen {
-		m.lead(p, withoutConfig(p.past))
+	if p.installed.configUnavailable {
+		m.fillPlan(p, withoutConfig(p.installed))
 		return
 	}
-	var g goal
-	err := m.checkPlace(p)
+	var w wantedState
+	err := m.checkLocation(p)
 	if err == nil {
-		_, err = m.fetch(m.configFor(p.root, p.past.stamp))
+		_, err = m.fetch(m.configFor(p.root, p.installed.stamp))
 	}
 	if err == nil {
-		g, err = m.wanted(p.root, p.past.stamp, m.currentTerms(p))
+		w, err = m.renderWanted(p.root, p.installed.stamp, m.currentRenderOptions(p))
 	}
 	if err != nil {
 		p.problems = append(p.problems, err)
 		return
 	}
-	if before := p.past.onDisk; before != nil && !p.options.Force {
+	if before := p.installed.onDisk; before != nil && !p.options.Force {
 		if version := before.Sources.Program.Version; isOlder(m.Version, version) {
 			p.block("harness %s installed this root, and this is the older %s; use that one, or add --force",
 				version, m.Version)
 		}
 	}
-	m.lead(p, g)
+	m.fillPlan(p, w)
 	p.noteLostConfig()
 }
 
-// lead fills in a plan with the changes that take its root to the wanted state.
-func (m *Machine) lead(p *Plan, g goal) {
-	p.goal, p.Notes = g, append(p.Notes, g.notes...)
-	p.checkPast()
+// fillPlan fills in a plan with the changes that take its root to the wanted state.
+func (m *Machine) fillPlan(p *Plan, w wantedState) {
+	p.wanted, p.Notes = w, append(p.Notes, w.notes...)
+	p.checkStampAndJournal()
 	if err := p.root.confine(p.Root); err != nil {
 		p.problems = append(p.problems, err)
 		return
 	}
 	p.followRenames()
 	p.shared = m.findSharing(p)
-	m.adoptRules(p)
-	p.planFiles(m.program, m.headStart.take(p.Root))
-	if g.cannotWrite != nil && slices.ContainsFunc(p.Files, FileChange.writes) {
-		p.problems, p.Blocked = append(p.problems, g.cannotWrite), nil
+	m.adoptEntries(p)
+	p.planFiles(m.program, m.prehash.take(p.Root))
+	if w.cannotWrite != nil && slices.ContainsFunc(p.Files, FileChange.writes) {
+		p.problems, p.Blocked = append(p.problems, w.cannotWrite), nil
 	}
 	p.noteByProducts()
 	p.planSettings(m)
 	p.describe()
 }
 
-// checkPast stops a plan whose stamp or journal cannot be read.
-func (p *Plan) checkPast() {
-	switch err := p.past.stampErr; {
-	case p.past.pendingErr != nil:
-		p.problems = append(p.problems, p.past.pendingErr)
+// checkStampAndJournal stops a plan whose stamp or journal cannot be read.
+func (p *Plan) checkStampAndJournal() {
+	switch err := p.installed.stampErr; {
+	case p.installed.pendingErr != nil:
+		p.problems = append(p.problems, p.installed.pendingErr)
 	case errors.Is(err, stamp.ErrNewer):
 		p.problems = append(p.problems, fmt.Errorf("%w; upgrade harness", err))
 	case err == nil:
@@ -244,7 +244,7 @@ func (p *Plan) checkPast() {
 		p.problems = append(p.problems, fmt.Errorf("%w; move it away", err))
 	case p.command == Rollback: // a rollback uses the history's copy of the stamp
 		p.Notes = append(p.Notes, fmt.Sprintf("%v; it moves to the backups", err))
-	case !p.options.Force && p.past.pending == nil:
+	case !p.options.Force && p.installed.pending == nil:
 		p.block("%v; add --force to back it up and go on without it", err)
 	}
 }
@@ -255,11 +255,11 @@ func (p *Plan) block(format string, args ...any) {
 
 // Changes reports whether applying the plan would write anything.
 func (p *Plan) Changes() bool {
-	if p.changesContent() || p.past.pending != nil {
+	if p.changesContent() || p.installed.pending != nil {
 		return true
 	}
-	changesIndex := p.listed != (p.goal.stamp != nil)
-	return changesIndex || p.restamps()
+	changesIndex := p.listed != (p.wanted.stamp != nil)
+	return changesIndex || p.changesStamp()
 }
 
 func (p *Plan) changesContent() bool {
@@ -277,7 +277,7 @@ func missingAbove(dir string) []string {
 // checkWritable checks that the plan's folders and settings files can be written, so that an
 // apply does not fail midway.
 func (p *Plan) checkWritable() {
-	if len(p.problems) > 0 || !p.changesContent() && !p.restamps() {
+	if len(p.problems) > 0 || !p.changesContent() && !p.changesStamp() {
 		return
 	}
 	dirs := []string{p.Root}

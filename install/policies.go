@@ -89,7 +89,7 @@ func (p *Plan) addPolicies(c *bundleChange, bundle string) {
 		}
 		for _, change := range h.Policies {
 			setting := SettingChange{Action: change.Action, Kind: "policy", Name: change.Policy}
-			c.pieces = append(c.pieces, piece{setting: setting})
+			c.items = append(c.items, diffItem{setting: setting})
 		}
 		c.loosens = append(c.loosens, h.loosenings()...)
 	}

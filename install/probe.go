@@ -28,7 +28,7 @@ type Probed struct {
 // Unverified names a file that a call through the root's registration would
 // run or obey, and that is not as the stamp says. It returns "" if all are.
 func (m *Machine) Unverified(r Root) string {
-	owned := m.recall(r).owned()
+	owned := m.readInstalled(r).owned()
 	for _, rel := range append([]string{r.Layout.Binary(), r.Layout.Table()}, r.Frontend.Facts().Adapters...) {
 		sum, _ := stamp.SumFile(r.abs(rel))
 		if stamped := owned.stamped(rel, &stamp.File{SHA256: sum}); stamped != nil && stamped.SHA256 != sum {

@@ -38,15 +38,15 @@ func (r Root) editor(rel string) (file edit.File, path string, ok bool) {
 }
 
 // keepOutOfGit adds the exclude lines that make git ignore a project's install.
-func (r Root) keepOutOfGit(g *goal, before *stamp.Stamp) error {
+func (r Root) keepOutOfGit(w *wantedState, before *stamp.Stamp) error {
 	if repo, _ := git.Find(r.Repo); repo.Top != r.Repo {
 		return fmt.Errorf("%s is not at the top of a git repository; leave out --project", r.Root)
 	}
-	if err := r.checkUntracked(g); err != nil {
+	if err := r.checkUntracked(w); err != nil {
 		return err
 	}
-	paths := slices.AppendSeq([]string{stamp.Name}, maps.Keys(g.entries))
-	paths = append(paths, r.exclusions(g, before)...)
+	paths := slices.AppendSeq([]string{stamp.Name}, maps.Keys(w.entries))
+	paths = append(paths, r.exclusions(w, before)...)
 	slices.Sort(paths)
 	literal := strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`, ` `, `\ `, "\n", "?")
 	for _, path := range paths {
@@ -56,7 +56,7 @@ func (r Root) keepOutOfGit(g *goal, before *stamp.Stamp) error {
 			return err
 		}
 		entry := stamp.Entry{Kind: stamp.Item, Value: value, Noun: nounExclusion, Label: pattern}
-		g.entries[excludePath] = append(g.entries[excludePath], entry)
+		w.entries[excludePath] = append(w.entries[excludePath], entry)
 	}
 	return nil
 }
@@ -64,15 +64,15 @@ func (r Root) keepOutOfGit(g *goal, before *stamp.Stamp) error {
 // checkUntracked refuses to put entries in a file that git tracks. It also fails if git cannot
 // answer for the frontend's other settings files, since the adapter chose among them by that
 // answer.
-func (r Root) checkUntracked(g *goal) error {
-	paths := slices.AppendSeq(slices.Clone(r.Frontend.Facts().SettingsFiles), maps.Keys(g.entries))
+func (r Root) checkUntracked(w *wantedState) error {
+	paths := slices.AppendSeq(slices.Clone(r.Frontend.Facts().SettingsFiles), maps.Keys(w.entries))
 	slices.Sort(paths)
 	for _, rel := range slices.Compact(paths) {
 		isTracked, err := gitTracks(r.abs(rel))
 		if err != nil {
 			return fmt.Errorf("cannot tell whether git tracks %s: %w", r.abs(rel), err)
 		}
-		if _, wanted := g.entries[rel]; wanted && isTracked {
+		if _, wanted := w.entries[rel]; wanted && isTracked {
 			return fmt.Errorf("git tracks %s, and a project install belongs to one machine; "+
 				"untrack it with git rm --cached", r.abs(rel))
 		}
@@ -83,14 +83,14 @@ func (r Root) checkUntracked(g *goal) error {
 // exclusions lists the wanted files that git must ignore. A folder that is ours, such as a
 // skill's, takes one line however much it holds. A folder directly in the root is never
 // ignored whole, since users put their own files there.
-func (r Root) exclusions(g *goal, before *stamp.Stamp) []string {
+func (r Root) exclusions(w *wantedState, before *stamp.Stamp) []string {
 	ours, lines := map[string]bool{}, map[string]bool{}
 	if before != nil {
 		for _, dir := range before.Dirs {
 			ours[dir] = true
 		}
 	}
-	for rel := range g.files {
+	for rel := range w.files {
 		if safefs.Within(r.Layout.Folder(), rel) {
 			continue // it ignores itself
 		}

@@ -34,11 +34,11 @@ func (m *Machine) repositoryWarning(f adapters.Frontend, tree git.Repo) string {
 	applied, isApplied := m.appliedIn(tree, f)
 	var st *stamp.Stamp
 	if isApplied {
-		st = m.recall(applied).stamp
+		st = m.readInstalled(applied).stamp
 	}
 	config := repositoryConfig(tree.Top)
-	if !exists(config.Path) || m.ignores(tree) {
-		return m.carriedWarning(applied, st)
+	if !exists(config.Path) || m.isIgnoredProject(tree) {
+		return m.projectDriftWarning(applied, st)
 	}
 	switch {
 	case st == nil:
@@ -48,28 +48,28 @@ func (m *Machine) repositoryWarning(f adapters.Frontend, tree git.Repo) string {
 		return m.notice(applied, text, m.projectCommand(applied, "uninstall", "--apply")+" && ")
 	case !st.Sources.Config.Shared && !m.hasOwnConfig(st):
 		return m.notice(own, "declares hooks that are not installed, so none of them runs", "")
-	case !sameFile(applied.Repo, tree.Top) && st.Sources.Config.Shared && m.differs(config, st):
+	case !sameFile(applied.Repo, tree.Top) && st.Sources.Config.Shared && m.sourcesDiffer(config, st):
 		return m.notice(own, hasChanged, "")
 	}
-	return m.carriedWarning(applied, st)
+	return m.projectDriftWarning(applied, st)
 }
 
 const hasChanged = "declares other hooks than those that you applied, which still run"
 
-// carriedWarning returns the drift warning of a project whose hooks the user's root runs. Any
+// projectDriftWarning returns the drift warning of a project whose hooks the user's root runs. Any
 // other project gives its warning through its own registration.
-func (m *Machine) carriedWarning(r Root, st *stamp.Stamp) string {
+func (m *Machine) projectDriftWarning(r Root, st *stamp.Stamp) string {
 	if st == nil {
 		return ""
 	}
-	if isCarried(st) || m.RunsProject(r) {
+	if isRunByUserRoot(st) || m.RunsProject(r) {
 		return m.Warning(r)
 	}
 	return ""
 }
 
-// differs reports whether a worktree's config or bundles are not those that a stamp was made from.
-func (m *Machine) differs(config stamp.Source, st *stamp.Stamp) bool {
+// sourcesDiffer reports whether a worktree's config or bundles are not those that a stamp was made from.
+func (m *Machine) sourcesDiffer(config stamp.Source, st *stamp.Stamp) bool {
 	set, err := m.open(config)
 	if err != nil {
 		return true
@@ -81,15 +81,15 @@ func (m *Machine) differs(config stamp.Source, st *stamp.Stamp) bool {
 // changeNotice returns the warning for a project whose config or bundles have changed in the
 // repository, as after a pull. It reports false for any other drift.
 func (m *Machine) changeNotice(r Root, s *Status) (string, bool) {
-	st := m.recall(r).stamp
+	st := m.readInstalled(r).stamp
 	isDamaged := slices.ContainsFunc(s.Items, func(item Item) bool { return item.State != stamp.Outdated })
 	if st == nil || isDamaged || len(s.Findings) > 0 {
 		return "", false
 	}
-	if !st.Sources.Config.Shared || !m.differs(repositoryConfig(r.Repo), st) {
+	if !st.Sources.Config.Shared || !m.sourcesDiffer(repositoryConfig(r.Repo), st) {
 		return "", false
 	}
-	if tree, _ := git.Find(r.Repo); m.ignores(tree) {
+	if tree, _ := git.Find(r.Repo); m.isIgnoredProject(tree) {
 		return "", true
 	}
 	// A config that cannot be read needs the warning that says why.
@@ -109,7 +109,7 @@ func (m *Machine) notice(r Root, text, first string) string {
 // projectCommand builds a command line for all of a repository's roots, to be run inside it.
 func (m *Machine) projectCommand(r Root, command string, flags ...string) string {
 	user := m.UserRoot(r)
-	words := slices.Concat([]string{m.runnable(user, m.recall(user).stamp), command, "--project"}, flags)
+	words := slices.Concat([]string{m.programToRun(user, m.readInstalled(user).stamp), command, "--project"}, flags)
 	chosen, _ := m.Roots(Selection{})
 	if !slices.ContainsFunc(chosen, func(c Root) bool { return c.Name() == r.Name() }) {
 		words = append(words, "--frontend", r.Name())
@@ -120,7 +120,7 @@ func (m *Machine) projectCommand(r Root, command string, flags ...string) string
 // UnappliedNote says if the current repository declares hooks that are installed in none of its frontends.
 func (m *Machine) UnappliedNote() []string {
 	tree, found := git.Find(m.Cwd)
-	if !found || !exists(repositoryConfig(tree.Top).Path) || m.ignores(tree) {
+	if !found || !exists(repositoryConfig(tree.Top).Path) || m.isIgnoredProject(tree) {
 		return nil
 	}
 	for _, f := range adapters.All() {
@@ -131,9 +131,9 @@ func (m *Machine) UnappliedNote() []string {
 	return []string{"this repository declares hooks that are not installed; `harness install --project` shows them"}
 }
 
-// covering returns the root that applies in a linked worktree. That is the install of another
+// effectiveRoot returns the root that applies in a linked worktree. That is the install of another
 // worktree, unless this one has its own or needs its own.
-func (m *Machine) covering(r Root) Root {
+func (m *Machine) effectiveRoot(r Root) Root {
 	tree, found := git.Find(r.Repo)
 	if !found {
 		return r
@@ -142,8 +142,8 @@ func (m *Machine) covering(r Root) Root {
 	if !ok || sameFile(applied.Repo, r.Repo) || !m.RunsProject(applied) {
 		return r
 	}
-	st, config := m.recall(applied).stamp, repositoryConfig(r.Repo)
-	if st == nil || exists(config.Path) && m.differs(config, st) {
+	st, config := m.readInstalled(applied).stamp, repositoryConfig(r.Repo)
+	if st == nil || exists(config.Path) && m.sourcesDiffer(config, st) {
 		return r
 	}
 	return applied

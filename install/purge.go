@@ -11,7 +11,7 @@ import (
 // pluginData lists the folders in which a frontend keeps the data of the plugins
 // that harness has installed into the selected roots, now or earlier.
 func (m *Machine) pluginData(sel Selection) []string {
-	roots, _ := m.removable(sel)
+	roots, _ := m.removableRoots(sel)
 	var folders []string
 	for _, r := range roots {
 		dataDir := r.Frontend.Facts().Plugins.DataDir
@@ -22,7 +22,7 @@ func (m *Machine) pluginData(sel Selection) []string {
 		if r.Repo != "" {
 			userRoot = r.Frontend.Root(m.Env)
 		}
-		stamps := m.recall(r).stamps()
+		stamps := m.readInstalled(r).stamps()
 		history, _ := m.store().History(r.key())
 		for _, record := range history {
 			stamps = append(stamps, record.Stamps()...)
@@ -62,7 +62,7 @@ func (m *Machine) Leftovers(sel Selection) []string {
 // purgeHistory removes the history of the selected roots and, if no root is
 // left, all state.
 func (m *Machine) purgeHistory(sel Selection) error {
-	roots, err := m.removable(sel)
+	roots, err := m.removableRoots(sel)
 	if err != nil {
 		return err
 	}

@@ -12,13 +12,13 @@ import (
 	"github.com/hookharness/harness/stamp"
 )
 
-// prescribe sets a status's Remedy to a whole command that works as printed.
-func (m *Machine) prescribe(s *Status, p *Plan) {
+// setRemedy sets a status's Remedy to a whole command that works as printed.
+func (m *Machine) setRemedy(s *Status, p *Plan) {
 	if s.State == stamp.Current {
 		return
 	}
-	before := p.past.stamp
-	program, config := m.runnable(p.root, before), m.configFor(p.root, before)
+	before := p.installed.stamp
+	program, config := m.programToRun(p.root, before), m.configFor(p.root, before)
 	words := append([]string{program, "install", "--apply"}, p.root.flags(shell.Quote, true)...)
 	// The user's shell may lack the variables that led us to this config.
 	bare := &Machine{Env: frontend.Env{Home: m.Home, Getenv: noVariables}}
@@ -48,7 +48,7 @@ func (m *Machine) prescribe(s *Status, p *Plan) {
 	s.Remedy = strings.Join(words, " ")
 	if config.Shared && !exists(config.Path) {
 		s.Remedy, s.Mend = m.Command(p.root, "uninstall", "--apply"), false
-	} else if !config.Optional && !exists(config.Path) && !p.past.configUnseen {
+	} else if !config.Optional && !exists(config.Path) && !p.installed.configUnavailable {
 		s.Remedy = fmt.Sprintf("%s init --config %s && %s", program, shell.Quote(config.Path), s.Remedy)
 		s.Mend = len(p.problems) > 0
 	}
@@ -56,12 +56,12 @@ func (m *Machine) prescribe(s *Status, p *Plan) {
 
 // Command builds a harness command line for a root, which works as printed.
 func (m *Machine) Command(r Root, args ...string) string {
-	program := m.runnable(r, m.recall(r).stamp)
+	program := m.programToRun(r, m.readInstalled(r).stamp)
 	return strings.Join(slices.Concat([]string{program}, args, r.flags(shell.Quote, true)), " ")
 }
 
-// runnable returns the harness that the user should run for a root, as they would type it.
-func (m *Machine) runnable(r Root, st *stamp.Stamp) string {
+// programToRun returns the harness that the user should run for a root, as they would type it.
+func (m *Machine) programToRun(r Root, st *stamp.Stamp) string {
 	path := m.Program()
 	if st != nil {
 		path = m.bestProgram(r, st.Sources.Program)

@@ -44,8 +44,8 @@ func (m *Machine) hasOwnConfig(st *stamp.Stamp) bool {
 	return !config.Shared && !config.Optional && config.Path != m.currentConfig().Path
 }
 
-// overUsers lays a repository's config over the user's.
-func (m *Machine) overUsers(config *settings.Config) (*settings.Config, error) {
+// overUserConfig lays a repository's config over the user's.
+func (m *Machine) overUserConfig(config *settings.Config) (*settings.Config, error) {
 	source := m.currentConfig()
 	if source.Path == config.Source.Path { // --config names the repository's
 		source = stamp.Source{Path: m.defaultConfig(), Optional: true}
@@ -85,7 +85,7 @@ func (m *Machine) ConfigOf(sel Selection) (stamp.Source, error) {
 		return stamp.Source{}, err
 	}
 	for _, r := range roots {
-		if st := m.recall(r).stamp; m.hasOwnConfig(st) {
+		if st := m.readInstalled(r).stamp; m.hasOwnConfig(st) {
 			return st.Sources.Config, nil
 		}
 	}
@@ -105,8 +105,9 @@ func (m *Machine) SelectedSources(sel Selection) (*bundle.Set, error) {
 	return m.SourcesOf(roots[0])
 }
 
-// ignores reports whether the user's config lists a repository, a folder above it, or another of its worktrees.
-func (m *Machine) ignores(repo git.Repo) bool {
+// isIgnoredProject reports whether ignore_projects in the user's config lists a repository, a
+// folder above it, or another of its worktrees.
+func (m *Machine) isIgnoredProject(repo git.Repo) bool {
 	set, _ := m.Sources()
 	if set == nil {
 		return false
@@ -127,16 +128,16 @@ func errNoRepositoryConfig(path string) error {
 
 // repositoryLoosenings describes the rules that a repository's config newly makes less strict.
 func (p *Plan) repositoryLoosenings() (all []string) {
-	if len(p.goal.loosened) == 0 {
+	if len(p.wanted.loosened) == 0 {
 		return nil
 	}
 	installed, err := p.root.ReadTable()
-	if err != nil || p.past.stamp == nil {
+	if err != nil || p.installed.stamp == nil {
 		installed = &hooks.Table{}
 	}
 	byDecision := map[hooks.Decision][]string{}
-	for _, rule := range p.goal.loosened {
-		now, before := p.goal.table.Choose(rule), installed.Choose(rule)
+	for _, rule := range p.wanted.loosened {
+		now, before := p.wanted.table.Choose(rule), installed.Choose(rule)
 		if !before.Configured || now.Decision < before.Decision {
 			byDecision[now.Decision] = append(byDecision[now.Decision], rule.ID)
 		}

@@ -17,32 +17,32 @@ func (m *Machine) planRollback(sel Selection, roots []Root, options Options) ([]
 	newest, interrupted := 0, false
 	named, _ := m.Candidates(sel)
 	for _, r := range roots {
-		p := m.newPlan(r, Rollback, options, m.recall(r))
-		history, err := m.historyOf(r, p.past)
+		p := m.newPlan(r, Rollback, options, m.readInstalled(r))
+		history, err := m.historyOf(r, p.installed)
 		if err == nil {
-			err = p.past.pendingErr
+			err = p.installed.pendingErr
 		}
 		if err != nil {
 			return nil, err
 		}
-		p.undoes = undoable(p.past.pending, history)
+		p.undoes = undoable(p.installed.pending, history)
 		// An uninstall also covers roots that the selection does not name, so its rollback must too.
 		isNamed := slices.ContainsFunc(named, func(other Root) bool { return other.Root == r.Root })
 		if p.undoes != nil && (isNamed || p.undoes.Command == string(Uninstall)) {
 			plans, newest = append(plans, p), max(newest, p.undoes.ID)
-			interrupted = interrupted || p.past.pending != nil
+			interrupted = interrupted || p.installed.pending != nil
 		}
 	}
 	if interrupted {
 		// Roots that an interrupted rollback had finished now show older applies.
 		newest = 0
-		for _, p := range filter(plans, func(p *Plan) bool { return p.past.pending != nil }) {
+		for _, p := range filter(plans, func(p *Plan) bool { return p.installed.pending != nil }) {
 			newest = max(newest, p.undoes.ID)
 		}
 	}
-	plans = filter(plans, func(p *Plan) bool { return p.undoes.ID == newest || p.past.pending != nil })
+	plans = filter(plans, func(p *Plan) bool { return p.undoes.ID == newest || p.installed.pending != nil })
 	for _, p := range plans {
-		m.fill(p)
+		m.planCommand(p)
 	}
 	return plans, nil
 }
@@ -70,18 +70,18 @@ func undoable(pending *store.Record, history []*store.Record) *store.Record {
 	return nil
 }
 
-// before returns the state of a root before the apply that a rollback undoes.
-func (m *Machine) before(p *Plan) goal {
+// stateBefore returns the state of a root before the apply that a rollback undoes.
+func (m *Machine) stateBefore(p *Plan) wantedState {
 	r, st := p.undoes, m.store()
-	g := asStamped(r.Before)
-	g.notes = []string{fmt.Sprintf("undoes the %s of %s", r.Command, r.Time.Local().Format(time.DateTime))}
-	if now := p.past.stamp; g.stamp != nil && now != nil {
-		g.stamp.Held = now.Held
+	w := stampedState(r.Before)
+	w.notes = []string{fmt.Sprintf("undoes the %s of %s", r.Command, r.Time.Local().Format(time.DateTime))}
+	if now := p.installed.stamp; w.stamp != nil && now != nil {
+		w.stamp.Held = now.Held
 		if now.Held == nil {
-			g.stamp.Held = &now.Sources
+			w.stamp.Held = &now.Sources
 		}
 	}
-	for rel, c := range g.files {
+	for rel, c := range w.files {
 		c.from = st.BackupPath(c.SHA256)
 		if st.Has(c.SHA256) {
 			continue
@@ -89,33 +89,33 @@ func (m *Machine) before(p *Plan) goal {
 		// The apply did not replace this content: it is in place, or was gone before.
 		c.from = p.root.abs(rel)
 		if sum, _ := stamp.SumFile(c.from); sum != c.SHA256 {
-			g.leave(rel, p.owned.stamped(rel, nil), sum)
+			w.acceptAsIs(rel, p.owned.stamped(rel, nil), sum)
 		}
 	}
-	g.followMove(p.root)
+	w.followMove(p.root)
 	for _, b := range slices.Backward(r.Replaced) {
 		if b.Owner != store.Theirs || b.Path == stamp.Name {
 			continue
 		}
 		isInside := func(f stamp.File) bool { return below(b.Path, f.Path) }
-		if g.stamp != nil && slices.ContainsFunc(g.stamp.Files, isInside) {
-			g.notes = append(g.notes, b.Path+" stays a folder; harness history names what stood there")
+		if w.stamp != nil && slices.ContainsFunc(w.stamp.Files, isInside) {
+			w.notes = append(w.notes, b.Path+" stays a folder; harness history names what stood there")
 			continue
 		}
-		g.files[b.Path] = &content{File: b.File, from: st.BackupPath(b.SHA256), link: b.Link}
+		w.files[b.Path] = &content{File: b.File, from: st.BackupPath(b.SHA256), link: b.Link}
 	}
-	return g
+	return w
 }
 
-// leave accepts a file as it is now, because the wanted content is unavailable. sum is the
+// acceptAsIs accepts a file as it is now, because the wanted content is unavailable. sum is the
 // file's present hash, or "" if it is gone.
-func (g *goal) leave(rel string, stamped *stamp.File, sum string) {
+func (w *wantedState) acceptAsIs(rel string, stamped *stamp.File, sum string) {
 	switch {
 	case sum == "":
-		delete(g.files, rel)
+		delete(w.files, rel)
 	case stamped != nil && stamped.SHA256 == sum:
-		g.files[rel].File = *stamped
-		g.stamp.Files[slices.IndexFunc(g.stamp.Files, func(f stamp.File) bool { return f.Path == rel })] = *stamped
+		w.files[rel].File = *stamped
+		w.stamp.Files[slices.IndexFunc(w.stamp.Files, func(f stamp.File) bool { return f.Path == rel })] = *stamped
 	}
 }
 

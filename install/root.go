@@ -68,12 +68,12 @@ func (m *Machine) RootAt(f adapters.Frontend, path string, project bool) Root {
 // frontend is named, it returns one root for each frontend, but only one for a folder that two
 // frontends share.
 func (m *Machine) Candidates(sel Selection) ([]Root, error) {
-	roots, err := m.candidatesWithRivals(sel)
-	return m.withoutRivals(roots), err
+	roots, err := m.allCandidates(sel)
+	return m.onePerFolder(roots), err
 }
 
-// candidatesWithRivals is Candidates, but keeps both frontends when two share a folder.
-func (m *Machine) candidatesWithRivals(sel Selection) ([]Root, error) {
+// allCandidates is Candidates, but keeps both frontends when two share a folder.
+func (m *Machine) allCandidates(sel Selection) ([]Root, error) {
 	for _, name := range sel.Frontends {
 		if err := suggest.Check("frontend", name, FrontendNames()); err != nil {
 			return nil, err
@@ -110,20 +110,20 @@ func (m *Machine) candidatesWithRivals(sel Selection) ([]Root, error) {
 // Roots returns the roots to install into. If the selection names no frontend, it uses the
 // frontends that the config lists, else those found on this machine, else the default one.
 func (m *Machine) Roots(sel Selection) ([]Root, error) {
-	roots, err := m.candidatesWithRivals(sel)
+	roots, err := m.allCandidates(sel)
 	if err != nil {
 		return roots, err
 	}
 	if len(sel.Frontends) > 0 || sel.Target != "" {
-		return roots, m.checkRivals(roots)
+		return roots, m.checkFolderConflicts(roots)
 	}
-	wanted := m.present
+	wanted := m.isInUse
 	// A config that cannot be read is reported by the plan of each root.
 	if set, err := m.Sources(); err == nil && len(set.Config.Frontends) > 0 {
 		wanted = func(r Root) bool { return slices.Contains(set.Config.Frontends, r.Name()) }
 	}
-	if chosen := m.withoutRivals(filter(roots, wanted)); len(chosen) > 0 {
-		return chosen, m.checkRivals(chosen)
+	if chosen := m.onePerFolder(filter(roots, wanted)); len(chosen) > 0 {
+		return chosen, m.checkFolderConflicts(chosen)
 	}
 	return filter(roots, func(r Root) bool { return r.Frontend == adapters.Default() }), nil
 }
@@ -137,7 +137,7 @@ func (m *Machine) Known(sel Selection) ([]Root, error) {
 	roots, err := m.Roots(sel)
 	if sel.Project && sel.Target == "" {
 		for i, r := range roots {
-			roots[i] = m.covering(r)
+			roots[i] = m.effectiveRoot(r)
 		}
 	}
 	if err != nil || !sel.IsDefault() {
@@ -146,15 +146,15 @@ func (m *Machine) Known(sel Selection) ([]Root, error) {
 	return m.withInstalled(roots), nil
 }
 
-// removable returns the roots that an uninstall, a purge or a rollback acts on. If the user
+// removableRoots returns the roots that an uninstall, a purge or a rollback acts on. If the user
 // chose nothing, it returns all of the user's own roots, wherever they are, and no project's.
-func (m *Machine) removable(sel Selection) ([]Root, error) {
+func (m *Machine) removableRoots(sel Selection) ([]Root, error) {
 	roots, err := m.Candidates(sel)
 	if err != nil {
 		return roots, err
 	}
 	if !sel.IsDefault() {
-		return roots, m.checkRivals(roots)
+		return roots, m.checkFolderConflicts(roots)
 	}
 	roots = m.withInstalled(roots)
 	// A root that is already uninstalled still has its history and its logs.
@@ -186,11 +186,11 @@ func (m *Machine) withInstalled(roots []Root) []Root {
 	return roots
 }
 
-// present reports whether a root's frontend seems to be in use on this machine.
-func (m *Machine) present(r Root) bool {
+// isInUse reports whether a root's frontend seems to be in use on this machine.
+func (m *Machine) isInUse(r Root) bool {
 	facts := r.Frontend.Facts()
 	user := m.UserRoot(r)
-	hasUserRoot := exists(user.Root) && !m.yields(user, m.userRoots())
+	hasUserRoot := exists(user.Root) && !m.belongsToOther(user, m.userRoots())
 	if hasUserRoot || !facts.CommonName && isProgram(facts.Program) {
 		return true
 	}
@@ -239,7 +239,7 @@ func (m *Machine) owner(path string) store.Root {
 func (m *Machine) guessFrontend(path string) adapters.Frontend {
 	for _, f := range adapters.All() {
 		facts := f.Facts()
-		isUserRoot := path == f.Root(m.Env) && !m.yields(m.RootAt(f, path, false), m.userRoots())
+		isUserRoot := path == f.Root(m.Env) && !m.belongsToOther(m.RootAt(f, path, false), m.userRoots())
 		isNamedAfter := filepath.Base(path) == facts.Name || filepath.Base(path) == facts.ProjectDir
 		if isUserRoot || isNamedAfter || strings.HasSuffix(path, f.Root(frontend.Env{Home: "/", Getenv: noVariables})) {
 			return f

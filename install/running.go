@@ -60,7 +60,7 @@ func (t *transaction) waitForHooks() error {
 // waitBeforeClearing is waitForHooks for a plan that removes something before it
 // stages its files. Any other plan stages them without holding up a call.
 func (t *transaction) waitBeforeClearing() error {
-	makesRoom := slices.ContainsFunc(t.Files, func(f FileChange) bool { return f.early && f.Action == Remove })
+	makesRoom := slices.ContainsFunc(t.Files, func(f FileChange) bool { return f.removeFirst && f.Action == Remove })
 	if makesRoom || len(t.byProducts(t.isByProduct)) > 0 {
 		return t.waitForHooks()
 	}

@@ -54,8 +54,8 @@ type settingsChange struct {
 	mode   fs.FileMode
 	result edit.Result
 	err    error
-	// doubt is a warning about a value that the frontend may not accept.
-	doubt string
+	// warning is a warning about a value that the frontend may not accept.
+	warning string
 }
 
 func (s *settingsChange) acts() bool {
@@ -119,7 +119,7 @@ func (s *settingsChange) validate() error {
 	}
 	err = fmt.Errorf("%s: %w, so the frontend would ignore this whole file; mend or remove that value", s.path, err)
 	if errors.Is(err, edit.ErrUnfamiliar) {
-		s.doubt = err.Error()
+		s.warning = err.Error()
 		return nil
 	}
 	return err
@@ -148,7 +148,7 @@ func (p *Plan) planSettings(m *Machine) {
 		if !ok {
 			continue
 		}
-		s := &settingsChange{path: path, editor: editor, want: p.goal.entries[rel], had: p.owned.settings[rel]}
+		s := &settingsChange{path: path, editor: editor, want: p.wanted.entries[rel], had: p.owned.settings[rel]}
 		s.had.Path = rel
 		s.share(p.shared.settings[rel])
 		s.err = s.merge()
@@ -164,8 +164,8 @@ func (p *Plan) planSettings(m *Machine) {
 			p.Notes = append(p.Notes,
 				s.target+" is a hard link, so it is rewritten in place and changes under all its names")
 		}
-		if s.doubt != "" {
-			p.Notes = append(p.Notes, s.doubt)
+		if s.warning != "" {
+			p.Notes = append(p.Notes, s.warning)
 		}
 		for _, c := range s.result.Changes {
 			if c.Action != edit.Keep {
@@ -173,9 +173,9 @@ func (p *Plan) planSettings(m *Machine) {
 			}
 		}
 		isBlank := s.old != nil && len(bytes.TrimSpace(s.old)) == 0
-		if isBlank && len(s.had.Entries) > 0 && p.past.pending == nil {
+		if isBlank && len(s.had.Entries) > 0 && p.installed.pending == nil {
 			note := m.blankNote(p.root, s)
-			p.Notes, p.emptied = append(p.Notes, note), append(p.emptied, note)
+			p.Notes, p.blankNotes = append(p.Notes, note), append(p.blankNotes, note)
 		}
 	}
 }

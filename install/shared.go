@@ -55,7 +55,7 @@ func (m *Machine) findSharing(p *Plan) sharing {
 		}
 		read := sync.OnceValue(func() *stamp.Stamp {
 			st, _ := stamp.Read(other.Root) // its own status reports a damaged one
-			if st != nil && slices.Contains(p.gone, other.Root) {
+			if st != nil && slices.Contains(p.removedRoots, other.Root) {
 				return onlyHandlers(st)
 			}
 			return st
@@ -100,7 +100,7 @@ func (p *Plan) topFolders() []string {
 			tops[top] = true
 		}
 	}
-	for rel := range p.goal.files {
+	for rel := range p.wanted.files {
 		add(rel)
 	}
 	for rel := range p.owned.files {
@@ -110,7 +110,7 @@ func (p *Plan) topFolders() []string {
 }
 
 // settingsFiles lists the settings files that have, or are to have, entries of ours.
-func (p *Plan) settingsFiles() []string { return keysOfBoth(p.goal.entries, p.owned.settings) }
+func (p *Plan) settingsFiles() []string { return keysOfBoth(p.wanted.entries, p.owned.settings) }
 
 func (s sharing) addFolder(top string, other Root, st *stamp.Stamp) {
 	for _, f := range st.Files {
@@ -156,10 +156,10 @@ func (p *Plan) shareFile(f FileChange) (stamped *stamp.File, stays bool) {
 	// The roots want different contents. Unless the other one is merely behind,
 	// replacing its version would make each root's remedy undo the other's.
 	owner := owners[i]
-	if p.command == Rollback || owner.isBehind(p.goal.stamp.Sources) {
+	if p.command == Rollback || owner.isBehind(p.wanted.stamp.Sources) {
 		return &owner.File, false
 	}
-	p.goal.leave(f.Path, &owner.File, owner.SHA256)
+	p.wanted.acceptAsIs(f.Path, &owner.File, owner.SHA256)
 	top, _, _ := strings.Cut(f.Path, "/")
 	note := fmt.Sprintf("%s is shared with %s; where the two want different files, that root's stay",
 		top, owner.root.Root)
@@ -234,8 +234,8 @@ func (m *Machine) replan(p *Plan) (*Plan, error) {
 	if p.shared.isEmpty() && m.findSharing(p).isEmpty() {
 		return p, nil
 	}
-	fresh := m.newPlan(p.root, p.command, p.options, m.recall(p.root))
-	fresh.undoes, fresh.lacksRoom, fresh.alongside = p.undoes, p.lacksRoom, p.alongside
-	m.fill(fresh)
-	return fresh, refusal(errors.Join(fresh.problems...), fresh)
+	fresh := m.newPlan(p.root, p.command, p.options, m.readInstalled(p.root))
+	fresh.undoes, fresh.diskFull, fresh.forProject = p.undoes, p.diskFull, p.forProject
+	m.planCommand(fresh)
+	return fresh, joinBlockers(errors.Join(fresh.problems...), fresh)
 }

@@ -81,7 +81,8 @@ func changedBundles(was, now stamp.Sources) (changes []string) {
 		case i < 0:
 			change = "is not installed yet"
 		case b.Commit != "" && b.Commit != was.Bundles[i].Commit:
-			change = fmt.Sprintf("is pinned at %s, and %s is installed", release(b), release(was.Bundles[i]))
+			change = fmt.Sprintf("is pinned at %s, and %s is installed",
+				describeVersion(b), describeVersion(was.Bundles[i]))
 		case b.SHA256 != was.Bundles[i].SHA256:
 			change = "changed"
 		}
@@ -97,8 +98,8 @@ func changedBundles(was, now stamp.Sources) (changes []string) {
 	return changes
 }
 
-// release names a version of a bundle, as in "1.2.0 at 3f2a9c01d4e5".
-func release(b stamp.Source) string {
+// describeVersion names a version of a bundle, as in "1.2.0 at 3f2a9c01d4e5".
+func describeVersion(b stamp.Source) string {
 	switch {
 	case b.Commit == "":
 		return cmp.Or(b.Version, "its folder")

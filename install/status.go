@@ -57,54 +57,54 @@ func (i Item) Name() string {
 // Healthy reports whether the root is current and nothing keeps its hooks from running.
 func (s *Status) Healthy() bool { return s.State == stamp.Current && len(s.Findings) == 0 }
 
-func (s *Status) because(state stamp.State, format string, args ...any) {
+func (s *Status) addCause(state stamp.State, format string, args ...any) {
 	s.State = stamp.Worse(s.State, state)
 	s.Why = append(s.Why, fmt.Sprintf(format, args...))
 }
 
 // Status compares a root with its stamp and its sources. It writes nothing.
 func (m *Machine) Status(r Root) *Status {
-	s := &Status{Place: r.place(), State: stamp.Current, Items: []Item{}}
-	p := m.newPlan(r, Install, Options{}, m.recall(r))
-	before := p.past.stamp
+	s := &Status{Place: r.asPlace(), State: stamp.Current, Items: []Item{}}
+	p := m.newPlan(r, Install, Options{}, m.readInstalled(r))
+	before := p.installed.stamp
 	s.Version = versions(before)
-	s.judgePast(p.past, r)
+	s.checkStamp(p.installed, r)
 
 	user := m.userProgram(before)
-	g, byLock, err := m.offlineGoal(s, r, before)
+	w, byLock, err := m.renderOffline(s, r, before)
 	bySources := false
 	switch {
-	case p.past.configUnseen:
-		g = withoutConfig(p.past)
-		s.Notes = append(s.Notes, g.notes...)
+	case p.installed.configUnavailable:
+		w = withoutConfig(p.installed)
+		s.Notes = append(s.Notes, w.notes...)
 	case err != nil:
-		s.because(stamp.Unreadable, "%v", err)
+		s.addCause(stamp.Unreadable, "%v", err)
 		_, onlyUnpinned := m.unpinned(r, before)
-		g, s.Mend = m.onlyAsStamped(r, before), !onlyUnpinned
+		w, s.Mend = m.wantedFromStamp(r, before), !onlyUnpinned
 	case before == nil:
 		// Nothing is installed, so there are no earlier sources to compare.
-	case stillHeld(before, g.stamp.Sources, user):
-		g = m.onlyAsStamped(r, before)
+	case isStillRolledBack(before, w.stamp.Sources, user):
+		w = m.wantedFromStamp(r, before)
 		s.Notes = append(s.Notes, "rolled back; harness install --apply goes forward again")
-	case p.past.otherHome != "" && len(changedSources(before.Sources, g.stamp.Sources)) == 0:
-		g = m.onlyAsStamped(r, before)
+	case p.installed.otherHome != "" && len(changedSources(before.Sources, w.stamp.Sources)) == 0:
+		w = m.wantedFromStamp(r, before)
 		s.Notes = append(s.Notes,
-			"installed from the home "+p.past.otherHome+", which any path in its files still names")
+			"installed from the home "+p.installed.otherHome+", which any path in its files still names")
 	case isOlder(m.Version, before.Sources.Program.Version):
-		g = m.onlyAsStamped(r, before)
+		w = m.wantedFromStamp(r, before)
 		s.Notes = append(s.Notes, "installed by a newer harness than this "+m.Version)
 	default:
 		bySources = true
 	}
-	m.lead(p, g)
-	s.judgePlan(p)
+	m.fillPlan(p, w)
+	s.checkPlan(p)
 	if bySources {
-		m.judgeSources(s, r, before.Sources, g.stamp.Sources, user(), byLock)
+		m.checkSources(s, r, before.Sources, w.stamp.Sources, user(), byLock)
 	}
 	if before != nil {
 		m.describeInstalled(s, r, before)
 	}
-	m.prescribe(s, p)
+	m.setRemedy(s, p)
 	return s
 }
 
@@ -116,7 +116,7 @@ func (m *Machine) describeInstalled(s *Status, r Root, st *stamp.Stamp) {
 	if err != nil {
 		table = &hooks.Table{} // the items already report the table, and no hook can run
 	}
-	m.checkCarrier(s, r, table)
+	m.checkUserRoot(s, r, table)
 	s.Bundles, s.MissingPrograms = installedBundles(st, table), missingPrograms(table)
 	if old := st.Sources.OldFrontend; old != "" {
 		s.Notes = append(s.Notes, fmt.Sprintf(
@@ -125,26 +125,26 @@ func (m *Machine) describeInstalled(s *Status, r Root, st *stamp.Stamp) {
 	}
 }
 
-// offlineGoal renders the wanted state without using the network. If a pinned bundle is not in
+// renderOffline renders the wanted state without using the network. If a pinned bundle is not in
 // the cache, nothing can be rendered. It then returns the files as stamped, with the sources
 // as the config and its lock file name them, and sets byLock.
-func (m *Machine) offlineGoal(s *Status, r Root, before *stamp.Stamp) (g goal, byLock bool, err error) {
+func (m *Machine) renderOffline(s *Status, r Root, before *stamp.Stamp) (w wantedState, byLock bool, err error) {
 	set, err := m.open(m.configFor(r, before))
 	if err != nil || set.Complete() {
-		g, err = m.wanted(r, before, installedTerms(r, before))
-		return g, false, err
+		w, err = m.renderWanted(r, before, installedRenderOptions(r, before))
+		return w, false, err
 	}
 	for _, fault := range set.Tampered() {
-		s.because(stamp.Unreadable, "%s", fault)
+		s.addCause(stamp.Unreadable, "%s", fault)
 	}
-	g = m.onlyAsStamped(r, before)
+	w = m.wantedFromStamp(r, before)
 	if before != nil {
 		sum, _ := m.program.sum()
-		g.stamp.Sources = stamp.Sources{
+		w.stamp.Sources = stamp.Sources{
 			Config: set.Config.Source, Program: m.installer(before, sum), Bundles: set.Sources(),
 		}
 	}
-	return g, true, nil
+	return w, true, nil
 }
 
 // unpinned lists the git sources of a root's config that have no pin, and
@@ -156,45 +156,45 @@ func (m *Machine) unpinned(r Root, st *stamp.Stamp) (sources []string, only bool
 	return sources, only && len(sources) > 0
 }
 
-// onlyAsStamped returns the wanted state of a root that is compared with its stamp alone, not
+// wantedFromStamp returns the wanted state of a root that is compared with its stamp alone, not
 // with its sources. The config's keep list still applies.
-func (m *Machine) onlyAsStamped(r Root, st *stamp.Stamp) goal {
-	g := asStamped(st)
+func (m *Machine) wantedFromStamp(r Root, st *stamp.Stamp) wantedState {
+	w := stampedState(st)
 	if set, _ := m.open(m.configFor(r, st)); set != nil {
-		g.keep = set.Config.Keep
+		w.keep = set.Config.Keep
 	}
-	return g
+	return w
 }
 
-// judgePast records an interrupted apply, or a stamp that is missing or unusable.
-func (s *Status) judgePast(p past, r Root) {
+// checkStamp records an interrupted apply, or a stamp that is missing or unusable.
+func (s *Status) checkStamp(p installedState, r Root) {
 	switch {
 	case p.pending != nil:
-		s.because(stamp.Interrupted, "harness %s --apply was interrupted", p.pending.Command)
+		s.addCause(stamp.Interrupted, "harness %s --apply was interrupted", p.pending.Command)
 	case p.stampErr != nil:
-		s.because(stamp.Unreadable, "%v", p.stampErr)
+		s.addCause(stamp.Unreadable, "%v", p.stampErr)
 	case p.onDisk != nil:
 		return
 	case exists(r.abs(stamp.Name)):
-		s.because(stamp.Unstamped, "the stamp %s was not written on this machine", r.abs(stamp.Name))
+		s.addCause(stamp.Unstamped, "the stamp %s was not written on this machine", r.abs(stamp.Name))
 	case exists(r.abs(r.Layout.Folder())):
-		s.because(stamp.Unstamped, "the stamp %s is missing", r.abs(stamp.Name))
+		s.addCause(stamp.Unstamped, "the stamp %s is missing", r.abs(stamp.Name))
 	default:
-		s.because(stamp.Unstamped, "harness is not installed here: there is no %s", stamp.Name)
+		s.addCause(stamp.Unstamped, "harness is not installed here: there is no %s", stamp.Name)
 	}
 }
 
-// judgePlan records the problems of a plan, and each file and entry that it would change.
-func (s *Status) judgePlan(p *Plan) {
+// checkPlan records the problems of a plan, and each file and entry that it would change.
+func (s *Status) checkPlan(p *Plan) {
 	for _, problem := range p.problems {
 		s.Mend = true
-		if !errors.Is(problem, p.past.stampErr) { // checkStamp has recorded that one
+		if !errors.Is(problem, p.installed.stampErr) { // checkStamp has recorded that one
 			s.Why = append(s.Why, problem.Error())
 		}
 	}
 	for _, f := range p.Files {
 		// Without a stamp every file is missing, so list only the user's files that are in the way.
-		if f.State == stamp.Current || p.past.stamp == nil && !f.State.Theirs() {
+		if f.State == stamp.Current || p.installed.stamp == nil && !f.State.Theirs() {
 			continue
 		}
 		if f.acts() || f.want != nil {
@@ -202,7 +202,7 @@ func (s *Status) judgePlan(p *Plan) {
 		}
 	}
 	for _, e := range p.Entries {
-		if e.Action != Keep && p.past.stamp != nil {
+		if e.Action != Keep && p.installed.stamp != nil {
 			s.add(Item{
 				Path: e.File, Entry: e.Noun + " " + e.Label, State: e.State, Detail: e.Detail,
 				IsRegistration: e.Noun == stamp.NounHook,
@@ -217,7 +217,7 @@ func (s *Status) judgePlan(p *Plan) {
 	if s.Mend && s.State == stamp.Current {
 		s.State = stamp.Unreadable
 	}
-	s.Why, s.Notes = append(s.Why, p.emptied...), append(s.Notes, p.editNotes...)
+	s.Why, s.Notes = append(s.Why, p.blankNotes...), append(s.Notes, p.editNotes...)
 }
 
 func (s *Status) add(item Item) {
@@ -240,9 +240,9 @@ func (m *Machine) userProgram(st *stamp.Stamp) func() string {
 	return func() string { <-done; return sum }
 }
 
-// judgeSources says why a root is outdated. program is the sum of the harness
+// checkSources says why a root is outdated. program is the sum of the harness
 // that the user runs. byLock says that the root could not be rendered.
-func (m *Machine) judgeSources(s *Status, r Root, was, now stamp.Sources, program string, byLock bool) {
+func (m *Machine) checkSources(s *Status, r Root, was, now stamp.Sources, program string, byLock bool) {
 	if isCopy(m.Program()) && now.Program.SHA256 != was.Program.SHA256 && sameFile(m.ownRoot(), s.Root) {
 		s.add(Item{Path: r.Layout.Binary(), State: stamp.Edited, Detail: "it is not the build that was installed"})
 	}
@@ -252,7 +252,7 @@ func (m *Machine) judgeSources(s *Status, r Root, was, now stamp.Sources, progra
 			path, version = was.Program.Path, versionOf(was.Program.Path)
 		}
 		if !isOlder(version, was.Program.Version) {
-			s.because(stamp.Outdated, "%s (%s) is another build than the installed %s",
+			s.addCause(stamp.Outdated, "%s (%s) is another build than the installed %s",
 				path, version, was.Program.Version)
 		}
 	}
@@ -263,14 +263,14 @@ func (m *Machine) judgeSources(s *Status, r Root, was, now stamp.Sources, progra
 		changes = changedSources(was, now)
 	}
 	for _, change := range changes {
-		s.because(stamp.Outdated, "%s", change)
+		s.addCause(stamp.Outdated, "%s", change)
 	}
 }
 
-// stillHeld reports whether a root was rolled back and its sources have not changed since. The
+// isStillRolledBack reports whether a root was rolled back and its sources have not changed since. The
 // program may be either the build that was rolled back or the one that was restored, since a
 // root's own copy checks the latter.
-func stillHeld(st *stamp.Stamp, now stamp.Sources, program func() string) bool {
+func isStillRolledBack(st *stamp.Stamp, now stamp.Sources, program func() string) bool {
 	return st.Held != nil && len(changedSources(*st.Held, now)) == 0 &&
 		slices.Contains([]string{"", st.Held.Program.SHA256, st.Sources.Program.SHA256}, program())
 }

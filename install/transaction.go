@@ -34,16 +34,16 @@ type transaction struct {
 }
 
 func (m *Machine) transact(p *Plan, id int) error {
-	if p.past.formerly != nil {
-		if err := m.store().Move(*p.past.formerly, p.root.key()); err != nil {
+	if p.installed.movedFrom != nil {
+		if err := m.store().Move(*p.installed.movedFrom, p.root.key()); err != nil {
 			return err
 		}
 	}
-	if !p.changesContent() && p.past.pending == nil && !p.restamps() {
+	if !p.changesContent() && p.installed.pending == nil && !p.changesStamp() {
 		if err := p.keepBases(); err != nil {
 			return err
 		}
-		return m.store().SetListed(p.root.key(), p.goal.stamp != nil)
+		return m.store().SetListed(p.root.key(), p.wanted.stamp != nil)
 	}
 	t := &transaction{Plan: p, machine: m, progress: m.Progress, record: p.newRecord(id)}
 	defer t.letHooksRun()
@@ -64,12 +64,12 @@ func (m *Machine) transact(p *Plan, id int) error {
 func (p *Plan) newRecord(id int) *store.Record {
 	r := &store.Record{
 		ID: id, Time: time.Now().UTC().Truncate(time.Second), Command: string(p.command), Summary: p.Summary,
-		Root: p.root.key(), Before: p.past.stamp, After: p.nextStamp(),
+		Root: p.root.key(), Before: p.installed.stamp, After: p.nextStamp(),
 	}
 	if p.undoes != nil {
 		r.Undoes = p.undoes.ID
 	}
-	if pending := p.past.pending; pending != nil {
+	if pending := p.installed.pending; pending != nil {
 		r.Before = pending.Before
 		r.Replaced, r.Attempts = slices.Clone(pending.Replaced), slices.Clone(pending.Attempts)
 		if pending.After != nil {
@@ -81,9 +81,9 @@ func (p *Plan) newRecord(id int) *store.Record {
 
 // begin backs up what will be replaced, and writes the journal.
 func (t *transaction) begin() error {
-	s := survey{root: t.root}
+	s := scanner{root: t.root}
 	t.stampFile = FileChange{Path: stamp.Name, found: s.lookAt(stamp.Name), Action: Update}
-	if t.past.onDisk == nil {
+	if t.installed.onDisk == nil {
 		t.stampFile.State = stamp.Unreadable
 	}
 	sources := map[string]string{}
@@ -98,7 +98,7 @@ func (t *transaction) begin() error {
 		if f.State.Theirs() && f.Path != t.root.Layout.Binary() || f.State == stamp.Unreadable {
 			b.Owner = store.Theirs
 		}
-		if t.lacksRoom && b.Owner == store.Ours {
+		if t.diskFull && b.Owner == store.Ours {
 			continue
 		}
 		t.record.Replaced = append(t.record.Replaced, b)
@@ -115,15 +115,15 @@ func (t *transaction) begin() error {
 		}
 	}
 	t.onAbort(func() error {
-		if t.past.pending != nil {
-			return t.store.Journal(t.past.pending)
+		if t.installed.pending != nil {
+			return t.store.Journal(t.installed.pending)
 		}
 		return t.store.Abandon(t.record)
 	})
 	if err := t.store.Journal(t.record); err != nil {
 		return err
 	}
-	return t.setListed(t.listed || t.goal.stamp != nil)
+	return t.setListed(t.listed || t.wanted.stamp != nil)
 }
 
 func (t *transaction) setListed(listed bool) error {
@@ -133,17 +133,17 @@ func (t *transaction) setListed(listed bool) error {
 
 // makeRoom clears away old temp files and obstacles, and makes the folders.
 func (t *transaction) makeRoom() error {
-	if t.past.pending != nil {
+	if t.installed.pending != nil {
 		if err := t.unstageAll(); err != nil {
 			return err
 		}
 	}
-	for _, f := range filter(t.Files, func(f FileChange) bool { return f.early && f.Action == Remove }) {
+	for _, f := range filter(t.Files, func(f FileChange) bool { return f.removeFirst && f.Action == Remove }) {
 		if err := t.remove(f); err != nil {
 			return err
 		}
 	}
-	isInTheWay := func(dir string) bool { return t.goal.files[dir] != nil || t.belowWantedFile(dir) }
+	isInTheWay := func(dir string) bool { return t.wanted.files[dir] != nil || t.belowWantedFile(dir) }
 	if err := t.removeOwnDirs(isInTheWay); err != nil {
 		return err
 	}
@@ -151,7 +151,7 @@ func (t *transaction) makeRoom() error {
 	for i, dir := range dirs {
 		dirs[i] = t.root.abs(dir)
 	}
-	if t.goal.stamp != nil {
+	if t.wanted.stamp != nil {
 		dirs = append(dirs, t.Root)
 	}
 	for _, s := range filter(t.settings, (*settingsChange).acts) {
@@ -171,14 +171,14 @@ func (t *transaction) makeRoom() error {
 // unstageAll removes whatever this apply, or one that it took over, has staged.
 func (t *transaction) unstageAll() error {
 	err := safefs.Unstage(t.root.abs(stamp.Name))
-	paths := slices.AppendSeq(slices.Collect(maps.Keys(t.goal.files)), maps.Keys(t.owned.files))
+	paths := slices.AppendSeq(slices.Collect(maps.Keys(t.wanted.files)), maps.Keys(t.owned.files))
 	for _, b := range t.record.Replaced {
 		paths = append(paths, b.Path)
 	}
 	for _, rel := range paths {
 		dir := t.folders[filepath.Dir(rel)]
 		isReachable := dir != folderBlocked && dir != folderBehind
-		if isReachable || t.goal.files[rel] != nil {
+		if isReachable || t.wanted.files[rel] != nil {
 			err = errors.Join(err, safefs.Unstage(t.root.abs(rel)))
 		}
 	}
@@ -224,9 +224,9 @@ func (t *transaction) stageFile(f FileChange, path string) error {
 	if f.Path != t.root.Layout.Binary() {
 		return f.want.stage(path)
 	}
-	for _, twin := range twinsOf(t.root.key()) {
-		sum, _ := stamp.SumFile(twin)
-		if sum == f.want.SHA256 && safefs.StageHardLink(path, twin, f.want.Mode.Perm()) == nil {
+	for _, sibling := range siblingBinaries(t.root.key()) {
+		sum, _ := stamp.SumFile(sibling)
+		if sum == f.want.SHA256 && safefs.StageHardLink(path, sibling, f.want.Mode.Perm()) == nil {
 			return nil
 		}
 	}
@@ -270,7 +270,7 @@ func (t *transaction) putFiles() error {
 }
 
 func (t *transaction) removeFiles() error {
-	files := filter(t.Files, func(f FileChange) bool { return f.Action == Remove && !f.early })
+	files := filter(t.Files, func(f FileChange) bool { return f.Action == Remove && !f.removeFirst })
 	slices.SortStableFunc(files, func(a, b FileChange) int { return t.rank(b) - t.rank(a) })
 	for _, f := range files {
 		if err := t.remove(f); err != nil {
@@ -319,7 +319,7 @@ func (t *transaction) putStamp() error {
 	switch {
 	case t.record.After != nil:
 		return t.change(t.stampFile, func() error { return safefs.Commit(t.root.abs(stamp.Name)) })
-	case t.stampFile.found.file != nil && (t.past.stamp != nil || t.past.stampErr != nil):
+	case t.stampFile.found.file != nil && (t.installed.stamp != nil || t.installed.stampErr != nil):
 		return t.remove(t.stampFile)
 	}
 	return nil
@@ -328,7 +328,7 @@ func (t *transaction) putStamp() error {
 // removeDirs removes the folders that we made and that are now empty.
 func (t *transaction) removeDirs() error {
 	needed := t.neededDirs()
-	if err := t.removeOwnDirs(func(dir string) bool { return !needed[dir] }); err != nil || t.goal.stamp != nil {
+	if err := t.removeOwnDirs(func(dir string) bool { return !needed[dir] }); err != nil || t.wanted.stamp != nil {
 		return err
 	}
 	// After an uninstall, remove the root and the folders above it that the install created.
@@ -367,7 +367,7 @@ func (t *transaction) removeDir(base, rel string) error {
 }
 
 func (t *transaction) end() error {
-	if err := t.setListed(t.goal.stamp != nil); err != nil {
+	if err := t.setListed(t.wanted.stamp != nil); err != nil {
 		return err
 	}
 	return t.store.Commit(t.record)

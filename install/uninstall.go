@@ -7,20 +7,20 @@ import (
 )
 
 func (m *Machine) planUninstall(p *Plan) {
-	if p.past.stamp == nil && p.past.pending == nil {
+	if p.installed.stamp == nil && p.installed.pending == nil {
 		p.claimUnstamped()
 	}
 	if p.options.Purge {
 		p.madeByHooks = m.Evidence(p.root).Made()
 	}
-	m.lead(p, goal{})
+	m.fillPlan(p, wantedState{})
 	for _, log := range m.configuredLogs(p.root) {
 		for _, file := range filter(logFiles(log), func(file string) bool { return !holdsOnlyPrompts(file) }) {
 			p.Notes = append(p.Notes, "the prompt log "+file+" is not harness's alone, so --purge leaves it")
 		}
 	}
 	// If nothing of ours is in the root, a broken settings file is no reason to fail.
-	hasNoRecord := p.past.stamp == nil && p.past.stampErr == nil && p.past.pendingErr == nil
+	hasNoRecord := p.installed.stamp == nil && p.installed.stampErr == nil && p.installed.pendingErr == nil
 	if hasNoRecord && len(p.Files) == 0 {
 		p.problems = nil
 	}
@@ -35,7 +35,7 @@ func (p *Plan) claimUnstamped() {
 			p.owned.settings[rel] = stamp.Settings{Path: rel}
 		}
 	}
-	s := survey{root: p.root, folders: map[string]folder{}, follows: func(string) bool { return false }}
+	s := scanner{root: p.root, folders: map[string]folder{}, follows: func(string) bool { return false }}
 	l := p.root.Layout
 	paths := append([]string{l.Binary(), l.Table(), l.Catalogue(), l.Ignore(), l.Scope()}, facts.Adapters...)
 	for _, f := range s.look(paths) {

@@ -36,8 +36,8 @@ func (m *Machine) isUnused(r Root) bool {
 	if exists(r.abs(stamp.Name)) || exists(r.abs(r.Layout.Folder())) || m.store().Lists(r.key()) {
 		return false
 	}
-	p := m.newPlan(r, Install, Options{}, m.recall(r))
-	return p.past.pending == nil && !p.isRegistered()
+	p := m.newPlan(r, Install, Options{}, m.readInstalled(r))
+	return p.installed.pending == nil && !p.isRegistered()
 }
 
 // withoutUnusedPlans is WithoutUnused for a diff. The first plan that stays gets the notes.
@@ -51,7 +51,7 @@ func (m *Machine) withoutUnusedPlans(sel Selection, plans []*Plan) []*Plan {
 		return slices.ContainsFunc(rest, func(r Root) bool { return r.Root == p.Root })
 	})
 	if len(plans) > 0 {
-		plans[0].leftOut = notes
+		plans[0].omittedNotes = notes
 	}
 	return plans
 }

@@ -24,7 +24,7 @@ func (m *Machine) SessionRoots(sel Selection) ([]Root, error) {
 			return true
 		}
 		if r.Repo != "" {
-			return m.recall(r).onDisk != nil // the project may have moved since it was listed
+			return m.readInstalled(r).onDisk != nil // the project may have moved since it was listed
 		}
 		return exists(r.abs(stamp.Name)) || exists(r.abs(r.Layout.Folder()))
 	})
@@ -37,12 +37,12 @@ func (m *Machine) SessionRoots(sel Selection) ([]Root, error) {
 // SessionWarning is the warning that a root gives at session start. A project relies on the
 // user's root, so it warns about damage there too.
 func (m *Machine) SessionWarning(r Root) string {
-	return strings.TrimSpace(m.Warning(r) + "\n" + m.unheardWarning(r))
+	return strings.TrimSpace(m.Warning(r) + "\n" + m.userRootWarning(r))
 }
 
-// unheardWarning is a project's warning about a damaged user's root. That root may have lost
+// userRootWarning is a project's warning about a damaged user's root. That root may have lost
 // its registration, and so be unable to warn about itself.
-func (m *Machine) unheardWarning(r Root) string {
+func (m *Machine) userRootWarning(r Root) string {
 	user := m.UserRoot(r)
 	if r.Repo == "" || !exists(user.Binary()) {
 		return ""

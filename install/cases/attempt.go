@@ -14,7 +14,7 @@ import (
 // errNoSample says that a frontend would never send the event of a case.
 var errNoSample = errors.New("has no such event or tool")
 
-func (c testCase) run(ctx context.Context, b *bench) Result {
+func (c testCase) run(ctx context.Context, b *workspace) Result {
 	r := Result{Hook: c.hook, Name: c.title(), Frontend: c.format, Status: Bad, Expected: c.Expect}
 	o, err := outcome{}, ctx.Err()
 	if err == nil {
@@ -33,10 +33,10 @@ func (c testCase) run(ctx context.Context, b *bench) Result {
 }
 
 // inFixture attempts a case in the cheapest fixture that keeps it apart from the others.
-func (c testCase) inFixture(ctx context.Context, b *bench) (outcome, error) {
+func (c testCase) inFixture(ctx context.Context, b *workspace) (outcome, error) {
 	f, err := b.shared, error(nil)
 	switch {
-	case b.isTeams() || c.changesFixture(): // a bundle's scripts may write anywhere, or keep state
+	case b.isExternal() || c.changesFixture(): // a bundle's scripts may write anywhere, or keep state
 		var release func()
 		f, release, err = b.borrow()
 		defer release()
@@ -59,7 +59,7 @@ func (c testCase) changesFixture() bool {
 // from the expected one.
 func (c testCase) attempt(ctx context.Context, f fixture) (outcome, error) {
 	environ := f.environ(c.Env)
-	if c.Config != "" || f.isTeams() {
+	if c.Config != "" || f.isExternal() {
 		config, err := f.writeConfig(c.Config)
 		if err != nil {
 			return outcome{}, err
@@ -81,8 +81,8 @@ func (c testCase) attempt(ctx context.Context, f fixture) (outcome, error) {
 	if err != nil {
 		return o, err
 	}
-	if fault := o.fault(c); fault != "" {
-		return o, errors.New(fault)
+	if mismatch := o.mismatch(c); mismatch != "" {
+		return o, errors.New(mismatch)
 	}
 	if c.Works != "" {
 		err = f.passes(ctx, c.Works, env.Cwd, environ)

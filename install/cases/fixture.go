@@ -21,7 +21,7 @@ const timeout = 30 * time.Second
 
 // fixture is a throwaway home and the environment that goes with it.
 type fixture struct {
-	*bench
+	*workspace
 	dir string
 	// hasInstall is set if harness is installed in the home already.
 	hasInstall bool
@@ -38,7 +38,7 @@ func (f fixture) environ(extra map[string]string) []string {
 		"HOME=" + f.home(), "TMPDIR=" + filepath.Join(f.dir, "tmp"), "PATH=" + os.Getenv("PATH"),
 		"HARNESS=" + f.program, "USER=user", "LC_ALL=C", "GIT_CONFIG_NOSYSTEM=1",
 	}
-	if f.isTeams() {
+	if f.isExternal() {
 		env = append(env, "HARNESS_CASES="+filepath.Join(f.bundle.Dir(), folder))
 	} else {
 		// The cases fill the cores already, and idle threads cost a sixth of each start.

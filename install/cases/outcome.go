@@ -70,8 +70,8 @@ func interpret(r frontend.Reply) outcome {
 	return outcome{"pass", ""}
 }
 
-// fault says how an outcome differs from what a case expects, or returns "".
-func (o outcome) fault(c testCase) string {
+// mismatch says how an outcome differs from what a case expects, or returns "".
+func (o outcome) mismatch(c testCase) string {
 	text := strings.TrimSpace(o.text)
 	stops := o.kind == "ask" || o.kind == "deny"
 	isExpected := o.kind == c.Expect || c.Expect == anyStop && stops

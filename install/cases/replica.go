@@ -40,15 +40,15 @@ func entries(dir string) (all []entry, err error) {
 // a case changed costs a tenth of making and deleting a whole copy.
 type replica struct {
 	dir string
-	// placed holds each entry's FileInfo from just after it was copied.
-	placed map[string]fs.FileInfo
+	// copied holds each entry's FileInfo from just after it was copied.
+	copied map[string]fs.FileInfo
 }
 
 // reset makes the replica equal to the fixture in origin, which holds want.
 func (r *replica) reset(origin string, want []entry) error {
 	intact := make(map[string]fs.FileInfo, len(want))
 	err := r.sweep("", intact)
-	r.placed = intact
+	r.copied = intact
 	if err != nil {
 		return err
 	}
@@ -60,7 +60,7 @@ func (r *replica) reset(origin string, want []entry) error {
 		case e.info.IsDir():
 			err, folders = os.Mkdir(r.dir+e.rel, 0o700), append(folders, e)
 		default:
-			err = r.place(origin, e, age+time.Duration(i)*time.Microsecond)
+			err = r.copyEntry(origin, e, age+time.Duration(i)*time.Microsecond)
 		}
 		if err != nil {
 			return err
@@ -71,7 +71,7 @@ func (r *replica) reset(origin string, want []entry) error {
 		if err := os.Chmod(r.dir+e.rel, e.info.Mode()); err != nil {
 			return err
 		}
-		r.placed[e.rel] = e.info
+		r.copied[e.rel] = e.info
 	}
 	return nil
 }
@@ -84,7 +84,7 @@ func (r *replica) sweep(rel string, intact map[string]fs.FileInfo) error {
 	} else if err != nil {
 		return err
 	}
-	then := r.placed[rel]
+	then := r.copied[rel]
 	if then == nil || !unchanged(then, now) {
 		return discard(r.dir + rel)
 	}
@@ -110,9 +110,9 @@ func unchanged(then, now fs.FileInfo) bool {
 	return os.SameFile(then, now) && now.Size() == then.Size() && now.ModTime().Equal(then.ModTime())
 }
 
-// place copies an entry and sets its time back. Each entry gets a different time, so that one
+// copyEntry copies an entry and sets its time back. Each entry gets a different time, so that one
 // file copied over another is noticed even if the copy keeps its time.
-func (r *replica) place(origin string, e entry, back time.Duration) error {
+func (r *replica) copyEntry(origin string, e entry, back time.Duration) error {
 	from, to := origin+e.rel, r.dir+e.rel
 	if !e.info.Mode().IsRegular() {
 		if target, err := os.Readlink(from); err == nil {
@@ -135,7 +135,7 @@ func (r *replica) place(origin string, e entry, back time.Duration) error {
 	}
 	err := os.Chtimes(to, time.Time{}, e.info.ModTime().Add(-back))
 	if err == nil {
-		r.placed[e.rel], err = os.Lstat(to)
+		r.copied[e.rel], err = os.Lstat(to)
 	}
 	return err
 }

@@ -58,18 +58,18 @@ func (s Suite) runBundle(ctx context.Context, b *bundle.Bundle, report func(Resu
 	if err != nil {
 		return err
 	}
-	bench, err := s.newBench(b)
+	workspace, err := s.newWorkspace(b)
 	if err != nil {
 		return err
 	}
-	defer bench.remove()
-	if bench.isTeams() {
-		homes, err := bench.validate(s.Env)
+	defer workspace.remove()
+	if workspace.isExternal() {
+		frontendsOf, err := workspace.validate(s.Env)
 		if err != nil {
 			return err
 		}
 		s.reportUntested(b, all, report)
-		all = inEachFormat(all, homes)
+		all = inEachFormat(all, frontendsOf)
 	}
 	all = slices.DeleteFunc(all, func(c testCase) bool {
 		name := cmp.Or(c.Through, c.format)
@@ -78,10 +78,10 @@ func (s Suite) runBundle(ctx context.Context, b *bundle.Bundle, report func(Resu
 	if len(all) == 0 {
 		return nil
 	}
-	if err := bench.prepare(ctx, s.Program); err != nil {
+	if err := workspace.prepare(ctx, s.Program); err != nil {
 		return err
 	}
-	for _, result := range bench.start(ctx, all) {
+	for _, result := range workspace.start(ctx, all) {
 		if r := <-result; ctx.Err() == nil {
 			report(r)
 		}
@@ -112,7 +112,7 @@ func chosen(choice []string, name string) bool {
 
 // start sets the cases going, and returns where each one's result arrives.
 // Those with a setup may wait long, so they go first and overlap with the rest.
-func (b *bench) start(ctx context.Context, all []testCase) []chan Result {
+func (b *workspace) start(ctx context.Context, all []testCase) []chan Result {
 	results := make([]chan Result, len(all))
 	queue := make(chan int, len(all))
 	for _, slow := range []bool{true, false} {

@@ -102,7 +102,7 @@ func Explain(m *install.Machine, sel install.Selection, command, cwd string) (*E
 	}
 	answer := d.Dispatch(context.Background(), e)
 	for _, h := range table.Hooks {
-		g := opinion(h.Name, answer)
+		g := guardResult(h.Name, answer)
 		if slices.ContainsFunc(x.Guards, func(other Guard) bool { return other.Name == h.Name }) {
 			continue // the user and the repository both have it, and g has the verdicts of both
 		}
@@ -115,8 +115,9 @@ func Explain(m *install.Machine, sel install.Selection, command, cwd string) (*E
 	return x, nil
 }
 
-// configuredAt is configured, with the layers of the repositories around a call. With
-// --project the layer is the repository's config as it stands, and else as it was applied.
+// configuredAt is like configured, and also returns the layers of the repositories around a
+// call. With --project the layer is the repository's present config. Without it, the layers
+// are those that were applied.
 func configuredAt(
 	m *install.Machine, sel install.Selection, e *hooks.Event,
 ) (install.Root, *bundle.Set, []live.Layer, error) {
@@ -191,7 +192,7 @@ func ShellCall(command, cwd string) *hooks.Event {
 	return e
 }
 
-func opinion(hook string, answer hooks.Answer) Guard {
+func guardResult(hook string, answer hooks.Answer) Guard {
 	g := Guard{Name: hook, Verdicts: []Verdict{}}
 	for _, v := range answer.Verdicts {
 		if v.Hook != hook {

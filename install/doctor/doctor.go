@@ -53,11 +53,11 @@ var refusable = []string{"git add -nA", "gh api -X DELETE repos/example/example"
 func Examine(ctx context.Context, m *install.Machine, root install.Root) *Report {
 	r := &Report{Status: m.Status(root), Calls: []Call{}}
 	if r.Version == "" {
-		r.find("not-installed", r.Remedy, "no hook of harness is installed here")
+		r.addFinding("not-installed", r.Remedy, "no hook of harness is installed here")
 		return r
 	}
 	if table, err := root.ReadTable(); err == nil && table.Carried {
-		r.examineCarried(ctx, m, root, table)
+		r.examineViaUserRoot(ctx, m, root, table)
 		return r
 	}
 	r.Findings = root.Frontend.Inspect(root.Site, true)
@@ -67,12 +67,12 @@ func Examine(ctx context.Context, m *install.Machine, root install.Root) *Report
 		r.checkHooks(m, root, table)
 	}
 	if changed := m.Unverified(root); changed != "" {
-		r.find("registration-changed", m.Repair(root),
+		r.addFinding("registration-changed", m.Repair(root),
 			"%s is not as harness installed it, so no test call was sent", changed)
 		return r
 	}
-	if i := slices.IndexFunc(r.Items, isLostHandler); i >= 0 {
-		r.find("not-registered", r.Remedy,
+	if i := slices.IndexFunc(r.Items, isLostRegistration); i >= 0 {
+		r.addFinding("not-registered", r.Remedy,
 			"%s is gone, changed or unreadable, so no test call was sent", r.Items[i].Name())
 		return r
 	}
@@ -81,10 +81,10 @@ func Examine(ctx context.Context, m *install.Machine, root install.Root) *Report
 	return r
 }
 
-// examineCarried checks a project by way of the user's root, which runs its hooks.
-func (r *Report) examineCarried(ctx context.Context, m *install.Machine, root install.Root, table *hooks.Table) {
+// examineViaUserRoot checks a project by way of the user's root, which runs its hooks.
+func (r *Report) examineViaUserRoot(ctx context.Context, m *install.Machine, root install.Root, table *hooks.Table) {
 	if !m.RunsProject(root) {
-		r.find("not-registered", m.Repair(root), "your own install does not run all of these hooks")
+		r.addFinding("not-registered", m.Repair(root), "your own install does not run all of these hooks")
 		return
 	}
 	user := Examine(ctx, m, m.UserRoot(root))
@@ -97,32 +97,32 @@ func (r *Report) examineCarried(ctx context.Context, m *install.Machine, root in
 	}
 	r.checkHooks(m, root, table)
 	if changed := m.Unverified(root); changed != "" {
-		r.find("registration-changed", m.Repair(root), "%s is not as harness installed it", changed)
+		r.addFinding("registration-changed", m.Repair(root), "%s is not as harness installed it", changed)
 	}
 	r.Protected = len(r.Findings) == 0
 }
 
-func isLostHandler(item install.Item) bool {
+func isLostRegistration(item install.Item) bool {
 	return item.State == stamp.Unregistered && item.IsRegistration
 }
 
-func (r *Report) find(code, fix, format string, args ...any) {
+func (r *Report) addFinding(code, fix, format string, args ...any) {
 	r.Findings = append(r.Findings, frontend.Finding{Code: code, Problem: fmt.Sprintf(format, args...), Fix: fix})
 }
 
 func (r *Report) sendCalls(ctx context.Context, m *install.Machine, root install.Root) {
 	installed, err := root.ReadTable()
 	if err != nil {
-		r.find("call-failed", m.Repair(root), "%v", err)
+		r.addFinding("call-failed", m.Repair(root), "%v", err)
 		return
 	}
 	runsBeforeCalls := func(h hooks.Hook) bool { return slices.Contains(h.On, hooks.PreToolUse) }
 	if !slices.ContainsFunc(installed.Hooks, runsBeforeCalls) {
 		fix := "turn a guard on under [hooks] in the config, then run " + m.Command(root, "install", "--apply")
-		r.find("no-guard", fix, "no installed hook runs before a tool call")
+		r.addFinding("no-guard", fix, "no installed hook runs before a tool call")
 		return
 	}
-	if command, guard := refusal(ctx, m, root, dispatch.Running(m, root, installed)); command != "" {
+	if command, guard := findRefusedCommand(ctx, m, root, dispatch.Running(m, root, installed)); command != "" {
 		r.send(ctx, m, root, command, guard)
 	} else {
 		r.Calls = append(r.Calls, Call{
@@ -133,8 +133,8 @@ func (r *Report) sendCalls(ctx context.Context, m *install.Machine, root install
 	r.send(ctx, m, root, harmless, "")
 }
 
-// refusal finds a command that a guard of the table must refuse.
-func refusal(
+// findRefusedCommand finds a command that a guard of the table must refuse.
+func findRefusedCommand(
 	ctx context.Context, m *install.Machine, root install.Root, table *hooks.Table,
 ) (command, guard string) {
 	guards := *live.ForProbe(table)
@@ -169,15 +169,15 @@ func (r *Report) send(ctx context.Context, m *install.Machine, root install.Root
 			fix = "see that the root's file system lets programs run, then run " + fix
 		}
 		if !slices.ContainsFunc(r.Calls, func(earlier Call) bool { return earlier.Detail == call.Detail }) {
-			r.find("call-failed", fix, "the test call %q failed: %v", command, err)
+			r.addFinding("call-failed", fix, "the test call %q failed: %v", command, err)
 		}
 	// Under on_failure = "block" a broken guard refuses too, but the reason does not name it.
 	case want == hooks.Deny && (got.Decision != hooks.Deny || !strings.Contains(got.Reason, guard)):
 		call.Detail = got.Reason
-		r.find("call-not-refused", m.Repair(root), "%s did not refuse the test call %q", guard, command)
+		r.addFinding("call-not-refused", m.Repair(root), "%s did not refuse the test call %q", guard, command)
 	case want == hooks.Pass && got.Decision > hooks.Allow:
 		call.Detail = got.Reason
-		r.find("call-not-passed", "mend the hook that is named, or turn it off under [hooks] in the config",
+		r.addFinding("call-not-passed", "mend the hook that is named, or turn it off under [hooks] in the config",
 			"the harmless call %q was stopped: %s", command, got.Reason)
 	}
 	r.Calls = append(r.Calls, call)

@@ -9,8 +9,8 @@ import (
 	"github.com/hookharness/harness/install"
 )
 
-// slowMemory is how long doctor keeps reporting a slow run.
-const slowMemory = 7 * 24 * time.Hour
+// slowWindow is how long doctor keeps reporting a slow run.
+const slowWindow = 7 * 24 * time.Hour
 
 // SlowHook sums up the runs of a hook that took over a second in the last week.
 type SlowHook struct {
@@ -26,13 +26,13 @@ func (r *Report) checkHooks(m *install.Machine, root install.Root, table *hooks.
 	r.Findings = append(r.Findings, r.MissingPrograms...)
 	r.MissingPrograms = nil
 	records := m.Evidence(root)
-	slow := records.SlowRuns(table.Hooks, time.Now().Add(-slowMemory))
+	slow := records.SlowRuns(table.Hooks, time.Now().Add(-slowWindow))
 	for _, h := range table.Hooks {
 		if last, failing := records.Failing(h); failing {
 			fix := fmt.Sprintf("read harness log --failures --hook %s, "+
 				"then repair the hook or turn it off under [hooks] in the config",
 				shell.Quote(h.Name))
-			r.find("hook-failing", fix, "the hook %s failed when it last ran, on %s at %s: %s",
+			r.addFinding("hook-failing", fix, "the hook %s failed when it last ran, on %s at %s: %s",
 				h.Name, last.Event, last.Time.Local().Format(time.DateTime), last.Error)
 		}
 		summary := SlowHook{Hook: h.Name, Runs: len(slow[h.Name])}

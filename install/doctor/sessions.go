@@ -76,7 +76,7 @@ func (r *Report) checkNewestSession(root install.Root, starts []Start) {
 		return
 	}
 	facts := root.Frontend.Facts()
-	r.find("session-unguarded",
+	r.addFinding("session-unguarded",
 		fmt.Sprintf("start a new session with plain `%s`; "+
 			"if this stays, look for a flag, alias or setting that turns hooks off", facts.Program),
 		"harness was not called in the newest session of %s, which began at %s in %s",
@@ -101,7 +101,8 @@ func (r *Report) checkNewVersion(root install.Root, starts []Start) {
 		return err == nil && s.Time.After(info.ModTime())
 	}
 	if !slices.ContainsFunc(starts, ranInIt) {
-		r.find("frontend-new", "start a session in it, and run harness doctor again; if this stays, upgrade harness",
+		r.addFinding("frontend-new",
+			"start a session in it, and run harness doctor again; if this stays, upgrade harness",
 			"%s %s is a newer major version than the tested %s, and harness has not been seen running in it",
 			facts.Title, version, tested)
 	}
@@ -119,7 +120,7 @@ func (r *Report) checkRegisteredVersion(m *install.Machine, root install.Root) {
 	facts := root.Frontend.Facts()
 	then := cmp.Or(m.InstalledFor(root), facts.Tested)
 	if !slices.Equal(versioned.EventsIn(then), versioned.EventsIn(now)) {
-		r.find("frontend-changed", m.Command(root, "install", "--apply"),
+		r.addFinding("frontend-changed", m.Command(root, "install", "--apply"),
 			"the hooks were registered for %s %s, and the installed %s knows other events", facts.Title, then, now)
 	}
 }

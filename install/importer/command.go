@@ -47,7 +47,7 @@ func (im *importer) translate(h *Hook, event string) error {
 	}
 	moved := map[string]string{}
 	for _, script := range scripts {
-		moved[script] = im.gather(script)
+		moved[script] = im.copyScript(script)
 	}
 	if len(scripts) > 0 {
 		h.Name = im.newName(stem(scripts[0]))
@@ -59,7 +59,7 @@ func (im *importer) translate(h *Hook, event string) error {
 	if h.Run == "" {
 		h.script = "#!/bin/sh\n" + rest + "\n"
 	}
-	im.noteTies(h.Name, rest)
+	im.noteUnportable(h.Name, rest)
 	if strings.Contains(rest, projectVar) {
 		im.note("%s: its command uses $%s, so what it names there must be in each project that it runs in",
 			h.Name, projectVar)
@@ -97,7 +97,7 @@ func (im *importer) scriptOf(call *syntax.CallExpr, required bool) (string, erro
 			case safefs.Absent(err) && required:
 				return "", fmt.Errorf("its script %s is missing", im.m.Abbreviate(file))
 			case err == nil:
-				return file, unfit(file, text)
+				return file, checkFile(file, text)
 			}
 			break // a compiled program stays where it is
 		}
@@ -211,9 +211,9 @@ func (im *importer) rewrite(command string, file *syntax.File, moved map[string]
 	return out.String() + command[done:]
 }
 
-// noteTies warns of paths in the home and of secrets in a text, which should not reach a
+// noteUnportable warns of paths in the home and of secrets in a text, which should not reach a
 // teammate's machine.
-func (im *importer) noteTies(what, text string) {
+func (im *importer) noteUnportable(what, text string) {
 	for _, mark := range []string{im.m.Home + "/", "$HOME", "${HOME", "~/"} {
 		if at := strings.Index(text, mark); at >= 0 {
 			name := text[at:]

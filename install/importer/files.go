@@ -29,9 +29,9 @@ const (
 	maxHelpers = 200
 )
 
-// gather adds a script and its helpers to the bundle, and returns its path there.
+// copyScript adds a script and its helpers to the bundle, and returns its path there.
 // The root's hooks folder keeps its layout, so that relative paths still hold.
-func (im *importer) gather(script string) string {
+func (im *importer) copyScript(script string) string {
 	base, to := filepath.Join(im.root.Root, scriptsDir), scriptsDir
 	if !safefs.Within(base, script) {
 		base = filepath.Dir(script)
@@ -60,7 +60,7 @@ func (im *importer) add(c Copy, base string) {
 	if err != nil {
 		return
 	}
-	im.noteTies(c.To, text)
+	im.noteUnportable(c.To, text)
 	if strings.Contains(text, "../..") || strings.Contains(text, ".parent.parent") {
 		im.note("%s: it looks above its own folder, which has moved; the project is in $%s", c.To, projectVar)
 	}
@@ -83,13 +83,13 @@ func (im *importer) add(c Copy, base string) {
 func (im *importer) addNamed(dir Copy, base string, words map[string]bool) {
 	entries, _ := os.ReadDir(dir.From) // the script itself may be all that can be read
 	// Any word may happen to name something in a home, a project or a root.
-	crowded := slices.Contains([]string{im.m.Home, im.root.Repo, im.root.Root}, dir.From)
+	isGeneralDir := slices.Contains([]string{im.m.Home, im.root.Repo, im.root.Root}, dir.From)
 	for _, entry := range entries {
 		name := entry.Name()
 		named := words[name] || name == "package.json"
 		if isSource(name) {
 			named = named || words[stem(name)+"."]
-		} else if crowded {
+		} else if isGeneralDir {
 			named = false
 		}
 		if named {
@@ -104,7 +104,7 @@ func (im *importer) addHelper(c Copy, base string) {
 	if isCopied || isGenerated {
 		return
 	}
-	if err := unwanted(c.From); err != nil {
+	if err := checkHelper(c.From); err != nil {
 		im.note("%s is not copied: %v", im.m.Abbreviate(c.From), err)
 		return
 	}
@@ -122,8 +122,8 @@ func (im *importer) addHelper(c Copy, base string) {
 	}
 }
 
-// unwanted says why a helper should stay out of a shared repository.
-func unwanted(file string) error {
+// checkHelper says why a helper should stay out of a shared repository.
+func checkHelper(file string) error {
 	name := strings.ToLower(filepath.Base(file))
 	has := func(parts ...string) bool {
 		isInName := func(part string) bool { return strings.Contains(name, part) }
@@ -137,16 +137,16 @@ func unwanted(file string) error {
 	case isPackages(name):
 		return errors.New("it holds installed packages")
 	case isDir(file):
-		return tooMany(file)
+		return checkFolderSize(file)
 	}
 	text, err := readText(file)
 	if err != nil {
 		return err
 	}
-	return unfit(file, text)
+	return checkFile(file, text)
 }
 
-func tooMany(dir string) error {
+func checkFolderSize(dir string) error {
 	n := 0
 	return filepath.WalkDir(safefs.Resolve(dir), func(_ string, _ fs.DirEntry, err error) error {
 		n++
@@ -157,8 +157,8 @@ func tooMany(dir string) error {
 	})
 }
 
-// unfit says why a bundle cannot hold a file as it is.
-func unfit(file, text string) error {
+// checkFile says why a bundle cannot hold a file as it is.
+func checkFile(file, text string) error {
 	first, _, _ := strings.Cut(text, "\n")
 	switch {
 	case strings.HasSuffix(file, ".tmpl"):

@@ -65,8 +65,8 @@ func (im *importer) handlers(files []settingsFile) (all []handlers.Handler, err 
 	return all, nil
 }
 
-// obstacle says why a bundle's hook could not do what the handler does.
-func obstacle(h handlers.Handler, events []string) error {
+// checkHandler says why a bundle's hook could not do what the handler does.
+func checkHandler(h handlers.Handler, events []string) error {
 	variable := pluginVariable(h.CommandLine())
 	switch {
 	case !slices.Contains(events, h.Event):

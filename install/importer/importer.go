@@ -106,7 +106,7 @@ func Import(m *install.Machine, sel install.Selection, dir string) (Report, erro
 	}
 	im.Plugins = im.plugins(files)
 	for _, h := range found {
-		if err := im.carry(h); err != nil {
+		if err := im.importHandler(h); err != nil {
 			im.Left = append(im.Left, Left{h.Place, err.Error()})
 		}
 	}
@@ -118,9 +118,9 @@ func Import(m *install.Machine, sel install.Selection, dir string) (Report, erro
 	return im.Report, err
 }
 
-// carry adds a handler to the bundle, or says why it cannot.
-func (im *importer) carry(h handlers.Handler) error {
-	if err := obstacle(h, im.root.Frontend.Facts().Events); err != nil {
+// importHandler adds a handler to the bundle, or says why it cannot.
+func (im *importer) importHandler(h handlers.Handler) error {
+	if err := checkHandler(h, im.root.Frontend.Facts().Events); err != nil {
 		return err
 	}
 	// Claude Code's default timeout is spelled out, since a bundle's would cut a slow hook short.
@@ -130,13 +130,13 @@ func (im *importer) carry(h handlers.Handler) error {
 		hook.OnFailure = h.OnFailure
 	}
 	// One command under several events is one hook.
-	twin := slices.IndexFunc(im.Hooks, func(o *Hook) bool {
+	same := slices.IndexFunc(im.Hooks, func(o *Hook) bool {
 		sameCalls := o.Matcher == hook.Matcher && o.If == hook.If
 		sameManner := o.Timeout == hook.Timeout && o.OnFailure == hook.OnFailure && o.Async == hook.Async
 		return o.command == hook.command && sameCalls && sameManner
 	})
-	if twin >= 0 {
-		hook = im.Hooks[twin]
+	if same >= 0 {
+		hook = im.Hooks[same]
 	} else {
 		if err := im.translate(hook, h.Event); err != nil {
 			return err

@@ -29,7 +29,7 @@ const (
 	poll  = 2 * time.Millisecond
 )
 
-func gateOf(root string, l hooks.Layout) string {
+func turnstileOf(root string, l hooks.Layout) string {
 	return filepath.Join(root, filepath.Dir(l.Binary()))
 }
 func callsOf(root string, l hooks.Layout) string { return filepath.Join(root, l.Folder()) }
@@ -37,8 +37,8 @@ func callsOf(root string, l hooks.Layout) string { return filepath.Join(root, l.
 // ByCall marks a root as used by a call, until release is called. It first waits for an apply that is under way.
 func ByCall(root string, l hooks.Layout) (release func()) {
 	deadline := time.Now().Add(callPatience)
-	openGate, _ := lock(gateOf(root, l), syscall.LOCK_SH, deadline)
-	defer openGate()
+	openTurnstile, _ := lock(turnstileOf(root, l), syscall.LOCK_SH, deadline)
+	defer openTurnstile()
 	release, _ = lock(callsOf(root, l), syscall.LOCK_SH, deadline)
 	return release
 }
@@ -64,14 +64,14 @@ func Claim(root string, l hooks.Layout, patience Patience) (release func(), left
 	began := time.Now()
 	for {
 		endOfTurn := time.Now().Add(turn)
-		openGate, _ := lock(gateOf(root, l), syscall.LOCK_EX, endOfTurn)
+		openTurnstile, _ := lock(turnstileOf(root, l), syscall.LOCK_EX, endOfTurn)
 		admitCalls, noCalls := lock(callsOf(root, l), syscall.LOCK_EX, endOfTurn)
 		// This lock need not be kept: while calls are blocked, no new background hook can start.
-		endLook, noBackground := lock(root, syscall.LOCK_EX, endOfTurn)
-		endLook()
+		unlockRoot, noBackground := lock(root, syscall.LOCK_EX, endOfTurn)
+		unlockRoot()
 		release = func() {
 			admitCalls()
-			openGate()
+			openTurnstile()
 		}
 		waited := time.Since(began)
 		doneWithCalls := noCalls || waited >= patience.Calls

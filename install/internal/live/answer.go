@@ -64,7 +64,7 @@ func (m Home) answer(c call, table *hooks.Table) hooks.Answer {
 		m.recordStart(root, e)
 	}
 	if m.isRunElsewhere(c) {
-		return m.standDown(c)
+		return m.answerWithoutHooks(c)
 	}
 	recordMade := m.Evidence(root).WatchFolders(table, e)
 	answer, runs := m.run(c, table)
@@ -83,12 +83,12 @@ func (m Home) answer(c call, table *hooks.Table) hooks.Answer {
 	return answer
 }
 
-// standDown is the answer of a project whose hooks another root runs.
-func (m Home) standDown(c call) hooks.Answer {
+// answerWithoutHooks is the answer of a project whose hooks another root runs.
+func (m Home) answerWithoutHooks(c call) hooks.Answer {
 	if c.event.Name != hooks.SessionStart || c.sender.Frontend != c.root.Frontend {
 		return hooks.Answer{}
 	}
-	return hooks.Warning(m.Checker.UnheardWarning(c.root))
+	return hooks.Warning(m.Checker.UserRootWarning(c.root))
 }
 
 func (m Home) run(c call, table *hooks.Table) (hooks.Answer, *scriptRuns) {

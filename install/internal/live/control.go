@@ -17,7 +17,7 @@ func (m Home) controlTest(root Root) func(path string) bool {
 	ours := sync.OnceValue(func() []string {
 		return append(m.OwnPaths(), filepath.Join(root.Root, root.Layout.Folder()))
 	})
-	steers := func(path string) bool {
+	isControl := func(path string) bool {
 		return slices.ContainsFunc(ours(), func(dir string) bool { return safefs.Within(dir, path) }) ||
 			slices.ContainsFunc(adapters.All(), func(f adapters.Frontend) bool { return f.IsControl(m.Env, path) })
 	}
@@ -29,8 +29,8 @@ func (m Home) controlTest(root Root) func(path string) bool {
 		return linksOf(dirs)
 	})
 	return func(path string) bool {
-		return steers(path) || slices.ContainsFunc(links(), func(l link) bool {
-			return safefs.Within(l.target, path) && steers(l.name+path[len(l.target):])
+		return isControl(path) || slices.ContainsFunc(links(), func(l link) bool {
+			return safefs.Within(l.target, path) && isControl(l.name+path[len(l.target):])
 		})
 	}
 }

@@ -19,7 +19,7 @@ func (m Home) Dispatcher(root Root, table *hooks.Table) *hooks.Dispatcher {
 	host := &hooks.Host{
 		Home: m.Home, Root: root.Root, StateDir: m.Store.Dir, CreateStateDir: m.CreateStateDir, Getenv: m.Getenv,
 		Drift: func() string {
-			return strings.TrimSpace(m.Checker.Warning(root) + "\n" + m.Checker.UnheardWarning(root))
+			return strings.TrimSpace(m.Checker.Warning(root) + "\n" + m.Checker.UserRootWarning(root))
 		},
 		SandboxOn: func(cwd string) bool {
 			site := root.Site

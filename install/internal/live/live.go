@@ -26,8 +26,8 @@ type Home struct {
 type Checker interface {
 	// Warning is "" if all is well with a root.
 	Warning(Root) string
-	// UnheardWarning is a project's warning about a user's root that may have lost its registration.
-	UnheardWarning(Root) string
+	// UserRootWarning is a project's warning about a user's root that may have lost its registration.
+	UserRootWarning(Root) string
 	// ProjectWarning concerns the repositories around a directory.
 	ProjectWarning(f adapters.Frontend, dir string) string
 	// Repair returns the command that repairs a root.

@@ -142,7 +142,7 @@ func (s Store) NextID() int {
 }
 
 // History returns the applies to a root, newest first. The error is for those
-// that cannot be read; the others are returned beside it.
+// that cannot be read; the others are still returned.
 func (s Store) History(root Root) ([]*Record, error) {
 	return s.records(historyDir, isUnder(s.ids(root)))
 }

@@ -29,7 +29,7 @@ type index struct {
 	Roots  []Root `json:"roots"`
 }
 
-// index is empty beside an error, however much of the file could be decoded.
+// index reads the index. After an error it is empty, even if part of the file could be decoded.
 func (s Store) index() (index, error) {
 	var ix index
 	if err := read(s.path(indexName), &ix); err != nil {
@@ -38,8 +38,8 @@ func (s Store) index() (index, error) {
 	return ix, nil
 }
 
-// Roots lists the roots that are installed, or were being when an apply was
-// interrupted. A damaged index counts as empty: the next install repairs it.
+// Roots lists the installed roots, and those whose first install was interrupted. A damaged
+// index counts as empty, and the next install repairs it.
 func (s Store) Roots() []Root {
 	ix, _ := s.index()
 	for _, name := range s.list(journalDir) {

@@ -14,14 +14,14 @@ import (
 	"github.com/hookharness/harness/settings"
 )
 
-// isTeams reports whether the bundle is any but the embedded one.
-func (b *bench) isTeams() bool { return b.bundle.Dir() != "" }
+// isExternal reports whether the bundle is any but the embedded one.
+func (b *workspace) isExternal() bool { return b.bundle.Dir() != "" }
 
 // writeConfig writes the config of a case, and returns its path. For an external
 // bundle that is the case's own text, with the bundle and the variables added.
-func (b *bench) writeConfig(text string) (string, error) {
+func (b *workspace) writeConfig(text string) (string, error) {
 	data := []byte(text)
-	if b.isTeams() {
+	if b.isExternal() {
 		config := map[string]any{}
 		err := toml.Unmarshal(data, &config)
 		if err != nil {
@@ -43,7 +43,7 @@ func (b *bench) writeConfig(text string) (string, error) {
 
 // validate renders an external bundle for every frontend, as an install would.
 // It returns the frontends in which each hook runs.
-func (b *bench) validate(env bundle.Env) (map[string][]string, error) {
+func (b *workspace) validate(env bundle.Env) (map[string][]string, error) {
 	path, err := b.writeConfig("")
 	if err != nil {
 		return nil, err
@@ -57,30 +57,30 @@ func (b *bench) validate(env bundle.Env) (map[string][]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	homes := map[string][]string{}
+	frontendsOf := map[string][]string{}
 	for _, f := range adapters.All() {
 		target := install.Root{Frontend: f}.Target()
 		if _, err := set.Render(target); err != nil {
 			return nil, err
 		}
 		for _, h := range set.Table(target, func(string) bool { return true }).Hooks {
-			homes[h.Name] = append(homes[h.Name], target.Frontend)
+			frontendsOf[h.Name] = append(frontendsOf[h.Name], target.Frontend)
 		}
 	}
-	return homes, nil
+	return frontendsOf, nil
 }
 
 // inEachFormat repeats each case for the frontends in which its hook runs.
-func inEachFormat(all []testCase, homes map[string][]string) (spread []testCase) {
+func inEachFormat(all []testCase, frontendsOf map[string][]string) (spread []testCase) {
 	for _, c := range all {
 		switch {
 		case c.Through != "":
 			spread = append(spread, c)
-		case c.Stdin != nil || len(homes[c.hook]) == 0: // raw input is in the hook protocol
+		case c.Stdin != nil || len(frontendsOf[c.hook]) == 0: // raw input is in the hook protocol
 			c.format = adapters.Protocol().Facts().Name
 			spread = append(spread, c)
 		default:
-			for _, name := range homes[c.hook] {
+			for _, name := range frontendsOf[c.hook] {
 				c.format = name
 				if len(c.Frontends) == 0 || slices.Contains(c.Frontends, c.format) {
 					spread = append(spread, c)

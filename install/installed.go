@@ -9,8 +9,8 @@ import (
 	"github.com/hookharness/harness/stamp"
 )
 
-// past is what the stamp, the journal and the history say is installed in a root.
-type past struct {
+// installedState is what the stamp, the journal and the history say is installed in a root.
+type installedState struct {
 	// onDisk is the root's stamp, if it has one that can be trusted.
 	onDisk *stamp.Stamp
 	// stamp is onDisk or, failing that, the history's copy of it.
@@ -20,22 +20,22 @@ type past struct {
 	// pending is the journal of an interrupted apply.
 	pending    *store.Record
 	pendingErr error
-	// formerly is set if the root has moved. It is the old location, which the state folder still records.
-	formerly *store.Root
+	// movedFrom is set if the root has moved. It is the old location, which the state folder still records.
+	movedFrom *store.Root
 	// otherHome is set if the root was installed from a different HOME, as when a container mounts it.
 	otherHome string
-	// configUnseen is set if no config in this home can replace the one in otherHome.
-	configUnseen bool
+	// configUnavailable is set if no config in this home can replace the one in otherHome.
+	configUnavailable bool
 }
 
-// recall reads a root's stamp and journal. If the stamp is missing or damaged, it
+// readInstalled reads a root's stamp and journal. If the stamp is missing or damaged, it
 // falls back on the copy in the journal or the history.
-func (m *Machine) recall(r Root) past {
-	var p past
+func (m *Machine) readInstalled(r Root) installedState {
+	var p installedState
 	p.pending, p.pendingErr = m.store().Pending(r.key())
 	m.readStamp(r, &p)
 	if p.onDisk != nil {
-		p.stampErr = r.vouch(p.onDisk)
+		p.stampErr = r.validateStamp(p.onDisk)
 		if p.stampErr != nil {
 			p.onDisk = nil
 		}
@@ -56,8 +56,8 @@ func (m *Machine) recall(r Root) past {
 	return p
 }
 
-// vouch rejects a stamp that is for another frontend, or that claims files which harness never owns.
-func (r Root) vouch(st *stamp.Stamp) error {
+// validateStamp rejects a stamp that is for another frontend, or that claims files which harness never owns.
+func (r Root) validateStamp(st *stamp.Stamp) error {
 	fault := ""
 	if st.Frontend != r.Name() {
 		fault = fmt.Sprintf("it is for %q, not %s", st.Frontend, r.Name())
@@ -80,12 +80,12 @@ func (r Root) vouch(st *stamp.Stamp) error {
 
 // stampReplaceable reports whether whatever is at the stamp's path can be backed up.
 func (r Root) stampReplaceable() bool {
-	at := (&survey{root: r}).lookAt(stamp.Name)
+	at := (&scanner{root: r}).lookAt(stamp.Name)
 	return at.file != nil && at.replaceable()
 }
 
 // stamps lists each stamp whose files may be on disk, oldest first.
-func (p past) stamps() []*stamp.Stamp {
+func (p installedState) stamps() []*stamp.Stamp {
 	switch {
 	case p.pending != nil:
 		return p.pending.Stamps()
@@ -104,7 +104,7 @@ type owned struct {
 	settings                map[string]stamp.Settings
 }
 
-func (p past) owned() owned {
+func (p installedState) owned() owned {
 	o := owned{
 		files: map[string][]stamp.File{}, settings: map[string]stamp.Settings{},
 		dirs: map[string]bool{}, links: map[string]bool{}, disposable: map[string]bool{},

@@ -36,39 +36,39 @@ func (m *Machine) appliedIn(tree git.Repo, f adapters.Frontend) (Root, bool) {
 // UserRoot returns the user's root of the same frontend.
 func (m *Machine) UserRoot(r Root) Root { return m.RootAt(r.Frontend, r.Frontend.Root(m.Env), false) }
 
-// terms are the inputs of a rendering that come from the machine, not from the config. A later
+// renderOptions are the inputs of a rendering that come from the machine, not from the config. A later
 // status renders with the ones that the install used.
-type terms struct {
+type renderOptions struct {
 	// oldFrontend is as in stamp.Sources.
 	oldFrontend string
-	// carried is set for a project whose hooks the user's root runs.
-	carried bool
+	// runByUserRoot is set for a project whose hooks the user's root runs.
+	runByUserRoot bool
 	// projects is what the projects need from the user's root that runs them.
 	projects hooks.Needs
 }
 
-func installedTerms(r Root, st *stamp.Stamp) terms {
-	t := terms{oldFrontend: oldFrontendOf(st), carried: isCarried(st)}
+func installedRenderOptions(r Root, st *stamp.Stamp) renderOptions {
+	t := renderOptions{oldFrontend: oldFrontendOf(st), runByUserRoot: isRunByUserRoot(st)}
 	if table, err := r.ReadTable(); err == nil && r.Repo == "" {
 		t.projects = table.Carries
 	}
 	return t
 }
 
-func (m *Machine) currentTerms(p *Plan) terms {
-	t := terms{oldFrontend: p.root.OldFrontend()}
+func (m *Machine) currentRenderOptions(p *Plan) renderOptions {
+	t := renderOptions{oldFrontend: p.root.OldFrontend()}
 	if p.Project {
-		isShared := m.configFor(p.root, p.past.stamp).Shared
-		t.carried = isShared && m.recall(m.UserRoot(p.root)).onDisk != nil
+		isShared := m.configFor(p.root, p.installed.stamp).Shared
+		t.runByUserRoot = isShared && m.readInstalled(m.UserRoot(p.root)).onDisk != nil
 	} else {
-		t.projects = m.projectNeeds(p.root.Frontend, p.alongside)
+		t.projects = m.projectNeeds(p.root.Frontend, p.forProject)
 	}
 	return t
 }
 
-// isCarried reports whether a stamp belongs to a project whose hooks the user's root runs.
+// isRunByUserRoot reports whether a stamp belongs to a project whose hooks the user's root runs.
 // Such a project has no registration and no copy of harness.
-func isCarried(st *stamp.Stamp) bool {
+func isRunByUserRoot(st *stamp.Stamp) bool {
 	if st == nil || !st.Project {
 		return false
 	}
@@ -93,37 +93,37 @@ func (m *Machine) projectNeeds(f adapters.Frontend, after *Plan) hooks.Needs {
 			tables = append(tables, table)
 		}
 	}
-	if after != nil && after.goal.table != nil {
-		tables = append(tables, after.goal.table)
+	if after != nil && after.wanted.table != nil {
+		tables = append(tables, after.wanted.table)
 	}
 	return hooks.NeedsOf(tables...)
 }
 
-// withCarriers adds a plan for each user's root that must change along with a project. Those
+// withUserRootPlans adds a plan for each user's root that must change along with a project. Those
 // plans come first, so that a project's events are registered before its hooks are installed.
-func (m *Machine) withCarriers(plans []*Plan) []*Plan {
-	var carriers []*Plan
+func (m *Machine) withUserRootPlans(plans []*Plan) []*Plan {
+	var userPlans []*Plan
 	for _, p := range plans {
-		if !p.Project || len(p.problems) > 0 || !m.carrierMustChange(p) {
+		if !p.Project || len(p.problems) > 0 || !m.userRootMustChange(p) {
 			continue
 		}
 		user, options := m.UserRoot(p.root), p.options
 		if p.command != Install {
 			options = Options{}
 		}
-		carrier := m.newPlan(user, Install, options, m.recall(user))
-		carrier.alongside = p
-		m.fill(carrier)
-		carriers = append(carriers, carrier)
+		userPlan := m.newPlan(user, Install, options, m.readInstalled(user))
+		userPlan.forProject = p
+		m.planCommand(userPlan)
+		userPlans = append(userPlans, userPlan)
 	}
-	return append(carriers, plans...)
+	return append(userPlans, plans...)
 }
 
-// carrierMustChange reports whether a project's plan needs the user's root to be installed again.
-func (m *Machine) carrierMustChange(p *Plan) bool {
+// userRootMustChange reports whether a project's plan needs the user's root to be installed again.
+func (m *Machine) userRootMustChange(p *Plan) bool {
 	user := m.UserRoot(p.root)
 	table, err := user.ReadTable()
-	if wanted := p.goal.table; wanted != nil && wanted.Carried {
+	if wanted := p.wanted.table; wanted != nil && wanted.Carried {
 		if err != nil || !table.CanRun(wanted) || !isSubset(wanted.Lifts, table.Carries.Lifted) {
 			return true
 		}
@@ -136,30 +136,30 @@ func (m *Machine) carrierMustChange(p *Plan) bool {
 	// The user's root is only registered for more than it needs. That is harmless, so
 	// update it only if the install would change nothing else.
 	s := m.Status(user)
-	return s.State == stamp.Current && m.recall(user).stamp.Held == nil
+	return s.State == stamp.Current && m.readInstalled(user).stamp.Held == nil
 }
 
 func isSubset(some, all []string) bool {
 	return !slices.ContainsFunc(some, func(s string) bool { return !slices.Contains(all, s) })
 }
 
-// noteReach says where a project's hooks will not run, and what a plan means for other roots.
-func (m *Machine) noteReach(p *Plan) {
+// noteCoverage says where a project's hooks will not run, and what a plan means for other roots.
+func (m *Machine) noteCoverage(p *Plan) {
 	switch {
-	case p.alongside != nil:
-		repo := m.Abbreviate(p.alongside.root.Repo)
+	case p.forProject != nil:
+		repo := m.Abbreviate(p.forProject.root.Repo)
 		p.Notes = append(p.Notes, "this root runs the hooks of "+repo+", and changes with them")
-	case p.command == Uninstall && !p.Project && p.past.stamp != nil:
+	case p.command == Uninstall && !p.Project && p.installed.stamp != nil:
 		for _, r := range m.projectRoots(p.root.Frontend) {
-			if isCarried(m.recall(r).stamp) {
+			if isRunByUserRoot(m.readInstalled(r).stamp) {
 				p.Notes = append(p.Notes, fmt.Sprintf(
 					"the hooks of %s stop too, since this root runs them; to keep them, "+
 						"run harness install --project --apply there afterwards", m.Abbreviate(r.Repo)))
 			}
 		}
-	case p.Project && p.goal.table != nil:
-		p.Notes = append(p.Notes, m.reachNotes(p.root, p.goal.table)...)
-		if p.goal.hasFrontendFiles(p.root) {
+	case p.Project && p.wanted.table != nil:
+		p.Notes = append(p.Notes, m.coverageNotes(p.root, p.wanted.table)...)
+		if p.wanted.hasFrontendFiles(p.root) {
 			p.Notes = append(p.Notes, fmt.Sprintf(
 				"the skills, commands and settings reach only sessions that load %s; "+
 					"for a linked worktree, run this command there too", m.Abbreviate(p.Root)))
@@ -167,9 +167,9 @@ func (m *Machine) noteReach(p *Plan) {
 	}
 }
 
-// reachNotes warns if a project relies on its own registration alone, because the user's root
+// coverageNotes warns if a project relies on its own registration alone, because the user's root
 // cannot run its hooks.
-func (m *Machine) reachNotes(r Root, table *hooks.Table) []string {
+func (m *Machine) coverageNotes(r Root, table *hooks.Table) []string {
 	user := m.UserRoot(r)
 	users, err := user.ReadTable()
 	if table.Carried || err == nil && users.CanRun(table) {
@@ -179,29 +179,29 @@ func (m *Machine) reachNotes(r Root, table *hooks.Table) []string {
 		"to cover those, install for yourself too: " + m.Command(user, "install", "--apply")}
 }
 
-// checkCarrier records it in the status if the user's root should run a project's hooks but no longer can.
-func (m *Machine) checkCarrier(s *Status, r Root, table *hooks.Table) {
+// checkUserRoot records it in the status if the user's root should run a project's hooks but no longer can.
+func (m *Machine) checkUserRoot(s *Status, r Root, table *hooks.Table) {
 	if r.Repo == "" {
 		return
 	}
 	if !table.Carried {
-		s.Notes = append(s.Notes, m.reachNotes(r, table)...)
+		s.Notes = append(s.Notes, m.coverageNotes(r, table)...)
 		return
 	}
 	user := m.UserRoot(r)
 	users, err := user.ReadTable()
 	switch {
 	case err != nil:
-		s.because(stamp.Unregistered, "these hooks are run by %s, where harness is not installed",
+		s.addCause(stamp.Unregistered, "these hooks are run by %s, where harness is not installed",
 			m.Abbreviate(user.Root))
 	case !users.CanRun(table):
-		s.because(stamp.Unregistered, "these hooks are run by %s, which is not registered for all of their events",
+		s.addCause(stamp.Unregistered, "these hooks are run by %s, which is not registered for all of their events",
 			m.Abbreviate(user.Root))
 	}
 }
 
-// twinsOf lists the copies of the program that a project's other roots may have.
-func twinsOf(r store.Root) (paths []string) {
+// siblingBinaries lists the copies of the program that a project's other roots may have.
+func siblingBinaries(r store.Root) (paths []string) {
 	if r.Repo == "" {
 		return nil
 	}

@@ -8,16 +8,16 @@ import (
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
-// headStart hashes a root's stamped files in the background while the sources are read and
+// prehash hashes a root's stamped files in the background while the sources are read and
 // rendered, which mostly uses one core.
-type headStart struct {
+type prehash struct {
 	root  string
 	stop  atomic.Bool
 	done  chan struct{}
 	files map[string]found
 }
 
-// startHashing gives a head start to the first root that has a stamp.
+// startHashing starts to hash the files of the first root that has a stamp.
 func (m *Machine) startHashing() {
 	for _, f := range adapters.All() {
 		root := f.Root(m.Env)
@@ -25,10 +25,10 @@ func (m *Machine) startHashing() {
 		if st == nil {
 			continue
 		}
-		h := &headStart{root: root, done: make(chan struct{}), files: make(map[string]found, len(st.Files))}
-		m.headStart = h
+		h := &prehash{root: root, done: make(chan struct{}), files: make(map[string]found, len(st.Files))}
+		m.prehash = h
 		never := func(string) bool { return false }
-		s := &survey{root: m.RootAt(f, root, false), folders: map[string]folder{}, follows: never}
+		s := &scanner{root: m.RootAt(f, root, false), folders: map[string]folder{}, follows: never}
 		go func() {
 			defer close(h.done)
 			var files safefs.Streamer
@@ -45,7 +45,7 @@ func (m *Machine) startHashing() {
 
 // take stops the hashing of a root, and returns the files hashed so far. Only the first caller
 // gets them, since the disk may change afterwards.
-func (h *headStart) take(root string) map[string]found {
+func (h *prehash) take(root string) map[string]found {
 	if h == nil || h.root != root || h.stop.Swap(true) {
 		return nil
 	}

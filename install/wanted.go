@@ -13,8 +13,8 @@ import (
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
-// goal is the state that a plan takes a root to. The zero value means that nothing is installed.
-type goal struct {
+// wantedState is the state that a plan takes a root to. The zero value means that nothing is installed.
+type wantedState struct {
 	// stamp has the sources and the files to record; the plan adds the rest.
 	stamp *stamp.Stamp
 	files map[string]*content
@@ -38,13 +38,13 @@ type goal struct {
 
 // hasFrontendFiles reports whether the bundles bring anything that the frontend itself must
 // load, such as skills or settings. Hooks do not count, since harness runs those.
-func (g *goal) hasFrontendFiles(r Root) bool {
-	for _, c := range g.contents[1:] {
+func (w *wantedState) hasFrontendFiles(r Root) bool {
+	for _, c := range w.contents[1:] {
 		if len(c.Proposal) > 0 {
 			return true
 		}
 	}
-	for rel, c := range g.files {
+	for rel, c := range w.files {
 		if !safefs.Within(r.Layout.Folder(), rel) && !c.isAdapter {
 			return true
 		}
@@ -70,13 +70,13 @@ func (c *content) stage(path string) error {
 	return safefs.Stage(path, bytes.NewReader(c.data), c.Mode.Perm())
 }
 
-func (g *goal) add(c *content) error {
-	if g.files[c.Path] != nil {
+func (w *wantedState) add(c *content) error {
+	if w.files[c.Path] != nil {
 		return fmt.Errorf("a bundle has a file at %s, where harness has one of its own; rename it in the bundle",
 			c.Path)
 	}
-	g.files[c.Path] = c
-	g.stamp.Files = append(g.stamp.Files, c.File)
+	w.files[c.Path] = c
+	w.stamp.Files = append(w.stamp.Files, c.File)
 	return nil
 }
 
@@ -98,37 +98,37 @@ func (r Root) request(table *hooks.Table, proposal []stamp.Entry) frontend.Reque
 	}
 }
 
-// wanted renders the wanted state of a root from its config and bundles.
-func (m *Machine) wanted(r Root, before *stamp.Stamp, t terms) (goal, error) {
+// renderWanted renders the wanted state of a root from its config and bundles.
+func (m *Machine) renderWanted(r Root, before *stamp.Stamp, t renderOptions) (wantedState, error) {
 	set, err := m.open(m.configFor(r, before))
 	if err != nil {
-		return goal{}, err
+		return wantedState{}, err
 	}
-	if t.carried && set.Config.Source.Shared {
+	if t.runByUserRoot && set.Config.Source.Shared {
 		set = set.Carried()
 	}
 	target := r.Target()
 	target.Projects = t.projects
 	rendered, err := set.Render(target)
 	if err != nil {
-		return goal{}, err
+		return wantedState{}, err
 	}
 	request := r.request(rendered.Table, rendered.Proposal)
 	request.Version = t.oldFrontend
 	adapter, err := r.Frontend.Render(request)
 	if err != nil {
-		return goal{}, err
+		return wantedState{}, err
 	}
 	sum, err := m.program.sum()
 	if err != nil {
-		return goal{}, fmt.Errorf("cannot read the running program: %w", err)
+		return wantedState{}, fmt.Errorf("cannot read the running program: %w", err)
 	}
 	sources := stamp.Sources{
 		Config: set.Config.Source, Program: m.installer(before, sum), Bundles: set.Sources(),
 		OldFrontend: t.oldFrontend,
 	}
 	missing := asNotes(missingPrograms(rendered.Table))
-	g := goal{
+	w := wantedState{
 		stamp:     &stamp.Stamp{Root: r.Root, Home: m.Home, Sources: sources, Shares: sharesOf(r, rendered)},
 		files:     map[string]*content{},
 		entries:   map[string][]stamp.Entry{},
@@ -141,10 +141,10 @@ func (m *Machine) wanted(r Root, before *stamp.Stamp, t terms) (goal, error) {
 	}
 	for _, c := range rendered.Contents {
 		if c.Disposable != "" {
-			g.stamp.Disposable = append(g.stamp.Disposable, c.Disposable)
+			w.stamp.Disposable = append(w.stamp.Disposable, c.Disposable)
 		}
 		if c.Data != "" {
-			g.stamp.PluginData = append(g.stamp.PluginData, c.Data)
+			w.stamp.PluginData = append(w.stamp.PluginData, c.Data)
 		}
 	}
 	files := []*content{{File: stamp.File{Path: r.Layout.Binary(), Mode: 0o755, SHA256: sum}, from: m.Program()}}
@@ -160,17 +160,17 @@ func (m *Machine) wanted(r Root, before *stamp.Stamp, t terms) (goal, error) {
 		files = append(files, fromBundle(f))
 	}
 	for _, c := range files {
-		if err := g.add(c); err != nil {
-			return goal{}, err
+		if err := w.add(c); err != nil {
+			return wantedState{}, err
 		}
 	}
 	if len(adapter.Entries) > 0 {
-		g.entries[adapter.SettingsPath] = adapter.Entries
+		w.entries[adapter.SettingsPath] = adapter.Entries
 	}
 	if r.Repo != "" {
-		err = r.keepOutOfGit(&g, before)
+		err = r.keepOutOfGit(&w, before)
 	}
-	return g, err
+	return w, err
 }
 
 // sharesOf records which files and settings each bundle contributes to a rendering.
@@ -188,21 +188,21 @@ func sharesOf(r Root, rendered *bundle.Rendered) map[string]stamp.Share {
 	return shares
 }
 
-// asStamped returns the state that a stamp describes. Its files have digests but no content.
-func asStamped(st *stamp.Stamp) goal {
-	g := goal{files: map[string]*content{}, entries: map[string][]stamp.Entry{}, isStamped: true}
+// stampedState returns the state that a stamp describes. Its files have digests but no content.
+func stampedState(st *stamp.Stamp) wantedState {
+	w := wantedState{files: map[string]*content{}, entries: map[string][]stamp.Entry{}, isStamped: true}
 	if st == nil {
-		return g
+		return w
 	}
-	g.stamp = &stamp.Stamp{
+	w.stamp = &stamp.Stamp{
 		Root: st.Root, Home: st.Home, Sources: st.Sources, Held: st.Held, Files: slices.Clone(st.Files),
 		Disposable: st.Disposable, PluginData: st.PluginData, Shares: st.Shares, Edits: st.Edits,
 	}
 	for _, f := range st.Files {
-		g.files[f.Path] = &content{File: f}
+		w.files[f.Path] = &content{File: f}
 	}
 	for _, s := range st.Settings {
-		g.entries[s.Path] = s.Entries
+		w.entries[s.Path] = s.Entries
 	}
-	return g
+	return w
 }

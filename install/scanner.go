@@ -37,8 +37,8 @@ const (
 	folderBehind
 )
 
-// survey reads what is at the paths of a root. It never follows a link that has replaced a folder of ours.
-type survey struct {
+// scanner reads what is at the paths of a root. It never follows a link that has replaced a folder of ours.
+type scanner struct {
 	root Root
 	// program, if set, spares hashing the running binary a second time.
 	program *program
@@ -51,9 +51,9 @@ type survey struct {
 	seen map[string]found
 }
 
-func (s *survey) isIgnored(rel string) bool { return s.ignores != nil && s.ignores(rel) }
+func (s *scanner) isIgnored(rel string) bool { return s.ignores != nil && s.ignores(rel) }
 
-func (s *survey) folder(rel string) folder {
+func (s *scanner) folder(rel string) folder {
 	if rel == "." {
 		return folderReal
 	}
@@ -65,7 +65,7 @@ func (s *survey) folder(rel string) folder {
 	return state
 }
 
-func (s *survey) lookAtFolder(rel string) folder {
+func (s *scanner) lookAtFolder(rel string) folder {
 	switch s.folder(path.Dir(rel)) {
 	case folderAbsent:
 		return folderAbsent
@@ -87,7 +87,7 @@ func (s *survey) lookAtFolder(rel string) folder {
 }
 
 // look finds what is at each path, hashing on all cores.
-func (s *survey) look(paths []string) []found {
+func (s *scanner) look(paths []string) []found {
 	var reachable []int
 	for i, rel := range paths {
 		if state := s.folder(path.Dir(rel)); state == folderReal || state == folderLinked {
@@ -106,7 +106,7 @@ func (s *survey) look(paths []string) []found {
 }
 
 // lookForFile is lookAt with fewer system calls, where a regular file is likely.
-func (s *survey) lookForFile(files *safefs.Streamer, rel string) found {
+func (s *scanner) lookForFile(files *safefs.Streamer, rel string) found {
 	if rel == s.root.Layout.Binary() || s.isIgnored(rel) {
 		return s.lookAt(rel)
 	}
@@ -125,7 +125,7 @@ func (s *survey) lookForFile(files *safefs.Streamer, rel string) found {
 	return found{file: file, info: info}
 }
 
-func (s *survey) lookAt(rel string) found {
+func (s *scanner) lookAt(rel string) found {
 	abs := s.root.abs(rel)
 	info, err := os.Lstat(abs)
 	switch {

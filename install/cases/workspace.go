@@ -16,8 +16,8 @@ import (
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
-// bench is the temp folder in which the cases of one bundle run.
-type bench struct {
+// workspace is the temp folder in which the cases of one bundle run.
+type workspace struct {
 	bundle *bundle.Bundle
 	vars   map[string]any
 	root   string
@@ -35,29 +35,29 @@ type bench struct {
 	done sync.Map
 }
 
-func (s Suite) newBench(b *bundle.Bundle) (*bench, error) {
+func (s Suite) newWorkspace(b *bundle.Bundle) (*workspace, error) {
 	root, err := os.MkdirTemp("", "harness-test-")
 	if err != nil {
 		return nil, err
 	}
 	root = safefs.Resolve(root)
-	bn := &bench{
+	w := &workspace{
 		bundle: b, vars: s.Vars, root: root, program: filepath.Join(root, "bin", "harness"),
 		idle: make(chan *replica, workers()),
 	}
-	bn.shared = fixture{bench: bn, dir: filepath.Join(root, "shared")}
-	return bn, nil
+	w.shared = fixture{workspace: w, dir: filepath.Join(root, "shared")}
+	return w, nil
 }
 
 // remove deletes the workspace, with its fixtures in parallel.
-func (b *bench) remove() {
+func (b *workspace) remove() {
 	entries, _ := os.ReadDir(b.root)
 	parallel.For(len(entries), func(i int) { _ = discard(filepath.Join(b.root, entries[i].Name())) })
 	_ = discard(b.root)
 }
 
 // prepare makes the shared fixture.
-func (b *bench) prepare(ctx context.Context, program string) error {
+func (b *workspace) prepare(ctx context.Context, program string) error {
 	// An installed copy would find its real root from its own path.
 	err := copy.Copy(safefs.Resolve(program), b.program)
 	if err != nil {
@@ -75,25 +75,25 @@ func (b *bench) prepare(ctx context.Context, program string) error {
 }
 
 // newPath returns a path in the workspace that nothing has used.
-func (b *bench) newPath(suffix string) string {
+func (b *workspace) newPath(suffix string) string {
 	return filepath.Join(b.root, fmt.Sprint(b.names.Add(1), suffix))
 }
 
 // borrow returns a fixture that the caller may change until it calls release.
-func (b *bench) borrow() (f fixture, release func(), err error) {
+func (b *workspace) borrow() (f fixture, release func(), err error) {
 	var r *replica
 	select {
 	case r = <-b.idle:
 	default:
 		r = &replica{dir: b.newPath("")}
 	}
-	return fixture{bench: b, dir: r.dir}, func() { b.idle <- r }, r.reset(b.shared.dir, b.contents)
+	return fixture{workspace: b, dir: r.dir}, func() { b.idle <- r }, r.reset(b.shared.dir, b.contents)
 }
 
 // installed returns the fixture that is shared by the cases which only call
 // through a frontend's registration.
-func (b *bench) installed(ctx context.Context, name string) (fixture, error) {
-	f := fixture{bench: b, dir: filepath.Join(b.root, name), hasInstall: true}
+func (b *workspace) installed(ctx context.Context, name string) (fixture, error) {
+	f := fixture{workspace: b, dir: filepath.Join(b.root, name), hasInstall: true}
 	return f, b.once("install\x00"+name, func() error {
 		if err := (&replica{dir: f.dir}).reset(b.shared.dir, b.contents); err != nil {
 			return err
@@ -103,7 +103,7 @@ func (b *bench) installed(ctx context.Context, name string) (fixture, error) {
 }
 
 // once does the work of a key for its first caller, and gives all the same result.
-func (b *bench) once(key string, work func() error) error {
+func (b *workspace) once(key string, work func() error) error {
 	first, _ := b.done.LoadOrStore(key, sync.OnceValue(work))
 	return first.(func() error)()
 }
