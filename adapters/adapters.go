@@ -17,7 +17,7 @@ import (
 	"github.com/hookharness/harness/settings/edit"
 )
 
-// Frontend is all that harness knows of one coding agent.
+// Frontend is the adapter of one coding agent. It holds everything that harness knows about that agent.
 type Frontend interface {
 	// Facts describes the frontend.
 	Facts() frontend.Facts
@@ -29,36 +29,34 @@ type Frontend interface {
 	// Editor returns the editor for a path relative to the root, and false if
 	// that is none of the frontend's settings files.
 	Editor(path string) (edit.File, bool)
-	// Inspect lists what would disarm the hooks of an installed root. Unless
-	// thorough, it keeps to what it sees without starting a program.
+	// Inspect lists the problems that would keep the hooks of an installed root from working. It
+	// starts other programs only if thorough is set.
 	Inspect(site frontend.Site, thorough bool) []frontend.Finding
 	// SandboxOn reports whether the frontend really sandboxes the commands of a
 	// session in the directory site.Cwd.
 	SandboxOn(site frontend.Site) bool
-	// IsControl reports whether an absolute path steers the frontend, for the
-	// user or in any project: settings, instructions, extensions, hooks. It
-	// does no I/O.
+	// IsControl reports whether an absolute path is one that the frontend loads as settings,
+	// instructions, extensions or hooks, for the user or in any project. It does no I/O.
 	IsControl(env frontend.Env, path string) bool
 
-	// Decode reads what the registration sent. It never fails: an unreadable
-	// event has Err set, and the name PreToolUse unless another can be made out.
+	// Decode reads an event that the registration sent. It never fails: an unreadable event has Err
+	// set, and is named PreToolUse unless its real name can be recovered.
 	Decode(data []byte, env frontend.Env) *hooks.Event
-	// Encode words an answer for the registration.
+	// Encode turns the hooks' answer into the reply that the registration expects.
 	Encode(e *hooks.Event, a hooks.Answer) frontend.Reply
-	// Sample is the inverse of Decode: what the registration would send for an
-	// event, of which Name, Session, Cwd, Tool, Input and Fields count. It
-	// reports false if the frontend has no such event or tool.
+	// Sample is the inverse of Decode: it returns what the registration would send for an event. It
+	// reads the event's Name, Session, Cwd, Tool, Input and Fields, and reports false if the frontend
+	// has no such event or tool.
 	Sample(e *hooks.Event) ([]byte, bool)
-	// Probe prepares a PreToolUse call of a shell command through the
-	// registration of an installed root. It may write into the empty folder
-	// scratch. The error wraps frontend.ErrNoRuntime if nothing on this
-	// machine can load the registration.
+	// Probe prepares a test of an installed root: a PreToolUse event for a shell command, sent through
+	// the real registration. It may write into the empty folder scratch. The error wraps
+	// frontend.ErrNoRuntime if nothing on this machine can load the registration.
 	Probe(req frontend.Request, command, scratch string) (frontend.Probe, error)
 }
 
 // Tidier is a Frontend that keeps records of its own about an install.
 type Tidier interface {
-	// Tidy removes those that name something which the root no longer has.
+	// Tidy removes the records that refer to something which the root no longer has.
 	Tidy(site frontend.Site) error
 }
 
@@ -90,8 +88,8 @@ func All() []Frontend {
 	}
 }
 
-// Installed returns the frontend's program on PATH, and the version that it
-// gives when it is run. Either is "" if it cannot be had.
+// Installed returns the path of the frontend's program on PATH, and the version that it prints. Each
+// is "" if it is not known.
 func Installed(f Frontend, env frontend.Env) (program, found string) {
 	return version.Installed(env, f.Facts())
 }

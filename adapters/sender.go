@@ -6,16 +6,17 @@ import (
 	"github.com/hookharness/harness/hooks"
 )
 
-// Speaker is the part of a [Frontend] that reads events and words answers.
+// Speaker is the part of a [Frontend] that decodes events and encodes answers.
 type Speaker interface {
 	Decode(data []byte, env frontend.Env) *hooks.Event
 	Encode(e *hooks.Event, a hooks.Answer) frontend.Reply
 	Sample(e *hooks.Event) ([]byte, bool)
 }
 
-// Borrower is a Frontend that also runs the hooks in Claude Code's settings, with its own payloads.
+// Borrower is a Frontend that also runs ("borrows") the hooks in Claude Code's settings, but sends
+// them events in its own format.
 type Borrower interface {
-	// Borrows reports whether it sent an event that came through Claude Code's registration.
+	// Borrows reports whether this frontend sent an event that came through Claude Code's registration.
 	Borrows(data []byte, env frontend.Env) bool
 }
 
@@ -38,7 +39,8 @@ func Decode(f Frontend, data []byte, env frontend.Env) (Sender, *hooks.Event) {
 	}
 	for _, other := range All() {
 		if borrower, ok := other.(Borrower); ok && borrower.Borrows(data, env) {
-			return Sender{Speaker: other, Name: other.Facts().Name, Borrows: true, Frontend: other}, other.Decode(data, env)
+			sender := Sender{Speaker: other, Name: other.Facts().Name, Borrows: true, Frontend: other}
+			return sender, other.Decode(data, env)
 		}
 	}
 	e := f.Decode(data, env)

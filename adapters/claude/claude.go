@@ -28,7 +28,9 @@ type Frontend struct{}
 func (Frontend) Facts() frontend.Facts {
 	return frontend.Facts{
 		Name: frontendName, Title: "Claude Code", Program: "claude", Tested: "2.1.358",
-		Plugins:    bundle.PluginSupport{Native: true, DataDir: "plugins/data", CommandsDir: "commands", AgentsDir: "agents"},
+		Plugins: bundle.PluginSupport{
+			Native: true, DataDir: "plugins/data", CommandsDir: "commands", AgentsDir: "agents",
+		},
 		ProjectDir: folder, SkillsDir: "skills",
 		SettingsFiles: []string{sharedFile, localFile},
 		Events:        protocol.EventNames(),
@@ -36,7 +38,7 @@ func (Frontend) Facts() frontend.Facts {
 	}
 }
 
-// Encode words an answer in the hook protocol.
+// Encode returns an answer in the format of the hook protocol.
 func (Frontend) Encode(e *hooks.Event, a hooks.Answer) frontend.Reply {
 	return frontend.Reply(wire.Write(e, a))
 }

@@ -37,7 +37,7 @@ func (Frontend) Decode(data []byte, env frontend.Env) *hooks.Event {
 	if e.Tool == "" && payload.Has(e.Input, "command") {
 		e.Tool = "Bash"
 	}
-	// Only a run without the terminal interface can be suspended.
+	// A call can be deferred only in a run without the terminal interface.
 	e.NoDefer = env.Getenv("CLAUDE_CODE_ENTRYPOINT") == "cli"
 	if e.Name == hooks.PreSkillShellCommand {
 		e.Unattended = "Claude Code shows no dialog for a command in the text of a skill"

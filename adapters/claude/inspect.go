@@ -10,25 +10,26 @@ import (
 	"github.com/hookharness/harness/adapters/internal/version"
 )
 
-// Inspect lists what would disarm the hooks of a root in a session at site.Cwd.
+// Inspect lists what would keep the hooks of a root from working in a session at site.Cwd.
 func (f Frontend) Inspect(site frontend.Site, thorough bool) []frontend.Finding {
-	levels := readLevels(site, thisMachine(thorough))
+	levels := readLevels(site, systemManagedPaths(thorough))
 	if !thorough {
 		return inspect(site, levels)
 	}
-	ofVersion := version.Check(site, f.Facts())
+	versionFindings := version.Check(site, f.Facts())
 	program, found := version.LookPath(site.Env, f.Facts().Program)
 	// The doctor command of an older version may wait for a terminal.
-	mayBeOld := slices.ContainsFunc(ofVersion, func(finding frontend.Finding) bool {
+	mayBeOld := slices.ContainsFunc(versionFindings, func(finding frontend.Finding) bool {
 		return finding.Code == "frontend-old" || finding.Code == "version-unknown"
 	})
 	at := ourLevel(site, levels)
-	if found && !mayBeOld && at >= 0 && levels[at].values != nil {
-		if fault := askDoctor(site.Env, program, levels[at]); fault != nil {
-			levels[at].values, levels[at].fault = nil, fault
+	looksValid := at >= 0 && levels[at].values != nil
+	if found && !mayBeOld && looksValid {
+		if err := runDoctor(site.Env, program, levels[at]); err != nil {
+			levels[at].values, levels[at].err = nil, err
 		}
 	}
-	return append(inspect(site, levels), ofVersion...)
+	return append(inspect(site, levels), versionFindings...)
 }
 
 func inspect(site frontend.Site, levels []level) []frontend.Finding {
@@ -38,15 +39,15 @@ func inspect(site frontend.Site, levels []level) []frontend.Finding {
 		return findings
 	}
 	ours := levels[at]
-	if ours.fault != nil {
+	if ours.err != nil {
 		return append(findings, frontend.Finding{
 			Code:    "settings-ignored",
-			Problem: fmt.Sprintf("Claude Code ignores the whole file, hooks and deny rules included: %v", ours.fault),
+			Problem: fmt.Sprintf("Claude Code ignores the whole file, hooks and deny rules included: %v", ours.err),
 			Fix:     fmt.Sprintf("mend %s; claude doctor lists its faults", ours.path),
 		})
 	}
-	inForce := slices.DeleteFunc(slices.Clone(levels[at:]), func(l level) bool { return l.outranked })
-	return slices.Concat(findings, twins(inForce), droppedRules(site.Root, ours.path, levels))
+	inForce := slices.DeleteFunc(slices.Clone(levels[at:]), func(l level) bool { return l.overridden })
+	return slices.Concat(findings, weakerCopies(inForce), droppedRules(site.Root, ours.path, levels))
 }
 
 // ourLevel returns the index of the level that holds the registration, or -1.
@@ -55,8 +56,8 @@ func ourLevel(site frontend.Site, levels []level) int {
 	return slices.IndexFunc(levels, func(l level) bool { return l.path == path })
 }
 
-// removal words the fix of taking something out of a level.
-func (l level) removal(what string) string {
+// fixByRemoving returns the advice to remove something from a level.
+func (l level) fixByRemoving(what string) string {
 	switch {
 	case l.source == server:
 		return fmt.Sprintf("ask your administrator to remove %s from your organisation's settings, "+
@@ -67,9 +68,9 @@ func (l level) removal(what string) string {
 	return fmt.Sprintf("remove %s from %s", what, l.path)
 }
 
-// twins finds weaker copies of the handlers that we have in the first level.
-// Of handlers with the same command, Claude Code runs only the last.
-func twins(levels []level) []frontend.Finding {
+// weakerCopies finds weaker copies of the handlers that we have in the first level. They matter
+// because, of several handlers with the same command, Claude Code runs only the last.
+func weakerCopies(levels []level) []frontend.Finding {
 	var findings []frontend.Finding
 	registered, _ := levels[0].values["hooks"].(object)
 	for _, event := range slices.Sorted(maps.Keys(registered)) {
@@ -78,25 +79,32 @@ func twins(levels []level) []frontend.Finding {
 			continue
 		}
 		for _, l := range levels {
-			for _, twin := range l.ourHandlers(event) {
-				if code, harm := weakness(ours[0], twin); code != "" {
-					findings = append(findings, frontend.Finding{
-						Code:    code,
-						Problem: fmt.Sprintf("a copy of harness's %s hook in %s takes its place and %s", event, l.path, harm),
-						Fix:     l.removal("that " + event + " handler"),
-					})
+			for _, other := range l.ourHandlers(event) {
+				code, harm := weakness(ours[0], other)
+				if code == "" {
+					continue
 				}
+				findings = append(findings, frontend.Finding{
+					Code: code,
+					Problem: fmt.Sprintf("a copy of harness's %s hook in %s takes its place and %s",
+						event, l.path, harm),
+					Fix: l.fixByRemoving("that " + event + " handler"),
+				})
 			}
 		}
 	}
 	return findings
 }
 
-func weakness(ours, twin object) (code, harm string) {
+// weakness says how another handler is weaker than ours, if it has the same command.
+func weakness(ours, other object) (code, harm string) {
+	if other["command"] != ours["command"] {
+		return "", ""
+	}
 	wanted, _ := number(ours["timeout"])
-	switch timeout, limited := number(twin["timeout"]); {
-	case twin["command"] != ours["command"]:
-	case twin["async"] == true:
+	timeout, limited := number(other["timeout"])
+	switch {
+	case other["async"] == true:
 		return "async-twin", "is async, so its answer is not heard"
 	case limited && timeout < wanted:
 		return "timeout-twin", fmt.Sprintf("is cut off after %v s, not %v s", timeout, wanted)

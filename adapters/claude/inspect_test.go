@@ -22,7 +22,7 @@ const (
 type files = map[string]string
 
 // machine writes files and returns the user's site, in a repository, and the managed places.
-func machine(t *testing.T, content files) (frontend.Site, managedPlaces) {
+func machine(t *testing.T, content files) (frontend.Site, managedPaths) {
 	dir := t.TempDir()
 	write(t, dir+"/repo/.git/HEAD", "ref: refs/heads/main\n")
 	write(t, dir+"/repo/.git/objects/keep", "")
@@ -31,10 +31,10 @@ func machine(t *testing.T, content files) (frontend.Site, managedPlaces) {
 		write(t, filepath.Join(dir, path), text)
 	}
 	site := frontend.Site{Env: envAt(dir+"/home", dir+"/repo", "PATH", dir+"/bin"), Root: dir + "/home/.claude"}
-	return site, managedPlaces{files: dir + "/etc", profiles: dir + "/profiles", plutil: dir + "/bin/plutil"}
+	return site, managedPaths{files: dir + "/etc", profiles: dir + "/profiles", plutil: dir + "/bin/plutil"}
 }
 
-func findingsAt(site frontend.Site, managed managedPlaces) []frontend.Finding {
+func findingsAt(site frontend.Site, managed managedPaths) []frontend.Finding {
 	return inspect(site, readLevels(site, managed))
 }
 

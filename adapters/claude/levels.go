@@ -17,7 +17,7 @@ import (
 
 const maxSettings = 8 << 20
 
-// A source is a kind of place that settings come from.
+// A source is a kind of settings file.
 type source int
 
 // The sources, lowest precedence first. From managedFiles on they are an administrator's.
@@ -34,13 +34,13 @@ const (
 type level struct {
 	path   string
 	source source
-	// values is nil if the file is absent or unread, or if Claude Code ignores it for fault.
+	// values is nil if the file is absent or was not read, or if Claude Code ignores it because of err.
 	values object
-	fault  error
+	err    error
 	// unread is set for a file that is there, in a format that was not read.
 	unread bool
-	// outranked is set for a managed level that a higher source replaces.
-	outranked bool
+	// overridden is set for a managed level that a higher source replaces.
+	overridden bool
 }
 
 func (l level) managed() bool { return l.source >= managedFiles }
@@ -51,7 +51,8 @@ type object = map[string]any
 // lookup returns the value at a dotted key.
 func lookup(o object, key string) (value any, ok bool) {
 	for name := range strings.SplitSeq(key, ".") {
-		if value, ok = o[name]; !ok {
+		value, ok = o[name]
+		if !ok {
 			return nil, false
 		}
 		o, _ = value.(object)
@@ -60,21 +61,21 @@ func lookup(o object, key string) (value any, ok bool) {
 }
 
 // readLevels returns the settings of a session, lowest precedence first.
-func readLevels(site frontend.Site, managed managedPlaces) []level {
+func readLevels(site frontend.Site, managed managedPaths) []level {
 	var levels []level
 	for _, l := range ownLevels(site) {
 		if !slices.ContainsFunc(levels, func(lower level) bool { return lower.path == l.path }) {
-			l.values, l.fault = readSettings(l.path)
+			l.values, l.err = readSettings(l.path)
 			levels = append(levels, l)
 		}
 	}
 	levels = slices.Concat(levels, managed.readFiles(), managed.readProfile(site.Env))
 	levels = append(levels, readServerCopy(site, levels)...)
-	markOutranked(levels)
+	markOverridden(levels)
 	return levels
 }
 
-// userRoot is the user's root in the sessions that a site serves.
+// userRoot returns the user's root: the site's own, or for a project the one that its sessions also load.
 func userRoot(site frontend.Site) string {
 	if site.Repo != "" {
 		return Frontend{}.Root(site.Env)
@@ -106,7 +107,7 @@ func ownLevels(site frontend.Site) []level {
 	return levels
 }
 
-// readSettings reads a file that Claude Code takes whole or not at all.
+// readSettings reads a settings file. One invalid value makes Claude Code ignore all of it, and is an error here.
 func readSettings(path string) (object, error) {
 	values, err := readJSON(path)
 	if err != nil {
@@ -146,7 +147,7 @@ func readJSON(path string) (object, error) {
 func isTrue(levels []level, key string) bool {
 	for _, l := range slices.Backward(levels) {
 		value, _ := lookup(l.values, key)
-		if on, valid := value.(bool); valid && !l.outranked {
+		if on, valid := value.(bool); valid && !l.overridden {
 			return on
 		}
 	}
@@ -156,10 +157,10 @@ func isTrue(levels []level, key string) bool {
 // SandboxOn reports whether the settings enable the sandbox and the machine
 // can provide it. On Linux without its two programs, commands run unconfined.
 func (Frontend) SandboxOn(site frontend.Site) bool {
-	return sandboxOn(site, thisMachine(false), runtime.GOOS)
+	return sandboxOn(site, systemManagedPaths(false), runtime.GOOS)
 }
 
-func sandboxOn(site frontend.Site, managed managedPlaces, goos string) bool {
+func sandboxOn(site frontend.Site, managed managedPaths, goos string) bool {
 	on := isTrue(readLevels(site, managed), "sandbox.enabled")
 	if !on || goos != "linux" {
 		return on

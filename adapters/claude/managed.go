@@ -25,8 +25,8 @@ const (
 	behaviorKey = "managedSourcesBehavior"
 )
 
-// managedPlaces says where an administrator's settings are on a machine.
-type managedPlaces struct {
+// managedPaths says where an administrator's settings are on a machine.
+type managedPaths struct {
 	files string
 	// profiles is the folder of device profiles, or "" on a system without them.
 	profiles string
@@ -42,19 +42,19 @@ func managedDir() string {
 	return "/etc/claude-code"
 }
 
-func thisMachine(startPrograms bool) managedPlaces {
-	places := managedPlaces{files: managedDir()}
+func systemManagedPaths(startPrograms bool) managedPaths {
+	paths := managedPaths{files: managedDir()}
 	if runtime.GOOS == "darwin" {
-		places.profiles = "/Library/Managed Preferences"
+		paths.profiles = "/Library/Managed Preferences"
 		if startPrograms {
-			places.plutil = "/usr/bin/plutil"
+			paths.plutil = "/usr/bin/plutil"
 		}
 	}
-	return places
+	return paths
 }
 
 // readFiles returns the main managed file, and then the drop-in files.
-func (p managedPlaces) readFiles() []level {
+func (p managedPaths) readFiles() []level {
 	levels := []level{readManagedFile(filepath.Join(p.files, "managed-settings.json"))}
 	dropIns := filepath.Join(p.files, "managed-settings.d")
 	entries, _ := os.ReadDir(dropIns) // most machines have none
@@ -66,17 +66,17 @@ func (p managedPlaces) readFiles() []level {
 	return levels
 }
 
-// readManagedFile checks no value: in a managed file, an invalid one costs only its key.
+// readManagedFile does not check values: in a managed file, Claude Code ignores only the invalid key.
 func readManagedFile(path string) level {
 	values, err := readJSON(path)
 	if errors.Is(err, fs.ErrPermission) {
-		err = nil // what the file holds is not known, so it is not known to be at fault
+		err = nil // the content is unknown, and may well be valid
 	}
-	return level{path: path, source: managedFiles, values: values, fault: err}
+	return level{path: path, source: managedFiles, values: values, err: err}
 }
 
 // readProfile returns the user's device profile, or else the machine's.
-func (p managedPlaces) readProfile(env frontend.Env) []level {
+func (p managedPaths) readProfile(env frontend.Env) []level {
 	if p.profiles == "" {
 		return nil
 	}
@@ -90,7 +90,7 @@ func (p managedPlaces) readProfile(env frontend.Env) []level {
 	return nil
 }
 
-func (p managedPlaces) convert(env frontend.Env, profile string) (object, error) {
+func (p managedPaths) convert(env frontend.Env, profile string) (object, error) {
 	if p.plutil == "" {
 		return nil, errors.ErrUnsupported
 	}
@@ -103,11 +103,11 @@ func (p managedPlaces) convert(env frontend.Env, profile string) (object, error)
 	return values, err
 }
 
-// readServerCopy returns the server's settings as Claude Code last fetched them.
-// It does without them if the model is reached through anyone but Anthropic.
+// readServerCopy returns the server's settings as Claude Code last fetched them. Claude Code does not
+// use them if it reaches the model through another provider than Anthropic.
 func readServerCopy(site frontend.Site, lower []level) []level {
 	path := filepath.Join(userRoot(site), serverFile)
-	values, _ := readJSON(path) // Claude Code passes over a broken copy
+	values, _ := readJSON(path) // Claude Code ignores a broken copy
 	if len(values) == 0 {
 		return nil
 	}
@@ -125,15 +125,15 @@ func readServerCopy(site frontend.Site, lower []level) []level {
 	return []level{{path: path, source: server, values: values}}
 }
 
-// markOutranked marks the managed levels that do not apply. The highest source
+// markOverridden marks the managed levels that do not apply. The highest source
 // that sets anything applies alone, unless it asks to be merged with the rest.
-func markOutranked(levels []level) {
+func markOverridden(levels []level) {
 	for _, top := range slices.Backward(levels) {
 		if !top.managed() || !top.setsPolicy() {
 			continue
 		}
 		for i, l := range levels {
-			levels[i].outranked = l.managed() && l.source < top.source && top.values[behaviorKey] != "merge"
+			levels[i].overridden = l.managed() && l.source < top.source && top.values[behaviorKey] != "merge"
 		}
 		return
 	}
@@ -148,14 +148,14 @@ func (l level) setsPolicy() bool {
 	return l.unread
 }
 
-// brokenManagedFiles finds the files over which Claude Code refuses to start.
+// brokenManagedFiles finds the invalid managed files, which keep Claude Code from starting.
 func brokenManagedFiles(levels []level) []frontend.Finding {
 	var findings []frontend.Finding
 	for _, l := range levels {
-		if l.source == managedFiles && l.fault != nil {
+		if l.source == managedFiles && l.err != nil {
 			findings = append(findings, frontend.Finding{
 				Code:    "managed-settings-invalid",
-				Problem: fmt.Sprintf("Claude Code cannot read its managed settings, and will not start: %v", l.fault),
+				Problem: fmt.Sprintf("Claude Code cannot read its managed settings, and will not start: %v", l.err),
 				Fix:     "ask your administrator to repair or remove " + l.path,
 			})
 		}

@@ -19,18 +19,14 @@ const (
 	maxKnown          = 8 << 20
 )
 
-// Tidy makes Claude Code forget the root's marketplace once that is gone. It
-// would keep it for ever, and /plugin would report that it cannot be loaded.
-func (f Frontend) Tidy(site frontend.Site) error {
+// Tidy makes Claude Code forget the root's marketplace once that has been removed. Claude Code would
+// otherwise keep the record for ever, and /plugin would report that the marketplace cannot be loaded.
+func (Frontend) Tidy(site frontend.Site) error {
 	folder := filepath.Join(site.Root, hooks.Folder)
 	if conf.Exists(filepath.Join(folder, ".claude-plugin", "marketplace.json")) {
 		return nil
 	}
-	userRoot := site.Root
-	if site.Repo != "" {
-		userRoot = f.Root(site.Env)
-	}
-	path := safefs.Resolve(filepath.Join(userRoot, knownMarketplaces))
+	path := safefs.Resolve(filepath.Join(userRoot(site), knownMarketplaces))
 	data, _ := safefs.ReadFile(path, maxKnown)
 	if !json.Valid(data) {
 		return nil // without a readable file, Claude Code knows of no marketplace
@@ -49,7 +45,7 @@ func (f Frontend) Tidy(site frontend.Site) error {
 	return nil
 }
 
-// removeMember takes a top-level member out of a JSON file that holds data, and returns what it holds then.
+// removeMember removes a top-level member from a JSON file whose content is data, and returns the new content.
 func removeMember(path string, data []byte, member conf.Member) ([]byte, error) {
 	unwanted := stamp.Settings{Entries: []stamp.Entry{{Kind: stamp.Member, Key: member.Key, Value: member.Value}}}
 	result, err := edit.File{Name: path, Format: edit.JSON}.Merge(data, nil, unwanted)

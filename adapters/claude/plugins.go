@@ -11,8 +11,9 @@ import (
 
 const enabledPlugins = "enabledPlugins"
 
-// nativeTwins tells of each of our plugins that the user has also enabled from another marketplace.
-func nativeTwins(req frontend.Request) (notes []string) {
+// duplicatePluginNotes returns a note for each of our plugins that the user has also enabled from
+// another marketplace.
+func duplicatePluginNotes(req frontend.Request) (notes []string) {
 	var ours []string
 	for _, e := range req.Proposal {
 		if slices.Equal(e.Path, []string{enabledPlugins}) {
@@ -30,10 +31,13 @@ func nativeTwins(req frontend.Request) (notes []string) {
 	}
 	for _, id := range slices.Sorted(maps.Keys(enabled)) {
 		name, marketplace, _ := strings.Cut(id, "@")
-		isTwin := slices.ContainsFunc(ours, func(our string) bool { return our != id && strings.HasPrefix(our, name+"@") })
-		if isTwin && enabled[id] == true && marketplace != "harness" {
-			notes = append(notes, fmt.Sprintf("%s is also installed natively, as %s. Its hooks run once, from the copy that comes "+
-				"first in enabledPlugins; to keep only the pinned one, run: claude plugin disable %[2]s", name, id))
+		isDuplicate := slices.ContainsFunc(ours, func(our string) bool {
+			return our != id && strings.HasPrefix(our, name+"@")
+		})
+		if isDuplicate && enabled[id] == true && marketplace != "harness" {
+			notes = append(notes, fmt.Sprintf("%s is also installed natively, as %s. "+
+				"Its hooks run once, from the copy that comes first in enabledPlugins; "+
+				"to keep only the pinned one, run: claude plugin disable %[2]s", name, id))
 		}
 	}
 	return notes

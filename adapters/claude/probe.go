@@ -17,8 +17,8 @@ func (f Frontend) Probe(req frontend.Request, shellCommand, _ string) (frontend.
 	return probe, err
 }
 
-// readReply takes a reply to PreToolUse as Claude Code does. What it would
-// drop, letting the call run, is an error.
+// readReply reads a reply to PreToolUse as Claude Code does. A reply that Claude Code would ignore,
+// letting the call run, is an error.
 func readReply(reply frontend.Reply) (hooks.Decision, string, error) {
 	switch {
 	case reply.Status == wire.Refusal:

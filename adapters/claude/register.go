@@ -14,8 +14,7 @@ import (
 
 var registration = command.Hook{Frontend: frontendName}
 
-// handler is one hook in a settings file. Claude Code ignores the whole file
-// over a null in it.
+// handler is one hook in a settings file. A null in it would make Claude Code ignore the whole file.
 type handler struct {
 	Type    string `json:"type"`
 	Command string `json:"command"`
@@ -36,17 +35,18 @@ func (f Frontend) Render(req frontend.Request) (frontend.Rendering, error) {
 	}
 	for _, e := range req.Proposal {
 		if err := checkEntry(e); err != nil {
-			out.Notes = append(out.Notes, fmt.Sprintf("in the proposal, %v, and Claude Code would ignore all of %s, so it is left out; mend the bundle", err, out.SettingsPath))
+			out.Notes = append(out.Notes, fmt.Sprintf("in the proposal, %v, and Claude Code would ignore all of %s, "+
+				"so it is left out; mend the bundle", err, out.SettingsPath))
 		} else {
 			out.Entries = append(out.Entries, e)
 		}
 	}
-	out.Notes = append(out.Notes, nativeTwins(req)...)
+	out.Notes = append(out.Notes, duplicatePluginNotes(req)...)
 	return f.forVersion(out, req.Version), nil
 }
 
-// registeredEvents adds to a table's events that of a skill's inline command,
-// if a hook would judge the same command in a tool call.
+// registeredEvents returns a table's events. It adds PreSkillShellCommand, the event for a command in
+// the text of a skill, if a hook would check the same command in a tool call.
 func registeredEvents(table *hooks.Table) []string {
 	all := table.Events()
 	isNeeded := slices.ContainsFunc(table.Hooks, hooks.Hook.JudgesSkillCommands)
@@ -72,7 +72,7 @@ func newHandler(req frontend.Request, event string) handler {
 	}
 	switch {
 	case event == hooks.SessionStart:
-		h.Command = registration.OrPrint(req.Site, deadWarning(req.Remedy))
+		h.Command = registration.OrPrint(req.Site, cannotRunReply(req.Remedy))
 	case req.Table.Block && (event == hooks.PreToolUse || event == hooks.PreSkillShellCommand):
 		// Older versions ignore onFailure. The fallback has no message of its
 		// own, since the model is shown the whole command with every refusal.
@@ -81,9 +81,9 @@ func newHandler(req frontend.Request, event string) handler {
 	return h
 }
 
-// deadWarning is the answer to SessionStart where the binary cannot run.
-func deadWarning(remedy string) string {
-	reply := wire.Write(&hooks.Event{Name: hooks.SessionStart}, command.DeadWarning(remedy))
+// cannotRunReply is what the SessionStart handler prints if the binary cannot run.
+func cannotRunReply(remedy string) string {
+	reply := wire.Write(&hooks.Event{Name: hooks.SessionStart}, command.CannotRunWarning(remedy))
 	return strings.TrimSpace(string(reply.Stdout))
 }
 

@@ -15,12 +15,12 @@ import (
 	"github.com/hookharness/harness/stamp"
 )
 
-// shape is what Claude Code demands of a value, on pain of ignoring the file.
-type shape struct {
+// valueType is the type that Claude Code requires of a value. A value of another type makes it ignore the file.
+type valueType struct {
 	name string
 	fits func(value any) bool
-	// grows is set for a list of names, to which new versions add.
-	grows bool
+	// extensible is set for a choice of names that later versions of Claude Code may add to.
+	extensible bool
 }
 
 func is[T any](value any) bool {
@@ -28,63 +28,63 @@ func is[T any](value any) bool {
 	return ok
 }
 
-func oneOf(names ...string) shape {
-	return shape{name: "one of " + strings.Join(names, ", "), grows: true, fits: func(value any) bool {
+func oneOf(names ...string) valueType {
+	return valueType{name: "one of " + strings.Join(names, ", "), extensible: true, fits: func(value any) bool {
 		name, _ := value.(string)
 		return slices.Contains(names, name)
 	}}
 }
 
-func anObject() shape { return shape{name: "an object", fits: is[object]} }
-func aList() shape    { return shape{name: "a list", fits: is[[]any]} }
-func aString() shape  { return shape{name: "a string", fits: is[string]} }
-func aBool() shape    { return shape{name: "true or false", fits: is[bool]} }
+func anObject() valueType { return valueType{name: "an object", fits: is[object]} }
+func aList() valueType    { return valueType{name: "a list", fits: is[[]any]} }
+func aString() valueType  { return valueType{name: "a string", fits: is[string]} }
+func aBool() valueType    { return valueType{name: "true or false", fits: is[bool]} }
 
-func aStringList() shape { return shape{name: "a list of strings", fits: isStringList} }
+func aStringList() valueType { return valueType{name: "a list of strings", fits: isStringList} }
 
 func isStringList(value any) bool {
 	items, isList := value.([]any)
 	return isList && !slices.ContainsFunc(items, func(item any) bool { return !is[string](item) })
 }
 
-func aPositiveNumber() shape {
-	return shape{name: "a number above 0", fits: func(value any) bool {
+func aPositiveNumber() valueType {
+	return valueType{name: "a number above 0", fits: func(value any) bool {
 		n, _ := number(value)
 		return n > 0
 	}}
 }
 
-func aCount() shape {
-	return shape{name: "a whole number above 0", fits: func(value any) bool {
+func aCount() valueType {
+	return valueType{name: "a whole number above 0", fits: func(value any) bool {
 		n, _ := number(value)
 		return n > 0 && n == math.Trunc(n)
 	}}
 }
 
-// check returns the fault of the first of the keys that o has in another shape.
-func (s shape) check(o object, keys ...string) error {
+// check returns an error for the first of the keys whose value in o has another type.
+func (s valueType) check(o object, keys ...string) error {
 	for _, key := range keys {
-		switch value, ok := lookup(o, key); {
-		case !ok || s.fits(value):
-		case s.grows && is[string](value):
-			return fmt.Errorf("%s is not %s (%w)", key, s.name, edit.ErrUnfamiliar)
-		default:
-			return fmt.Errorf("%s is not %s", key, s.name)
+		value, ok := lookup(o, key)
+		if !ok || s.fits(value) {
+			continue
 		}
+		if s.extensible && is[string](value) {
+			return fmt.Errorf("%s is not %s (%w)", key, s.name, edit.ErrUnfamiliar)
+		}
+		return fmt.Errorf("%s is not %s", key, s.name)
 	}
 	return nil
 }
 
 // require is check for a key that must be there.
-func (s shape) require(o object, key string) error {
+func (s valueType) require(o object, key string) error {
 	if _, ok := o[key]; !ok {
 		return fmt.Errorf("%s is missing", key)
 	}
 	return s.check(o, key)
 }
 
-// unmarshal reads valid JSON. Numbers stay text, since one that is too large for
-// a float64 is no fault to JavaScript.
+// unmarshal reads valid JSON. Numbers stay text, because JavaScript accepts one that is too large for a float64.
 func unmarshal(doc []byte, into any) error {
 	dec := json.NewDecoder(bytes.NewReader(doc))
 	dec.UseNumber()
@@ -112,8 +112,8 @@ func checkDocument(doc json.RawMessage) error {
 // event, only the invalid item is skipped.
 var guardEvents = []string{hooks.PreToolUse, hooks.PermissionRequest, hooks.PreSkillShellCommand}
 
-// checkSettings finds a fault for which Claude Code ignores a whole file. It
-// knows the keys that bear on hooks and permissions, and some common ones.
+// checkSettings finds an error that makes Claude Code ignore a whole file. It knows the keys that
+// affect hooks and permissions, and some other common ones.
 func checkSettings(o object) error {
 	return cmp.Or(
 		anObject().check(o, "hooks", "permissions", "env", "enabledPlugins", "statusLine",
@@ -125,7 +125,8 @@ func checkSettings(o object) error {
 		aStringList().check(o, "permissions.additionalDirectories", "sandbox.excludedCommands"),
 		aBool().check(o, "disableAllHooks", "allowManagedHooksOnly", "allowManagedPermissionRulesOnly",
 			"includeCoAuthoredBy", "alwaysThinkingEnabled", "sandbox.enabled", "sandbox.failIfUnavailable",
-			"sandbox.autoAllowBashIfSandboxed", "sandbox.allowUnsandboxedCommands", "sandbox.network.allowLocalBinding"),
+			"sandbox.autoAllowBashIfSandboxed", "sandbox.allowUnsandboxedCommands",
+			"sandbox.network.allowLocalBinding"),
 		aString().check(o, "model", "outputStyle", "language", "apiKeyHelper", "statusLine.command"),
 		aCount().check(o, "cleanupPeriodDays"),
 		oneOf("default", "manual", "auto", "acceptEdits", "plan", "dontAsk", "bypassPermissions").
@@ -149,22 +150,22 @@ func checkPlugins(o object) error {
 }
 
 func checkHooks(o object) error {
-	faults := []error{checkNoGuardEvent(o)}
+	errs := []error{checkNoGuardEvent(o)}
 	registered, _ := o["hooks"].(object)
 	for _, event := range slices.Sorted(maps.Keys(registered)) {
 		if slices.Contains(guardEvents, event) {
-			faults = append(faults, checkItems(o, "hooks."+event, checkGroup))
+			errs = append(errs, checkItems(o, "hooks."+event, checkGroup))
 			continue
 		}
 		groups, _ := registered[event].([]any)
 		for i, group := range groups {
 			fields, _ := group.(object)
 			if err := checkNoGuardEvent(fields); err != nil {
-				faults = append(faults, fmt.Errorf("hooks.%s[%d].%w", event, i, err))
+				errs = append(errs, fmt.Errorf("hooks.%s[%d].%w", event, i, err))
 			}
 		}
 	}
-	return cmp.Or(faults...)
+	return cmp.Or(errs...)
 }
 
 // checkNoGuardEvent finds hooks of a guard event in an object where they do not belong.
@@ -197,7 +198,11 @@ func checkItems(o object, key string, check func(object) error) error {
 }
 
 func checkGroup(group object) error {
-	return cmp.Or(aString().check(group, "matcher"), aList().require(group, "hooks"), checkItems(group, "hooks", checkHandler))
+	return cmp.Or(
+		aString().check(group, "matcher"),
+		aList().require(group, "hooks"),
+		checkItems(group, "hooks", checkHandler),
+	)
 }
 
 func checkHandler(h object) error {
@@ -210,8 +215,8 @@ func checkHandler(h object) error {
 	)
 }
 
-// checkFieldsOfType checks what only one type of handler has. In a handler of
-// another type, Claude Code passes over those keys.
+// checkFieldsOfType checks the keys that only one type of handler has. Claude Code ignores those keys
+// in a handler of another type.
 func checkFieldsOfType(h object) error {
 	onFailure := oneOf("continue", "block")
 	switch h["type"] {
@@ -238,7 +243,7 @@ func checkFieldsOfType(h object) error {
 	return nil
 }
 
-// checkEntry checks the settings that would hold nothing but a proposed entry.
+// checkEntry checks a proposed entry, by checking settings that contain only that entry.
 func checkEntry(e stamp.Entry) error {
 	var value any
 	if err := unmarshal(e.Value, &value); err != nil {

@@ -8,8 +8,8 @@ import (
 	"github.com/hookharness/harness/adapters/internal/sessionfile"
 )
 
-// SessionsSince dates sessions by their transcripts. Older versions keep those
-// of sub-agents beside them, marked as side chains.
+// SessionsSince finds sessions by their transcripts. Older versions keep the transcripts of sub-agents
+// in the same folder, marked as side chains.
 func (f Frontend) SessionsSince(site frontend.Site, since time.Time) []frontend.PastSession {
 	return sessionfile.Since(f.TranscriptDirs(site), since, func(line sessionfile.Line) string {
 		if line.IsSidechain {

@@ -12,16 +12,16 @@ import (
 type effect int
 
 const (
-	// leaves is the effect of an absent, null or dropped value.
-	leaves effect = iota
+	// noEffect is the effect of a value that is absent, null or ignored.
+	noEffect effect = iota
 	sets
 	clears
-	// clearsUnlessList is the effect of a list without our item: Claude Code
-	// joins it to a lower list, and puts it in the place of anything else.
+	// clearsUnlessList is the effect of a list that lacks "hooks". Claude Code merges it with a list
+	// from a lower level, but lets it replace any other value.
 	clearsUnlessList
 )
 
-// An offSwitch is a setting that disarms something of ours.
+// An offSwitch is a setting that turns off our hooks or our permission rules.
 type offSwitch struct {
 	key         string
 	managedOnly bool
@@ -32,10 +32,10 @@ var (
 	disableAllHooks  = offSwitch{key: "disableAllHooks", read: readDisable}
 	managedHooksOnly = offSwitch{key: "allowManagedHooksOnly", managedOnly: true, read: readLock}
 	managedRulesOnly = offSwitch{key: "allowManagedPermissionRulesOnly", managedOnly: true, read: readLock}
-	pluginHooksOnly  = offSwitch{key: "strictPluginOnlyCustomization", managedOnly: true, read: readSurfaces}
+	pluginHooksOnly  = offSwitch{key: "strictPluginOnlyCustomization", managedOnly: true, read: readListLock}
 )
 
-// readDisable knows that a project's shared file can turn hooks off, but not on again.
+// readDisable reads disableAllHooks. A project's shared file can turn hooks off, but cannot turn them on again.
 func readDisable(l level, value any) effect {
 	switch {
 	case value == true:
@@ -43,48 +43,48 @@ func readDisable(l level, value any) effect {
 	case value == false && l.source != projectSettings:
 		return clears
 	}
-	return leaves
+	return noEffect
 }
 
-// readLock reads an administrator's lock, where an invalid value counts as true.
+// readLock reads a restriction that an administrator has set. An invalid value counts as true.
 func readLock(_ level, value any) effect {
 	switch value {
 	case nil:
-		return leaves
+		return noEffect
 	case false, "false":
 		return clears
 	}
 	return sets
 }
 
-// readSurfaces reads a lock that may also be a list of what it locks.
-func readSurfaces(_ level, value any) effect {
-	surfaces, isList := value.([]any)
+// readListLock is readLock for a setting that may also be a list of the features that it restricts.
+func readListLock(_ level, value any) effect {
+	locked, isList := value.([]any)
 	switch {
 	case value == nil:
-		return leaves
+		return noEffect
 	case value == false:
 		return clears
-	case isList && !slices.Contains(surfaces, any("hooks")):
+	case isList && !slices.Contains(locked, any("hooks")):
 		return clearsUnlessList
 	}
 	return sets
 }
 
-// setIn returns the levels that set the switch and that no higher one undoes.
-// One managed source never undoes another: merged, the strictest value holds.
+// setIn returns the levels that set the switch and that no higher level overrides. One managed source
+// never clears what another has set: when they are merged, the strictest value applies.
 func (s offSwitch) setIn(levels []level) []level {
 	var setters []level
 	for _, l := range levels {
-		if l.outranked || s.managedOnly && !l.managed() {
+		if l.overridden || s.managedOnly && !l.managed() {
 			continue
 		}
-		switch does := s.read(l, l.values[s.key]); does {
+		switch change := s.read(l, l.values[s.key]); change {
 		case sets:
 			setters = append(setters, l)
 		case clears, clearsUnlessList:
 			setters = slices.DeleteFunc(setters, func(lower level) bool {
-				joined := does == clearsUnlessList && is[[]any](lower.values[s.key])
+				joined := change == clearsUnlessList && is[[]any](lower.values[s.key])
 				otherSource := lower.managed() && lower.source != l.source
 				return !joined && !otherSource
 			})
@@ -119,14 +119,14 @@ func (s offSwitch) findings(code string, levels []level) []frontend.Finding {
 		findings = append(findings, frontend.Finding{
 			Code:    code,
 			Problem: s.describe(l) + ", so no guard runs",
-			Fix:     l.removal(fmt.Sprintf("%q", s.key)),
+			Fix:     l.fixByRemoving(fmt.Sprintf("%q", s.key)),
 		})
 	}
 	return findings
 }
 
-// droppedRules finds the lock that makes Claude Code drop the deny and ask rules
-// that harness put into a settings file. The hooks still run.
+// droppedRules finds the managed setting that makes Claude Code ignore the deny and ask rules that
+// harness put into a settings file. The hooks still run.
 func droppedRules(root, file string, levels []level) []frontend.Finding {
 	var findings []frontend.Finding
 	for _, l := range managedRulesOnly.setIn(levels) {
@@ -136,7 +136,7 @@ func droppedRules(root, file string, levels []level) []frontend.Finding {
 				Problem: fmt.Sprintf("%s, so harness's entries in %s do not apply; its hooks are not affected",
 					managedRulesOnly.describe(l), list),
 				Fix: fmt.Sprintf("add %q to settings.skip in harness's config and install again, or %s",
-					list, l.removal(fmt.Sprintf("%q", managedRulesOnly.key))),
+					list, l.fixByRemoving(fmt.Sprintf("%q", managedRulesOnly.key))),
 			})
 		}
 	}

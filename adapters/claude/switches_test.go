@@ -23,9 +23,9 @@ type switchCase struct {
 
 func (c switchCase) check(t *testing.T, vars ...string) {
 	t.Helper()
-	site, places := machine(t, c.files)
+	site, paths := machine(t, c.files)
 	site.Env = envAt(site.Home, site.Cwd, vars...)
-	findings := findingsAt(site, places)
+	findings := findingsAt(site, paths)
 	if codes(findings) != c.want || c.want != "" && !strings.Contains(findings[0].Fix, c.culprit) {
 		t.Errorf("%v %v: got %+v, want %q in %s", c.files, vars, findings, c.want, c.culprit)
 	}
@@ -117,13 +117,13 @@ func TestVariablesThatTurnHooksOff(t *testing.T) {
 
 // withDoctor returns a claude whose doctor reports a channel and the faults of
 // the project's settings. It keeps a copy of those, and of its environment.
-func withDoctor(version, channel string, faults ...string) string {
+func withDoctor(version, channel string, errs ...string) string {
 	script := "#!/bin/sh\n[ $1 = doctor ] || { echo " + version + "; exit; }\n" +
 		"{ /bin/cat .claude/settings.json; /usr/bin/env; } >\"$HOME/seen\"\n" +
 		"printf 'Auto-update channel: " + channel + "\\n\\nInvalid settings\\n'\n" +
 		"echo '- /etc/claude-code/managed-settings.json › model: Expected string'\n"
-	for _, fault := range faults {
-		script += "echo \"- $PWD/.claude/settings.json › " + fault + "\"\n"
+	for _, err := range errs {
+		script += "echo \"- $PWD/.claude/settings.json › " + err + "\"\n"
 	}
 	return script
 }

@@ -11,12 +11,12 @@ import (
 	"github.com/hookharness/harness/hooks"
 )
 
-// TranscriptDirs returns the folder that has one folder of sessions a project.
+// TranscriptDirs returns the folder in which each project has a folder of sessions.
 func (Frontend) TranscriptDirs(site frontend.Site) []string {
 	return []string{filepath.Join(site.Root, "projects")}
 }
 
-// Recall reads a line of the user's or of the model's. Each names its own folder.
+// Recall reads a message from the user or the model. Each message names its own working directory.
 func (Frontend) Recall(line hooks.Object, s *frontend.Session) (turn frontend.Turn, ok bool) {
 	var r payload.Reader
 	kind := r.String(line, "type")
@@ -32,7 +32,7 @@ func (Frontend) Recall(line hooks.Object, s *frontend.Session) (turn frontend.Tu
 			turn.Calls = append(turn.Calls, pastCall(block, s))
 		}
 	case !line.Bool("isMeta") && !line.Bool("isSidechain") && !line.Bool("isCompactSummary"):
-		turn.Prompt = typed(&r, message)
+		turn.Prompt = userText(&r, message)
 	}
 	turn.Err = r.Err
 	return turn, true
@@ -46,10 +46,11 @@ func pastCall(block hooks.Object, s *frontend.Session) *hooks.Event {
 	return r.Finish(e)
 }
 
-// typed returns the text of a user's message, less what Claude Code writes there itself.
-func typed(r *payload.Reader, message hooks.Object) string {
+// userText returns the text of a user's message, without the parts that Claude Code adds itself.
+func userText(r *payload.Reader, message hooks.Object) string {
 	generated := []string{
-		"<system-reminder>", "<task-notification>", "<local-command-", "<bash-stdout>", "<bash-stderr>", "[Request interrupted",
+		"<system-reminder>", "<task-notification>", "<local-command-",
+		"<bash-stdout>", "<bash-stderr>", "[Request interrupted",
 	}
 	var parts []string
 	for _, block := range r.Blocks(message, "text") {

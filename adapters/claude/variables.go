@@ -26,9 +26,8 @@ type variable struct {
 	setBy *level
 }
 
-// variableIn returns a variable after the "env" of the levels has been applied.
-// A project cannot set the switches, so its levels are passed over.
-// A managed source can, even one that is outranked.
+// variableIn returns a variable after the "env" of the levels has been applied. A project cannot set
+// these variables, so its levels are skipped. A managed source can, even if a higher one overrides it.
 func variableIn(env frontend.Env, levels []level, name string) variable {
 	for _, l := range slices.Backward(levels) {
 		value, ok := lookup(l.values, "env."+name)
@@ -57,7 +56,7 @@ func offVariables(site frontend.Site, levels []level) []frontend.Finding {
 		}
 		where, fix := "the environment", "unset "+v.name+", and remove it from wherever your shell exports it"
 		if v.setBy != nil {
-			where, fix = v.setBy.path, v.setBy.removal(fmt.Sprintf("%q", "env."+v.name))
+			where, fix = v.setBy.path, v.setBy.fixByRemoving(fmt.Sprintf("%q", "env."+v.name))
 		}
 		findings = append(findings, frontend.Finding{
 			Code:    "safe-mode",

@@ -1,11 +1,15 @@
 package claude
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"golang.org/x/mod/semver"
 
+	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/hooks/protocol"
+	"github.com/hookharness/harness/stamp"
 )
 
 // firstVersion gives the version of Claude Code from which an event is known.
@@ -49,14 +53,39 @@ var firstVersion = map[string]string{
 	"PreSkillShellCommand": "2.1.345", // seen
 }
 
-// EventsIn returns the hook events that a version of Claude Code, such as
-// "2.1.63", knows. Before 2.1.101 it ignores a whole settings file that names
-// any other. Text that is no version stands for the tested one.
+// EventsIn returns the hook events that a version of Claude Code, such as "2.1.63", knows. Versions
+// before 2.1.101 ignore a whole settings file that names any other event. If version is not a valid
+// version, all events are returned.
 func (Frontend) EventsIn(version string) []string {
 	return slices.DeleteFunc(protocol.EventNames(), func(event string) bool {
 		return older(version, firstVersion[event])
 	})
 }
+
+// forVersion leaves out the handlers of the events that a version does not know, and adds a note about
+// them. Such a handler might make that version ignore the user's whole file.
+func (f Frontend) forVersion(out frontend.Rendering, version string) frontend.Rendering {
+	known := f.EventsIn(version)
+	var kept []stamp.Entry
+	var leftOut []string
+	for _, e := range out.Entries {
+		if e.Kind == stamp.Handler && !slices.Contains(known, eventOf(e)) {
+			leftOut = append(leftOut, eventOf(e))
+		} else {
+			kept = append(kept, e)
+		}
+	}
+	out.Entries = kept
+	if len(leftOut) > 0 {
+		out.Notes = append(out.Notes, fmt.Sprintf(
+			"no hook is registered for %s, which Claude Code %s does not know; upgrade it, then install again",
+			strings.Join(leftOut, ", "), version))
+	}
+	return out
+}
+
+// eventOf returns the event of a handler's entry, whose path is hooks.EVENT.
+func eventOf(handler stamp.Entry) string { return handler.Path[1] }
 
 // older reports whether version is a version, and comes before other.
 func older(version, other string) bool {

@@ -13,11 +13,11 @@ import (
 
 const maxSettings = 8 << 20
 
-// config is what bears on hooks in one of Codex's TOML files. harness only ever reads them.
+// config holds the settings that affect hooks in one of Codex's TOML files. harness never writes those files.
 type config struct {
 	path string
-	// fault is set if the file exists and cannot be read.
-	fault error
+	// err is set if the file exists and cannot be read.
+	err error
 
 	SandboxMode string `toml:"sandbox_mode"`
 	ManagedOnly bool   `toml:"allow_managed_hooks_only"`
@@ -38,9 +38,9 @@ func readConfig(path string) config {
 	c := config{path: path}
 	data, err := safefs.ReadFile(path, maxSettings)
 	if err == nil {
-		c.fault = toml.Unmarshal(data, &c)
+		c.err = toml.Unmarshal(data, &c)
 	} else if !safefs.Absent(err) {
-		c.fault = err
+		c.err = err
 	}
 	return c
 }

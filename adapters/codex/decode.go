@@ -10,7 +10,7 @@ import (
 	"github.com/hookharness/harness/hooks/protocol"
 )
 
-// Decode reads a hook event, which is the protocol's but for its tools.
+// Decode reads a hook event. Codex's events follow the protocol, except for the names and inputs of tools.
 func (Frontend) Decode(data []byte, env frontend.Env) *hooks.Event {
 	var r payload.Reader
 	top := r.Open(data)
@@ -42,7 +42,7 @@ func (Frontend) Decode(data []byte, env frontend.Env) *hooks.Event {
 	return r.Finish(e)
 }
 
-// sniffName makes out the name of an event that cannot be read.
+// sniffName recovers the name of an event that cannot be parsed.
 func sniffName(data []byte) string {
 	name := payload.Sniff(data, "hook_event_name")
 	if slices.Contains(events(), name) {
@@ -54,8 +54,10 @@ func sniffName(data []byte) string {
 // decodeResponse gives a tool's result the protocol's shape.
 func decodeResponse(r *payload.Reader, e *hooks.Event) {
 	response := e.Fields["tool_response"]
+	if len(response) == 0 {
+		return
+	}
 	switch {
-	case len(response) == 0:
 	case response[0] == '"':
 		payload.SetResponse(e, e.Fields.String("tool_response"))
 	case response[0] == '{' && e.MCP:

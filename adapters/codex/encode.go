@@ -16,8 +16,8 @@ const (
 	haltNote = "A hook has ended this run. Make no further calls, and tell the user why: "
 )
 
-// output is an answer. Codex drops one with a key that it does not know, and
-// lets the call run, so nothing of a script's answer is passed on as it is.
+// output is an answer in Codex's format. Codex ignores an answer with an unknown key and lets the call
+// run, so no part of a script's answer is passed on unchanged.
 type output struct {
 	Continue   *bool    `json:"continue,omitempty"`
 	StopReason string   `json:"stopReason,omitempty"`
@@ -36,13 +36,13 @@ type specific struct {
 	Approval   approval       `json:"decision,omitzero"`
 }
 
-// approval answers Codex's own dialog in the user's place.
+// approval answers Codex's permission dialog for the user.
 type approval struct {
 	Behavior hooks.Decision `json:"behavior"`
 	Message  string         `json:"message,omitempty"`
 }
 
-// Encode words an answer as JSON. The status is always 0, since any other would run the handler's fallback.
+// Encode returns an answer as JSON. The status is always 0, since any other would run the handler's fallback.
 func (Frontend) Encode(e *hooks.Event, a hooks.Answer) frontend.Reply {
 	a = respond.Without(a, hooks.Defer) // Codex cannot defer a call
 	name := cmp.Or(e.Name, hooks.PreToolUse)
@@ -60,9 +60,9 @@ func (Frontend) Encode(e *hooks.Event, a hooks.Answer) frontend.Reply {
 		out.decideStop(e, a)
 	case hooks.SessionStart, eventname.SubagentStart:
 		out.Specific.Context = a.Context
-		fallthrough
+		out.tell(respond.JoinLines(askOrDenyReason(a), a.Halt))
 	default:
-		out.tell(respond.JoinLines(objection(a), a.Halt))
+		out.tell(respond.JoinLines(askOrDenyReason(a), a.Halt))
 	}
 	if out.Specific != (specific{}) {
 		out.Specific.Event = name
@@ -74,11 +74,12 @@ func (Frontend) Encode(e *hooks.Event, a hooks.Answer) frontend.Reply {
 	return frontend.Reply{Stdout: respond.JSONLine(out)}
 }
 
-// decideCall says "allow" only with a new input, which Codex takes in no other
-// way. That lifts nothing: its rules and approvals then judge the new call.
+// decideCall answers PreToolUse. It says "allow" only to pass on a new input, because Codex accepts
+// one in no other way. That skips no check: Codex applies its permission rules and approvals to the
+// new call.
 func (o *output) decideCall(e *hooks.Event, a hooks.Answer) {
 	o.Specific.Context = a.Context
-	reason := objection(a)
+	reason := askOrDenyReason(a)
 	if a.Decision() == hooks.Ask {
 		reason = respond.JoinLines(reason, askNote)
 	}
@@ -112,7 +113,7 @@ func (o *output) decidePermission(a hooks.Answer) {
 
 // reportResult gives an objection as context. With "block", Codex would hide the tool's result from the model.
 func (o *output) reportResult(a hooks.Answer) {
-	o.Specific.Context = respond.JoinLines(a.Context, objection(a))
+	o.Specific.Context = respond.JoinLines(a.Context, askOrDenyReason(a))
 	if a.Halt != "" {
 		o.Specific.Context = respond.JoinLines(o.Specific.Context, haltNote+a.Halt)
 		o.tell(a.Halt)
@@ -121,26 +122,27 @@ func (o *output) reportResult(a hooks.Answer) {
 
 func (o *output) decidePrompt(a hooks.Answer) {
 	if a.Decision() == hooks.Deny || a.Halt != "" {
-		o.Decision, o.Reason = "block", respond.JoinLines(objection(a), a.Halt)
+		o.Decision, o.Reason = "block", respond.JoinLines(askOrDenyReason(a), a.Halt)
 		return
 	}
 	o.Specific.Context = a.Context
-	o.tell(objection(a))
+	o.tell(askOrDenyReason(a))
 }
 
-// decideStop takes context for a refusal, since only another round brings it to the model.
+// decideStop also refuses the stop if a hook adds context, because the model sees that only if it continues.
 func (o *output) decideStop(e *hooks.Event, a hooks.Answer) {
 	reason := a.Context
 	if a.Decision() == hooks.Deny {
 		reason = respond.JoinLines(a.Reason(), reason)
 	} else {
-		o.tell(objection(a))
+		o.tell(askOrDenyReason(a))
 	}
 	switch {
 	case a.Halt != "":
 		o.Continue, o.StopReason = new(false), a.Halt
 	case reason == "":
-	case mayRefuseStop(e):
+		return // no hook objects, so the turn ends
+	case canRefuseStop(e):
 		o.Decision, o.Reason = "block", reason
 	default:
 		o.tell("harness: a hook keeps sending the model back, so the turn ends here. It said: " + reason)
@@ -150,8 +152,8 @@ func (o *output) decideStop(e *hooks.Event, a hooks.Answer) {
 // tell adds a line for the user.
 func (o *output) tell(text string) { o.Message = respond.JoinLines(o.Message, text) }
 
-// objection returns the reasons of an ask or a refusal, and else "".
-func objection(a hooks.Answer) string {
+// askOrDenyReason returns the reasons of an ask or a refusal, and else "".
+func askOrDenyReason(a hooks.Answer) string {
 	if a.Decision() < hooks.Ask {
 		return ""
 	}

@@ -21,8 +21,8 @@ type handler struct {
 	StatusMessage *string `json:"statusMessage,omitempty"`
 }
 
-// placed is a handler with its place in the file, by which Codex records its trust.
-type placed struct {
+// indexedHandler is a handler with its position in the file. Codex records trust by that position.
+type indexedHandler struct {
 	handler
 	event        string
 	matcher      *string
@@ -30,7 +30,7 @@ type placed struct {
 }
 
 // parseHooks lists the handlers of a hooks.json. It fails where Codex would ignore the whole file.
-func parseHooks(data []byte) ([]placed, error) {
+func parseHooks(data []byte) ([]indexedHandler, error) {
 	var top, byEvent map[string]json.RawMessage
 	err := json.Unmarshal(data, &top)
 	if err != nil {
@@ -44,7 +44,7 @@ func parseHooks(data []byte) ([]placed, error) {
 			return nil, fmt.Errorf("the top-level key %q is not allowed", key)
 		}
 	}
-	var all []placed
+	var all []indexedHandler
 	for _, event := range events() {
 		found, err := parseEvent(event, byEvent[event])
 		if err != nil {
@@ -55,7 +55,7 @@ func parseHooks(data []byte) ([]placed, error) {
 	return all, nil
 }
 
-func parseEvent(event string, list json.RawMessage) ([]placed, error) {
+func parseEvent(event string, list json.RawMessage) ([]indexedHandler, error) {
 	var groups []struct {
 		Matcher *string
 		Hooks   json.RawMessage
@@ -63,14 +63,14 @@ func parseEvent(event string, list json.RawMessage) ([]placed, error) {
 	if list != nil && json.Unmarshal(list, &groups) != nil {
 		return nil, fmt.Errorf("hooks.%s is not a list of groups whose matchers are strings", event)
 	}
-	var found []placed
+	var found []indexedHandler
 	for i, group := range groups {
 		handlers, err := parseHandlers(group.Hooks)
 		if err != nil {
 			return nil, fmt.Errorf("in hooks.%s[%d].hooks, %w", event, i, err)
 		}
 		for j, h := range handlers {
-			found = append(found, placed{handler: h, event: event, matcher: group.Matcher, group: i, index: j})
+			found = append(found, indexedHandler{handler: h, event: event, matcher: group.Matcher, group: i, index: j})
 		}
 	}
 	return found, nil
@@ -97,12 +97,12 @@ func parseHandlers(list json.RawMessage) ([]handler, error) {
 	return handlers, nil
 }
 
-// NoteEdit names the user's hooks that an edit moves, and that so lose their trust.
+// NoteEdit names the user's hooks that an edit moves. Codex no longer trusts a hook that has moved.
 func (Frontend) NoteEdit(path string, before, after []byte) []string {
-	// In a file that Codex ignores, no hook has anything to lose.
+	// If Codex ignores the file, no hook in it is trusted, so there is nothing to report.
 	was, _ := parseHooks(before)
 	now, _ := parseHooks(after)
-	was, now = slices.DeleteFunc(was, placed.isOurs), slices.DeleteFunc(now, placed.isOurs)
+	was, now = slices.DeleteFunc(was, indexedHandler.isOurs), slices.DeleteFunc(now, indexedHandler.isOurs)
 	var moved []string
 	for i := range min(len(was), len(now)) {
 		if was[i].group != now[i].group || was[i].index != now[i].index {
@@ -116,4 +116,4 @@ func (Frontend) NoteEdit(path string, before, after []byte) []string {
 		"restart `codex` and trust them again, or they will not run", listOf(moved), path)}
 }
 
-func (p placed) isOurs() bool { return registration.IsOurs(p.Command) }
+func (p indexedHandler) isOurs() bool { return registration.IsOurs(p.Command) }

@@ -16,7 +16,7 @@ const (
 	worktreeFix     = "install in the main working tree, or for yourself with harness install --apply"
 )
 
-// Inspect lists what would disarm the hooks of a root in a session at site.Cwd.
+// Inspect lists what would keep the hooks of a root from working in a session at site.Cwd.
 func (f Frontend) Inspect(site frontend.Site, thorough bool) []frontend.Finding {
 	configs := f.configsAt(site.Env, f.userRoot(site))
 	findings := offSwitches(readConfig(filepath.Join(managedDir, "requirements.toml")), configs)
@@ -32,9 +32,10 @@ func offSwitches(required config, configs []config) []frontend.Finding {
 	var findings []frontend.Finding
 	if required.ManagedOnly {
 		findings = append(findings, frontend.Finding{
-			Code:    "managed-hooks-only",
-			Problem: fmt.Sprintf("allow_managed_hooks_only in %s lets only an administrator's hooks run", required.path),
-			Fix:     "ask your administrator to remove it",
+			Code: "managed-hooks-only",
+			Problem: fmt.Sprintf("allow_managed_hooks_only in %s lets only an administrator's hooks run",
+				required.path),
+			Fix: "ask your administrator to remove it",
 		})
 	}
 	for _, c := range slices.Backward(append(slices.Clip(configs), required)) {
@@ -62,16 +63,16 @@ func checkRegistration(site frontend.Site, user config, thorough bool) []fronten
 	}
 	path := filepath.Join(site.Root, hooksFile)
 	data, err := safefs.ReadFile(path, maxSettings)
-	if err != nil || isCarried(site) {
-		return nil // a lost registration is drift, and a carried project has none
+	if err != nil || isRunByUserRoot(site) {
+		return nil // a missing file is reported as drift, and a project that the user's root runs has none
 	}
 	all, err := parseHooks(data)
 	if err != nil {
 		return only("settings-ignored", fmt.Sprintf("Codex ignores the whole of %s: %v", path, err), "mend that file")
 	}
 	switch {
-	case user.fault != nil:
-		problem := fmt.Sprintf("cannot tell whether the hooks are trusted: %s: %v", user.path, user.fault)
+	case user.err != nil:
+		problem := fmt.Sprintf("cannot tell whether the hooks are trusted: %s: %v", user.path, user.err)
 		return only("trust-unknown", problem, "mend that file")
 	case isLinkedWorktree(site):
 		return only("worktree-ignored", worktreeProblem, worktreeFix)
@@ -79,11 +80,11 @@ func checkRegistration(site frontend.Site, user config, thorough bool) []fronten
 		problem := fmt.Sprintf("Codex ignores %s, since you have not trusted that folder", site.Root)
 		return only("project-untrusted", problem, "start `codex` there, and trust the folder and its hooks")
 	}
-	ours := slices.DeleteFunc(all, func(p placed) bool { return !p.isOurs() })
+	ours := slices.DeleteFunc(all, func(p indexedHandler) bool { return !p.isOurs() })
 	return checkTrust(site, user, ours, thorough)
 }
 
-func isCarried(site frontend.Site) bool {
+func isRunByUserRoot(site frontend.Site) bool {
 	if site.Repo == "" {
 		return false
 	}

@@ -28,7 +28,7 @@ func decodePatch(e *hooks.Event, patch string) {
 	})
 	fallback.Edit(e, "")
 	e.Input = hooks.Object{}
-	before, after := sides(patch)
+	before, after := oldAndNewText(patch)
 	if len(e.Files) == 1 && strings.Contains(patch, "\n"+addHeader) {
 		e.Tool = "Write"
 		e.Input.Set("file_path", e.Files[0].Path)
@@ -42,8 +42,8 @@ func decodePatch(e *hooks.Event, patch string) {
 	e.Input.Set(patchKey, patch)
 }
 
-// sides returns the lines of all hunks as they are before and after a patch.
-func sides(patch string) (before, after string) {
+// oldAndNewText returns the lines of all hunks as they are before and after a patch.
+func oldAndNewText(patch string) (before, after string) {
 	var old, changed strings.Builder
 	for line := range strings.Lines(patch) {
 		if line[0] == ' ' || line[0] == '-' {
@@ -65,16 +65,16 @@ func patchFor(e *hooks.Event) (string, bool) {
 	if path == "" || strings.ContainsAny(path, "\r\n") {
 		return "", false
 	}
-	body := addHeader + path + "\n" + marked("+", e.Input.String("content"))
+	body := addHeader + path + "\n" + prefixLines("+", e.Input.String("content"))
 	if e.Tool == "Edit" {
 		before, after := wholeLines(e, payload.Join(cmp.Or(e.Dir, e.Cwd), path))
-		body = updateHeader + path + "\n@@\n" + marked("-", before) + marked("+", after)
+		body = updateHeader + path + "\n@@\n" + prefixLines("-", before) + prefixLines("+", after)
 	}
 	return "*** Begin Patch\n" + body + "*** End Patch\n", true
 }
 
-// agreesWithPatch reports whether an Edit's other fields say what its patch does.
-// If a hook has rewritten one without the other, nobody can tell which it meant.
+// agreesWithPatch reports whether an Edit's other fields match its patch. If a hook has rewritten only
+// one of the two, it is not clear which should apply.
 func agreesWithPatch(e *hooks.Event) bool {
 	derived := hooks.Event{Dir: cmp.Or(e.Dir, e.Cwd)}
 	decodePatch(&derived, e.Input.String(patchKey))
@@ -86,8 +86,8 @@ func agreesWithPatch(e *hooks.Event) bool {
 	return true
 }
 
-// wholeLines returns the two sides of an Edit. It may replace part of a line,
-// which a patch cannot, so they are the whole file wherever that can be read.
+// wholeLines returns the old and the new text of an Edit. An Edit can replace part of a line and a
+// patch cannot, so it returns the whole file before and after the edit if the file can be read.
 func wholeLines(e *hooks.Event, path string) (before, after string) {
 	before, after = e.Input.String("old_string"), e.Input.String("new_string")
 	data, err := safefs.ReadFile(path, hooks.MaxEvent)
@@ -101,8 +101,8 @@ func wholeLines(e *hooks.Event, path string) (before, after string) {
 	return string(data), result
 }
 
-// marked puts a sign before each line of a text.
-func marked(sign, text string) string {
+// prefixLines puts a sign before each line of a text.
+func prefixLines(sign, text string) string {
 	var out strings.Builder
 	for line := range strings.Lines(text) {
 		out.WriteString(sign + strings.TrimSuffix(line, "\n") + "\n")

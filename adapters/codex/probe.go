@@ -17,7 +17,8 @@ func (f Frontend) Probe(req frontend.Request, shellCommand, _ string) (frontend.
 	return probe, err
 }
 
-// readReply takes a reply to PreToolUse as Codex does. What it would drop, letting the call run, is an error.
+// readReply reads a reply to PreToolUse as Codex does. A reply that Codex would ignore, letting the
+// call run, is an error.
 func readReply(reply frontend.Reply) (hooks.Decision, string, error) {
 	if reply.Status != 0 {
 		return hooks.Pass, "", command.Failed(reply)
@@ -34,8 +35,9 @@ func readReply(reply frontend.Reply) (hooks.Decision, string, error) {
 		return hooks.Pass, "", command.InvalidAnswer(err)
 	case out.Specific.Permission == hooks.Deny:
 		return hooks.Deny, out.Specific.Reason, nil
-	case bytes.Contains(reply.Stdout, []byte(deadCause)):
-		return hooks.Pass, "", fmt.Errorf("the registered command could not run harness: %s", bytes.TrimSpace(reply.Stderr))
+	case bytes.Contains(reply.Stdout, []byte(cannotRun)):
+		stderr := bytes.TrimSpace(reply.Stderr)
+		return hooks.Pass, "", fmt.Errorf("the registered command could not run harness: %s", stderr)
 	}
 	return hooks.Pass, "", nil
 }

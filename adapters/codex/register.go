@@ -9,14 +9,15 @@ import (
 	"github.com/hookharness/harness/hooks"
 )
 
-// The user's trust holds for the exact text of a handler, and a changed one does not run. So
-// nothing in ours may depend on the config or the version: not the timeouts, nor the paths below.
+// The user trusts the exact text of a handler, and Codex does not run a handler that has changed. So
+// nothing in ours may depend on the config or on harness's version, including these timeouts and
+// paths.
 const (
-	// timeout is in seconds. On the events that end something, Codex allows no more than shortTimeout.
+	// timeout is in seconds. For SessionEnd and Interrupt, Codex allows no more than shortTimeout.
 	timeout      = 600
 	shortTimeout = 3
-	// fallbackDir holds the answers for when harness cannot run. It is outside
-	// the program's folder, so that it outlasts the deletion of that.
+	// fallbackDir holds the answers for when harness cannot run. It is outside the program's folder,
+	// so that it is still there if that folder is deleted.
 	fallbackDir = "harness-fallback"
 )
 
@@ -37,7 +38,7 @@ func (f Frontend) Render(req frontend.Request) (frontend.Rendering, error) {
 	for _, event := range req.Table.Events() {
 		out.Entries = append(out.Entries, command.Entry(event, newHandler(req.Site, event)))
 		if hasFallback(event) {
-			reply := f.Encode(&hooks.Event{Name: event}, deadAnswer(req, event))
+			reply := f.Encode(&hooks.Event{Name: event}, fallbackAnswer(req, event))
 			out.Files = append(out.Files, frontend.File{Path: fallbackFile(event), Mode: 0o644, Data: reply.Stdout})
 		}
 	}
@@ -59,17 +60,17 @@ func hasFallback(event string) bool { return event == hooks.SessionStart || even
 
 func fallbackFile(event string) string { return fallbackDir + "/" + event + ".json" }
 
-// deadAnswer is the answer to an event where harness cannot run.
-func deadAnswer(req frontend.Request, event string) hooks.Answer {
-	const problem = "could not check this call, since " + deadCause
+// fallbackAnswer is the answer to an event if harness cannot run.
+func fallbackAnswer(req frontend.Request, event string) hooks.Answer {
+	const problem = "could not check this call, since " + cannotRun
 	switch {
 	case event == hooks.SessionStart:
-		return command.DeadWarning(req.Remedy)
+		return command.CannotRunWarning(req.Remedy)
 	case req.Table.Block:
 		return hooks.Answer{Verdicts: []hooks.Verdict{refusal(problem + ". The user can run: " + req.Remedy)}}
 	}
 	return hooks.Answer{Message: "harness: " + problem + ". Run: " + req.Remedy}
 }
 
-// deadCause is in the fallback of PreToolUse, and tells it from an answer of the program.
-const deadCause = "its program is missing or cannot run"
+// cannotRun is in the fallback of PreToolUse, and tells it from an answer of the program.
+const cannotRun = "its program is missing or cannot run"

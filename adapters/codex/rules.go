@@ -18,7 +18,8 @@ const (
 	rulesHeader = "# Written by harness. Put your own rules in another file of this folder.\n"
 )
 
-// renderRules returns the file of a proposal's permission rules, if it has any, and notes on what is not carried.
+// renderRules returns the file with a proposal's permission rules, if there are any, and notes on the
+// rules that are changed or left out.
 func renderRules(proposal []stamp.Entry) ([]frontend.File, []string) {
 	proposed, notes := rules.Split(proposal, title)
 	var lines, inexact []string

@@ -34,7 +34,7 @@ func readHeader(path string) header {
 	return header{}
 }
 
-// SessionsSince dates sessions by their transcripts, which lie in a folder for each day.
+// SessionsSince finds sessions by their transcripts, which are in a folder for each day.
 func (Frontend) SessionsSince(site frontend.Site, since time.Time) []frontend.PastSession {
 	var sessions []frontend.PastSession
 	visit := func(path string, _ fs.DirEntry, _ error) error {
@@ -48,7 +48,7 @@ func (Frontend) SessionsSince(site frontend.Site, since time.Time) []frontend.Pa
 		}
 		return nil
 	}
-	// With the slash, the folder itself may be a link. What cannot be read is passed over.
+	// The trailing slash makes the walk follow the folder if it is a symlink. Unreadable files are skipped.
 	_ = filepath.WalkDir(filepath.Join(site.Root, "sessions")+"/", visit)
 	return sessions
 }

@@ -9,12 +9,13 @@ import (
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
-// maxStopRefusals bounds how often hooks send the model back in one turn. Codex itself has no bound.
+// maxStopRefusals limits how often hooks make the model continue in one turn. Codex itself has no limit.
 const maxStopRefusals = 8
 
-// mayRefuseStop counts the turn's earlier refusals in its transcript. If
-// there were some and it shows none, they cannot be counted, and one must do.
-func mayRefuseStop(e *hooks.Event) bool {
+// canRefuseStop reports whether the turn is still within maxStopRefusals, by counting the earlier
+// refusals in the transcript. If the event says that there were some but the transcript shows none,
+// they cannot be counted, and no further refusal is allowed.
+func canRefuseStop(e *hooks.Event) bool {
 	if e.Err != nil {
 		return false
 	}
@@ -25,8 +26,8 @@ func mayRefuseStop(e *hooks.Event) bool {
 	return count > 0 && count < maxStopRefusals
 }
 
-// countRefusals returns the number of prompts that hooks have sent in the last turn, or 0 if it cannot tell.
-// The marks cannot be part of a message's text, where their quotes would be escaped.
+// countRefusals returns the number of prompts that hooks have sent in the last turn, or 0 if it cannot
+// tell. The text of a message cannot match the markers below, because its quotes are escaped.
 func countRefusals(transcript string) (count int) {
 	file, _, err := safefs.Open(transcript)
 	if err != nil {

@@ -23,7 +23,7 @@ func (Frontend) Recall(line hooks.Object, s *frontend.Session) (frontend.Turn, b
 	if !slices.Contains([]string{"session_meta", "turn_context", "response_item", "event_msg"}, kind) {
 		return frontend.Turn{}, false
 	}
-	r := recall{session: s}
+	r := lineReader{session: s}
 	body := r.Object(line, "payload")
 	switch kind {
 	case "session_meta":
@@ -42,15 +42,15 @@ func (Frontend) Recall(line hooks.Object, s *frontend.Session) (frontend.Turn, b
 	return r.turn, true
 }
 
-// recall is the reading of one line.
-type recall struct {
+// lineReader collects the prompt and the calls in one line of a transcript.
+type lineReader struct {
 	payload.Reader
 	session *frontend.Session
 	turn    frontend.Turn
 }
 
 // modelCall reads a call that the model made directly, whether or not it ran.
-func (r *recall) modelCall(item hooks.Object) {
+func (r *lineReader) modelCall(item hooks.Object) {
 	id, name := item.String("call_id"), item.String("name")
 	switch item.String("type") {
 	case "custom_tool_call":
@@ -71,8 +71,9 @@ func (r *recall) modelCall(item hooks.Object) {
 	}
 }
 
-// completedItem reads a prompt, or a call that a script of the tool exec made. Those have no other record.
-func (r *recall) completedItem(item hooks.Object) {
+// completedItem reads a prompt, or a call made by a script that the exec tool ran. The transcript has
+// no other record of such calls.
+func (r *lineReader) completedItem(item hooks.Object) {
 	id, kind := item.String("id"), item.String("type")
 	isFromScript := strings.HasPrefix(id, "exec-")
 	switch {
@@ -94,13 +95,13 @@ func (r *recall) completedItem(item hooks.Object) {
 }
 
 // patchOf writes the changes to some files as the patch that made them.
-func (r *recall) patchOf(changes hooks.Object) string {
+func (r *lineReader) patchOf(changes hooks.Object) string {
 	var patch strings.Builder
 	for _, path := range slices.Sorted(maps.Keys(changes)) {
 		c := r.Object(changes, path)
 		switch c.String("type") {
 		case "add":
-			patch.WriteString(addHeader + path + "\n" + marked("+", c.String("content")))
+			patch.WriteString(addHeader + path + "\n" + prefixLines("+", c.String("content")))
 		case "delete":
 			patch.WriteString("*** Delete File: " + path + "\n")
 		default:
@@ -108,14 +109,14 @@ func (r *recall) patchOf(changes hooks.Object) string {
 			if c.String("move_path") != "" {
 				patch.WriteString("*** Move to: " + c.String("move_path") + "\n")
 			}
-			patch.WriteString(marked("", c.String("unified_diff")))
+			patch.WriteString(prefixLines("", c.String("unified_diff")))
 		}
 	}
 	return "*** Begin Patch\n" + patch.String() + "*** End Patch\n"
 }
 
 // add records a call as hooks would have seen it. Its folder may be relative, or "".
-func (r *recall) add(id, tool string, input hooks.Object, dir string) {
+func (r *lineReader) add(id, tool string, input hooks.Object, dir string) {
 	s := r.session
 	if s.Pinned && filepath.IsAbs(dir) {
 		dir = ""
@@ -124,7 +125,7 @@ func (r *recall) add(id, tool string, input hooks.Object, dir string) {
 	e.Input = input
 	decodeTool(&r.Reader, e, tool, payload.Within(s.Env, dir))
 	r.turn.Calls = append(r.turn.Calls, r.Finish(e))
-	r.Err = nil // the fault is the call's, and not the line's
+	r.Err = nil // the error belongs to the call, not to the line
 }
 
 func commandInput(text string) hooks.Object { return hooks.Object{"command": payload.Marshal(text)} }

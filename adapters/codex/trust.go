@@ -14,29 +14,30 @@ import (
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
-// standing is what the user has said about a hook.
-type standing int
+// trustState says whether the user has allowed a hook to run.
+type trustState int
 
 const (
-	untrusted standing = iota
+	untrusted trustState = iota
 	modified
 	disabled
 	trusted
 )
 
-// checkTrust holds our handlers against the answers in the user's config.
+// checkTrust reports those of our handlers that the user's config does not allow to run.
 //
-// Until the user has had the chance to answer, an install is not at fault. So only a thorough check
-// reports a lack of trust, unless the hook of session start runs and can warn of the others.
-func checkTrust(site frontend.Site, user config, ours []placed, thorough bool) []frontend.Finding {
-	file := spelledPath(site)
-	eventsBy := map[standing][]string{}
+// Hooks are untrusted until the user next starts Codex, and that is not a problem with the install. So
+// missing trust is reported only in a thorough check, or if the SessionStart hook is trusted and can
+// warn about the others.
+func checkTrust(site frontend.Site, user config, ours []indexedHandler, thorough bool) []frontend.Finding {
+	file := trustedPath(site)
+	eventsBy := map[trustState][]string{}
 	for _, p := range ours {
-		s := user.Hooks.State[p.stateKey(file)].standingOf(p)
+		s := user.Hooks.State[p.stateKey(file)].stateOf(p)
 		eventsBy[s] = append(eventsBy[s], p.event)
 	}
 	var findings []frontend.Finding
-	report := func(s standing, code, cause, fix string) {
+	report := func(s trustState, code, cause, fix string) {
 		if len(eventsBy[s]) > 0 {
 			problem := fmt.Sprintf("Codex skips harness's hooks on %s, since %s", listOf(eventsBy[s]), cause)
 			findings = append(findings, frontend.Finding{Code: code, Problem: problem, Fix: fix})
@@ -51,7 +52,7 @@ func checkTrust(site frontend.Site, user config, ours []placed, thorough bool) [
 	return findings
 }
 
-func (s hookState) standingOf(p placed) standing {
+func (s hookState) stateOf(p indexedHandler) trustState {
 	switch {
 	case s.Enabled != nil && !*s.Enabled:
 		return disabled
@@ -63,9 +64,9 @@ func (s hookState) standingOf(p placed) standing {
 	return trusted
 }
 
-// spelledPath returns a root's hooks.json as Codex names it. It resolves the
+// trustedPath returns a root's hooks.json as Codex names it. It resolves the
 // links in $CODEX_HOME and in a project's path, but not those in ~/.codex.
-func spelledPath(site frontend.Site) string {
+func trustedPath(site frontend.Site) string {
 	switch {
 	case site.Repo != "":
 		return filepath.Join(safefs.Resolve(site.Repo), folder, hooksFile)
@@ -76,13 +77,13 @@ func spelledPath(site frontend.Site) string {
 }
 
 // stateKey names the handler's table under hooks.state.
-func (p placed) stateKey(file string) string {
+func (p indexedHandler) stateKey(file string) string {
 	return fmt.Sprintf("%s:%s:%d:%d", file, snakeCase(p.event), p.group, p.index)
 }
 
 // hash returns the digest that Codex stores when the user trusts the handler:
 // that of its meaningful fields, as compact JSON with sorted keys.
-func (p placed) hash() string {
+func (p indexedHandler) hash() string {
 	fields := payload.Map{"type": p.Type, "command": p.Command, "async": p.Async, "timeout": timeout}
 	if p.Timeout != nil {
 		fields["timeout"] = *p.Timeout

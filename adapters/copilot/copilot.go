@@ -55,7 +55,8 @@ func (Frontend) Facts() frontend.Facts {
 		SettingsFiles: []string{localSettings},
 		Can: frontend.Abilities{
 			Ask: true, Rewrite: true, Rules: frontend.NoRules, Limits: limits(),
-			ProjectTrust: "Copilot CLI runs a project's own hooks only if you trust the folder; it asks when it starts there",
+			ProjectTrust: "Copilot CLI runs a project's own hooks only if you trust the folder; " +
+				"it asks when it starts there",
 		},
 	}
 }

@@ -14,7 +14,8 @@ import (
 	"github.com/hookharness/harness/hooks"
 )
 
-// The names of the events that mean something else in the protocol. No hook runs on them.
+// Some of Copilot CLI's events have a name from the protocol but another meaning. They are renamed to
+// these, so that no hook runs on them.
 const (
 	subagentPrompt  = "SubagentPrompt"
 	subagentTurnEnd = "SubagentTurnEnd"

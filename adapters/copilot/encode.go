@@ -13,8 +13,8 @@ import (
 // progressType marks a line for the user, which may come before the answer.
 const progressType = "progress"
 
-// feedbackMark starts the reason for a refused stop. That comes back as a prompt,
-// and nothing else tells it from the user's.
+// feedbackMark starts the reason for a refused stop. Copilot CLI sends that reason back as a prompt,
+// and only this mark tells it from a prompt of the user's.
 const feedbackMark = "Stop hook feedback:\n"
 
 const (
@@ -35,7 +35,7 @@ type output struct {
 	AdditionalContext        string         `json:"additionalContext,omitempty"`
 }
 
-// Encode words an answer. The status is always 0, since Copilot CLI drops the reason with any other.
+// Encode returns an answer as JSON. The status is always 0, since Copilot CLI drops the reason with any other.
 func (Frontend) Encode(e *hooks.Event, a hooks.Answer) frontend.Reply {
 	// An allow would override the user's own --deny-tool, and Copilot CLI cannot defer a call.
 	a = respond.Without(a, hooks.Allow, hooks.Defer)
@@ -79,7 +79,7 @@ func (out *output) decideCall(e *hooks.Event, a hooks.Answer) {
 	out.PermissionDecision, out.PermissionDecisionReason = decision, reason
 }
 
-// decideStop also refuses a stop for the sake of context, which only another round brings to the model.
+// decideStop also refuses the stop if a hook adds context, because the model sees that only if it continues.
 func (out *output) decideStop(a hooks.Answer) {
 	out.AdditionalContext = ""
 	feedback := respond.JoinLines(out.reasonToRefuse(a), a.Context)
@@ -88,7 +88,8 @@ func (out *output) decideStop(a hooks.Answer) {
 	}
 }
 
-// reasonToRefuse returns the reason of a deny. Only a tool call can be asked about, so that of an ask is just shown.
+// reasonToRefuse returns the reason of a deny. The reason of an ask is only shown to the user, because
+// Copilot CLI can ask about nothing but a tool call.
 func (out *output) reasonToRefuse(a hooks.Answer) string {
 	if a.Decision() == hooks.Deny {
 		return a.Reason()

@@ -18,7 +18,7 @@ const (
 	stateFile = "config.json"
 )
 
-// Inspect lists what would disarm the hooks of a root in a session at site.Cwd.
+// Inspect lists what would keep the hooks of a root from working in a session at site.Cwd.
 func (f Frontend) Inspect(site frontend.Site, thorough bool) []frontend.Finding {
 	findings := slices.Concat(managedOnly(managedDir), disabledByProject(site), f.untrusted(site))
 	if thorough {
@@ -40,8 +40,8 @@ func managedOnly(dir string) []frontend.Finding {
 	}}
 }
 
-// disabledByProject reads only a project's settings. In the user's, the same key
-// stops no more than the hooks that are declared beside it.
+// disabledByProject finds disableAllHooks in a project's settings. In the user's settings, that key
+// turns off only the hooks in the same file.
 func disabledByProject(site frontend.Site) (findings []frontend.Finding) {
 	const key = "disableAllHooks"
 	for _, path := range projectSettings(projectTop(site)) {
@@ -61,9 +61,9 @@ func (f Frontend) untrusted(site frontend.Site) []frontend.Finding {
 	if site.Repo == "" || !conf.Exists(filepath.Join(site.Root, registrationPath)) {
 		return nil
 	}
-	// Trust for one session is not recorded, but a hook that runs is proof of it.
+	// Copilot CLI does not record trust that was given for one session, but a running hook proves it.
 	isInHook := site.Getenv("COPILOT_PROJECT_DIR") != ""
-	if isInHook || f.trusts(site) || f.isRunByUsers(site) {
+	if isInHook || f.trusts(site) || f.isRunByUserRoot(site) {
 		return nil
 	}
 	return []frontend.Finding{{
@@ -84,12 +84,12 @@ func (f Frontend) trusts(site frontend.Site) bool {
 	})
 }
 
-func (f Frontend) isRunByUsers(project frontend.Site) bool {
+func (f Frontend) isRunByUserRoot(project frontend.Site) bool {
 	user := frontend.Site{Env: project.Env, Root: f.Root(project.Env), Layout: project.Layout}
-	users, err := user.ReadTable()
+	userTable, err := user.ReadTable()
 	if err != nil {
 		return false
 	}
 	table, err := project.ReadTable()
-	return err == nil && users.CanRun(table)
+	return err == nil && userTable.CanRun(table)
 }

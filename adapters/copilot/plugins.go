@@ -18,8 +18,9 @@ import (
 
 const pluginsKey = "enabledPlugins"
 
-// pluginSwitches turns off, for Copilot CLI alone, the plugins that a project install hands
-// to Claude Code. A repository's config hands over none that has hooks.
+// pluginSwitches turns off, for Copilot CLI only, the plugins that a project install enables for
+// Claude Code. An install from a repository's config never enables a plugin that has hooks, so it
+// needs none.
 func pluginSwitches(req frontend.Request) (entries []stamp.Entry) {
 	if req.Repo == "" || req.Table.Repository {
 		return nil
@@ -27,10 +28,10 @@ func pluginSwitches(req frontend.Request) (entries []stamp.Entry) {
 	if req.Tracked != nil && req.Tracked(localSettings) {
 		return nil // doctor reports a plugin that then runs twice
 	}
-	claudes := bundle.Target{Project: true, Root: filepath.Join(req.Repo, claudeDir)}
+	claudeTarget := bundle.Target{Project: true, Root: filepath.Join(req.Repo, claudeDir)}
 	for _, plugin := range pluginsRunBy(req.Table) {
 		entries = append(entries, stamp.Entry{
-			Kind: stamp.Member, Path: []string{pluginsKey}, Key: plugin + "@" + claudes.Marketplace(),
+			Kind: stamp.Member, Path: []string{pluginsKey}, Key: plugin + "@" + claudeTarget.Marketplace(),
 			Value: []byte("false"), Noun: stamp.NounSetting, Label: "do not also load Claude Code's copy of " + plugin,
 		})
 	}

@@ -17,8 +17,8 @@ func (f Frontend) Probe(req frontend.Request, shellCommand, _ string) (frontend.
 	return probe, err
 }
 
-// readReply takes a reply to PreToolUse as Copilot CLI does. The registered command hides
-// a failure of harness behind the status 0, so that only its standard error shows one.
+// readReply reads a reply to PreToolUse as Copilot CLI does. The registered command exits with 0 even
+// if harness fails, so only its standard error shows a failure.
 func readReply(reply frontend.Reply) (hooks.Decision, string, error) {
 	if stderr := bytes.TrimSpace(reply.Stderr); reply.Status != 0 || len(stderr) > 0 {
 		return hooks.Pass, "", fmt.Errorf("the registered command failed: %s", stderr)

@@ -14,7 +14,8 @@ import (
 
 var registration = command.Hook{Frontend: name}
 
-// hookFile is the registration. An event's capital letter makes Copilot CLI name the event in what it sends.
+// hookFile is the registration. Its event names start with a capital letter, because only then does
+// Copilot CLI include the name in the event that it sends.
 type hookFile struct {
 	Version int                  `json:"version"`
 	Hooks   map[string][]handler `json:"hooks"`
@@ -53,23 +54,23 @@ func (f Frontend) Render(req frontend.Request) (frontend.Rendering, error) {
 	}, nil
 }
 
-// commandFor returns a command that always succeeds: over one that fails, Copilot CLI
-// would refuse every tool and give no reason.
+// commandFor returns a command that always succeeds. If it failed, Copilot CLI would refuse every tool
+// call without giving a reason.
 func commandFor(req frontend.Request, event string) string {
-	warning := command.DeadWarning(req.Remedy)
-	var ifDead hooks.Answer
+	warning := command.CannotRunWarning(req.Remedy)
+	var fallback hooks.Answer
 	switch {
 	case event == hooks.SessionStart:
-		ifDead = warning
+		fallback = warning
 	case event == hooks.PreToolUse && req.Table.Block:
 		reason := `its program is missing or cannot run, and the config says on_failure = "block". ` +
 			"Ask the user to run: " + req.Remedy
-		ifDead.Add(hooks.Verdict{Hook: "harness", Decision: hooks.Deny, Reason: reason})
+		fallback.Add(hooks.Verdict{Hook: "harness", Decision: hooks.Deny, Reason: reason})
 	case event == hooks.PreToolUse:
-		ifDead.Message = warning.Message
+		fallback.Message = warning.Message
 	default:
 		return registration.OrExit(req.Site, 0)
 	}
-	reply := Frontend{}.Encode(&hooks.Event{Name: event}, ifDead)
+	reply := Frontend{}.Encode(&hooks.Event{Name: event}, fallback)
 	return registration.OrPrint(req.Site, strings.TrimSpace(string(reply.Stdout)))
 }

@@ -135,7 +135,8 @@ func isPatch(e *hooks.Event) bool {
 
 func (c call) arg(key string) string { return c.r.String(c.e.Input, key) }
 
-// resolve expands "~". Not every tool of Copilot CLI does, but the home is where a mistake costs most.
+// resolve makes a path absolute and expands "~". Not every tool of Copilot CLI expands it, but
+// assuming so is safer, since a mistake in the home directory does the most harm.
 func (c call) resolve(path string) string {
 	if path == "" {
 		return ""
@@ -152,7 +153,8 @@ func (c call) filePath() string {
 	return path
 }
 
-// searchPaths returns where a search looks. The protocol has a name for that only if it is one place.
+// searchPaths returns the paths that a search looks in. If there is just one, it moves to "path", the
+// protocol's argument.
 func (c call) searchPaths() []string {
 	input := c.e.Input
 	if bytes.HasPrefix(input["paths"], []byte(`"`)) {

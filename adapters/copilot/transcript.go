@@ -37,7 +37,7 @@ func (Frontend) Recall(line hooks.Object, s *frontend.Session) (turn frontend.Tu
 	case "session.context_changed":
 		s.Enter(r.String(r.Object(line, "data"), "cwd"))
 	case "user.message":
-		turn.Prompt = typed(&r, r.Object(line, "data"))
+		turn.Prompt = userText(&r, r.Object(line, "data"))
 	case "tool.execution_start":
 		turn.Calls = []*hooks.Event{pastCall(r.Object(line, "data"), s)}
 	default:
@@ -47,8 +47,8 @@ func (Frontend) Recall(line hooks.Object, s *frontend.Session) (turn frontend.Tu
 	return turn, true
 }
 
-// typed returns the text of a message, unless an agent or a hook sent it in the user's name.
-func typed(r *payload.Reader, data hooks.Object) string {
+// userText returns the text of a user message, or "" if an agent or a hook sent it.
+func userText(r *payload.Reader, data hooks.Object) string {
 	source, text := r.String(data, "source"), r.String(data, "content")
 	isUsers := source == "" || source == "user"
 	if !isUsers || strings.HasPrefix(text, feedbackMark) {
@@ -64,7 +64,7 @@ func pastCall(data hooks.Object, s *frontend.Session) *hooks.Event {
 	return r.Finish(e)
 }
 
-// SessionsSince dates sessions by their transcripts.
+// SessionsSince finds sessions by their transcripts.
 func (Frontend) SessionsSince(site frontend.Site, since time.Time) (sessions []frontend.PastSession) {
 	dir := filepath.Join(site.Root, sessionsDir)
 	folders, _ := os.ReadDir(dir) // there is none before the first session

@@ -3,7 +3,7 @@ package frontend
 // Abilities says what a frontend does with a hook's answer. The plan's notes
 // and the manual's table are made from it.
 type Abilities struct {
-	// Ask is set if the user can be asked about a call. Else an ask is a refusal.
+	// Ask is set if the frontend can ask the user about a call. Otherwise an ask refuses the call.
 	Ask bool
 	// Rewrite is set if a hook can change a call's input.
 	Rewrite bool
@@ -21,7 +21,7 @@ type RuleSupport int
 // The kinds of support.
 const (
 	NoRules RuleSupport = iota
-	// RulesBeforeHooks refuse a call before a hook can give its reason.
+	// RulesBeforeHooks means that a permission rule refuses a call before a hook can give its reason.
 	RulesBeforeHooks
 	RulesAfterHooks
 )

@@ -14,7 +14,7 @@ import (
 	"github.com/hookharness/harness/stamp"
 )
 
-// ErrNoRuntime says that an adapter cannot be loaded here for a test.
+// ErrNoRuntime means that a JavaScript adapter cannot be tested on this machine.
 var ErrNoRuntime = errors.New("neither node nor bun is on PATH")
 
 // Facts is what never changes about a frontend.
@@ -49,9 +49,10 @@ type Facts struct {
 	// CommonName is set if other tools have a program of the same name, so
 	// that only the frontend's root shows that it is on a machine.
 	CommonName bool
-	// Signature, if not "", is a text that the program prints with its version, and its namesakes do not.
+	// Signature, if not "", is text in the program's --version output that tells it from other
+	// programs with the same name.
 	Signature string
-	// Can says what it does with a hook's answer.
+	// Can says what the frontend can do with a hook's answer.
 	Can Abilities
 }
 
@@ -108,8 +109,8 @@ type Request struct {
 	// Proposal holds the proposed settings, in Claude Code's shape: a
 	// permission rule is an Item at ["permissions", "deny"], "ask" or "allow".
 	Proposal []stamp.Entry
-	// Remedy is the command that installs this root, for a registration to
-	// print where the binary is missing. It is the same on every machine.
+	// Remedy is the command that installs this root again. A registration prints it if the binary is
+	// missing. It is the same on every machine.
 	Remedy string
 	// Tracked reports whether git tracks a path relative to the root. A
 	// project install leaves such a file alone.
@@ -155,6 +156,6 @@ type Probe struct {
 	// Argv is run with Stdin, in the call's directory.
 	Argv  []string
 	Stdin []byte
-	// Read interprets what the process printed and its exit status.
+	// Read returns the decision that the frontend would take from the process's output and exit status.
 	Read func(Reply) (decision hooks.Decision, reason string, err error)
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/hookharness/harness/hooks"
 )
 
-// Notes says what the table's script hooks can do in Claude Code but not here.
-// Plugins have too many handlers to name, so they share one line.
+// Notes tells the user what the table's script hooks can do in Claude Code but not in this frontend.
+// Plugins have too many handlers to name, so they share one note.
 func (f Facts) Notes(table *hooks.Table) []string {
 	title, limits := f.Title, f.Can.Limits
 	var notes, pluginEvents []string

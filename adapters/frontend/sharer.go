@@ -1,8 +1,9 @@
 package frontend
 
-// Sharer is a frontend whose root may be that of another frontend too, as when both obey one variable.
+// Sharer is a frontend that may have the same root as another frontend, for example because one
+// environment variable sets the root of both.
 type Sharer interface {
-	// Owns reports whether such a folder is this frontend's, whatever harness
-	// has installed there. It is true for one of those that share the folder.
+	// Owns reports whether a shared folder belongs to this frontend, regardless of what harness has
+	// installed there. It is true for exactly one of the frontends that share the folder.
 	Owns(env Env, dir string) bool
 }

@@ -6,18 +6,20 @@ import "github.com/hookharness/harness/hooks"
 type Recorder interface {
 	// TranscriptDirs lists the folders that may hold the transcripts of a user's root.
 	TranscriptDirs(site Site) []string
-	// Recall reads one line, and notes in the session what later lines need. It
-	// reports false if the line has no prompt or call in this frontend's format.
+	// Recall parses one line of a transcript, and records in the session what later lines need, such
+	// as the working directory. It reports false if the line is not in this frontend's format, or has
+	// nothing that harness uses.
 	Recall(line hooks.Object, s *Session) (Turn, bool)
 }
 
-// Session is what a transcript has told of itself so far.
+// Session holds what the lines of a transcript have said about their session so far.
 type Session struct {
 	Env
 	ID string
-	// Pinned keeps Cwd, whatever folder the transcript names.
+	// Pinned keeps Cwd from changing when the transcript names another folder.
 	Pinned bool
-	// Writer names the frontend whose transcript this is, once a line has told two of the same format apart.
+	// Writer names the frontend that wrote the transcript, where two share a format. It is "" until a
+	// line shows which of them it was.
 	Writer string
 }
 
@@ -30,7 +32,7 @@ func (s *Session) Enter(cwd string) {
 
 // Turn is what one line of a transcript holds.
 type Turn struct {
-	// Prompt is what the user typed, never text that was put in their name.
+	// Prompt is what the user typed. It excludes text that the frontend or a hook sent as a user message.
 	Prompt string
 	// Calls are the model's tool calls, as hooks would have seen them.
 	Calls []*hooks.Event

@@ -15,29 +15,29 @@ import (
 // This file reads the tools that run a program or change a file, but have no
 // counterpart in the protocol. Each keeps its name and its input.
 
-// runs gives the call the command line that would do the same.
-func (c call) runs(command string) {
+// setCommand gives the call a command line with the same effect, for the guards to check.
+func (c call) setCommand(command string) {
 	c.e.Command, c.e.Dialect = command, shell.Guessed
 	c.e.Dir = cmp.Or(c.resolve(c.arg("cwd")), c.e.Cwd)
 }
 
 // writeToProcess reads a write to proc://ID, which a running service gets as
-// typed input. That service may be a shell.
+// terminalInput input. That service may be a shell.
 func (c call) writeToProcess(address string) {
 	_, action, _ := strings.Cut(address, "/")
 	if action != "kill" && action != "mode" {
-		c.typed(c.arg("content"))
+		c.terminalInput(c.arg("content"))
 	}
 }
 
-// typed judges input to a terminal, where a carriage return ends a line.
-func (c call) typed(text string) { c.runs(strings.ReplaceAll(text, "\r", "\n")) }
+// terminalInput treats text that is typed into a terminal as a command line. A carriage return ends a line there.
+func (c call) terminalInput(text string) { c.setCommand(strings.ReplaceAll(text, "\r", "\n")) }
 
 func (c call) debug() {
 	switch c.arg("action") {
 	case "launch":
 		argv := append([]string{c.arg("program")}, c.r.Strings(c.e.Input, "args")...)
-		c.runs(fallback.Join(debuggee(argv)))
+		c.setCommand(fallback.Join(debuggee(argv)))
 	case "evaluate":
 		c.debuggerCommand(strings.TrimSpace(c.arg("expression")))
 	}
@@ -63,15 +63,15 @@ func debuggee(argv []string) []string {
 func (c call) debuggerCommand(expression string) {
 	for _, escape := range []string{"!", "shell ", "platform shell "} {
 		if line, ok := strings.CutPrefix(expression, escape); ok {
-			c.runs(line)
+			c.setCommand(line)
 			return
 		}
 	}
 	c.e.Code = hooks.Code{Language: "python", Text: expression}
 }
 
-// lsp lists the file that a refactoring starts from. The language server finds
-// the other sources, as a formatter or a compiler would.
+// lsp lists the file that a refactoring starts from. The other files that the language server changes
+// are not listed, just as those of a formatter or a compiler are not.
 func (c call) lsp() {
 	if string(c.e.Input["apply"]) == "false" {
 		return // a preview
@@ -83,6 +83,7 @@ func (c call) lsp() {
 	case action == "rename", action == "code_actions" && c.e.Input.Bool("apply"):
 		c.e.Files = change.Write(file, nil)
 	case action == "request" && c.arg("query") == "workspace/executeCommand":
+		// The command may change any file, and the call names none.
 	default:
 		return
 	}
@@ -115,12 +116,12 @@ func (c call) github() {
 			argv = append(argv, "--force-with-lease")
 		}
 		// The remote and its branch are those of the pull request, which the call does not name.
-		c.runs(fallback.Join(argv) + ` origin "$PULL_REQUEST_BRANCH"`)
+		c.setCommand(fallback.Join(argv) + ` origin "$PULL_REQUEST_BRANCH"`)
 	case "pr_create":
-		c.runs(fallback.Join([]string{"gh", "pr", "create", "--title", c.arg("title")}))
+		c.setCommand(fallback.Join([]string{"gh", "pr", "create", "--title", c.arg("title")}))
 	case "pr_checkout":
 		if c.e.Input.Bool("force") {
-			c.runs("gh pr checkout --force")
+			c.setCommand("gh pr checkout --force")
 		}
 	}
 }

@@ -10,7 +10,7 @@ import (
 // editCall is a call of a tool that changes files.
 type editCall struct {
 	call
-	// staysInSession is set once it has named something of oh-my-pi's own in place of a file.
+	// staysInSession is set if the call targets something inside oh-my-pi instead of a file.
 	staysInSession bool
 }
 
@@ -27,7 +27,7 @@ func (c *editCall) write() {
 	spelled := c.arg("path")
 	scheme, address := splitURL(unwrap(spelled))
 	if scheme == "xd" {
-		c.e.Tool = "xd" // only an envelope: the tool inside raises its own event
+		c.e.Tool = "xd" // it wraps another tool, which raises its own event
 		return
 	}
 	c.e.Tool = "Write"
@@ -58,13 +58,14 @@ func (c *editCall) edit() {
 	c.checkEdit()
 }
 
-// target resolves the path of a file that the call would change. It notes a
-// URL, since that is no file which the guards can look at.
+// target resolves the path of a file that the call would change. It records a URL as an unseen edit,
+// since the guards cannot look at what is behind it.
 func (c *editCall) target(path string) string {
 	switch scheme, _ := splitURL(unwrap(path)); scheme {
 	case "", "file":
 	case "local", "agent", "proc", "cfg":
-		// The session's scratch files, its agents and services, and settings, about which oh-my-pi asks by itself.
+		// These are the session's scratch files, agents and services, and the settings. oh-my-pi
+		// itself asks before it changes a setting.
 		c.staysInSession = true
 	default:
 		c.e.UnseenEdit = path
@@ -72,7 +73,7 @@ func (c *editCall) target(path string) string {
 	return c.resolve(path)
 }
 
-// checkEdit follows the listing of the files that a call would change.
+// checkEdit marks the call as an unseen edit if no file was found. Call it after the files have been listed.
 func (c *editCall) checkEdit() {
 	if !c.staysInSession {
 		fallback.Edit(c.e, c.e.UnseenEdit)
@@ -89,7 +90,8 @@ func (c *editCall) editText(text string) []hooks.FileOp {
 	named := c.r.Strings(c.e.Input, "paths")
 	var ops []hooks.FileOp
 	if len(named) == 0 {
-		// The text of either may quote the other's headers; missing a file is the worse error.
+		// Text in one format may quote the headers of the other. Read it as both, since missing a file
+		// is worse than listing one too many.
 		ops = append(change.Patch(text, c.target), change.Sloppy(text, c.target)...)
 	}
 	// Without "paths", a line in brackets may be the content of a format that we do not know.

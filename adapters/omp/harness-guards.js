@@ -4,7 +4,7 @@ import { offerGuardrailCommand, sessionOf, startSession, takeRequest } from "../
 import { tell, watchTools } from "../internal/pifamily/extension.js";
 /** @import { Context, Host, SessionName } from "../internal/pifamily/extension.js" */
 
-/** How often a subagent's result may be refused. oh-my-pi gives the subagent up at the sixth. */
+/** How often a subagent's result may be refused. oh-my-pi abandons the subagent at the sixth refusal. */
 const MAX_SUBAGENT_ROUNDS = 5;
 
 /** How often the extension was started: for the user's session, and then for each subagent. */
@@ -27,7 +27,7 @@ async function endSession(cause, ctx) {
  * @param {(ctx: Context) => boolean} isSubagent
  */
 function watchSession(pi, isSubagent) {
-  /** What Stop hooks are sending back, and how often in a row they have. */
+  /** The feedback that Stop hooks are sending to the model, and how often in a row they have sent any. */
   const sentBack = { text: "", rounds: 0 };
 
   for (const name of ["session_start", "session_switch"]) {
@@ -106,7 +106,7 @@ function watchResults(pi, isSubagent) {
 function watchCompaction(pi) {
   /** @type {"auto" | "manual"} */
   let trigger = "manual";
-  /** What the hooks want of the summary. @type {string | undefined} */
+  /** The hooks' instructions for the summary. @type {string | undefined} */
   let instructions;
   pi.on("auto_compaction_start", () => {
     trigger = "auto";

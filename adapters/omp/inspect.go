@@ -14,13 +14,9 @@ import (
 	"github.com/hookharness/harness/adapters/internal/conf"
 	"github.com/hookharness/harness/adapters/internal/payload"
 	"github.com/hookharness/harness/adapters/internal/pifamily"
-	"github.com/hookharness/harness/adapters/internal/rules"
 	"github.com/hookharness/harness/adapters/internal/version"
-	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/git"
-	"github.com/hookharness/harness/hooks/permission"
 	"github.com/hookharness/harness/hooks/shell"
-	"github.com/hookharness/harness/stamp"
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
@@ -29,8 +25,9 @@ import (
 func (f Frontend) Inspect(site frontend.Site, thorough bool) []frontend.Finding {
 	in := inspection{Site: site, file: filepath.Join(site.Root, extension().PathIn(site))}
 	in.name = strings.TrimSuffix(filepath.Base(in.file), ".js")
-	in.readLayers(f.Root(site.Env))
-	findings := slices.Concat(in.replaced(), in.disabled(), in.nativeDisabled(), in.profiles(f.Root(site.Env), thorough))
+	userRoot := f.Root(site.Env)
+	in.readLayers(userRoot)
+	findings := slices.Concat(in.replaced(), in.disabled(), in.nativeDisabled(), in.profiles(userRoot, thorough))
 	findings = append(findings, pifamily.CheckOwner(site, pifamily.OMP)...)
 	if thorough {
 		findings = slices.Concat(findings, in.ignored(), in.shadowedRules(), version.Check(site, f.Facts()))
@@ -170,14 +167,17 @@ func (in *inspection) listed() bool {
 // none: the active one or, if all is set, any.
 func (in *inspection) profiles(active string, all bool) []frontend.Finding {
 	if in.Repo != "" || in.Root != filepath.Join(base(in.Env), "agent") {
-		return nil // one root speaks for them all
+		return nil // only the default root reports on profiles
 	}
 	dir := filepath.Join(base(in.Env), "profiles")
 	entries, _ := os.ReadDir(dir)
 	var findings []frontend.Finding
 	for _, entry := range entries {
 		root := filepath.Join(dir, entry.Name(), "agent")
-		if (all || root == active) && conf.Exists(root) && !conf.Exists(filepath.Join(root, extension().Path)) {
+		if !all && root != active {
+			continue
+		}
+		if conf.Exists(root) && !conf.Exists(filepath.Join(root, extension().Path)) {
 			findings = append(findings, frontend.Finding{
 				Code:    "profile-unguarded",
 				Problem: fmt.Sprintf("the oh-my-pi profile %q runs without the hooks", entry.Name()),
@@ -217,40 +217,4 @@ func ignoredBy(repo git.Repo, path string) string {
 		return ""
 	}
 	return payload.Join(repo.Top, fields[0]) + ":" + fields[1]
-}
-
-func (in *inspection) shadowedRules() []frontend.Finding {
-	own := in.layers[0].path
-	var ours []pattern
-	unseen := map[pattern]bool{}
-	for _, e := range conf.Recorded(in.Root)[own].Entries {
-		if p, ok := readPattern(e.Value); ok && e.Kind == stamp.Item {
-			ours, unseen[p] = append(ours, p), true
-		}
-	}
-	items, file := in.list("bash", "patterns")
-	var inForce []rules.Rule
-	for _, item := range items {
-		if p, ok := readPattern(item); ok {
-			inForce = append(inForce, rules.Rule{
-				Decision: rules.Decision(p.Approval), Subjects: []permission.Glob{permission.ParseGlob(p.Match, false)},
-				Text: p.Match, Source: file, Ours: unseen[p],
-			})
-			delete(unseen, p)
-		}
-	}
-	ours = slices.DeleteFunc(ours, func(p pattern) bool { return !unseen[p] })
-	if file != "" && file != own && len(ours) > 0 {
-		return []frontend.Finding{{
-			Code:    "rule-shadowed",
-			Problem: fmt.Sprintf("bash.patterns in %s replaces the whole list in %s, and with it harness's rule %q", file, own, ours[0].Match),
-			Fix:     "Copy those rules to the top of the project's list, or remove that list.",
-		}}
-	}
-	return rules.Shadows(inForce, "above")
-}
-
-func readPattern(item json.RawMessage) (p pattern, ok bool) {
-	ok = json.Unmarshal(item, &p) == nil && p.Match != "" && rules.Decision(p.Approval) != hooks.Pass
-	return p, ok
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"net/url"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hookharness/harness/adapters/internal/payload"
@@ -43,8 +44,8 @@ func splitURL(path string) (scheme, address string) {
 	return "", path
 }
 
-// unwrap takes off what oh-my-pi forgives around a path: a hashline header's
-// brackets and tag, a leading "@" or ":", and unusual spaces.
+// unwrap removes what oh-my-pi tolerates around a path: a hashline header's brackets and tag, a
+// leading "@" or ":", and unusual spaces.
 func unwrap(path string) string {
 	if inner, ok := strings.CutSuffix(strings.TrimRight(path, " \t\r\n"), "]"); ok && strings.HasPrefix(inner, "[") {
 		path = inner[1:]
@@ -84,7 +85,7 @@ func trimSelector(path string) string {
 
 func isSelector(s string) bool {
 	isRange := strings.ContainsAny(s, "0123456789") && strings.Trim(s, "0123456789l-+.,") == ""
-	return isRange || s == "raw" || s == "conflicts" || s == "img"
+	return isRange || slices.Contains([]string{"raw", "conflicts", "img"}, s)
 }
 
 // container returns the archive or database that a path such as "a.zip:inner"

@@ -23,21 +23,23 @@ type pattern struct {
 }
 
 // Render returns the extension, and the proposal's rules for the config.
-func (Frontend) Render(req frontend.Request) (frontend.Rendering, error) {
+func (f Frontend) Render(req frontend.Request) (frontend.Rendering, error) {
 	proposed, notes := rules.Split(req.Proposal, title)
-	notes = slices.Concat(notes, Frontend{}.Facts().Notes(req.Table), pifamily.SharingNotes(req.Site, pifamily.OMP))
+	notes = slices.Concat(notes, f.Facts().Notes(req.Table), pifamily.SharingNotes(req.Site, pifamily.OMP))
 	name, exists := configIn(req.Root)
 	out := frontend.Rendering{Files: []frontend.File{extension().Render(req)}, SettingsPath: name, Notes: notes}
-	switch legacy := filepath.Join(req.Root, "settings.json"); {
+	legacy := filepath.Join(req.Root, "settings.json")
+	switch {
 	case req.Repo != "":
-		out.Notes = append(out.Notes, rules.AllLeftOut(proposed, "a project's oh-my-pi rules would replace your own")...)
+		why := "a project's oh-my-pi rules would replace your own"
+		out.Notes = append(out.Notes, rules.AllLeftOut(proposed, why)...)
 	case !exists && conf.Exists(legacy):
 		why := "a new " + name + " would hide " + legacy + " (start omp once to migrate it, then install again)"
 		out.Notes = append(out.Notes, rules.AllLeftOut(proposed, why)...)
 	default:
-		made := map[string]bool{}
+		added := map[string]bool{}
 		for _, rule := range proposed {
-			add(&out, rule, made)
+			add(&out, rule, added)
 		}
 	}
 	return out, nil
@@ -53,15 +55,16 @@ func configIn(dir string) (string, bool) {
 	return configNames()[0], false
 }
 
-// add appends a rule's entries, but for those that a stronger rule has made.
-func add(out *frontend.Rendering, rule rules.Proposed, made map[string]bool) {
+// add appends the entries for a rule, except those that a stronger rule has already added.
+func add(out *frontend.Rendering, rule rules.Proposed, added map[string]bool) {
 	entries := translate(rule)
 	if len(entries) == 0 {
 		out.Notes = append(out.Notes, rule.LeftOut(title+" cannot express it exactly"))
 	}
 	for _, e := range entries {
-		if name := string(e.Kind) + " " + e.Label; !made[name] {
-			made[name], out.Entries = true, append(out.Entries, e)
+		if name := string(e.Kind) + " " + e.Label; !added[name] {
+			added[name] = true
+			out.Entries = append(out.Entries, e)
 		}
 	}
 }
@@ -81,25 +84,26 @@ func translate(rule rules.Proposed) []stamp.Entry {
 	if !ok {
 		return nil
 	}
-	globs, place := []string{glob}, stamp.AfterDenies
+	globs, position := []string{glob}, stamp.AfterDenies
 	if bare {
 		globs = []string{strings.TrimSuffix(glob, " *"), glob}
 	}
 	if rule.Decision == hooks.Deny {
-		place = stamp.First
+		position = stamp.First
 	}
 	var entries []stamp.Entry
 	for _, match := range globs {
 		entries = append(entries, stamp.Entry{
 			Kind: stamp.Item, Path: []string{"bash", "patterns"}, Value: payload.Marshal(pattern{match, approval}),
-			Place: place, Noun: rule.Noun(), Label: match,
+			Place: position, Noun: rule.Noun(), Label: match,
 		})
 	}
 	return entries
 }
 
-// wholeTool names the tool whose every use a rule concerns, if oh-my-pi has one
-// of the same reach. Its read also fetches, and its write also calls other tools.
+// wholeTool returns oh-my-pi's name for the tool, if a rule covers every use of a tool that does the
+// same in both frontends. Read and Write do not: oh-my-pi's read also fetches URLs, and its write also
+// calls other tools.
 func wholeTool(rule rules.Proposed) string {
 	if rule.Specifier != "" {
 		return ""
@@ -112,11 +116,23 @@ func wholeTool(rule rules.Proposed) string {
 	case "Agent", "Task":
 		return "task"
 	}
-	// oh-my-pi respells any other name, and may give two tools the same one.
-	server, tool, ok := rule.MCP()
+	if server, tool, ok := rule.MCP(); ok {
+		return mcpToolName(server, tool)
+	}
+	return ""
+}
+
+// mcpToolName returns oh-my-pi's name for an MCP tool, or "" if that is not simply mcp__SERVER_TOOL.
+// oh-my-pi normalises and shortens other names, so two tools may end up with the same one.
+func mcpToolName(server, tool string) string {
 	name := server + "_" + tool
-	plain := strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789_") == "" && !slices.Contains(strings.Split(name, "_"), "")
-	if !ok || !plain || strings.HasPrefix(tool, server+"_") || len("mcp__"+name) > maxToolName {
+	hasOtherCharacters := strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789_") != ""
+	hasExtraUnderscores := slices.Contains(strings.Split(name, "_"), "")
+	if hasOtherCharacters || hasExtraUnderscores {
+		return ""
+	}
+	repeatsServer := strings.HasPrefix(tool, server+"_")
+	if repeatsServer || len("mcp__"+name) > maxToolName {
 		return ""
 	}
 	return "mcp__" + name

@@ -88,7 +88,7 @@ func (c call) shell(command string) {
 // It also sends typed input to one that is running.
 func (c call) hub() {
 	if c.arg("op") == "send" {
-		c.typed(c.arg("text"))
+		c.terminalInput(c.arg("text"))
 	}
 	if c.arg("op") != "start" {
 		return

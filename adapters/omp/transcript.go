@@ -22,18 +22,19 @@ func (Frontend) TranscriptDirs(site frontend.Site) []string {
 	return dirs
 }
 
-// SessionsSince dates sessions by the headers of their transcripts.
+// SessionsSince finds sessions by the headers of their transcripts.
 func (f Frontend) SessionsSince(site frontend.Site, since time.Time) []frontend.PastSession {
 	return pifamily.SessionsSince(f.TranscriptDirs(site), since)
 }
 
 // Recall reads a line of a transcript, unless pi wrote that.
 func (Frontend) Recall(line hooks.Object, s *frontend.Session) (frontend.Turn, bool) {
-	return pifamily.Recall(pifamily.OMP, line, s, decodePastCall)
+	return pifamily.ReadLine(pifamily.OMP, line, s, decodePastCall)
 }
 
 func decodePastCall(r *payload.Reader, e *hooks.Event, env frontend.Env, tool string) {
-	// A transcript has only the envelope of a call that hooks also saw opened.
+	// A write to xd://TOOL wraps a call of that tool. Hooks see both calls, but a transcript has only
+	// the outer one.
 	if inner, ok := strings.CutPrefix(e.Input.String("path"), "xd://"); ok && tool == "write" {
 		tool, e.Input = inner, r.Open([]byte(r.String(e.Input, "content")))
 	}

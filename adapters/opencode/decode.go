@@ -19,7 +19,8 @@ func (Frontend) Decode(data []byte, env frontend.Env) *hooks.Event {
 	properties := r.Object(event, "properties")
 	kind := cmp.Or(r.String(event, "type"), r.String(top, "hook"))
 	if len(top) == 0 {
-		if kind = payload.Sniff(data, "hook"); kind == "event" {
+		kind = payload.Sniff(data, "hook")
+		if kind == "event" {
 			kind = payload.Sniff(data, "type")
 		}
 	}
@@ -100,7 +101,7 @@ func text(r *payload.Reader, o hooks.Object, key string) string {
 	return strings.Join(texts, "\n")
 }
 
-// Encode words an answer for the plugin.
+// Encode returns an answer in the form that the plugin reads.
 func (Frontend) Encode(e *hooks.Event, a hooks.Answer) frontend.Reply {
 	return bridge.Encode(e, a, native)
 }
@@ -108,7 +109,8 @@ func (Frontend) Encode(e *hooks.Event, a hooks.Answer) frontend.Reply {
 // Sample returns what the plugin would forward from a session with dialogs.
 func (Frontend) Sample(e *hooks.Event) ([]byte, bool) {
 	tool, args, known := native(e)
-	input := payload.Map{"tool": tool, "sessionID": e.Session, "callID": cmp.Or(e.Fields.String("tool_use_id"), "call_0")}
+	id := cmp.Or(e.Fields.String("tool_use_id"), "call_0")
+	input := payload.Map{"tool": tool, "sessionID": e.Session, "callID": id}
 	top := payload.Map{"directory": e.Cwd, "input": input}
 	if e.Version != "" {
 		top["version"] = e.Version
@@ -117,25 +119,30 @@ func (Frontend) Sample(e *hooks.Event) ([]byte, bool) {
 		top["servers"] = []string{server}
 	}
 	bus := func(kind string) {
-		top["hook"], top["event"] = "event", payload.Map{"type": kind, "properties": payload.Map{"sessionID": e.Session}}
+		top["hook"] = "event"
+		top["event"] = payload.Map{"type": kind, "properties": payload.Map{"sessionID": e.Session}}
 	}
 	switch e.Name {
 	case hooks.PreToolUse:
 		top["hook"], top["output"] = "tool.execute.before", payload.Map{"args": args}
 	case hooks.PostToolUse:
-		top["hook"], top["output"], input["args"] = "tool.execute.after", payload.Map{"output": payload.ResponseText(e)}, args
+		top["hook"], top["output"] = "tool.execute.after", payload.Map{"output": payload.ResponseText(e)}
+		input["args"] = args
 	case hooks.PermissionRequest:
 		bus("permission.asked")
 		input["args"] = args
 	case hooks.SessionStart:
 		bus("session.created")
-		top["source"], known = e.Fields.String("source"), true
+		top["source"] = e.Fields.String("source")
+		known = true
 	case hooks.UserPromptSubmit:
 		parts := []payload.Map{{"type": "text", "text": e.Fields.String("prompt")}}
-		top["hook"], top["output"], known = "chat.message", payload.Map{"parts": parts}, true
+		top["hook"], top["output"] = "chat.message", payload.Map{"parts": parts}
+		known = true
 	case hooks.Stop:
 		bus("session.idle")
-		top["continued"], top["reply"], known = e.Fields.Bool("stop_hook_active"), e.Fields.String("last_assistant_message"), true
+		top["continued"], top["reply"] = e.Fields.Bool("stop_hook_active"), e.Fields.String("last_assistant_message")
+		known = true
 	default:
 		known = bridge.SampleGathered(e, top)
 	}

@@ -28,7 +28,7 @@ func (f Frontend) Inspect(site frontend.Site, thorough bool) []frontend.Finding 
 	}
 	var findings []frontend.Finding
 	if v == version2 {
-		findings = f.switchesOf2(site)
+		findings = f.offSwitchesIn2(site)
 	} else if isSet(site.Env, "OPENCODE_PURE") {
 		findings = append(findings, frontend.Finding{
 			Code:    "plugins-disabled",
@@ -59,9 +59,9 @@ func isSet(env frontend.Env, variable string) bool {
 	return value == "1" || strings.EqualFold(value, "true")
 }
 
-// switchesOf2 finds what stops version 2 from loading the plugin of a root. A
-// project's hooks stand down for the user's, so it depends on that plugin too.
-func (f Frontend) switchesOf2(site frontend.Site) []frontend.Finding {
+// offSwitchesIn2 finds what stops version 2 from loading the plugin of a root. If the user has an
+// install too, a project's hooks leave the work to that one, so the user's plugin is checked as well.
+func (f Frontend) offSwitchesIn2(site frontend.Site) []frontend.Finding {
 	all := f.layers(site, version2)
 	plugins := []frontend.Site{site}
 	user := frontend.Site{Env: site.Env, Root: f.Root(site.Env)}

@@ -33,7 +33,7 @@ func listItems(list json.RawMessage) []listItem {
 	return items
 }
 
-// asItem spells one of our entries as an item of the list.
+// asItem converts one of our entries to an item of the list.
 func asItem(e stamp.Entry) (stamp.Entry, bool) {
 	if len(e.Path) == 0 || e.Path[0] != "permission" {
 		return e, false

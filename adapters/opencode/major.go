@@ -17,7 +17,7 @@ type major int
 const (
 	unknownVersion major = iota
 	version1
-	// version2 stands for any later version too.
+	// version2 includes any later version.
 	version2
 )
 
@@ -32,8 +32,8 @@ func majorOf(text string) major {
 	return version2
 }
 
-// installedMajor tells which version the user runs. Unless thorough it starts
-// no program, and goes by the traces that a version leaves.
+// installedMajor tells which version the user runs. Unless thorough is set, it starts no program, and
+// relies on the paths and files that each version leaves.
 func (f Frontend) installedMajor(env frontend.Env, thorough bool) major {
 	// The plugin sets this for the hooks of a session.
 	if running := majorOf(env.Getenv("HARNESS_OPENCODE_MAJOR")); running != unknownVersion {

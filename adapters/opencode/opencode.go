@@ -102,7 +102,10 @@ func editor() edit.File {
 
 // isDeny reports whether a value is a deny, or an object that holds one: a tool's rules, or an item of the list.
 func isDeny(value json.RawMessage) bool {
-	return conf.Text(value) == "deny" || slices.ContainsFunc(conf.Members(value), func(m conf.Member) bool { return isDeny(m.Value) })
+	if conf.Text(value) == "deny" {
+		return true
+	}
+	return slices.ContainsFunc(conf.Members(value), func(m conf.Member) bool { return isDeny(m.Value) })
 }
 
 // SandboxOn is false: OpenCode has no sandbox.

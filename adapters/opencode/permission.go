@@ -32,15 +32,16 @@ type permissions []group
 // group holds the rules under one key, which matches the names of tools.
 type group struct {
 	key string
-	// short marks a single word, which stands for {"*": word}.
+	// short is set if the value was a single word, which is short for {"*": word}.
 	short bool
 	rules []rules.Rule
 }
 
 func newRule(key, pattern, action, source string) rules.Rule {
 	r := rules.Rule{
-		Decision: rules.Decision(action), Tool: permission.ParseGlob(key, true), Subjects: []permission.Glob{permission.ParseGlob(pattern, true)},
-		Text: key + ": " + pattern, Source: source,
+		Decision: rules.Decision(action), Tool: permission.ParseGlob(key, true),
+		Subjects: []permission.Glob{permission.ParseGlob(pattern, true)},
+		Text:     key + ": " + pattern, Source: source,
 	}
 	if bare, ok := strings.CutSuffix(pattern, " *"); ok {
 		r.Subjects = append(r.Subjects, permission.ParseGlob(bare, true))
@@ -48,9 +49,9 @@ func newRule(key, pattern, action, source string) rules.Rule {
 	return r
 }
 
-// merge lays a "permission" value over p, as OpenCode does: a key that exists
-// keeps its place, and a word and an object replace each other whole. ours is
-// what we have put into that source.
+// merge applies a "permission" value on top of p, as OpenCode does: an existing key keeps its
+// position, and a word and an object replace each other completely. ours lists the entries that we
+// have put into that source.
 func (p permissions) merge(value json.RawMessage, source string, ours []stamp.Entry) permissions {
 	p = slices.Clone(p)
 	own, groupAt := ownRules(ours), map[string]int{}
@@ -122,11 +123,11 @@ type ruleName struct {
 	decision hooks.Decision
 }
 
-// ownRules returns the rules that our entries stand for.
+// ownRules returns the permission rules that our entries add.
 func ownRules(ours []stamp.Entry) map[ruleName]bool {
 	own := map[ruleName]bool{}
 	for _, e := range ours {
-		if r := ruleOf(e); e.Noun != carried {
+		if r := ruleOf(e); e.Noun != nounDefault {
 			own[ruleName{r.Text, r.Decision}] = true
 		}
 	}

@@ -1,4 +1,4 @@
-// Plays OpenCode for one shell call, and prints what the plugin did with it.
+// Simulates OpenCode for one shell call, and prints what the plugin did with it.
 // The call goes through the entry points of both versions, which must agree.
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";

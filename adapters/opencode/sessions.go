@@ -15,11 +15,11 @@ import (
 // logTail is how much of the end of OpenCode's log is searched for sessions.
 const logTail = 16 << 20
 
-// SessionsSince dates the sessions of version 1 by its log. Version 2 logs
-// none, and its database cannot be read cheaply.
+// SessionsSince finds the sessions of version 1 in its log. Version 2 logs none, and its database
+// cannot be read cheaply.
 func (f Frontend) SessionsSince(site frontend.Site, since time.Time) []frontend.PastSession {
 	if site.Root != f.Root(site.Env) {
-		return nil // all config folders share the log, so it speaks only for the one in use
+		return nil // all config folders share the log, so it is used only for the current one
 	}
 	data := site.Dir("XDG_DATA_HOME", filepath.Join(site.Home, ".local", "share"))
 	log, info, err := safefs.Open(filepath.Join(data, "opencode", "log", "opencode.log"))

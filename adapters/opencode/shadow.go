@@ -31,7 +31,8 @@ func (f Frontend) shadowedRules(site frontend.Site, v major) []frontend.Finding 
 		for _, own := range l.agentRules(v) {
 			for _, finding := range rules.Shadows(slices.Concat(merged, own).inForce(), "below") {
 				if !reported[finding] {
-					reported[finding], findings = true, append(findings, finding)
+					reported[finding] = true
+					findings = append(findings, finding)
 				}
 			}
 		}
@@ -39,8 +40,8 @@ func (f Frontend) shadowedRules(site frontend.Site, v major) []frontend.Finding 
 	return findings
 }
 
-// add lays the rules of a config, or of an agent in it, over p. Version 1
-// merges the objects of all sources, and version 2 puts one after another.
+// add applies the rules of a config, or of an agent in it, on top of p. Version 1 merges the objects
+// of all sources, and version 2 puts one after another.
 func (p permissions) add(v major, doc json.RawMessage, source string, ours []stamp.Entry) permissions {
 	object := conf.Get(doc, "permission")
 	if v != version2 {
@@ -49,9 +50,9 @@ func (p permissions) add(v major, doc json.RawMessage, source string, ours []sta
 	return slices.Concat(p, permissions{}.merge(object, source, ours)).withList(conf.Get(doc, listKey), source, ours)
 }
 
-// agentRules returns the rules of each agent that a layer defines, which come
-// after all others. An ask is taken for a deny: an agent that asks before each
-// command is a usual setup, and lets nothing through unseen.
+// agentRules returns the rules of each agent that a layer defines, which come after all others. An ask
+// is treated as a deny so that it is not reported: an agent that asks before each command is a common
+// setup, and the user still sees every call.
 func (l layer) agentRules(v major) []permissions {
 	agents := conf.Members(conf.Get(l.doc, "agent"))
 	if v == version2 {

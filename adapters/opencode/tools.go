@@ -23,13 +23,13 @@ var builtins = [...]struct{ own, protocol string }{
 }
 
 // renamedIn2 gives version 1's name for each tool that version 2 has renamed.
-var renamedIn2 = [...]struct{ now, before string }{{"shell", "bash"}, {"subagent", "task"}, {"patch", "apply_patch"}}
+var renamedIn2 = [...]struct{ in2, in1 string }{{"shell", "bash"}, {"subagent", "task"}, {"patch", "apply_patch"}}
 
 // nameIn1 returns version 1's name for a tool or a permission of version 2.
 func nameIn1(tool string) string {
 	for _, renamed := range renamedIn2 {
-		if renamed.now == tool {
-			return renamed.before
+		if renamed.in2 == tool {
+			return renamed.in1
 		}
 	}
 	return tool
@@ -38,8 +38,8 @@ func nameIn1(tool string) string {
 // nameIn2 is the inverse of nameIn1.
 func nameIn2(tool string) string {
 	for _, renamed := range renamedIn2 {
-		if renamed.before == tool {
-			return renamed.now
+		if renamed.in1 == tool {
+			return renamed.in2
 		}
 	}
 	return tool
@@ -55,7 +55,7 @@ func argumentsOf(e *hooks.Event) argumentNames {
 	return argumentNames{path: "filePath", skill: "name", agent: "subagent_type"}
 }
 
-// customServer stands in as the server of a tool whose name shows none.
+// customServer is used as the server of a tool whose name does not include one.
 const customServer = "custom"
 
 // call turns a tool call into the protocol's terms. Arguments that have no
@@ -122,8 +122,8 @@ func (c call) decode(input, args hooks.Object) {
 	}
 }
 
-// unknown reads a tool that is not built in. Hooks are told that every such
-// tool is a server's, but one of no configured server may well edit files here.
+// unknown reads a tool that is not built in. Hooks see every such tool as an MCP tool. But one that
+// belongs to no configured server is a local tool, which may edit files on this machine.
 func (c call) unknown(tool string) {
 	if !c.e.MCP {
 		return
@@ -164,8 +164,8 @@ func (c call) permission(input, properties hooks.Object) {
 	c.decode(hooks.Object{"tool": properties["permission"]}, c.r.Object(properties, "metadata"))
 }
 
-// protocolName takes every tool that is not built in for a server's. OpenCode
-// names those server_tool; the longest known server wins, else the first word.
+// protocolName treats every tool that is not built in as an MCP tool. OpenCode names those
+// server_tool. The server is the longest known one that fits, or else the first word.
 func (c call) protocolName(tool string) (name string, mcp bool) {
 	for _, b := range builtins {
 		if b.own == tool {

@@ -25,7 +25,7 @@ func (Frontend) Decode(data []byte, env frontend.Env) *hooks.Event {
 	return dialect().Decode(data, env)
 }
 
-// Encode words an answer for the extension.
+// Encode returns an answer in the form that the extension reads.
 func (Frontend) Encode(e *hooks.Event, a hooks.Answer) frontend.Reply {
 	return bridge.Encode(e, a, native)
 }

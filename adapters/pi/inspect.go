@@ -64,8 +64,8 @@ func (in inspection) listedIn(dir string) bool {
 	return slices.ContainsFunc(entriesIn(dir), func(entry string) bool { return in.isAt(dir, entry) })
 }
 
-// disabled finds an entry that switches the extension off. A project's entries reach the user's
-// extension only if they also list it.
+// disabled finds an entry that switches the extension off. A project's entries affect the user's
+// extension only if the project also lists it.
 func (in inspection) disabled() []frontend.Finding {
 	dir := in.Root
 	if project := filepath.Join(in.Cwd, projectDir); in.listedIn(project) {
@@ -111,7 +111,7 @@ func (in inspection) fitsGlob(dir, glob string) bool {
 	return slices.ContainsFunc(paths, func(path string) bool { return doublestar.MatchUnvalidated(glob, path) })
 }
 
-// hidden finds a file in extensions/ that keeps pi's scan from ours.
+// hidden finds a file in extensions/ that makes pi skip ours when it scans that folder.
 func (in inspection) hidden() []frontend.Finding {
 	if in.listedIn(in.Root) {
 		return nil

@@ -46,7 +46,9 @@ func (Frontend) Facts() frontend.Facts {
 		Plugins:    bundle.PluginSupport{CommandsDir: "prompts"},
 		ProjectDir: projectDir, SkillsDir: "skills", SettingsFiles: []string{settingsName},
 		Adapters: []string{userFile, projectFile},
-		Events:   slices.DeleteFunc(bridge.Events(), func(event string) bool { return event == eventname.SubagentStop }),
+		Events: slices.DeleteFunc(bridge.Events(), func(event string) bool {
+			return event == eventname.SubagentStop
+		}),
 		// At each start, pi warns of a folder named hooks and waits for a key.
 		Layout: hooks.BesideHooks,
 		Can: frontend.Abilities{

@@ -54,7 +54,8 @@ func (c call) decode(tool string) {
 	}
 }
 
-// shell believes no "cwd" or "env": pi hands on what the model made up, and the tool ignores it.
+// shell ignores "cwd" and "env". pi forwards any argument that the model makes up, but its tool does
+// not use those.
 func (c call) shell() {
 	c.e.Command, c.e.Dir = c.arg("command"), c.e.Cwd
 	pifamily.Scale(c.e.Input, "timeout", 1000)

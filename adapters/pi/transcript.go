@@ -23,12 +23,12 @@ func (Frontend) TranscriptDirs(site frontend.Site) []string {
 	return []string{usual, site.Abs(moved)}
 }
 
-// SessionsSince dates sessions by the headers of their transcripts.
+// SessionsSince finds sessions by the headers of their transcripts.
 func (f Frontend) SessionsSince(site frontend.Site, since time.Time) []frontend.PastSession {
 	return pifamily.SessionsSince(f.TranscriptDirs(site), since)
 }
 
 // Recall reads a line of a transcript, unless oh-my-pi wrote that.
 func (Frontend) Recall(line hooks.Object, s *frontend.Session) (frontend.Turn, bool) {
-	return pifamily.Recall(pifamily.Pi, line, s, decodeCall)
+	return pifamily.ReadLine(pifamily.Pi, line, s, decodeCall)
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
-// Dirs lists the folders that may hold the transcripts of a user's root. A
-// frontend that keeps no files of lines has none.
+// Dirs lists the folders that may hold the transcripts of a user's root. It returns none for a
+// frontend that does not keep its sessions as files of JSON lines.
 func Dirs(f adapters.Frontend, site frontend.Site) []string {
 	if recorder, ok := f.(frontend.Recorder); ok {
 		return recorder.TranscriptDirs(site)
@@ -21,10 +21,10 @@ func Dirs(f adapters.Frontend, site frontend.Site) []string {
 	return nil
 }
 
-// Find lists the transcripts below a folder, which need not exist. It goes on
-// past what it cannot read, and returns that as its error.
+// Find lists the transcripts below a folder, which need not exist. It skips what it cannot read, and
+// returns those errors together with the paths.
 func Find(dir string) (paths []string, err error) {
-	// With the slash, the folder itself may be a link.
+	// The trailing slash makes the walk follow dir if that is a symlink.
 	_ = filepath.WalkDir(dir+"/", func(path string, entry fs.DirEntry, problem error) error {
 		if problem == nil && entry.Type().IsRegular() && filepath.Ext(path) == ".jsonl" {
 			paths = append(paths, path)
@@ -45,13 +45,15 @@ func LastRequest(path string, env frontend.Env) string {
 	}
 	defer f.Close()
 	var unread []byte
-	for end, step := info.Size(), int64(64<<10); end > 0 && info.Size()-end < hooks.MaxEvent; step *= 2 {
+	end := info.Size()
+	for step := int64(64 << 10); end > 0 && info.Size()-end < hooks.MaxEvent; step *= 2 {
 		chunk := make([]byte, min(step, end))
 		end -= int64(len(chunk))
 		if _, err := f.ReadAt(chunk, end); err != nil {
 			return ""
 		}
-		for unread = append(chunk, unread...); len(unread) > 0; {
+		unread = append(chunk, unread...)
+		for len(unread) > 0 {
 			newline := bytes.LastIndexByte(unread, '\n')
 			if newline < 0 && end > 0 {
 				break // the line starts in an earlier chunk

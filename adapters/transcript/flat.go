@@ -11,6 +11,8 @@ import (
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
+const pathHint = "give the check's .transcriptPath"
+
 // Entry is a line of a transcript that holds a prompt or calls, as checks read it.
 type Entry struct {
 	Line   int          `json:"line"`
@@ -20,26 +22,26 @@ type Entry struct {
 	Err error `json:"-"`
 }
 
-// Entries yields a transcript's prompts and its events of the given kinds.
-// An error comes last, and is also the end of a file without one sound line.
+// Entries yields a transcript's prompts and its events of the given kinds. An error is always yielded
+// last. A file that is not empty but has no recognisable line is an error.
 func Entries(path string, env frontend.Env, kinds []string) iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) {
 		f, info, err := safefs.Open(path)
 		if err != nil {
-			yield(Entry{}, fmt.Errorf("%w; give the check's .transcriptPath", err))
+			yield(Entry{}, fmt.Errorf("%w; %s", err, pathHint))
 			return
 		}
 		defer f.Close()
 		history := flat.History{Kinds: kinds, Host: &hooks.Host{Home: env.Home, Getenv: env.Getenv}}
-		sound := info.Size() == 0
+		isTranscript := info.Size() == 0
 		for line, err := range Read(f, frontend.Session{Env: env}) {
-			sound = sound || line.Fields.String("type") != ""
+			isTranscript = isTranscript || line.Fields.String("type") != ""
 			if !yield(entryOf(line, &history), err) || err != nil {
 				return
 			}
 		}
-		if !sound {
-			yield(Entry{}, fmt.Errorf("%s is not a transcript that harness can read; give the check's .transcriptPath", path))
+		if !isTranscript {
+			yield(Entry{}, fmt.Errorf("%s is not a transcript that harness can read; %s", path, pathHint))
 		}
 	}
 }

@@ -1,5 +1,5 @@
-// Package transcript reads the records that frontends keep of their sessions.
-// Each line shows its own format, so a caller need not know whose a file is.
+// Package transcript reads the records that frontends keep of their sessions. The format is detected
+// line by line, so a caller need not know which frontend wrote a file.
 package transcript
 
 import (
@@ -20,13 +20,13 @@ type Line struct {
 	frontend.Turn
 	// Number counts from 1.
 	Number int
-	// Frontend names the one whose line it is, and is "" if none knows it.
+	// Frontend names the frontend whose format the line has, and is "" if none recognises it.
 	Frontend string
 	Fields   hooks.Object
 }
 
-// Read yields the lines that are not blank, holding one at a time. A damaged or
-// overlong line has Err set and costs no other. An error of reading comes last.
+// Read yields the lines that are not blank, and keeps only one in memory at a time. A damaged or
+// overlong line has Err set and does not affect the others. A read error is yielded last.
 func Read(r io.Reader, s frontend.Session) iter.Seq2[Line, error] {
 	return func(yield func(Line, error) bool) {
 		lines := bufio.NewReaderSize(r, 64<<10)
@@ -34,7 +34,8 @@ func Read(r io.Reader, s frontend.Session) iter.Seq2[Line, error] {
 			text, err := nextLine(lines)
 			if len(bytes.TrimSpace(text)) > 0 {
 				line := parse(text, &s)
-				if line.Number = number; !yield(line, nil) {
+				line.Number = number
+				if !yield(line, nil) {
 					return
 				}
 			}
@@ -48,15 +49,18 @@ func Read(r io.Reader, s frontend.Session) iter.Seq2[Line, error] {
 	}
 }
 
-// nextLine keeps only enough of an overlong line to show that it is one.
-func nextLine(r *bufio.Reader) (line []byte, err error) {
-	for err = bufio.ErrBufferFull; errors.Is(err, bufio.ErrBufferFull); {
-		var part []byte
-		if part, err = r.ReadSlice('\n'); len(line) <= hooks.MaxEvent {
+// nextLine reads one line. It cuts an overlong line off just past the limit, so that the parser still rejects it.
+func nextLine(r *bufio.Reader) ([]byte, error) {
+	var line []byte
+	for {
+		part, err := r.ReadSlice('\n')
+		if len(line) <= hooks.MaxEvent {
 			line = append(line, part...)
 		}
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return line, err
+		}
 	}
-	return line, err
 }
 
 func parse(text []byte, s *frontend.Session) Line {

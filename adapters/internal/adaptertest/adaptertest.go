@@ -19,7 +19,8 @@ import (
 
 // Env returns an environment that has only the given variables.
 func Env(home string, vars map[string]string) frontend.Env {
-	return frontend.Env{Home: home, Cwd: filepath.Join(home, "project"), Getenv: func(name string) string { return vars[name] }}
+	getenv := func(name string) string { return vars[name] }
+	return frontend.Env{Home: home, Cwd: filepath.Join(home, "project"), Getenv: getenv}
 }
 
 // Site returns the user's root in a new home.
@@ -75,7 +76,10 @@ func Install(t *testing.T, f adapters.Frontend, req frontend.Request) (frontend.
 	if result.Data == nil {
 		return out, ""
 	}
-	st, err := stamp.JSON(stamp.Stamp{Format: stamp.Format, Digest: stamp.Digest(nil), Files: []stamp.File{}, Settings: []stamp.Settings{result.Record}})
+	st, err := stamp.JSON(stamp.Stamp{
+		Format: stamp.Format, Digest: stamp.Digest(nil), Files: []stamp.File{},
+		Settings: []stamp.Settings{result.Record},
+	})
 	Must(t, err)
 	Write(t, req.Root, map[string]string{out.SettingsPath: string(result.Data), stamp.Name: string(st)})
 	doc, err := editor.Read(result.Data)
@@ -154,7 +158,8 @@ func FuzzDecode(fuzz *testing.F, f adapters.Frontend) {
 	}
 	fuzz.Fuzz(func(t *testing.T, data []byte) {
 		e := f.Decode(data, Env("/home/user", nil))
-		if e.Name == "" || !filepath.IsAbs(e.Cwd) || e.Command != "" && !filepath.IsAbs(e.Dir) {
+		lacksDir := e.Command != "" && !filepath.IsAbs(e.Dir)
+		if e.Name == "" || !filepath.IsAbs(e.Cwd) || lacksDir {
 			t.Errorf("name %q, cwd %q, dir %q", e.Name, e.Cwd, e.Dir)
 		}
 		for _, op := range e.Files {

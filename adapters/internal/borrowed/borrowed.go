@@ -14,16 +14,17 @@ import (
 	"github.com/hookharness/harness/hooks/protocol/wire"
 )
 
-// Program is one that borrows Claude Code's hooks.
+// Program is a coding agent that runs Claude Code's hooks, and that harness does not install into.
 type Program struct {
 	// Name is for the log, and title for messages.
 	Name, title string
-	// rewrites is set if it takes a new command.
+	// rewrites is set if a hook can replace a shell command.
 	rewrites bool
 	encode   func(e *hooks.Event, a hooks.Answer) frontend.Reply
 }
 
-// Recognise finds the sender of an event that was decoded as Claude Code's, unless it is Claude Code.
+// Recognise finds out which program sent an event that was decoded as Claude Code's. It reports false
+// if that was Claude Code itself.
 func Recognise(e *hooks.Event, env frontend.Env) (Program, bool) {
 	has := func(key string) bool { return payload.Has(e.Fields, key) }
 	// A variable may be inherited by a Claude Code that the other program started.
@@ -42,7 +43,7 @@ func Recognise(e *hooks.Event, env frontend.Env) (Program, bool) {
 	return Program{}, false
 }
 
-// Encode words an answer for the program.
+// Encode returns an answer in the program's format.
 func (p Program) Encode(e *hooks.Event, a hooks.Answer) frontend.Reply { return p.encode(e, a) }
 
 // Sample returns a shell call with a new command as Decode reads it. No other call can be rewritten.

@@ -10,10 +10,12 @@ import (
 	"github.com/hookharness/harness/hooks"
 )
 
-// maxRounds is how often in a row Stop hooks may send the model back. Cursor sets Claude Code's hooks no limit.
+// maxRounds is how many times in a row Stop hooks may make the model continue. Cursor has no such
+// limit for Claude Code's hooks.
 const maxRounds = 8
 
-// encodeCursor fills both messages: the command line gives the model the user's, and drops the agent's.
+// encodeCursor puts a refusal into both user_message and agent_message, because Cursor's command-line
+// agent shows the model only the first.
 func encodeCursor(e *hooks.Event, a hooks.Answer) frontend.Reply {
 	out := payload.Map{}
 	refuses := a.Decision() == hooks.Deny
@@ -39,8 +41,8 @@ func encodeCursor(e *hooks.Event, a hooks.Answer) frontend.Reply {
 	return frontend.Reply{Stdout: respond.JSONLine(out)}
 }
 
-// rounds returns how often Stop hooks have sent the model back.
+// rounds returns how many times Stop hooks have made the model continue.
 func rounds(fields hooks.Object) (n int) {
-	_ = json.Unmarshal(fields["loop_count"], &n) // no count is no round
+	_ = json.Unmarshal(fields["loop_count"], &n) // a missing count means none
 	return n
 }

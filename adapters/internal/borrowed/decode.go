@@ -14,7 +14,7 @@ import (
 	"github.com/hookharness/harness/hooks/protocol"
 )
 
-// Decode respells an event in the protocol's terms, and reads that as Claude Code's.
+// Decode renames an event's fields to those of the protocol, and then decodes it as Claude Code's.
 func (p Program) Decode(data []byte, env frontend.Env) *hooks.Event {
 	var r payload.Reader
 	top := r.Open(data)
@@ -85,7 +85,7 @@ func respellArguments(input hooks.Object) {
 	}
 }
 
-// vsCodeTools are those that only VS Code's agent has, so their names give it away.
+// vsCodeTools are the tools that only VS Code's agent has, so their names identify it.
 var vsCodeTools = []string{
 	"run_in_terminal", "create_file", "replace_string_in_file", "multi_replace_string_in_file",
 	"insert_edit_into_file", "edit_notebook_file", "read_file",
@@ -112,7 +112,7 @@ func protocolTool(tool string, input hooks.Object) string {
 	return tool
 }
 
-// readOtherTools reads what Claude Code's tools have no counterpart of.
+// readOtherTools reads the tools and arguments that Claude Code does not have.
 func readOtherTools(e *hooks.Event, env frontend.Env) {
 	var r payload.Reader
 	path := e.Input.String("file_path")

@@ -37,7 +37,7 @@ type question struct {
 // false if the frontend has no such call.
 type Native func(e *hooks.Event) (tool string, input hooks.Object, ok bool)
 
-// Encode words an answer for a JavaScript adapter.
+// Encode returns an answer in the form that a JavaScript adapter reads.
 func Encode(e *hooks.Event, a hooks.Answer, native Native) frontend.Reply {
 	// These frontends cannot defer a call, and an allow cannot skip their own permission prompt.
 	a = respond.Without(a, hooks.Defer, hooks.Allow)
@@ -103,7 +103,7 @@ func (out *answer) halt(event, why string) {
 func newQuestion(e *hooks.Event, a hooks.Answer) *question {
 	dir := cmp.Or(e.Dir, e.Cwd)
 	q := &question{
-		Subject: mask.Printable(abridge(subject(e, a))),
+		Subject: mask.Printable(truncate(subject(e, a))),
 		Dir:     mask.Printable(dir),
 		Reason:  mask.Printable(a.Reason()),
 	}
@@ -113,7 +113,7 @@ func newQuestion(e *hooks.Event, a hooks.Answer) *question {
 			q.Scopes = append(q.Scopes, strings.Join([]string{v.Hook, v.Rule, dir, v.Scope}, "\x00"))
 		}
 	}
-	// One voice against is enough to advise no; yes takes them all.
+	// Recommend refusing if any hook does, and approving only if all of them do.
 	switch {
 	case slices.ContainsFunc(asks, func(v hooks.Verdict) bool { return v.Recommend == hooks.Deny }):
 		q.Recommend = hooks.Deny
@@ -123,7 +123,7 @@ func newQuestion(e *hooks.Event, a hooks.Answer) *question {
 	return q
 }
 
-// subject names what would run if the user approved.
+// subject describes what would run if the user approved.
 func subject(e *hooks.Event, a hooks.Answer) string {
 	switch {
 	case a.Input != nil:
@@ -140,17 +140,19 @@ func subject(e *hooks.Event, a hooks.Answer) string {
 	return strings.Join(lines, "\n")
 }
 
-// abridge keeps a dialog on the screen, and says when it hides something.
-func abridge(text string) string {
+// truncate shortens a text so that its dialog fits on the screen, and says so if it cuts anything.
+func truncate(text string) string {
 	const maxLines, maxBytes = 12, 1200
 	end, lines := 0, 0
 	for line := range strings.Lines(text) {
-		if lines++; lines > maxLines {
+		lines++
+		if lines > maxLines {
 			break
 		}
 		end += len(line)
 	}
-	if end = min(end, maxBytes); end == len(text) {
+	end = min(end, maxBytes)
+	if end == len(text) {
 		return text
 	}
 	return strings.ToValidUTF8(text[:end], "") + "... (the rest is not shown)"

@@ -50,8 +50,9 @@ type Adapter struct {
 	Frontend string
 	// Path and ProjectPath are where the file goes in a root.
 	Path, ProjectPath string
-	// Source is one or more modules, joined, which import bridge.js and each
-	// other on single lines, and share one set of top-level names. Driver plays the frontend for a probe.
+	// Source is one or more modules joined together. They share one set of top-level names, and each
+	// import of bridge.js or of another module must be on a single line. Driver is the script that
+	// simulates the frontend for a probe.
 	Source, Driver string
 }
 

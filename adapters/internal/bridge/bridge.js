@@ -41,8 +41,8 @@ import { fileURLToPath } from "node:url";
  */
 
 /**
- * Where the binary runs, if not as the frontend's own process does.
- * @typedef {{cwd?: string, env?: NodeJS.ProcessEnv}} Surroundings
+ * The binary's directory and environment, if they differ from those of the frontend's process.
+ * @typedef {{cwd?: string, env?: NodeJS.ProcessEnv}} SpawnOptions
  */
 
 /** @type {Setup} */
@@ -55,7 +55,7 @@ const root = ownFile.endsWith(`/${setup.file}`) ? ownFile.slice(0, -setup.file.l
 const binary = resolve(root, setup.binary);
 let warned = false;
 
-/** How often in a row Stop hooks may send the model back, as in Claude Code. */
+/** How often in a row Stop hooks may make the model continue, as in Claude Code. */
 export const MAX_ROUNDS = 8;
 
 /** @param {string} event The protocol's name for the event. */
@@ -77,13 +77,13 @@ export function gathered(protocol, fields) {
  * everything, since a running frontend keeps this module loaded.
  * @param {string} event The protocol's name for the event.
  * @param {object} payload
- * @param {Surroundings} [surroundings]
+ * @param {SpawnOptions} [options]
  * @returns {Promise<Answer>}
  */
-export async function dispatch(event, payload, surroundings = {}) {
+export async function dispatch(event, payload, options = {}) {
   if (!hasHooks(event) || !existsSync(ownFile)) return {};
   try {
-    const output = await runBinary(JSON.stringify(payload), setup.deadlines[event], surroundings);
+    const output = await runBinary(JSON.stringify(payload), setup.deadlines[event], options);
     const answer = JSON.parse(output.trim() || "{}");
     if (answer === null || typeof answer !== "object") throw new Error("its answer is not an object");
     return answer;
@@ -93,6 +93,7 @@ export async function dispatch(event, payload, surroundings = {}) {
 }
 
 /**
+ * Returns the answer for when the binary cannot run. probe.go recognises it by its first words.
  * @param {string} event
  * @param {string} cause
  * @returns {Answer}
@@ -111,7 +112,7 @@ function failure(event, cause) {
 /**
  * @param {string} input
  * @param {number} deadline
- * @param {Surroundings} surroundings
+ * @param {SpawnOptions} options
  * @returns {Promise<string>} What the binary printed.
  */
 function runBinary(input, deadline, { cwd, env }) {
@@ -142,7 +143,7 @@ function runBinary(input, deadline, { cwd, env }) {
 }
 
 /**
- * Joins the texts that are there.
+ * Joins the texts that are not empty, with a blank line between them.
  * @param {...(string | undefined)} texts
  */
 export function paragraphs(...texts) {
@@ -150,8 +151,8 @@ export function paragraphs(...texts) {
 }
 
 /**
- * Keeps a value among the most recent. A call that the frontend refuses never
- * reports its end, so the map cannot wait for that.
+ * Stores a value in a map that keeps only the most recent ones. A call that the frontend refuses
+ * never reports its end, so entries cannot simply be deleted when their call ends.
  * @template T
  * @param {Map<string, T>} recent
  * @param {string} key

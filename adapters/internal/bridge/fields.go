@@ -6,16 +6,16 @@ import (
 	"github.com/hookharness/harness/hooks"
 )
 
-// No frontend has one event that holds what the protocol wants for SubagentStop,
-// PreCompact or SessionEnd. So an adapter gathers the fields itself, and sends
-// them under the protocol's names, as {"protocol": EVENT, "fields": {...}}.
+// No JavaScript frontend has a single event with all the fields of SubagentStop, PreCompact or
+// SessionEnd. So the adapter gathers those fields from several places, and sends them under the
+// protocol's names, as {"protocol": EVENT, "fields": {...}}.
 const (
 	eventKey  = "protocol"
 	fieldsKey = "fields"
 )
 
-// gathered lists the text fields of each such event.
-func gathered(event string) []string {
+// gatheredFields lists the text fields of each such event.
+func gatheredFields(event string) []string {
 	switch event {
 	case eventname.SubagentStop:
 		return []string{"agent_id", "agent_type", "agent_transcript_path", "last_assistant_message"}
@@ -28,10 +28,10 @@ func gathered(event string) []string {
 }
 
 // ReadGathered sets the name and the fields of an event that the adapter has
-// gathered. It reports false if the payload is of another kind.
+// gatheredFields. It reports false if the payload is of another kind.
 func ReadGathered(r *payload.Reader, top hooks.Object, e *hooks.Event) bool {
 	name := r.String(top, eventKey)
-	keys := gathered(name)
+	keys := gatheredFields(name)
 	if keys == nil {
 		return false
 	}
@@ -48,7 +48,7 @@ func ReadGathered(r *payload.Reader, top hooks.Object, e *hooks.Event) bool {
 
 // SampleGathered is the inverse of ReadGathered.
 func SampleGathered(e *hooks.Event, top payload.Map) bool {
-	if gathered(e.Name) == nil {
+	if gatheredFields(e.Name) == nil {
 		return false
 	}
 	top[eventKey], top[fieldsKey] = e.Name, e.Fields

@@ -17,6 +17,10 @@ import (
 
 const maxAdapter = 8 << 20
 
+// failureMark starts what bridge.js says when it cannot run the binary. A probe sees only what the
+// frontend would see, so it has no other way to recognise that failure.
+const failureMark = "harness could not run"
+
 // Probe prepares a shell call through the installed adapter. It loads a copy
 // named .mjs, since an older Node takes a .js file for CommonJS.
 func (a Adapter) Probe(req frontend.Request, command, scratch string) (frontend.Probe, error) {
@@ -29,7 +33,8 @@ func (a Adapter) Probe(req frontend.Request, command, scratch string) (frontend.
 		return frontend.Probe{}, err
 	}
 	adapter, driver := filepath.Join(scratch, "adapter.mjs"), filepath.Join(scratch, "driver.mjs")
-	if err := errors.Join(safefs.WriteFile(adapter, installed, 0o600), safefs.WriteFile(driver, []byte(a.Driver), 0o600)); err != nil {
+	err = errors.Join(safefs.WriteFile(adapter, installed, 0o600), safefs.WriteFile(driver, []byte(a.Driver), 0o600))
+	if err != nil {
 		return frontend.Probe{}, err
 	}
 	stdin := payload.Marshal(payload.Map{"adapter": adapter, "command": command})
@@ -55,11 +60,12 @@ func readOutcome(reply frontend.Reply) (hooks.Decision, string, error) {
 		Reason, Warning string
 	}
 	if reply.Status != 0 || json.Unmarshal(reply.Stdout, &outcome) != nil {
-		return hooks.Pass, "", fmt.Errorf("the adapter did not load (status %d): %s", reply.Status, bytes.TrimSpace(reply.Stderr))
+		stderr := bytes.TrimSpace(reply.Stderr)
+		return hooks.Pass, "", fmt.Errorf("the adapter did not load (status %d): %s", reply.Status, stderr)
 	}
-	// The adapter's failure policy is no guard's verdict.
+	// If the adapter could not run the binary, its decision is the failure policy and not a guard's verdict.
 	for _, text := range []string{outcome.Warning, outcome.Reason} {
-		if first, _, _ := strings.Cut(text, "\n"); strings.HasPrefix(first, "harness could not run") {
+		if first, _, _ := strings.Cut(text, "\n"); strings.HasPrefix(first, failureMark) {
 			return outcome.Decision, outcome.Reason, errors.New(first)
 		}
 	}

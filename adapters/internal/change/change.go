@@ -1,8 +1,8 @@
-// Package change works out what a file tool would do: which files it touches
-// and, where the call alone tells, what they would hold afterwards.
+// Package change works out what a file tool would do: which files it touches and, if the call alone
+// determines it, what they would contain afterwards.
 //
 // Tools fall back on fuzzy matching when text is not found as given. A result
-// is reported as known only where the match is exact and has one reading.
+// is reported as known only where the match is exact and unambiguous.
 package change
 
 import (
@@ -22,15 +22,18 @@ func Content(text string) Result {
 	return func(string) (string, bool) { return text, true }
 }
 
-// Replace is the result of replacing the one occurrence of a text, or all of
-// them. An empty text stands for an empty file.
+// Replace is the result of replacing the only occurrence of a text, or all of them. An empty text
+// matches only an empty file.
 func Replace(from, to string, all bool) Result {
 	return func(old string) (string, bool) {
 		if from == "" && old == "" {
 			return to, true
 		}
 		n := strings.Count(old, from)
-		if from == "" || n == 0 || n > 1 && !all || len(old)+n*(len(to)-len(from)) > maxResult {
+		isFound := from != "" && n > 0
+		isAmbiguous := n > 1 && !all
+		size := len(old) + n*(len(to)-len(from))
+		if !isFound || isAmbiguous || size > maxResult {
 			return "", false
 		}
 		return strings.ReplaceAll(old, from, to), true
@@ -41,27 +44,28 @@ func Replace(from, to string, all bool) Result {
 func Chain(steps ...Result) Result {
 	return func(text string) (string, bool) {
 		for _, step := range steps {
-			var known bool
-			if text, known = step(text); !known {
+			next, known := step(text)
+			if !known {
 				return "", false
 			}
+			text = next
 		}
 		return text, true
 	}
 }
 
-// Read lists the reading of a file. Like the others, it takes "" for no file.
+// Read returns the operation that reads a file. Like Delete and Write, it returns none if the path is "".
 func Read(path string) []hooks.FileOp { return only(hooks.FileOp{Action: hooks.Read, Path: path}) }
 
-// Delete lists the deletion of a file.
+// Delete returns the operation that deletes a file.
 func Delete(path string) []hooks.FileOp { return only(hooks.FileOp{Action: hooks.Delete, Path: path}) }
 
-// Write lists a change of a file.
+// Write returns the operation that changes a file.
 func Write(path string, result Result) []hooks.FileOp {
 	return only(hooks.FileOp{Action: hooks.Write, Path: path, Result: result})
 }
 
-// Move lists a change of a file that ends up at another path, unless that is "".
+// Move returns the operations that change a file and move it. If to is "", the file is only changed.
 func Move(from, to string, result Result) []hooks.FileOp {
 	if to == "" || to == from {
 		return Write(from, result)
@@ -84,10 +88,11 @@ func splitLines(text string) (lines []string, join func([]string) string, ok boo
 	if text != "" {
 		lines = strings.Split(body, "\n")
 	}
-	return lines, func(lines []string) string {
+	join = func(lines []string) string {
 		if len(lines) > 0 && (ended || text == "") {
 			return strings.Join(lines, "\n") + "\n"
 		}
 		return strings.Join(lines, "\n")
-	}, !strings.Contains(text, "\r")
+	}
+	return lines, join, !strings.Contains(text, "\r")
 }

@@ -26,7 +26,8 @@ func Hashline(text string, resolve Resolve) []hooks.FileOp {
 // IsHashline reports whether a text starts as that format does, inside a patch's envelope or not.
 func IsHashline(text string) bool {
 	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); line != "" && line != "*** Begin Patch" {
+		line = strings.TrimSpace(line)
+		if line != "" && line != "*** Begin Patch" {
 			return isHashlineHeader(line)
 		}
 	}
@@ -51,13 +52,14 @@ func removes(body string) bool {
 }
 
 func unquote(s string) string {
-	if len(s) > 1 && s[0] == s[len(s)-1] && (s[0] == '"' || s[0] == '\'') {
+	startsWithQuote := strings.HasPrefix(s, `"`) || strings.HasPrefix(s, "'")
+	if startsWithQuote && len(s) > 1 && s[0] == s[len(s)-1] {
 		return s[1 : len(s)-1]
 	}
 	return s
 }
 
-// splice puts lines in place of the original lines from up to, counted from 0.
+// splice replaces the original lines [from, to), counted from 0.
 type splice struct {
 	from, to int
 	lines    []string
@@ -77,25 +79,27 @@ func lineEdits(body string) Result {
 			if s.from < at || s.to < s.from || s.to > len(lines) {
 				return "", false
 			}
-			done, at = append(append(done, lines[at:s.from]...), s.lines...), s.to
+			done = append(done, lines[at:s.from]...)
+			done = append(done, s.lines...)
+			at = s.to
 		}
 		return join(append(done, lines[at:]...)), true
 	}
 }
 
-// parseSplices reports false for what needs more than the file: syntax blocks
-// and pastes from a register.
+// parseSplices reads the edits of one section. It reports false for an edit whose result the file's
+// text does not determine: one that names a syntax block, or pastes from a register.
 func parseSplices(body string, count int) ([]splice, bool) {
 	var splices []splice
 	for line := range strings.Lines(body) {
 		line = strings.TrimSuffix(line, "\n")
-		verb, place, _ := strings.Cut(strings.TrimSpace(line), " ")
+		verb, position, _ := strings.Cut(strings.TrimSpace(line), " ")
 		switch {
 		case strings.HasPrefix(line, "+") && len(splices) > 0:
 			last := &splices[len(splices)-1]
 			last.lines = append(last.lines, line[1:])
-		case verb == "PUT" && strings.HasSuffix(place, ":"), verb == "CUT":
-			s, ok := parsePlace(strings.TrimSuffix(place, ":"), count)
+		case verb == "PUT" && strings.HasSuffix(position, ":"), verb == "CUT":
+			s, ok := parsePosition(strings.TrimSuffix(position, ":"), count)
 			if !ok {
 				return nil, false
 			}
@@ -107,18 +111,18 @@ func parseSplices(body string, count int) ([]splice, bool) {
 	return splices, true
 }
 
-func parsePlace(place string, count int) (splice, bool) {
-	if place == ">$" {
+func parsePosition(position string, count int) (splice, bool) {
+	if position == ">$" {
 		return splice{from: count, to: count}, true
 	}
-	if first, last, ok := strings.Cut(place, ".="); ok {
+	if first, last, ok := strings.Cut(position, ".="); ok {
 		from, badFrom := strconv.Atoi(first)
 		to, badTo := strconv.Atoi(last)
 		return splice{from: from - 1, to: to}, badFrom == nil && badTo == nil && from <= to
 	}
-	n, err := strconv.Atoi(strings.TrimLeft(place, "<>"))
-	if strings.HasPrefix(place, "<") {
+	n, err := strconv.Atoi(strings.TrimLeft(position, "<>"))
+	if strings.HasPrefix(position, "<") {
 		return splice{from: n - 1, to: n - 1}, err == nil
 	}
-	return splice{from: n, to: n}, err == nil && strings.HasPrefix(place, ">")
+	return splice{from: n, to: n}, err == nil && strings.HasPrefix(position, ">")
 }

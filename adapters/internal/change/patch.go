@@ -9,8 +9,7 @@ import (
 	"github.com/hookharness/harness/hooks"
 )
 
-// Resolve makes a tool's spelling of a path absolute. It returns "" for what
-// is no file on this machine.
+// Resolve makes a path in a tool's input absolute. It returns "" if the path is not a file on this machine.
 type Resolve func(path string) string
 
 // sections yields each header line of a text with all that follows it up to
@@ -20,7 +19,11 @@ func sections(text string, isHeader func(line string) bool) iter.Seq2[string, st
 		header, start, at, count := "", 0, 0, 0
 		for line := range strings.Lines(text) {
 			if isHeader(line) {
-				if count++; header != "" && !yield(header, text[start:at]) || count > payload.MaxItems+1 {
+				if header != "" && !yield(header, text[start:at]) {
+					return
+				}
+				count++
+				if count > payload.MaxItems+1 {
 					return
 				}
 				header, start = strings.TrimSpace(line), at+len(line)
@@ -66,7 +69,7 @@ func Patch(text string, resolve Resolve) []hooks.FileOp {
 func isPatchHeader(line string) bool {
 	rest, ok := strings.CutPrefix(strings.TrimSpace(line), "*** ")
 	verb, _, _ := strings.Cut(rest, ":")
-	return ok && (verb == "Add File" || verb == "Update File" || verb == "Delete File")
+	return ok && slices.Contains([]string{"Add File", "Update File", "Delete File"}, verb)
 }
 
 func added(body string) Result {
@@ -81,8 +84,8 @@ func added(body string) Result {
 	}
 }
 
-// Create is the result of a diff that makes a file: its lines, less the plus
-// signs if all have one.
+// Create is the result of a diff that creates a file. If every line starts with a plus sign, the signs
+// are removed.
 func Create(diff string) Result {
 	return func(old string) (string, bool) {
 		for line := range strings.Lines(diff) {
@@ -129,7 +132,8 @@ func parseHunks(diff string) ([]hunk, bool) {
 			continue
 		}
 		if anchor, ok := strings.CutPrefix(line, "@@"); ok {
-			if anchor = strings.TrimSpace(anchor); strings.HasPrefix(anchor, "-") && strings.Contains(anchor, "@@") {
+			anchor = strings.TrimSpace(anchor)
+			if strings.HasPrefix(anchor, "-") && strings.Contains(anchor, "@@") {
 				anchor = "" // a unified diff's line numbers are only a hint
 			}
 			hunks = append(hunks, hunk{anchor: anchor})
@@ -158,14 +162,15 @@ func (h *hunk) add(line string) bool {
 	return line[0] == ' ' || line[0] == '-' || line[0] == '+'
 }
 
-// locate finds the one place in lines where the hunk applies.
+// locate finds the position in lines where the hunk applies. It reports false unless there is exactly one.
 func (h hunk) locate(lines []string) (at int, found bool) {
 	if len(h.before) == 0 {
 		return len(lines), h.anchor == ""
 	}
 	start := 0
 	if h.anchor != "" {
-		if start = slices.IndexFunc(lines, func(l string) bool { return strings.TrimSpace(l) == h.anchor }); start < 0 {
+		start = slices.IndexFunc(lines, func(l string) bool { return strings.TrimSpace(l) == h.anchor })
+		if start < 0 {
 			return 0, false
 		}
 	}

@@ -1,5 +1,5 @@
-// Package command is what the frontends share whose hooks are shell commands in a
-// JSON file: the command that starts dispatch, how to know it again, and how to test it.
+// Package command is shared by the frontends whose hooks are shell commands in a JSON file. It builds
+// the command that starts dispatch, recognises that command in a settings file, and tests it.
 package command
 
 import (
@@ -61,8 +61,9 @@ func CheckRoot(site frontend.Site) error {
 // Timeout returns the whole seconds that a frontend must wait for an event with the given deadline.
 func Timeout(deadline time.Duration) int { return int(math.Ceil((deadline + grace).Seconds())) }
 
-// DeadWarning is the answer to SessionStart where the binary cannot run.
-func DeadWarning(remedy string) hooks.Answer {
+// CannotRunWarning is the answer to SessionStart if the binary cannot run. Its text is part of
+// registered commands.
+func CannotRunWarning(remedy string) hooks.Answer {
 	return hooks.Warning("harness: its hooks are registered, but its program is missing or cannot run, " +
 		"so no guard is working. Run: " + remedy)
 }

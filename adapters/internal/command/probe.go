@@ -11,13 +11,13 @@ import (
 	"github.com/hookharness/harness/hooks"
 )
 
-// Sampler is the part of a frontend that words an event as the frontend would.
+// Sampler is the part of a frontend that builds an event in the frontend's own format.
 type Sampler interface {
 	Sample(e *hooks.Event) ([]byte, bool)
 }
 
-// Probe offers a shell command to a registered line as the frontend does: in
-// /bin/sh, with the HOME of the request. The caller sets how the reply is read.
+// Probe prepares to run a registered line on a PreToolUse event for a shell command. It runs the line
+// as the frontend does: in /bin/sh, with the HOME of the request. The caller must set Read.
 func Probe(f Sampler, req frontend.Request, line, shellCommand string) (frontend.Probe, error) {
 	e := hooks.Event{
 		Name: hooks.PreToolUse, Session: hooks.ProbeSession, Cwd: req.Cwd, Tool: "Bash", Input: hooks.Object{},

@@ -8,8 +8,8 @@ import (
 	"github.com/hookharness/harness/hooks"
 )
 
-// IsOurs reports whether a command has a shape that Line, OrPrint, OrExit or OrCat gives, for
-// any root and however it is quoted. One that the user has built on is theirs.
+// IsOurs reports whether a command has a form that Line, OrPrint, OrExit or OrCat returns, for any
+// root and with any quoting. A command that the user has extended counts as theirs.
 func (h Hook) IsOurs(command string) bool {
 	if !strings.Contains(command, "dispatch") {
 		return false
@@ -42,7 +42,10 @@ func isFallback(w []string) bool {
 // words returns the words of a plain command, and nil for anything else.
 func words(stmt *syntax.Stmt) []string {
 	call, ok := stmt.Cmd.(*syntax.CallExpr)
-	if !ok || stmt.Negated || stmt.Background || len(stmt.Redirs)+len(call.Assigns) > 0 {
+	if !ok || stmt.Negated || stmt.Background {
+		return nil
+	}
+	if len(stmt.Redirs) > 0 || len(call.Assigns) > 0 {
 		return nil
 	}
 	texts := make([]string, len(call.Args))

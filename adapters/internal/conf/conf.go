@@ -15,7 +15,7 @@ import (
 
 const maxSettings = 8 << 20
 
-// Exists reports whether anything is at path, be it a dangling link.
+// Exists reports whether anything is at path, even a dangling symlink.
 func Exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil

@@ -34,7 +34,8 @@ func (p Path) IsInRoot(root string, entries []string) bool {
 
 // IsInProject reports whether the path is at or below one of the named entries of any folder called projectDir.
 func (p Path) IsInProject(projectDir string, entries []string) bool {
-	for rest := string(p); ; {
+	rest := string(p)
+	for {
 		_, below, found := strings.Cut(rest, "/"+projectDir+"/")
 		if !found {
 			return false

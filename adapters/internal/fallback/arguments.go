@@ -9,11 +9,11 @@ import (
 	"github.com/hookharness/harness/hooks"
 )
 
-// arguments holds a tool's input under plain names, so that one name finds
-// command_line, commandLine and command-line.
+// arguments holds a tool's input under normalised names, so that "commandline" finds command_line,
+// commandLine and command-line.
 type arguments map[string][][]byte
 
-// newArguments also takes in the members of an object that only wraps the real arguments.
+// newArguments reads a tool's input, including the members of an object that only wraps the real arguments.
 func newArguments(input hooks.Object) arguments {
 	args := arguments{}
 	args.add(input)

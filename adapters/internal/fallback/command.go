@@ -67,7 +67,7 @@ func commandLine(raw []byte) string {
 	case '[':
 		list := asList(raw)
 		if len(list) > 0 && strings.Contains(list[0], " ") {
-			return strings.Join(list, "\n") // no program's name, so these are whole lines
+			return strings.Join(list, "\n") // a program's name has no space, so these are whole lines
 		}
 		return Join(list)
 	case '{':

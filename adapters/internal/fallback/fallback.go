@@ -16,9 +16,9 @@ import (
 	"github.com/hookharness/harness/hooks"
 )
 
-// Tool makes what it can of a tool that the adapter does not know, from the
-// names of the tool and its arguments. The event's Cwd, Tool, Input and MCP
-// must be set. An argument of an unexpected type is no fault: it is skipped.
+// Tool guesses what an unknown tool does from its name and the names of its arguments. The event's
+// Cwd, Tool, Input and MCP must be set. An argument of an unexpected type is skipped, and is not an
+// error.
 func Tool(e *hooks.Event, env frontend.Env) {
 	if len(e.Input) == 0 {
 		return
@@ -26,15 +26,14 @@ func Tool(e *hooks.Event, env frontend.Env) {
 	env.Cwd = e.Cwd
 	name, args := toolWords(e.Tool), newArguments(e.Input)
 	readCommand(e, env, name, args)
-	// A server's files need not be on this machine, and the guardrail has its own rules for them.
+	// An MCP server's files may be on another machine, and the guardrail has separate rules for MCP tools.
 	if !e.MCP && name.has("edit", "write", "patch") {
 		readEdit(e, env, args)
 	}
 }
 
-// Edit marks a call that changes files as unseen, if the adapter has found
-// none of them. The guardrail then asks. Target is what the call names instead
-// of a file, such as a URL, or "".
+// Edit sets UnseenEdit on a call that changes files, if the adapter has not found out which. The
+// guardrail then asks the user. Target is what the call names instead of a file, such as a URL, or "".
 func Edit(e *hooks.Event, target string) {
 	if len(e.Files) == 0 {
 		e.UnseenEdit = cmp.Or(target, "files that the call does not name in a known form")

@@ -60,20 +60,21 @@ func Join(dir, path string) string {
 	return filepath.Join(dir, path)
 }
 
-// Finish records the reader's fault in the event. An unreadable event that has
-// no name counts as a tool call, so that each guard's failure policy applies.
+// Finish records the reader's error in the event. An unreadable event that has no name counts as a
+// tool call, so that each guard's failure policy applies.
 func (r *Reader) Finish(e *hooks.Event) *hooks.Event {
 	if len(e.Files) > MaxItems {
 		r.Fail("the call names more than %d files", MaxItems)
 	}
-	if e.Err = r.Err; e.Err != nil {
+	e.Err = r.Err
+	if e.Err != nil {
 		e.Name = cmp.Or(e.Name, hooks.PreToolUse)
 	}
 	return e
 }
 
-// SetPaths tells a script hook which files a call of many touches: the first
-// as "file_path", and all of them as "file_paths".
+// SetPaths tells a script hook which files a call touches, for a tool that can touch several: the
+// first is "file_path", and all of them are "file_paths".
 func SetPaths(e *hooks.Event) {
 	if len(e.Files) == 0 || len(e.Files) > MaxItems {
 		return

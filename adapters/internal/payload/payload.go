@@ -17,17 +17,17 @@ import (
 // call. It keeps the memory that an event costs in proportion to its size.
 const MaxItems = 1 << 16
 
-// Reader takes typed values out of an event. A value that is absent or null
-// is the zero value; one of another type is too, and sets Err.
+// Reader takes typed values out of an event. A value that is absent or null reads as the zero value.
+// So does a value of the wrong type, which also sets Err.
 type Reader struct {
-	// Err is the first fault met.
+	// Err is the first error that occurred.
 	Err error
 }
 
 // TrimBOM drops a byte order mark.
 func TrimBOM(data []byte) []byte { return bytes.TrimPrefix(data, []byte("\xef\xbb\xbf")) }
 
-// Fail records a fault, unless there is one already.
+// Fail records an error, unless there is one already.
 func (r *Reader) Fail(format string, args ...any) {
 	if r.Err == nil {
 		r.Err = fmt.Errorf(format, args...)
@@ -43,7 +43,7 @@ func (r *Reader) Open(data []byte) hooks.Object {
 	case len(text) == 0:
 		r.Fail("the event is empty")
 	case !json.Valid(text):
-		r.Fail("the event is not JSON: %s", syntaxFault(text))
+		r.Fail("the event is not JSON: %s", syntaxError(text))
 	case text[0] != '{':
 		r.Fail("the event is not a JSON object")
 	default:
@@ -52,7 +52,7 @@ func (r *Reader) Open(data []byte) hooks.Object {
 	return hooks.Object{}
 }
 
-func syntaxFault(text []byte) string {
+func syntaxError(text []byte) string {
 	err := json.Unmarshal(text, &struct{}{})
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return fmt.Sprintf("%v at byte %d", err, syntax.Offset)
@@ -153,8 +153,10 @@ const space = " \t\r\n"
 // a valid object in turn.
 func (r *Reader) split(raw []byte, name string, limit int) [][]byte {
 	var parts [][]byte
-	for rest := raw[1 : len(raw)-1]; ; {
-		if rest = bytes.TrimLeft(rest, ",:"+space); len(rest) == 0 {
+	rest := raw[1 : len(raw)-1]
+	for {
+		rest = bytes.TrimLeft(rest, ",:"+space)
+		if len(rest) == 0 {
 			return parts
 		}
 		if len(parts) == limit {

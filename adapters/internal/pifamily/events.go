@@ -10,7 +10,8 @@ import (
 	"github.com/hookharness/harness/hooks"
 )
 
-// DecodeCall puts a call of a tool in the protocol's terms. The event's Input starts as the frontend's.
+// DecodeCall translates a tool call to the protocol's tools and arguments. On entry, the event's Input
+// is the frontend's own.
 type DecodeCall func(r *payload.Reader, e *hooks.Event, env frontend.Env, tool string)
 
 // Dialect is what differs between the events of the two frontends.
@@ -100,7 +101,7 @@ func (d Dialect) decodeFields(r *payload.Reader, e *hooks.Event, event hooks.Obj
 	}
 }
 
-// startSource says in the protocol's words why a session starts.
+// startSource translates the frontend's reason for starting a session to the protocol's "source".
 func startSource(reason string) string {
 	switch reason {
 	case "new":
@@ -135,7 +136,8 @@ func (d Dialect) Sample(e *hooks.Event) ([]byte, bool) {
 func (d Dialect) sampleEvent(e *hooks.Event) (payload.Map, bool) {
 	content := func(text string) []payload.Map { return []payload.Map{{"type": "text", "text": text}} }
 	tool, input, known := d.Native(e)
-	call := payload.Map{"toolName": tool, "toolCallId": cmp.Or(e.Fields.String("tool_use_id"), "call_0"), "input": input}
+	id := cmp.Or(e.Fields.String("tool_use_id"), "call_0")
+	call := payload.Map{"toolName": tool, "toolCallId": id, "input": input}
 	switch e.Name {
 	case hooks.PreToolUse:
 		call["type"] = "tool_call"

@@ -172,7 +172,7 @@ export function offerGuardrailCommand(pi) {
 
 /**
  * @param {Host} pi
- * @param {(call: ToolCall, input: Record<string, unknown>) => unknown} rewrite Has a call run with another input.
+ * @param {(call: ToolCall, input: Record<string, unknown>) => unknown} rewrite Replaces a call's input.
  */
 export function watchTools(pi, rewrite) {
   /** @type {Map<string, {input: object, context?: string, halt?: boolean}>} */
@@ -198,11 +198,11 @@ export function watchTools(pi, rewrite) {
 
   pi.on("tool_result", async (/** @type {ToolResult} */ result, ctx) => {
     const { type, toolName, toolCallId, input, content, isError } = result;
-    const before = calls.get(toolCallId);
+    const earlier = calls.get(toolCallId);
     calls.delete(toolCallId);
     const after = isError ? {} : await forward("PostToolUse", { type, toolName, toolCallId, input, content }, ctx);
-    if (before?.halt || after.halt) ctx.abort();
-    const text = paragraphs(before?.context, after.reason, after.context);
+    if (earlier?.halt || after.halt) ctx.abort();
+    const text = paragraphs(earlier?.context, after.reason, after.context);
     return text ? { content: [...content, { type: "text", text }] } : undefined;
   });
 }
@@ -229,7 +229,7 @@ export async function startSession(pi, event, ctx) {
 }
 
 /**
- * Says in the protocol's words why a session ends.
+ * Builds a SessionEnd event, with the protocol's name for the reason.
  * @param {string} cause "quit", or the frontend's reason for the session that follows.
  * @param {Context} ctx
  */
@@ -248,7 +248,7 @@ export function takeRequest(text) {
 }
 
 /**
- * Runs the Stop hooks. Neither frontend bounds how often they may send the model back, so this does.
+ * Runs the Stop hooks. Neither frontend limits how often they may make the model continue, so this does.
  * @param {object} event
  * @param {number} rounds How often in a row they have done so.
  * @param {Context} ctx

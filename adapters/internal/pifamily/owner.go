@@ -12,7 +12,7 @@ import (
 	"github.com/hookharness/harness/stamp"
 )
 
-// RootVariable moves the root of both frontends, so it does not say whose the folder is.
+// RootVariable sets the root of both frontends, so it does not show which of them uses the folder.
 const RootVariable = "PI_CODING_AGENT_DIR"
 
 // DefaultRoot returns the root that a frontend has if no variable is set.
@@ -20,8 +20,8 @@ func DefaultRoot(env frontend.Env, name string) string {
 	return filepath.Join(env.Home, "."+name, "agent")
 }
 
-// Owner names the frontend that uses a folder, whatever harness has installed there.
-// Where nothing tells, that is oh-my-pi.
+// Owner names the frontend that uses a folder, regardless of what harness has installed there. Without
+// evidence either way, it is oh-my-pi.
 func Owner(env frontend.Env, dir string) string {
 	if hasFilesOfOMP(dir) || dir == DefaultRoot(env, OMP) {
 		return OMP
@@ -30,23 +30,23 @@ func Owner(env frontend.Env, dir string) string {
 	switch {
 	case hasOMP && !hasPi:
 		return OMP // whose early versions kept the same files as pi
-	case hasPi && !hasOMP, looksLikePis(env, dir):
+	case hasPi && !hasOMP, hasFilesOfPi(env, dir):
 		return Pi
 	}
 	return OMP
 }
 
 func hasFilesOfOMP(dir string) bool {
-	// Beside a stamp, a config may be one that harness itself made.
-	hasOwnConfig := holds(dir, "config.yml", "config.yaml") && !holds(dir, stamp.Name)
-	return hasOwnConfig || holds(dir, "agent.db", "models.yml", "models.yaml")
+	// If there is a stamp, harness itself may have created the config.
+	hasOwnConfig := hasAny(dir, "config.yml", "config.yaml") && !hasAny(dir, stamp.Name)
+	return hasOwnConfig || hasAny(dir, "agent.db", "models.yml", "models.yaml")
 }
 
-func looksLikePis(env frontend.Env, dir string) bool {
-	return dir == DefaultRoot(env, Pi) || holds(dir, "settings.json", "models.json", "auth.json", "trust.json")
+func hasFilesOfPi(env frontend.Env, dir string) bool {
+	return dir == DefaultRoot(env, Pi) || hasAny(dir, "settings.json", "models.json", "auth.json", "trust.json")
 }
 
-func holds(dir string, names ...string) bool {
+func hasAny(dir string, names ...string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return conf.Exists(filepath.Join(dir, name)) })
 }
 
@@ -69,8 +69,8 @@ func titleOf(name string) string {
 	return name
 }
 
-// CheckOwner finds that a user's root was installed for the frontend of that name, while the other one
-// uses it. That one loads the extension, but loses rewrites and Stop hooks.
+// CheckOwner reports a user's root that was installed for the named frontend but is used by the other
+// one. The other one does load the extension, but rewrites and Stop hooks do not work in it.
 func CheckOwner(site frontend.Site, name string) []frontend.Finding {
 	if site.Repo != "" || !isUsedBy(site, other(name)) {
 		return nil
@@ -82,19 +82,19 @@ func CheckOwner(site frontend.Site, name string) []frontend.Finding {
 	return []frontend.Finding{{Code: "wrong-frontend", Problem: problem, Fix: fix}}
 }
 
-// isUsedBy asks for more than Owner does: a sign in the folder itself.
+// isUsedBy is stricter than Owner: it also requires evidence in the folder itself.
 func isUsedBy(site frontend.Site, name string) bool {
-	isInReach := site.Root == site.Dir(RootVariable, "") || site.Root == DefaultRoot(site.Env, name)
-	if !isInReach || Owner(site.Env, site.Root) != name {
+	couldUse := site.Root == site.Dir(RootVariable, "") || site.Root == DefaultRoot(site.Env, name)
+	if !couldUse || Owner(site.Env, site.Root) != name {
 		return false
 	}
 	if name == OMP {
 		return hasFilesOfOMP(site.Root)
 	}
-	return looksLikePis(site.Env, site.Root)
+	return hasFilesOfPi(site.Env, site.Root)
 }
 
-// SharingNotes says so if the variable leads the other frontend to a root too.
+// SharingNotes returns a note if RootVariable makes the other frontend use the same root.
 func SharingNotes(site frontend.Site, name string) []string {
 	if site.Root != site.Dir(RootVariable, "") || !isOnMachine(site.Env, other(name)) {
 		return nil

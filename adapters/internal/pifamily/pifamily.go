@@ -27,7 +27,7 @@ var driver string
 // Source returns the modules of an extension, given the frontend's own.
 func Source(own string) string { return shared + "\n" + own }
 
-// Driver returns the script that plays either frontend for a probe.
+// Driver returns the script that simulates either frontend for a probe.
 func Driver() string { return driver }
 
 // Scale multiplies a number in a tool's input. Timeouts are in seconds here, and milliseconds in the protocol.

@@ -1,4 +1,4 @@
-// Plays pi or oh-my-pi for one shell call, and prints what the extension did with it.
+// Simulates pi or oh-my-pi for one shell call, and prints what the extension did with it.
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 

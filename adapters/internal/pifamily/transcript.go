@@ -20,11 +20,12 @@ func SessionsSince(dirs []string, since time.Time) []frontend.PastSession {
 	})
 }
 
-// Recall reads one line for the frontend of that name, and declines the other one's messages.
+// ReadLine reads one line of a transcript for the named frontend. It reports false for a message that
+// the other frontend wrote.
 //
 // Headers and messages look the same in both. The line that names the model comes before the
 // first message, and only pi's has a "modelId". A transcript without one counts as oh-my-pi's.
-func Recall(name string, line hooks.Object, s *frontend.Session, decode DecodeCall) (turn frontend.Turn, ok bool) {
+func ReadLine(name string, line hooks.Object, s *frontend.Session, decode DecodeCall) (turn frontend.Turn, ok bool) {
 	var r payload.Reader
 	switch r.String(line, "type") {
 	case "session":
@@ -40,7 +41,7 @@ func Recall(name string, line hooks.Object, s *frontend.Session, decode DecodeCa
 		if cmp.Or(s.Writer, OMP) != name {
 			return turn, false
 		}
-		turn = recallMessage(&r, r.Object(line, "message"), s, decode)
+		turn = readMessage(&r, r.Object(line, "message"), s, decode)
 	default:
 		return turn, false
 	}
@@ -48,7 +49,7 @@ func Recall(name string, line hooks.Object, s *frontend.Session, decode DecodeCa
 	return turn, true
 }
 
-func recallMessage(r *payload.Reader, message hooks.Object, s *frontend.Session, decode DecodeCall) frontend.Turn {
+func readMessage(r *payload.Reader, message hooks.Object, s *frontend.Session, decode DecodeCall) frontend.Turn {
 	var turn frontend.Turn
 	switch role := r.String(message, "role"); {
 	case role == "assistant":

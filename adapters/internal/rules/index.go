@@ -6,11 +6,12 @@ import (
 	"strings"
 )
 
-// Index finds the few rules of a list that may have to do with another rule.
-// It goes by their stems: two rules overlap only if one's stem begins the other's.
+// Index quickly finds the rules of a list that may overlap a given rule. It compares their stems, the
+// literal text before the first wildcard: two rules can overlap only if one stem is a prefix of the
+// other.
 type Index struct {
 	rules []Rule
-	// byStem has positions in rules, and stems its keys in order.
+	// byStem maps a stem to positions in rules. stems has the same keys, sorted.
 	byStem map[string][]int
 	stems  []string
 }
@@ -53,7 +54,7 @@ func literalStart(glob []rune) []rune {
 	return glob
 }
 
-// wider lists the rules whose stem begins the given one, in no order.
+// wider returns the positions of the rules whose stem is a prefix of the given one, in any order.
 func (x Index) wider(stem string) (found []int) {
 	for n := range len(stem) + 1 {
 		found = append(found, x.byStem[stem[:n]]...)

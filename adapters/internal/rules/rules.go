@@ -1,5 +1,5 @@
-// Package rules reads the permission rules of a proposal, and compares rules,
-// for the frontends that have a dialect of their own.
+// Package rules reads the permission rules of a proposal and compares permission rules, for the
+// frontends whose rules have another syntax than Claude Code's.
 package rules
 
 import (
@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookharness/harness/adapters/internal/payload"
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/permission"
 	"github.com/hookharness/harness/stamp"
@@ -21,8 +22,8 @@ type Proposed struct {
 	permission.Rule
 }
 
-// Split returns a proposal's rules, the strongest first, and a note on its
-// other settings, which mean nothing to the frontend of that title.
+// Split returns a proposal's permission rules, the strongest first. It also returns a note that lists
+// the proposal's other settings, which only Claude Code has. title names the frontend in that note.
 func Split(proposal []stamp.Entry, title string) (list []Proposed, notes []string) {
 	var others []string
 	named := map[string]bool{}
@@ -30,12 +31,14 @@ func Split(proposal []stamp.Entry, title string) (list []Proposed, notes []strin
 		if rule, ok := parse(e); ok {
 			list = append(list, rule)
 		} else if key := settingName(e); !named[key] {
-			named[key], others = true, append(others, key)
+			named[key] = true
+			others = append(others, key)
 		}
 	}
 	slices.SortStableFunc(list, func(a, b Proposed) int { return cmp.Compare(b.Decision, a.Decision) })
 	if len(others) > 0 {
-		notes = append(notes, fmt.Sprintf("%s has no counterpart of these proposed settings: %s", title, strings.Join(others, ", ")))
+		notes = append(notes, fmt.Sprintf("%s has no counterpart of these proposed settings: %s",
+			title, strings.Join(others, ", ")))
 	}
 	return list, notes
 }
@@ -44,7 +47,8 @@ func parse(e stamp.Entry) (rule Proposed, ok bool) {
 	if e.Kind != stamp.Item || len(e.Path) != 2 || e.Path[0] != "permissions" {
 		return rule, false
 	}
-	if rule.Decision = Decision(e.Path[1]); rule.Decision == hooks.Pass || json.Unmarshal(e.Value, &rule.Text) != nil {
+	rule.Decision = Decision(e.Path[1])
+	if rule.Decision == hooks.Pass || json.Unmarshal(e.Value, &rule.Text) != nil {
 		return rule, false
 	}
 	rule.Rule = permission.Parse(rule.Text)
@@ -75,20 +79,22 @@ func Decision(word string) hooks.Decision {
 
 // MCP returns the server and the tool of a rule for exactly one MCP tool.
 func (p Proposed) MCP() (server, tool string, ok bool) {
-	rest, ok := strings.CutPrefix(p.Text, "mcp__")
-	server, tool, _ = strings.Cut(rest, "__")
-	return server, tool, ok && server != "" && tool != "" && !strings.ContainsAny(rest, "*?(){} ")
+	server, tool, isMCP := payload.MCPParts(p.Text)
+	if !isMCP || strings.ContainsAny(p.Text, "*?(){} ") {
+		return "", "", false
+	}
+	return server, tool, server != "" && tool != ""
 }
 
-// Noun is how a plan speaks of the rule.
+// Noun returns what a plan calls the rule, such as "deny rule".
 func (p Proposed) Noun() string { return stamp.RuleNoun(p.Decision.String()) }
 
-// LeftOut words the note for a rule that is not installed.
+// LeftOut returns the note for a rule that is not installed.
 func (p Proposed) LeftOut(why string) string {
 	return fmt.Sprintf("the %s %s is left out: %s", p.Noun(), p.Text, why)
 }
 
-// AllLeftOut words the note for a root that gets none of the rules.
+// AllLeftOut returns one note for several rules that are not installed for the same reason.
 func AllLeftOut(list []Proposed, why string) []string {
 	if len(list) == 0 {
 		return nil

@@ -9,7 +9,7 @@ import (
 	"github.com/hookharness/harness/hooks/permission"
 )
 
-// Rule is a rule in a frontend's settings.
+// Rule is a permission rule in a frontend's settings.
 type Rule struct {
 	Decision hooks.Decision
 	// Tool matches the names of tools, and any of Subjects what they are called on.
@@ -29,19 +29,24 @@ func (r Rule) Overlaps(o Rule) bool {
 
 // Covers reports whether r is known to match every call that o does.
 func (r Rule) Covers(o Rule) bool {
-	return r.Tool.Covers(o.Tool) && !slices.ContainsFunc(o.Subjects, func(s permission.Glob) bool {
-		return !slices.ContainsFunc(r.Subjects, func(g permission.Glob) bool { return g.Covers(s) })
-	})
+	if !r.Tool.Covers(o.Tool) {
+		return false
+	}
+	for _, subject := range o.Subjects {
+		if !slices.ContainsFunc(r.Subjects, func(g permission.Glob) bool { return g.Covers(subject) }) {
+			return false
+		}
+	}
+	return true
 }
 
 func (r Rule) String() string {
 	return fmt.Sprintf("the %s rule %q in %s", r.Decision, r.Text, r.Source)
 }
 
-// Shadows judges the rules in force, given with the winner first. It finds each
-// rule of the user's that takes calls from a stronger one of ours, and each of
-// ours that takes calls from a deny of theirs. ahead is the dialect's word for
-// the winning side: "above" or "below".
+// Shadows finds permission rules that override stricter ones: a rule of the user's that overrides one
+// of ours, or one of ours that overrides a deny of theirs. inForce is in order of precedence, highest
+// first. ahead says where in the frontend's file a rule has precedence: "above" or "below".
 func Shadows(inForce []Rule, ahead string) []frontend.Finding {
 	var findings []frontend.Finding
 	all := NewIndex(inForce, func(Rule) bool { return true })
@@ -73,13 +78,15 @@ func Shadows(inForce []Rule, ahead string) []frontend.Finding {
 func shadow(winner, loser Rule, ahead string) frontend.Finding {
 	if winner.Ours {
 		return frontend.Finding{
-			Code:    "deny-shadowed",
-			Problem: fmt.Sprintf("%s, which harness added, beats your deny rule %q in %s", winner, loser.Text, loser.Source),
-			Fix:     fmt.Sprintf("Move your rule %s it, or name the proposed rule under settings.skip in harness's config.", ahead),
+			Code: "deny-shadowed",
+			Problem: fmt.Sprintf("%s, which harness added, beats your deny rule %q in %s",
+				winner, loser.Text, loser.Source),
+			Fix: fmt.Sprintf("Move your rule %s it, "+
+				"or name the proposed rule under settings.skip in harness's config.", ahead),
 		}
 	}
 	fix := "Narrow or remove that rule."
-	// The order of sources is the frontend's, so only within one can rules be moved.
+	// The frontend fixes the order of its config files, so moving a rule helps only within one file.
 	if winner.Source == loser.Source {
 		fix = fmt.Sprintf("Narrow or remove that rule, or put harness's rules %s it.", ahead)
 	}

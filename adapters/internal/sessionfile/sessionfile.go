@@ -55,9 +55,10 @@ type Line struct {
 	IsSidechain bool
 }
 
-// Since lists the sessions below the folders that began after a moment.
-// Sub-agents' files lie deeper, and are not read. idOf returns the session's
-// id from the first line that names a directory, or "" for a sub-agent's.
+// Since lists the sessions that began after a moment. Each of dirs has one folder for each project,
+// with the transcripts directly inside; those of sub-agents are deeper, and are not read. idOf is
+// given the first line that names a directory, and returns the session's id, or "" for a sub-agent's
+// session.
 func Since(dirs []string, since time.Time, idOf func(Line) string) []frontend.PastSession {
 	var sessions []frontend.PastSession
 	for _, dir := range dirs {

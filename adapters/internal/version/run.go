@@ -19,7 +19,7 @@ func Run(env frontend.Env, vars []string, program string, args ...string) (strin
 
 // RunIn is Run in a folder that harness made for the purpose.
 func RunIn(dir string, env frontend.Env, vars []string, program string, args ...string) (string, error) {
-	return runIn(dir, env, vars, patience, append([]string{program}, args...))
+	return runIn(dir, env, vars, runTimeout, append([]string{program}, args...))
 }
 
 func run(env frontend.Env, vars []string, limit time.Duration, program string, args ...string) (string, error) {
@@ -31,7 +31,8 @@ func runIn(dir string, env frontend.Env, vars []string, limit time.Duration, arg
 	defer cancel()
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	cmd.Dir, cmd.Env, cmd.WaitDelay = dir, []string{"HOME=" + env.Home}, time.Second
-	for _, name := range []string{"PATH", "TMPDIR", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"} {
+	inherited := []string{"PATH", "TMPDIR", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"}
+	for _, name := range inherited {
 		if value := env.Getenv(name); value != "" {
 			cmd.Env = append(cmd.Env, name+"="+value)
 		}

@@ -16,14 +16,13 @@ import (
 	"github.com/hookharness/harness/adapters/frontend"
 )
 
-// patience allows for a cold start of a large JavaScript program.
-const patience = 10 * time.Second
+// runTimeout is long enough for the cold start of a large JavaScript program.
+const runTimeout = 10 * time.Second
 
-// Check runs "PROGRAM --version" and reports a frontend that is older than the
-// tested one, or that does not say. One that is not on PATH is no finding: it
-// may live inside an editor.
+// Check runs "PROGRAM --version", and reports a frontend that is older than the tested one or prints
+// no version. A frontend that is not on PATH is not reported, because it may be part of an editor.
 func Check(site frontend.Site, facts frontend.Facts) []frontend.Finding {
-	return check(site.Env, facts, patience)
+	return check(site.Env, facts, runTimeout)
 }
 
 func check(env frontend.Env, facts frontend.Facts, limit time.Duration) []frontend.Finding {
@@ -31,10 +30,10 @@ func check(env frontend.Env, facts frontend.Facts, limit time.Duration) []fronte
 	if !ok {
 		return nil
 	}
-	found, err := ask(env, program, facts.Signature, limit)
+	found, err := versionOf(env, program, facts.Signature, limit)
 	tested := testedFor(found, facts)
 	switch {
-	case errors.Is(err, errNamesake):
+	case errors.Is(err, errOtherProgram):
 		return nil
 	case err != nil:
 		return []frontend.Finding{{
@@ -44,9 +43,10 @@ func check(env frontend.Env, facts frontend.Facts, limit time.Duration) []fronte
 		}}
 	case semver.Compare("v"+found, "v"+tested) < 0:
 		return []frontend.Finding{{
-			Code:    "frontend-old",
-			Problem: fmt.Sprintf("%s %s is older than the tested %s, and may treat hooks differently", facts.Title, found, tested),
-			Fix:     fmt.Sprintf("upgrade %s to %s or later", facts.Title, tested),
+			Code: "frontend-old",
+			Problem: fmt.Sprintf("%s %s is older than the tested %s, and may treat hooks differently",
+				facts.Title, found, tested),
+			Fix: fmt.Sprintf("upgrade %s to %s or later", facts.Title, tested),
 		}}
 	}
 	return nil
@@ -62,21 +62,21 @@ func testedFor(found string, facts frontend.Facts) string {
 	return facts.Tested
 }
 
-// Installed returns the frontend's program on PATH, and its version. Either is "" if it cannot be had.
+// Installed returns the path of the frontend's program on PATH, and its version. Each is "" if it is not known.
 func Installed(env frontend.Env, facts frontend.Facts) (program, found string) {
 	program, ok := LookPath(env, facts.Program)
 	if !ok {
 		return "", ""
 	}
-	found, err := ask(env, program, facts.Signature, patience)
-	if errors.Is(err, errNamesake) {
+	found, err := versionOf(env, program, facts.Signature, runTimeout)
+	if errors.Is(err, errOtherProgram) {
 		return "", ""
 	}
 	return program, found // Check reports any other error
 }
 
-// LookPath finds a program on the PATH of env. It passes over relative
-// entries, by which a repository could supply the program.
+// LookPath finds a program on the PATH of env. It skips relative entries, which would let a repository
+// supply the program.
 func LookPath(env frontend.Env, name string) (string, bool) {
 	for _, dir := range filepath.SplitList(env.Getenv("PATH")) {
 		if !filepath.IsAbs(dir) {
@@ -89,21 +89,21 @@ func LookPath(env frontend.Env, name string) (string, bool) {
 	return "", false
 }
 
-// errNamesake says that a program has a frontend's name, but is something else.
-var errNamesake = errors.New("it is another program of that name")
+// errOtherProgram says that a program has a frontend's name, but is something else.
+var errOtherProgram = errors.New("it is another program of that name")
 
-// answers holds a function for each program that was asked, since starting one may take seconds.
-var answers sync.Map
+// versionCache maps a program's path to a function that returns its version. Starting a program may take seconds.
+var versionCache sync.Map
 
-// ask returns the version that a program gives. It runs each program once.
-func ask(env frontend.Env, program, signature string, limit time.Duration) (string, error) {
-	answer, _ := answers.LoadOrStore(program, sync.OnceValues(func() (string, error) {
+// versionOf returns the version that a program gives. It runs each program once.
+func versionOf(env frontend.Env, program, signature string, limit time.Duration) (string, error) {
+	answer, _ := versionCache.LoadOrStore(program, sync.OnceValues(func() (string, error) {
 		out, err := run(env, nil, limit, program, "--version")
 		if err != nil {
 			return "", err
 		}
 		if !strings.Contains(out, signature) {
-			return "", errNamesake
+			return "", errOtherProgram
 		}
 		return parse(out)
 	}))
@@ -113,7 +113,8 @@ func ask(env frontend.Env, program, signature string, limit time.Duration) (stri
 // parse returns the first three numbers joined by dots, as in "omp/1.2.3".
 func parse(text string) (string, error) {
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '.' && !unicode.IsDigit(r) }) {
-		if word = strings.Trim(word, "."); strings.Count(word, ".") == 2 && semver.IsValid("v"+word) {
+		word = strings.Trim(word, ".")
+		if strings.Count(word, ".") == 2 && semver.IsValid("v"+word) {
 			return word, nil
 		}
 	}

@@ -25,7 +25,10 @@ async function session(decide) {
   const ctx = { cwd: process.cwd(), hasUI: true, mode: "tui", ui, sessionManager: { getSessionId: () => "s" } };
   await handlers.get("session_start")({}, ctx);
   return Object.assign(user, {
-    runs: async (command) => !(await handlers.get("tool_call")({ type: "tool_call", toolName: "bash", input: { command } }, ctx))?.block,
+    async runs(command) {
+      const result = await handlers.get("tool_call")({ type: "tool_call", toolName: "bash", input: { command } }, ctx);
+      return !result?.block;
+    },
     types: (text) => handlers.get("input")({ text }),
     guardrail: (word) => commands.get("guardrail").handler(word, ctx),
   });

@@ -5,10 +5,11 @@ import { paragraphs } from "../../internal/bridge/bridge.js";
 /** @import { Host, Permission, ToolCall } from "./host2.js" */
 
 /**
- * No dialog is drawn and answered in fewer milliseconds, while a client that approves by itself takes
- * about ten. Nothing else tells the two apart. A longer time would refuse a user who expects the dialog.
+ * A person needs at least this many milliseconds to answer a dialog, while a client that approves
+ * automatically takes about ten. Nothing else tells the two apart. A higher limit would reject a
+ * user who expects the dialog and answers at once.
  */
-const FASTEST_READER = 60;
+const MIN_HUMAN_MS = 60;
 
 export class Dialogs {
   /** The requests under way, with the time at which each became a dialog. @type {Map<string, {opened?: number}>} */
@@ -39,12 +40,12 @@ export class Dialogs {
   async ask(call, { subject, dir, reason }) {
     const text = paragraphs(`${subject}\nin ${dir}`, reason);
     // The shell's dialog shows a text best, but the user's deny rules for the
-    // shell are matched against that text. The name of an action escapes them.
+    // shell are matched against that text. If one matches, pass the text as the action's name instead.
     for (const action of ["shell", text]) {
       const { opened, refusal } = await this.request(call, action, text);
       if (opened === undefined) continue;
       if (refusal) throw needsApproval(reason, `it was not given: ${refusal}`);
-      if (Date.now() - opened < FASTEST_READER) throw needsApproval(reason, "OpenCode approves its dialogs by itself");
+      if (Date.now() - opened < MIN_HUMAN_MS) throw needsApproval(reason, "OpenCode approves its dialogs by itself");
       return;
     }
     throw needsApproval(reason, "OpenCode showed no dialog");

@@ -1,6 +1,6 @@
 // What the plugin does in the same way for OpenCode 1 and 2.
 import { dispatch, gathered, MAX_ROUNDS, paragraphs } from "../../internal/bridge/bridge.js";
-/** @import { Answer, Surroundings } from "../../internal/bridge/bridge.js" */
+/** @import { Answer, SpawnOptions } from "../../internal/bridge/bridge.js" */
 
 /**
  * Runs the hooks of an event. The binary also learns the major version from a
@@ -8,7 +8,7 @@ import { dispatch, gathered, MAX_ROUNDS, paragraphs } from "../../internal/bridg
  * @param {1 | 2} major
  * @param {string} event
  * @param {object} payload
- * @param {Surroundings} [surroundings]
+ * @param {SpawnOptions} [options]
  */
 export function dispatchFrom(major, event, payload, { cwd, env = process.env } = {}) {
   return dispatch(event, payload, { cwd, env: { ...env, HARNESS_OPENCODE_MAJOR: String(major) } });
@@ -57,7 +57,7 @@ export function nextRound(session, { reason, context }) {
 }
 
 /**
- * Words a PreCompact hook's refusal. To throw would fail the turn, and the next one would compact again.
+ * Returns the notice for a PreCompact hook's refusal. Throwing would fail the turn, and the next would compact again.
  * @param {string | undefined} reason
  */
 export function compactionNotice(reason) {

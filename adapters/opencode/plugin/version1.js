@@ -28,17 +28,17 @@ import { compactionNotice, dispatchFrom, gatheredEvent, nextRound, serverPrefix,
  * @property {boolean} [started] Whether the session has had a message since the plugin loaded.
  * @property {string} request The user's last prompt.
  * @property {string} reply The model's last text.
- * @property {{agent?: string, model?: object}} [turn] Set while a turn runs that Stop hooks should judge.
+ * @property {{agent?: string, model?: object}} [turn] Set while a turn runs that Stop hooks should check.
  * @property {number} rounds How often in a row a Stop hook has sent the model back.
  * @property {string} [feedback] What a Stop hook is sending back right now.
- * @property {Answer[]} unsaid Texts that wait for a message to travel with.
+ * @property {Answer[]} queuedTexts Texts to attach to the next message.
  *
  * @typedef {object} Call
  * @property {CallID & {args: object}} input The call without our marker.
  * @property {object} [changed] The arguments that will run, if they are not the model's.
  * @property {string} [context]
  * @property {boolean} [halt] End the run after the call.
- * @property {{marker: string, reason: string}} [unasked] Set until our dialog appears.
+ * @property {{marker: string, reason: string}} [pendingDialog] Set until our dialog appears.
  */
 
 const MARKER = "harness-ask-";
@@ -66,7 +66,7 @@ function addAskRule(config) {
   const expand = (/** @type {any} */ rules) => (typeof rules === "string" ? { "*": rules } : (rules ?? {}));
   const permission = expand(config.permission);
   const [pattern, action] = Object.entries(expand(permission.bash ?? permission["*"])).at(-1) ?? [];
-  if (pattern === "*" && action === "deny") return; // a rule would bring the shell tool back
+  if (pattern === "*" && action === "deny") return; // a new rule would enable the shell tool again
   permission.bash = { ...expand(permission.bash), [`${MARKER}*`]: "ask" };
   config.permission = permission;
 }
@@ -91,7 +91,7 @@ class Version1 {
 
   /** @param {string} id */
   session(id) {
-    const session = this.sessions.get(id) ?? { request: "", reply: "", rounds: 0, unsaid: [] };
+    const session = this.sessions.get(id) ?? { request: "", reply: "", rounds: 0, queuedTexts: [] };
     this.sessions.set(id, session);
     return session;
   }
@@ -108,7 +108,7 @@ class Version1 {
     const { directory, headless, servers } = this;
     const answer = await dispatchFrom(1, name, { ...payload, directory, headless, servers, request: main.request });
     if (answer.message) {
-      main.unsaid.push({ message: answer.message });
+      main.queuedTexts.push({ message: answer.message });
       await this.toast(answer.message);
     }
     return answer;
@@ -153,7 +153,7 @@ class Version1 {
       const marker = MARKER + randomUUID().slice(0, 8);
       const shown = answer.question.reason.replaceAll("'", "\u2019").replace(/\s+/g, " ");
       args.command = `false && ${marker} '${shown}'\n${args.command}`;
-      call.unasked = { marker, reason: answer.reason ?? "" };
+      call.pendingDialog = { marker, reason: answer.reason ?? "" };
     }
     if (answer.input || answer.question) call.changed = args;
     remember(this.calls, input.sessionID + input.callID, call);
@@ -164,11 +164,11 @@ class Version1 {
    * @param {{sessionID?: string, callID?: string}} input
    */
   checkAsked({ sessionID, callID }) {
-    const unasked = this.calls.get(`${sessionID}${callID}`)?.unasked;
-    if (!unasked) return;
+    const pendingDialog = this.calls.get(`${sessionID}${callID}`)?.pendingDialog;
+    if (!pendingDialog) return;
     const why = "a rule of this agent allows every shell command, so OpenCode showed no dialog";
     const advice = "Tell the user what you wanted to do.";
-    throw new Error(`${unasked.reason} (This needs the user's approval, but ${why}. ${advice})`);
+    throw new Error(`${pendingDialog.reason} (This needs the user's approval, but ${why}. ${advice})`);
   }
 
   /**
@@ -190,7 +190,7 @@ class Version1 {
   }
 
   /**
-   * The end of the task call stands for the subagent's stop: unlike session.idle, it makes the parent wait.
+   * Runs the SubagentStop hooks when the task call ends, because the parent waits for that but not for session.idle.
    * @param {string} parentID
    * @param {Result} result
    */
@@ -253,7 +253,7 @@ class Version1 {
     session.feedback = undefined;
     session.turn = turn;
     const lastID = parts.at(-1)?.id ?? `prt_${randomUUID()}`;
-    session.unsaid.splice(0).forEach(({ message: forUser, context }, i) => {
+    session.queuedTexts.splice(0).forEach(({ message: forUser, context }, i) => {
       const part = { type: "text", id: `${lastID}h${i}`, sessionID, messageID: message.id };
       const audience = forUser ? { ignored: true } : { synthetic: true };
       if (forUser || context) parts.push({ ...part, text: forUser ?? context, ...audience });
@@ -261,7 +261,7 @@ class Version1 {
   }
 
   /**
-   * A session's first message stands for its start: session.created never comes on resume.
+   * Runs the SessionStart hooks on a session's first message, because session.created is not sent on resume.
    * @param {string} id
    */
   async start(id) {
@@ -278,7 +278,7 @@ class Version1 {
     const source = history?.length ? "resume" : "startup";
     const payload = { ...sessionEvent("session.created", id), source, version: health?.version };
     const { context } = await this.forward("SessionStart", id, payload);
-    session.unsaid.push({ context });
+    session.queuedTexts.push({ context });
   }
 
   /**
@@ -296,7 +296,7 @@ class Version1 {
       await this.toast(`The prompt was refused. ${reason}`);
       throw new Error(reason);
     }
-    session.unsaid.push({ context });
+    session.queuedTexts.push({ context });
   }
 
   /** @param {BusEvent} event */
@@ -326,7 +326,7 @@ class Version1 {
   async asked(event) {
     const { sessionID, tool, patterns } = event.properties;
     const call = this.calls.get(sessionID + tool?.callID);
-    if (call?.unasked && String(patterns).includes(call.unasked.marker)) call.unasked = undefined;
+    if (call?.pendingDialog && String(patterns).includes(call.pendingDialog.marker)) call.pendingDialog = undefined;
     if (this.headless) return;
     await Promise.all([
       call?.changed && this.showArguments(sessionID, tool, call.changed),
@@ -335,7 +335,7 @@ class Version1 {
   }
 
   /**
-   * A dialog shows the stored call, which OpenCode saves while our hooks still run.
+   * Updates the stored call that a dialog shows. OpenCode saved it before our hooks changed the arguments.
    * @param {string} id
    * @param {{messageID: string, callID: string}} tool
    * @param {object} input

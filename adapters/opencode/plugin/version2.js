@@ -14,7 +14,7 @@ import { compactionNotice, dispatchFrom, gatheredEvent, nextRound, serverPrefix,
  * @property {boolean} [started] Whether the SessionStart hooks have run.
  * @property {string} request The user's last prompt.
  * @property {number} rounds How often in a row a Stop hook has sent the model back.
- * @property {string} [ending] Why the turn must end before the model is asked again.
+ * @property {string} [stopReason] Why the turn must end before the model is asked again.
  * @property {NodeJS.ProcessEnv} [env] The caller's environment, once a shell command has shown it.
  *
  * @typedef {object} RunningCall
@@ -27,7 +27,7 @@ import { compactionNotice, dispatchFrom, gatheredEvent, nextRound, serverPrefix,
 
 /** The text of a message that is for the user alone. It is kept from the model. */
 const NOTICE = "(harness showed the user a notice.)";
-/** What stands in the transcript for a prompt that a hook refused. */
+/** Replaces a prompt that a hook refused in the transcript. */
 const REFUSED_PROMPT = "(harness refused this prompt.)";
 
 class Version2 {
@@ -78,7 +78,7 @@ class Version2 {
     const known = { directory, version: this.version, request: main.request, muted };
     const env = { ...(session.env ?? main.env ?? process.env), PWD: directory };
     const answer = await dispatchFrom(2, name, { ...payload, ...known }, { cwd: directory, env });
-    if (answer.halt) session.ending = answer.message;
+    if (answer.halt) session.stopReason = answer.message;
     else if (answer.message && name === "SessionEnd") console.error(answer.message);
     else if (answer.message && name === "Stop") this.tellUserOnceIdle(main.id, answer.message);
     else if (answer.message) await this.tellUser(main.id, answer.message);
@@ -90,7 +90,7 @@ class Version2 {
    * @param {string} description
    */
   async tellUser(sessionID, description) {
-    // A notice that cannot be shown must not change the fate of a call.
+    // A notice that cannot be shown must not decide whether a call runs.
     await this.host.session.synthetic({ sessionID, text: NOTICE, description, resume: false }).catch(console.error);
   }
 
@@ -191,7 +191,7 @@ class Version2 {
 
   /**
    * Learns the caller's environment, which OpenCode shows only as it starts a
-   * shell command. It does not say for which session, so the command has to.
+   * shell command. It does not name the session, so that is found by matching the command.
    * @param {{command: string, env: NodeJS.ProcessEnv}} shell
    */
   shellStarts({ command, env }) {
@@ -207,7 +207,7 @@ class Version2 {
   /** @param {api.Prompt} input */
   async prompt(input) {
     const session = await this.session(input.sessionID);
-    session.ending = undefined;
+    session.stopReason = undefined;
     const refusedByOtherPlugin = input.prompt.text === REFUSED_PROMPT;
     if (refusedByOtherPlugin) return;
     session.rounds = 0;
@@ -223,11 +223,11 @@ class Version2 {
     }
     // A throw here would show the user nothing but "status 500".
     input.prompt = { text: REFUSED_PROMPT };
-    session.ending = `The prompt was refused. ${reason}`;
+    session.stopReason = `The prompt was refused. ${reason}`;
   }
 
   /**
-   * A session's first prompt stands for its start: session.created may come late, and never does on resume.
+   * Runs the SessionStart hooks on a session's first prompt: session.created may come late, and is not sent on resume.
    * @param {Conversation} session
    */
   async start(session) {
@@ -245,10 +245,11 @@ class Version2 {
    * @param {api.ModelRequest} request
    */
   modelRequest(request) {
-    const ending = this.sessions.get(request.sessionID)?.ending;
-    if (ending) throw new Error(ending);
+    const stopReason = this.sessions.get(request.sessionID)?.stopReason;
+    if (stopReason) throw new Error(stopReason);
     const forModel = request.messages.filter(({ content }) => textOf(content) !== NOTICE);
-    // A notice that came while the model spoke has caused this request, which must not end with the model's words.
+    // A request must not end with a message from the model. If it would, a notice that arrived while
+    // the model was answering has caused the request, and has to stay.
     if (forModel.at(-1)?.role !== "assistant") request.messages = forModel;
   }
 
