@@ -145,13 +145,15 @@ func TestTheBlockedGuide(t *testing.T) {
 
 func TestTheIsItWorkingGuide(t *testing.T) {
 	t.Parallel()
+	const harmlessPush = "git push no-such-remote main"
 	w := newWorld(t)
-	w.write(configFile, "preset = \"quiet\"\n") // the test command must be stopped under every preset
 	w.must("install", "--apply")
 	guide := openPage(t, w, "docs/is-it-working.md")
 
 	guide.followUntil("## 3. Try it in the agent")
-	agentTries(w, ".", "git push no-such-remote main")
+	agentTries(w, ".", harmlessPush)
+	w.write("quiet.toml", `preset = "quiet"`)
+	wantCount(w, w.must("explain", "--config", w.path("quiet.toml"), harmlessPush), "Result: ask", 1)
 	guide.followUntil("## If a script or a plugin does nothing")
 
 	w.write("mine/harness.toml", `name = "mine"
