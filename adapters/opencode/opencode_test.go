@@ -59,6 +59,10 @@ func TestRender(t *testing.T) {
 		name: "a tool that is off stays off", files: files{global + "opencode.json": permission(`"deny"`)},
 		rules: mixed, path: "opencode.json", want: `"deny"`, notes: []string{"Bash(d)", "Bash(git *)", "Bash(a)"},
 	}, {
+		name:  "a deny that only ends in a wildcard leaves the tool on",
+		files: files{global + "opencode.json": permission(`{"bash":{"echo fix: *":"deny"}}`)},
+		rules: `{"deny": ["Bash(d)"]}`, path: "opencode.json", want: `{"bash":{"echo fix: *":"deny","d":"deny"}}`,
+	}, {
 		name: "a lower file's deny", project: true, files: files{global + "opencode.json": permission(`{"bash":{"git push *":"deny"}}`)},
 		rules: mixed, path: "opencode.jsonc", want: `{"bash":{"a":"allow","d":"deny"}}`, notes: []string{"would beat the deny rule"},
 	}, {

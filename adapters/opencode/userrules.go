@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/adapters/internal/conf"
 	"github.com/hookharness/harness/adapters/internal/payload"
 	"github.com/hookharness/harness/adapters/internal/rules"
 	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/permission"
 	"github.com/hookharness/harness/stamp"
 )
 
@@ -73,7 +73,7 @@ func (o conflictFinder) conflict(e stamp.Entry) string {
 	}
 	// OpenCode hides a tool from the model if its last rule denies everything. Any later rule would
 	// enable it again.
-	if last >= 0 && o.inForce[last].Decision == hooks.Deny && strings.HasSuffix(o.inForce[last].Text, ": *") {
+	if last >= 0 && deniesEverything(o.inForce[last]) {
 		return fmt.Sprintf("%s switches the tool off", o.inForce[last])
 	}
 	if ours.Decision == hooks.Deny {
@@ -89,6 +89,11 @@ func (o conflictFinder) conflict(e stamp.Entry) string {
 		}
 	}
 	return ""
+}
+
+// deniesEverything reports whether a rule is a deny with the pattern "*".
+func deniesEverything(r rules.Rule) bool {
+	return r.Decision == hooks.Deny && slices.Equal(r.Subjects[0], permission.Glob{permission.Any})
 }
 
 // repeatDefault returns an entry that repeats a shorthand such as "bash": "ask" from a lower file. Our
