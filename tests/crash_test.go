@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	everyStep    = flag.Bool("every-step", false, "inject a fault at every step of an apply, not at a sample")
+	everyStep    = flag.Bool("every-step", false, "inject each fault at every step of every apply, not a sample")
 	sharedStride = flag.Int("shared-stride", 1, "with -every-step, take only each Nth step of the slow applies")
 )
 
@@ -121,7 +121,8 @@ func (a apply) eachStep(t *testing.T, fault string, judge func(w world, r result
 			judge(w, r, before, original)
 		})
 		if !injected || !ok {
-			if t.Logf("%d points", points); ok && (step < 10 || points == 0) {
+			t.Logf("%d points", points)
+			if ok && (step < 10 || points == 0) {
 				t.Errorf("step %d was not reached", step)
 			}
 			return
@@ -196,10 +197,18 @@ func (a apply) wantNothingLost(w world, original map[string]string) {
 	w.t.Fatalf("the forced file has no backup")
 }
 
+// skipUnlessEveryStep leaves a slow combination to the full search, which .ci/run makes.
+func skipUnlessEveryStep(t *testing.T, isSlow bool) {
+	if isSlow && !*everyStep {
+		t.Skip("needs -every-step")
+	}
+}
+
 func TestKilledAtEveryStep(t *testing.T) {
 	for _, a := range applies() {
 		for _, next := range []string{"install", "uninstall", "rollback"} {
 			t.Run(a.name+" then "+next, func(t *testing.T) {
+				skipUnlessEveryStep(t, a.shared || a.name != "upgrade" && next != "install")
 				t.Parallel()
 				a.eachStep(t, "kill", func(w world, _ result, _, original map[string]string) {
 					journals, _ := filepath.Glob(w.path(".local/state/harness/journal/*.json"))
@@ -235,6 +244,7 @@ func TestFailingAtEveryStep(t *testing.T) {
 	for _, a := range applies() {
 		for fault, cause := range map[string]string{"fail": "permission denied", "full": "no space left"} {
 			t.Run(a.name+" "+fault, func(t *testing.T) {
+				skipUnlessEveryStep(t, a.shared || a.name != "upgrade" && fault == "full")
 				t.Parallel()
 				a.eachStep(t, fault, func(w world, r result, before, original map[string]string) {
 					// Only tidying the history may fail unremarked.

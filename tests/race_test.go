@@ -59,11 +59,19 @@ func during(w world, step int, meanwhile func()) bool {
 	return stopped
 }
 
-func TestSettingsThatChangeMidwayAreReadAgain(t *testing.T) {
+// pauseStride is the distance between the steps at which an apply is paused.
+func pauseStride() int {
+	if *everyStep {
+		return 1
+	}
+	return 5
+}
+
+func TestSettingsThatChangeAtEveryStepAreReadAgain(t *testing.T) {
 	t.Parallel()
 	step := 0
 	for more := true; more; {
-		step++
+		step += pauseStride()
 		w := newWorld(t).using(nextRelease())
 		w.write(claudeSettings, `{"model": "opus"}`)
 		more = during(w, step, func() {
@@ -85,7 +93,7 @@ func TestHooksAnswerRightlyAtEveryStepOfAnUpgrade(t *testing.T) {
 	t.Parallel()
 	step := 0
 	for more := true; more; {
-		step++
+		step += pauseStride()
 		w := newWorld(t)
 		w.must("install", "--apply")
 		w.write(configFile, `preset = "strict"`)
