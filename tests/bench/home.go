@@ -15,7 +15,7 @@ func newHome() home {
 	check(err)
 	h := home(path)
 	h.write("project/README.md", "A project.\n")
-	h.job("", "sh", "-ec", "git init -q; git add README.md; git -c user.name=Bench -c user.email=bench@example.com commit -qm Start").run()
+	h.job("", "sh", "-ec", commitAll).run()
 	return h
 }
 
@@ -55,7 +55,11 @@ func (h home) withDotfiles(n int) home { return h.withFiles(".local/share/chezmo
 
 func (h home) withFiles(folder string, n int) home {
 	for i := range n {
-		h.write(fmt.Sprintf("%s/commands/group%d/file%d.md", folder, i/100, i), strings.Repeat(fmt.Sprintf("A line of file %d.\n", i), 25))
+		text := strings.Repeat(fmt.Sprintf("A line of file %d.\n", i), 25)
+		h.write(fmt.Sprintf("%s/commands/group%d/file%d.md", folder, i/100, i), text)
 	}
 	return h
 }
+
+// commitAll makes a repository of the current folder.
+const commitAll = "git init -q; git add .; git -c user.name=Bench -c user.email=bench@example.com commit -qm Start"

@@ -36,7 +36,8 @@ func main() {
 	}
 	for _, name := range names {
 		if groups[name] == nil {
-			log.Fatalf("unknown group %q; use call, policies, repository, plugins, verify, apply, rules, replay or test", name)
+			const known = "call, policies, repository, plugins, verify, apply, rules, replay or test"
+			log.Fatalf("unknown group %q; use %s", name, known)
 		}
 		groups[name]()
 	}
@@ -62,7 +63,8 @@ func calls() {
 		})
 		check(err)
 		floor := h.job("Go, only reading its input", filepath.Join(*dir, "floor"))
-		ours, peer := h.installed("dispatch", "claude"), h.job("cc-safety-net", *node, *safetyNet, "hook", "--coding-cli")
+		ours := h.installed("dispatch", "claude")
+		peer := h.job("cc-safety-net", *node, *safetyNet, "hook", "--coding-cli")
 		floor.stdin, ours.stdin, peer.stdin = string(event), string(event), string(event)
 		if call.refused {
 			ours.status, ours.says, peer.says = 2, "delete.root", "deny"
@@ -114,9 +116,14 @@ func replay() {
 		j.name = name
 		return j
 	}
-	jobs := []job{replay("standard"), replay("the guardrail alone", "--hook", "guardrail"), replay("strict", "--preset", "strict")}
+	jobs := []job{
+		replay("standard"),
+		replay("the guardrail alone", "--hook", "guardrail"),
+		replay("strict", "--preset", "strict"),
+	}
 	for i, median := range compare("harness replay", 11, jobs...) {
-		fmt.Printf("  %-28s %10.0f commands a second\n", jobs[i].name, float64(bytes.Count(text, []byte("\n")))/median.Seconds())
+		rate := float64(bytes.Count(text, []byte("\n"))) / median.Seconds()
+		fmt.Printf("  %-28s %10.0f commands a second\n", jobs[i].name, rate)
 	}
 }
 

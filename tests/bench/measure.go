@@ -34,7 +34,8 @@ func (j job) run(launcher ...string) (time.Duration, string) {
 	argv := slices.Concat(launcher, j.argv)
 	var out strings.Builder
 	cmd := exec.Command(argv[0], argv[1:]...)
-	cmd.Dir, cmd.Env = j.home.project(), []string{"HOME=" + string(j.home), "PATH=" + filepath.Dir(*node) + ":/usr/bin:/bin"}
+	cmd.Dir = j.home.project()
+	cmd.Env = []string{"HOME=" + string(j.home), "PATH=" + filepath.Dir(*node) + ":/usr/bin:/bin"}
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(j.stdin), &out, &out
 	start := time.Now()
 	err := cmd.Run()
@@ -68,7 +69,8 @@ func compare(title string, rounds int, jobs ...job) []time.Duration {
 	for i, j := range jobs {
 		slices.Sort(times[i])
 		medians[i] = times[i][rounds/2]
-		fmt.Printf("  %-28s %10.2f ms %8.2fx %8.1f MiB\n", j.name, medians[i].Seconds()*1000, float64(medians[i])/float64(medians[0]), peaks[i]/1024)
+		ratio := float64(medians[i]) / float64(medians[0])
+		fmt.Printf("  %-28s %10.2f ms %8.2fx %8.1f MiB\n", j.name, medians[i].Seconds()*1000, ratio, peaks[i]/1024)
 	}
 	return medians
 }

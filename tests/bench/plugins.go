@@ -12,7 +12,8 @@ func (h home) withPlugins(n int) home {
 	const handlers = `{"hooks": {
   "PreToolUse": [
     {"matcher": "Edit|Write", "hooks": [{"type": "command", "command": "sh \"${CLAUDE_PLUGIN_ROOT}/scripts/0.sh\""}]},
-    {"matcher": "Bash", "hooks": [{"type": "command", "if": "Bash(git push:*)", "command": "sh \"${CLAUDE_PLUGIN_ROOT}/scripts/1.sh\""}]}
+    {"matcher": "Bash", "hooks": [{"type": "command", "if": "Bash(git push:*)",
+      "command": "sh \"${CLAUDE_PLUGIN_ROOT}/scripts/1.sh\""}]}
   ],
   "Stop": [{"hooks": [{"type": "command", "command": "sh \"${CLAUDE_PLUGIN_ROOT}/scripts/2.sh\""}]}]
 }}`
@@ -28,7 +29,7 @@ func (h home) withPlugins(n int) home {
 			h.write(fmt.Sprintf("%sscripts/%d.sh", dir, script), filler)
 		}
 	}
-	const commit = "cd ../market; git init -q; git add .; git -c user.name=Bench -c user.email=bench@example.com commit -qm Start"
+	const commit = "cd ../market; " + commitAll
 	h.job("", "sh", "-ec", commit).run()
 	for i := range n {
 		h.harness("bundle", "add", "file://"+h.path("market"), "--path", fmt.Sprintf("plugin%d", i)).run()
@@ -44,10 +45,15 @@ func plugins() {
 	}
 	const call = `"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "git status"}`
 	for _, f := range []struct{ name, root, call, start string }{
-		{"claude", ".claude", `{"session_id": "bench", ` + call + `}`, `{"session_id": "bench", "hook_event_name": "SessionStart"}`},
+		{
+			"claude", ".claude",
+			`{"session_id": "bench", ` + call + `}`,
+			`{"session_id": "bench", "hook_event_name": "SessionStart"}`,
+		},
 		{
 			"omp", ".omp/agent",
-			`{"ctx": {"sessionId": "bench"}, "event": {"type": "tool_call", "toolName": "bash", "input": {"command": "git status"}}}`,
+			`{"ctx": {"sessionId": "bench"}, ` +
+				`"event": {"type": "tool_call", "toolName": "bash", "input": {"command": "git status"}}}`,
 			`{"ctx": {"sessionId": "bench"}, "event": {"type": "session_start"}}`,
 		},
 	} {
@@ -60,6 +66,7 @@ func plugins() {
 		floor.stdin = f.call
 		compare(f.name+": a call that matches no handler", 501,
 			floor, dispatch("no plugins", without, f.call), dispatch("ten plugins", with, f.call))
-		compare(f.name+": session start", 101, dispatch("no plugins", without, f.start), dispatch("ten plugins", with, f.start))
+		compare(f.name+": session start", 101,
+			dispatch("no plugins", without, f.start), dispatch("ten plugins", with, f.start))
 	}
 }

@@ -274,7 +274,8 @@ func (m *Machine) transcript(calls []Call, output string) Transcript {
 	m.t.Helper()
 	got, ended := m.model.transcript()
 	if !ended || len(got.Results) != len(calls) {
-		m.t.Fatalf("the session ended with %d results for %d calls: %q\n%s", len(got.Results), len(calls), got.Results, output)
+		m.t.Fatalf("the session ended with %d results for %d calls: %q\n%s",
+			len(got.Results), len(calls), got.Results, output)
 	}
 	got.Output = output
 	return got

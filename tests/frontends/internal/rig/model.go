@@ -190,7 +190,8 @@ func text(content any) string {
 type object = map[string]any
 
 func writeAnthropic(w io.Writer, r reply) {
-	block, delta, stop := object{"type": "text", "text": ""}, object{"type": "text_delta", "text": finalText}, "end_turn"
+	block := object{"type": "text", "text": ""}
+	delta, stop := object{"type": "text_delta", "text": finalText}, "end_turn"
 	if r.call != nil {
 		block = object{"type": "tool_use", "id": fmt.Sprint("toolu_", r.turn), "name": r.call.Tool, "input": object{}}
 		delta, stop = object{"type": "input_json_delta", "partial_json": toJSON(r.call.Input)}, "tool_use"

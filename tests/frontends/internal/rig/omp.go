@@ -166,7 +166,9 @@ func (r *rpc) answer(text string) error {
 	if d.Method == "input" {
 		return r.respond(d, "value", text)
 	}
-	matches := slices.DeleteFunc(slices.Clone(d.Options), func(option string) bool { return !strings.Contains(option, text) })
+	matches := slices.DeleteFunc(slices.Clone(d.Options), func(option string) bool {
+		return !strings.Contains(option, text)
+	})
 	if len(matches) != 1 {
 		return fmt.Errorf("%d of the options %q match", len(matches), d.Options)
 	}

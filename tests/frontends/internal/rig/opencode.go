@@ -43,7 +43,8 @@ func (m *Machine) setUpOpenCode(pattern string, config object) {
 func (m *Machine) SeedOpenCode(dir string) {
 	m.t.Helper()
 	m.must(os.MkdirAll(filepath.Join(m.Path(dir), "node_modules"), 0o755))
-	m.Write(filepath.Join(m.Path(dir), "package-lock.json"), `{"packages":{"":{"dependencies":{"@opencode-ai/plugin":"*"}}}}`)
+	const lock = `{"packages":{"":{"dependencies":{"@opencode-ai/plugin":"*"}}}}`
+	m.Write(filepath.Join(m.Path(dir), "package-lock.json"), lock)
 }
 
 func (opencode) shell(command string) Call { return Call{"bash", object{"command": command}} }
@@ -55,7 +56,9 @@ func (opencode) write(path, content string) Call {
 func (opencode) skill(name string) Call { return Call{"skill", object{"name": name}} }
 
 func (opencode) subagent(agent string) Call {
-	return Call{"task", object{"subagent_type": cmp.Or(agent, "general"), "description": "Help", "prompt": SubagentTask}}
+	return Call{"task", object{
+		"subagent_type": cmp.Or(agent, "general"), "description": "Help", "prompt": SubagentTask,
+	}}
 }
 
 func (opencode) unattended(*Machine) []string { return []string{"run", prompt} }

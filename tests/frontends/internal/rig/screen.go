@@ -70,7 +70,8 @@ func readSequence(in *bufio.Reader) string {
 	switch first {
 	case '[':
 		for b, err := in.ReadByte(); err == nil; b, err = in.ReadByte() {
-			if sequence = append(sequence, b); b >= '@' {
+			sequence = append(sequence, b)
+			if b >= '@' {
 				break
 			}
 		}
@@ -170,7 +171,8 @@ func (s *screen) control(final byte, parameters string) {
 // eraseLine and eraseScreen erase from the cursor in mode 0, up to it in mode 1, and all in mode 2.
 func (s *screen) eraseLine(mode int) {
 	for c := range columns {
-		if mode == 0 && c >= s.column || mode == 1 && c <= s.column || mode == 2 {
+		isAhead, isBehind := mode == 0 && c >= s.column, mode == 1 && c <= s.column
+		if isAhead || isBehind || mode == 2 {
 			s.cells[s.row][c] = ' '
 		}
 	}
@@ -179,7 +181,8 @@ func (s *screen) eraseLine(mode int) {
 func (s *screen) eraseScreen(mode int) {
 	s.eraseLine(mode)
 	for r := range rows {
-		if mode == 0 && r > s.row || mode == 1 && r < s.row || mode == 2 {
+		isBelow, isAbove := mode == 0 && r > s.row, mode == 1 && r < s.row
+		if isBelow || isAbove || mode == 2 {
 			s.cells[r] = blankRow()
 		}
 	}

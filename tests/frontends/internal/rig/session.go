@@ -123,7 +123,8 @@ func (s *Session) check(doing string, err error) {
 // shows ignores what wrapping adds to a text: white space and the borders of boxes.
 func shows(screen, text string) bool {
 	squeeze := func(r rune) rune {
-		if r <= ' ' || r == '\u00a0' || '\u2500' <= r && r <= '\u259f' {
+		isBorder := '\u2500' <= r && r <= '\u259f'
+		if r <= ' ' || r == '\u00a0' || isBorder {
 			return -1
 		}
 		return r
