@@ -111,7 +111,7 @@ func TestStampThatNoFlagReplaces(t *testing.T) {
 			wantRefused(w, message, "install", "--apply", "--force")
 			wantRefused(w, message, "uninstall", "--apply", "--force", "--purge")
 			wantRefused(w, message, "rollback", "--apply")
-			if r := w.run("status"); r.status != 1 || !strings.Contains(r.stdout, "Mend that") {
+			if r := w.run("status"); r.status != 1 || !strings.Contains(r.stdout, "Fix that") {
 				t.Fatalf("status: exit %d\n%s", r.status, r.stdout)
 			}
 		})

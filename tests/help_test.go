@@ -178,3 +178,13 @@ func TestEveryReportHasJSON(t *testing.T) {
 		}
 	}
 }
+
+func TestAMistakenCommandGetsAFittingSuggestion(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	for typed, meant := range map[string]string{
+		"list": "bundle list", "ls": "bundle list", "add": "bundle add", "update": "install", "tset": "test",
+	} {
+		wantText(t, "the error for "+typed, w.run(typed).stderr, `did you mean "`+meant+`"?`)
+	}
+}

@@ -13,9 +13,11 @@ func (a *app) allowCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "allow RULE",
 		Short: "Make an exception to a built-in rule",
-		Long: `Add an exception to a built-in rule to your config, and print the plan that
-installs it. The rule's id is in brackets in each question and refusal.
-To take the exception back, delete its [[policy]] from the config and install.`,
+		Long: `Stop a built-in rule from refusing or asking. RULE is the id that stands in
+brackets in the refusal or the question. The exception is written to your
+config at once, and takes effect when you install it with --apply.
+
+To undo it, delete its [[policy]] from the config and install again.`,
 		Example: `  harness allow remote.push --here --apply
   harness allow stage.all`,
 		Args:              takes("the rule's id"),

@@ -5,10 +5,10 @@ import "github.com/spf13/cobra"
 func (a *app) bundleCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "bundle",
-		Short: "Make and subscribe to bundles",
+		Short: "Add, update or write bundles and plugins",
 		Long: `A bundle is a folder or a git repository of hooks, rules, skills and settings.
-These commands change no frontend: follow them with harness diff and
-harness install --apply.`,
+A Claude Code plugin is a bundle too. These commands install nothing: follow
+them with harness diff and harness install --apply.`,
 		Example: `  harness bundle new team
   harness bundle add ./team`,
 		Args: takesCommand,

@@ -15,8 +15,8 @@ func (a *app) bundleImportCommand() *cobra.Command {
 		Use:   "import DIR",
 		Short: "Make a bundle of the hooks in your Claude Code settings",
 		Long: `Make a bundle of the hooks in your Claude Code settings, with copies of their
-scripts, and say what could not be carried. Nothing is run, and nothing outside
-DIR is changed. With --project, take the current repository's hooks.
+scripts, and list what could not be imported. Nothing is run, and nothing
+outside DIR is changed. With --project, take the current repository's hooks.
 
 The plugins that Claude Code has installed are listed, each with the command
 that adds it as a bundle.`,
@@ -53,10 +53,11 @@ func (a *app) printImport(m *install.Machine, r importer.Report) {
 	a.printLeft(r.Left)
 	a.printImportNotes(r.Notes)
 	a.printPlugins(r.Plugins)
-	a.out.prose("%s Once the bundle is installed, these run twice until you take them out:", styled{yellow, "Your settings are unchanged."})
+	a.out.prose("%s Once the bundle is installed, these run twice until you take them out:",
+		styled{yellow, "Your settings are unchanged."})
 	for _, h := range r.Hooks {
-		for _, place := range h.From {
-			a.out.prose("  %s (%s)", place, h.Name)
+		for _, origin := range h.From {
+			a.out.prose("  %s (%s)", origin, h.Name)
 		}
 	}
 	a.printNextSteps(r.Dir)
@@ -64,7 +65,7 @@ func (a *app) printImport(m *install.Machine, r importer.Report) {
 
 func (a *app) printLeft(left []importer.Left) {
 	if len(left) > 0 {
-		a.out.line("%s", styled{yellow, "Not carried:"})
+		a.out.line("%s", styled{yellow, "Not imported:"})
 	}
 	for _, l := range left {
 		a.out.prose("  %s: %s", l.Place, l.Reason)
@@ -73,7 +74,7 @@ func (a *app) printLeft(left []importer.Left) {
 
 func (a *app) printImportNotes(notes []string) {
 	if len(notes) > 0 {
-		a.out.line("%s", styled{yellow, "To look at:"})
+		a.out.line("%s", styled{yellow, "Check these by hand:"})
 	}
 	for _, note := range notes {
 		a.out.prose("  %s", note)

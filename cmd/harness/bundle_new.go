@@ -11,7 +11,7 @@ import (
 func (a *app) bundleNewCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "new DIR",
-		Short: "Start a bundle with a hook, a rule, a skill and their cases",
+		Short: "Start a bundle, with an example hook, rule, skill and tests",
 		Long: `Write a small working bundle, named after its folder. The folder may exist, as a
 fresh clone does, but nothing in it is overwritten.`,
 		Example:           "  harness bundle new team",

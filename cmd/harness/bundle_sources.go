@@ -22,8 +22,8 @@ func (a *app) bundleAddCommand() *cobra.Command {
 		Use:   "add SOURCE",
 		Short: "Add a bundle or a Claude Code plugin, from a folder or from git",
 		Long: `Check a bundle or a plugin and add it to the config. SOURCE is a folder, a git
-URL, or OWNER/REPO for GitHub. A folder is read live. A git source is fetched
-and pinned in harness.lock. Nothing of it is run.
+URL, or OWNER/REPO for GitHub. A folder is read again at every install. A git
+source is fetched, and pinned to a commit in harness.lock. Nothing in it is run.
 
 For a marketplace, pick a plugin with --plugin, or leave that out to list them.
 With --project, the repository's config gets the bundle instead of yours.`,
@@ -52,7 +52,7 @@ With --project, the repository's config gets the bundle instead of yours.`,
 }
 
 // editingBundles makes a command's body of a function that edits the bundles of the selected config.
-func (a *app) editingBundles(body func(bundle.Subscriptions, []string) error) func(*cobra.Command, []string) error {
+func (a *app) editingBundles(body func(bundle.Subscriptions, []string) error) commandBody {
 	return a.writing(func(m *install.Machine, args []string) error {
 		subscriptions, err := m.SubscriptionsOf(a.sel)
 		if err != nil {
@@ -70,7 +70,8 @@ func (a *app) printOffers(offers []bundle.Offer) {
 		width = max(width, len(offer.Name))
 	}
 	for _, offer := range offers {
-		line := []rune(fmt.Sprintf("%-*s  %s", width, offer.Name, strings.Join(strings.Fields(offer.Description), " ")))
+		description := strings.Join(strings.Fields(offer.Description), " ")
+		line := []rune(fmt.Sprintf("%-*s  %s", width, offer.Name, description))
 		if room := cmp.Or(a.errOut.width, width+longest); len(line) > room {
 			line = append(line[:room-3], []rune("...")...)
 		}
@@ -83,7 +84,7 @@ func refFlag(cmd *cobra.Command, ref *string) {
 	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
 		for _, name := range []string{"ref", "plugin", "path"} {
 			if flag := cmd.Flags().Lookup(name); flag != nil && flag.Changed && flag.Value.String() == "" {
-				return fmt.Errorf("--%s is empty; give it a value, or leave it out", name)
+				return emptyFlagError(name)
 			}
 		}
 		return nil
@@ -95,11 +96,15 @@ func (a *app) bundleUpdateCommand() *cobra.Command {
 	var check, latest bool
 	cmd := &cobra.Command{
 		Use:   "update [NAME...]",
-		Short: "Move pins to what their refs stand for now",
-		Long: `Pin the named git sources, or all, afresh. A bundle goes by its name or its
-source. --check writes nothing, and exits 1 if a pin would move. It also
-mentions a release tag above the pinned one, to which --latest moves.`,
-		Example:           "  harness bundle update team --ref v1.3.0\n  harness bundle update --check\n  harness bundle update --latest",
+		Short: "Update bundles to the newest commit of their branch or tag",
+		Long: `Fetch the named bundles, or all of them, and pin each to the commit that its
+branch or tag points to now. NAME is a bundle's name or its source.
+
+--check writes nothing, and exits 1 if there is an update. It also tells you of
+a newer release tag, which --latest moves to.`,
+		Example: `  harness bundle update team --ref v1.3.0
+  harness bundle update --check
+  harness bundle update --latest`,
 		ValidArgsFunction: oneOf(a.bundleNames),
 		RunE: a.editingBundles(func(subscriptions bundle.Subscriptions, names []string) error {
 			subscriptions.Latest = latest
@@ -118,7 +123,7 @@ mentions a release tag above the pinned one, to which --latest moves.`,
 		}),
 	}
 	refFlag(cmd, &ref)
-	cmd.Flags().BoolVar(&check, "check", false, "only report whether a pin would move")
+	cmd.Flags().BoolVar(&check, "check", false, "only report whether there is an update")
 	cmd.Flags().BoolVar(&latest, "latest", false, "move to the highest release tag")
 	cmd.MarkFlagsMutuallyExclusive("latest", "ref")
 	return a.reporting(cmd)
@@ -126,10 +131,11 @@ mentions a release tag above the pinned one, to which --latest moves.`,
 
 func (a *app) bundleRemoveCommand() *cobra.Command {
 	return a.reporting(&cobra.Command{
-		Use:               "remove NAME",
-		SuggestFor:        []string{"rm"},
-		Short:             "Take a bundle out of the config",
-		Long:              "Take a bundle, by its name or its source, out of the config and the lock.\nThe next install removes its files and settings.",
+		Use:        "remove NAME",
+		SuggestFor: []string{"rm"},
+		Short:      "Take a bundle out of the config",
+		Long: `Take a bundle, by its name or its source, out of the config and harness.lock.
+The next install removes its files and settings.`,
 		Example:           "  harness bundle remove team",
 		Args:              takes("the bundle's name"),
 		ValidArgsFunction: first(oneOf(a.bundleNames)),
@@ -147,7 +153,7 @@ func (a *app) bundleListCommand() *cobra.Command {
 	return a.reporting(&cobra.Command{
 		Use:        "list",
 		SuggestFor: []string{"ls"},
-		Short:      "List the config's bundles and their pins",
+		Short:      "List the config's bundles and their versions",
 		Long:       "List the config's bundles without fetching, and exit 1 if one cannot be read.",
 		Example:    "  harness bundle list --json",
 		Args:       takes(),
@@ -155,7 +161,7 @@ func (a *app) bundleListCommand() *cobra.Command {
 	})
 }
 
-const noBundles = "The config names no bundle. Subscribe to one with harness bundle add."
+const noBundles = "The config has no bundles. Add one with harness bundle add."
 
 func (a *app) listBundles(m *install.Machine, _ []string) error {
 	subscriptions, err := m.SubscriptionsOf(a.sel)
@@ -243,7 +249,7 @@ func (a *app) printBundleChanges(verb string, changes []bundle.Change) error {
 	for _, c := range changes {
 		switch {
 		case !c.Changed && c.Commit == "":
-			a.out.prose("%s is a folder, which is read live.", headline(c.Listing))
+			a.out.prose("%s is a folder, so it is always up to date.", headline(c.Listing))
 		case !c.Changed && c.Newer != "":
 			a.out.prose("%s is unchanged.", headline(c.Listing))
 		case !c.Changed:
@@ -254,7 +260,8 @@ func (a *app) printBundleChanges(verb string, changes []bundle.Change) error {
 			a.out.prose("%s %s.", verb, headline(c.Listing))
 		}
 		if c.Newer != "" {
-			a.out.advice("  The newer release "+c.Newer+" is out. To move to it, run:", "harness bundle update --latest "+shell.Quote(c.Name))
+			a.out.advice("  The newer release "+c.Newer+" is out. To move to it, run:",
+				"harness bundle update --latest "+shell.Quote(c.Name))
 		}
 		for _, warning := range c.Warnings {
 			a.out.prose("  %s %s", styled{yellow, "warning:"}, warning)

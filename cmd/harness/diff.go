@@ -19,9 +19,9 @@ func (a *app) diffCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "diff",
 		Short: "Show what an install would change, as a unified diff",
-		Long: `Compare the disk with what the config asks for, and exit 1 if they differ.
-The diff of rules.txt says in words what the guards will do differently.
---bundle shows the change of one bundle, once for all frontends.`,
+		Long: `Compare what is installed with what the config asks for, and exit 1 if they
+differ. The diff of rules.txt says in words what the guards will do differently.
+--bundle shows the changes of one bundle, once for all frontends.`,
 		Example: "  harness diff --frontend claude\n  harness diff --stat\n  harness diff --bundle hookify",
 		Args:    takes(),
 	}
@@ -32,7 +32,7 @@ The diff of rules.txt says in words what the guards will do differently.
 		return a.diff(m, options, stat)
 	})
 	cmd.Flags().BoolVar(&stat, "stat", false, "list the files and count their changed lines")
-	cmd.Flags().BoolVar(&options.Merge, "merge", false, "show your edits merged with their sources' changes")
+	cmd.Flags().BoolVar(&options.Merge, "merge", false, "show what install --merge would change")
 	cmd.Flags().StringVar(&name, "bundle", "", "show only the change of the bundle with this `name`")
 	_ = cmd.RegisterFlagCompletionFunc("bundle", oneOf(a.comparableBundleNames)) // the flag exists
 	return a.reporting(cmd)
@@ -89,8 +89,8 @@ func (a *app) diffBundle(m *install.Machine, name string, options install.Option
 	for _, part := range d.Parts {
 		if len(part.Roots) < len(changed) {
 			var titles []string
-			for _, place := range part.Roots {
-				titles = append(titles, title(m, place).text)
+			for _, root := range part.Roots {
+				titles = append(titles, title(m, root).text)
 			}
 			a.out.line("# %s", styled{bold, "only in " + strings.Join(titles, ", ") + ":"})
 		}
@@ -139,13 +139,7 @@ func (a *app) printRunsOf(name string, runs []bundle.Run) {
 }
 
 func (a *app) printSettingChange(c install.SettingChange) {
-	mark := styled{yellow, "~"}
-	switch c.Action {
-	case install.Add:
-		mark = styled{green, "+"}
-	case install.Remove:
-		mark = styled{red, "-"}
-	}
+	mark := markOf(c.Action)
 	if c.Detail == "" {
 		a.out.line("# %s %s %s", mark, c.Kind, c.Name)
 		return
@@ -171,6 +165,7 @@ func (a *app) printPatch(patch string) {
 		s := bold
 		switch {
 		case strings.HasPrefix(line, "+++ "), strings.HasPrefix(line, "--- "):
+			// A file's name stays bold.
 		case line[0] == '+':
 			s = green
 		case line[0] == '-':

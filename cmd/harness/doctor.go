@@ -15,10 +15,12 @@ func (a *app) doctorCommand() *cobra.Command {
 	return a.reporting(&cobra.Command{
 		Use:   "doctor",
 		Short: "Check that the hooks would really run",
-		Long: `Give the status, look for whatever would disarm a hook, and send two calls
-through each real registration: one that must be refused and one that must pass.
-Neither command is run. Also show when harness last ran in a real session, and
-which hooks fail or are slow. Exit 1 on drift or a finding.`,
+		Long: `Show the status of each install, look for settings that turn hooks off, and
+send two test calls to the installed hooks, as the agent would: one must be
+refused and one must pass. Neither command is run. Also show when harness last
+ran in a real session, and which hooks fail or are slow.
+
+Exit 1 if anything is wrong.`,
 		Example: "  harness doctor",
 		Args:    takes(),
 		RunE:    a.withMachine(a.doctor),
@@ -35,7 +37,9 @@ func (a *app) doctor(m *install.Machine, _ []string) error {
 	healthy := true
 	for _, root := range roots {
 		r := doctor.Examine(context.Background(), m, root)
-		if all, healthy = append(all, r), healthy && r.Healthy(); !a.json {
+		all = append(all, r)
+		healthy = healthy && r.Healthy()
+		if !a.json {
 			a.printReport(m, r)
 		}
 	}
@@ -50,12 +54,14 @@ func (a *app) printReport(m *install.Machine, r *doctor.Report) {
 			a.out.prose("  test call that must %s: skipped, since %s", c.Expected, c.Detail)
 			verdict = styled{yellow, "No fault found, but not every test call could be sent."}
 		} else {
-			a.out.prose("  test call `%s`: expected %s, got %s in %.1f ms", c.Command, c.Expected, c.Actual, c.Milliseconds)
+			a.out.prose("  test call `%s`: expected %s, got %s in %.1f ms",
+				c.Command, c.Expected, c.Actual, c.Milliseconds)
 		}
 	}
 	for _, h := range r.SlowHooks {
-		a.out.prose("  %s the hook %s took over a second in %s this week: %s the last time, %s at most", styled{yellow, "slow:"},
-			h.Hook, count(h.Runs, "run"), milliseconds(h.LastMilliseconds), milliseconds(h.LongestMilliseconds))
+		a.out.prose("  %s the hook %s took over a second in %s this week: %s the last time, %s at most",
+			styled{yellow, "slow:"}, h.Hook, count(h.Runs, "run"),
+			milliseconds(h.LastMilliseconds), milliseconds(h.LongestMilliseconds))
 	}
 	a.printLastSeen(r)
 	if !r.Protected {
@@ -69,7 +75,7 @@ func (a *app) printLastSeen(r *doctor.Report) {
 	case r.Version == "":
 		return // nothing is installed
 	case r.Unobserved != "":
-		a.out.prose("  sessions are not observed, since %s", r.Unobserved)
+		a.out.prose("  cannot tell when it last ran, since %s", r.Unobserved)
 	case r.LastSeen == nil:
 		a.out.prose("  not seen running yet: start a new session")
 	default:

@@ -20,9 +20,9 @@ func (a *app) explainCommand() *cobra.Command {
 	cmd := a.reporting(&cobra.Command{
 		Use:   "explain 'COMMAND'",
 		Short: "Show what each guard sees in a command, and what it decides",
-		Long: `Show a shell command to the built-in guards and the policies of the current
-config. It is never run, and neither is a bundle's script. Guards that are off
-give their opinion too, which does not count.`,
+		Long: `Show what the built-in guards and your policies would decide about a shell
+command, and why. The command is never run, and neither is a bundle's script.
+Guards that are turned off are listed too, but do not affect the result.`,
 		Example: `  harness explain 'cd src && git add -nA'
   harness explain --cwd ~/work/app --json 'rm -rf dist'`,
 		Args: func(cmd *cobra.Command, args []string) error {
@@ -88,7 +88,8 @@ func (a *app) printExplanation(m *install.Machine, x *dispatch.Explanation) {
 func (a *app) printInvocation(m *install.Machine, n int, inv dispatch.Invocation) {
 	words := slices.Clone(inv.Argv)
 	for i, word := range words {
-		if words[i] = shell.Quote(word); slices.Contains(inv.Unknown, i) {
+		words[i] = shell.Quote(word)
+		if slices.Contains(inv.Unknown, i) {
 			words[i] = "<unknown: " + word + ">"
 		}
 	}

@@ -6,21 +6,22 @@ import (
 	"unicode/utf8"
 )
 
-// fold breaks a line at spaces to fit a width, indenting what it carries over.
+// fold breaks a line at spaces to fit the terminal, and indents the continuation lines.
 // A command is never broken, so that it stays fit to copy.
-func fold(line string, width int) string {
-	if width == 0 || columns(line) <= width {
+func (p *printer) fold(line string) string {
+	if p.width == 0 || columns(line) <= p.width {
 		return line
 	}
 	margin := marginOf(line)
 	var b strings.Builder
 	b.WriteString(margin)
 	column := len(margin)
-	for i, phrase := range phrases(line[len(margin):]) {
+	for i, phrase := range p.phrases(line[len(margin):]) {
 		n := columns(phrase)
 		switch {
 		case i == 0:
-		case column+1+n > width:
+			// The first phrase follows the margin, even if it is too long.
+		case column+1+n > p.width:
 			b.WriteString("\n  " + margin)
 			column = len(margin) + 2
 		default:
@@ -33,19 +34,32 @@ func fold(line string, width int) string {
 	return b.String()
 }
 
-// phrases splits a text at the spaces where a line may break. Messages are plain
-// text, so a command of ours is known by its start, and runs to its clause's end.
-func phrases(text string) (list []string) {
+// phrasePattern matches the start of a text, up to the first space where a line may break.
+// Messages are plain text, so a command of ours is recognised by its first two words,
+// and runs to the end of its clause.
+func (p *printer) phrasePattern() *regexp.Regexp {
+	var names []string
+	a := &app{out: p, errOut: p}
+	for _, cmd := range a.rootCommand().Commands() {
+		names = append(names, cmd.Name())
+	}
 	const (
-		program  = `(?:go run )?(?:'[^']*harness'|[^ ]*harness)`
-		verb     = `(?:bundle|diff|doctor|explain|history|hook|init|install|log|replay|rollback|state|status|test|trajectory|uninstall|completion|--\w+)\b`
-		clause   = `(?:'[^']*'|[^,;.]|[,;.][^ ])*`
-		code     = "[^ `]*`[^`]*`"
-		quotable = `"[^"]{0,60}"|'[^']{0,60}'`
+		program = `(?:go run )?(?:'[^']*harness'|[^ ]*harness)`
+		clause  = `(?:'[^']*'|[^,;.]|[,;.][^ ])*`
+		code    = "[^ `]*`[^`]*`"
+		quoted  = `"[^"]{0,60}"|'[^']{0,60}'`
 	)
-	phrase := regexp.MustCompile(`^(?:` + program + ` ` + verb + clause + `|` + code + `|` + quotable + `)?[^ ]*`)
+	command := program + ` (?:` + strings.Join(names, "|") + `|--\w+)\b` + clause
+	return regexp.MustCompile(`^(?:` + command + `|` + code + `|` + quoted + `)?[^ ]*`)
+}
+
+// phrases splits a text at the spaces where a line may break.
+func (p *printer) phrases(text string) (list []string) {
+	if p.phrase == nil {
+		p.phrase = p.phrasePattern()
+	}
 	for more := true; more; {
-		next := phrase.FindString(text)
+		next := p.phrase.FindString(text)
 		list = append(list, next)
 		text, more = strings.CutPrefix(text[len(next):], " ")
 	}

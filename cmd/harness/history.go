@@ -11,9 +11,10 @@ import (
 
 func (a *app) historyCommand() *cobra.Command {
 	return a.reporting(&cobra.Command{
-		Use:     "history",
-		Short:   "List the last applies, and the backups that they made",
-		Long:    "List the applies, newest first, with the copy of each file of yours that they\nchanged.",
+		Use:   "history",
+		Short: "List past installs and uninstalls, and their backups",
+		Long: `List each install, uninstall and rollback, newest first, with the backup of
+each file of yours that it changed.`,
 		Example: "  harness history --frontend claude",
 		Args:    takes(),
 		RunE:    a.withMachine(a.history),

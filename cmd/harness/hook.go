@@ -13,9 +13,9 @@ func (a *app) hookCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "hook NAME",
 		Short: "Run one hook on an event from standard input",
-		Long: `Run one hook with the current config, installed or not, enabled or not. The
-event and the answer are Claude Code's. Exit status 2 is a refusal, and 1 an
-error.`,
+		Long: `Run one hook with the current config, even if it is not installed or is turned
+off. The event and the answer are in Claude Code's JSON format. Exit status 2
+means that the hook refused, and 1 means an error.`,
 		Example: `  echo '{"tool_input":{"command":"git add -nA"}}' |
     harness hook no-blind-stage`,
 		Args:              takes("the hook's name"),

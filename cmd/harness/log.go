@@ -24,9 +24,10 @@ func (a *app) logCommand() *cobra.Command {
 	decisions := []string{"deny", "ask", "pass", "defer"}
 	cmd := a.reporting(&cobra.Command{
 		Use:   "log",
-		Short: "List the calls that were refused, asked about or judged",
-		Long: `List the calls that the installed hooks refused, asked about or showed to the
-judge, oldest first, with secrets masked. Other calls are never recorded.
+		Short: "List the tool calls that were refused or asked about",
+		Long: `List the calls that the installed hooks refused or asked about, and those that
+the optional judge model was shown. The oldest comes first, and secrets are
+masked. Other calls are never recorded.
 
 With --failures, list instead each run of a bundle's script that crashed, timed
 out, gave a faulty answer or took over a second, with its stderr.`,
@@ -109,11 +110,15 @@ func (a *app) log(m *install.Machine, filter dispatch.Filter, counted bool) erro
 	}
 	switch {
 	case a.json && counted:
-		return a.out.json(map[string]any{"calls": len(log.Entries), "rules": tally.Ranked(), "unreadable": log.Unreadable})
+		return a.out.json(map[string]any{
+			"calls": len(log.Entries), "rules": tally.Ranked(), "unreadable": log.Unreadable,
+		})
 	case a.json:
 		return a.out.json(log)
+	case len(log.Entries) == 0 && isUnfiltered(filter):
+		a.out.line("The log is empty.")
 	case len(log.Entries) == 0:
-		a.out.line("No such call is in the log.")
+		a.out.line("No call in the log matches.")
 	case counted:
 		a.printRules(tally.Ranked())
 		a.out.line("%s", count(len(log.Entries), "call"))
@@ -122,6 +127,11 @@ func (a *app) log(m *install.Machine, filter dispatch.Filter, counted bool) erro
 	}
 	a.warnOfDamage(log.Unreadable)
 	return nil
+}
+
+func isUnfiltered(filter dispatch.Filter) bool {
+	names := slices.Concat(filter.Rules, filter.Hooks, filter.Decisions, filter.Frontends)
+	return len(names) == 0 && filter.Since.IsZero()
 }
 
 func (a *app) warnOfDamage(lines int) {
@@ -146,7 +156,8 @@ func (a *app) printEntry(m *install.Machine, from string, e dispatch.Entry) {
 	}
 	var scores []string
 	for _, v := range e.Verdicts {
-		if a.out.prose("  %s", v); v.Signals != nil {
+		a.out.prose("  %s", v)
+		if v.Signals != nil {
 			scores = signalList(v.Signals)
 		}
 	}

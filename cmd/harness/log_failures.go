@@ -20,7 +20,8 @@ func (a *app) logFailures(m *install.Machine, filter dispatch.Filter) error {
 	}
 	for _, e := range log.Entries {
 		when := styled{bold, e.Time.Local().Format(time.DateTime) + "  " + e.Frontend}
-		a.out.prose("%s  %s  %s on %s, after %s", when, styled{red, string(e.Kind)}, e.Hook, e.Event, milliseconds(e.Milliseconds))
+		a.out.prose("%s  %s  %s on %s, after %s",
+			when, styled{red, string(e.Kind)}, e.Hook, e.Event, milliseconds(e.Milliseconds))
 		if e.Error != "" {
 			a.out.paragraph("  ", e.Error)
 		}

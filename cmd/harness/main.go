@@ -1,4 +1,4 @@
-// Command harness installs hook distributions into coding agents and keeps them true.
+// Command harness installs hooks into coding agents, and warns when they no longer match their source.
 package main
 
 import (
@@ -18,7 +18,7 @@ type exitStatus int
 
 func (s exitStatus) Error() string { return "exit status " + strconv.Itoa(int(s)) }
 
-// errFinding is drift, a difference or a wrong case.
+// errFinding says that a command worked and found something: drift, a difference or a failed test case.
 const errFinding = exitStatus(1)
 
 // app is what the commands share.
@@ -41,7 +41,7 @@ func main() {
 
 func run(argv []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	a := &app{argv0: argv[0], stdin: stdin, out: &printer{w: stdout}, errOut: &printer{w: stderr}}
-	// Before every tool call: no command tree is built for it.
+	// These run before every tool call, so they skip the cost of building the command tree.
 	if len(argv) == 3 && argv[1] == "dispatch" && !strings.HasPrefix(argv[2], "-") {
 		return a.finish(a.dispatch(argv[2]), "dispatch")
 	}

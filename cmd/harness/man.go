@@ -39,13 +39,15 @@ func writeManual(root *cobra.Command, dir string) error {
 	for _, cmd := range commands {
 		// cobra would list the flags again, as in --json[=false] and --frontend=[].
 		cmd.Flags().VisitAll(func(f *pflag.Flag) { f.Hidden = true })
-		if cmd.DisableAutoGenTag = true; cmd.HasAvailableSubCommands() {
+		cmd.DisableAutoGenTag = true
+		if cmd.HasAvailableSubCommands() {
 			cmd.Use += " COMMAND"
 		}
 		cmd.Use += " [flags]"
 		// A hyphenated flag or command cannot be copied.
 		page := bytes.NewBufferString(".nr HY 0\n")
-		if err := doc.GenMan(cmd, &doc.GenManHeader{Section: "1", Source: "harness", Manual: "harness manual"}, page); err != nil {
+		header := &doc.GenManHeader{Section: "1", Source: "harness", Manual: "harness manual"}
+		if err := doc.GenMan(cmd, header, page); err != nil {
 			return err
 		}
 		name := strings.ReplaceAll(cmd.CommandPath(), " ", "-") + ".1"

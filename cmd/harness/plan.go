@@ -90,8 +90,8 @@ func (r planReport) hasUnmerged() bool {
 }
 
 // title names a root for people.
-func title(m *install.Machine, place install.Place) styled {
-	return styled{bold, frontendTitle(place.Frontend) + " (" + m.Abbreviate(place.Root) + ")"}
+func title(m *install.Machine, root install.Place) styled {
+	return styled{bold, frontendTitle(root.Frontend) + " (" + m.Abbreviate(root.Root) + ")"}
 }
 
 func frontendTitle(name string) string {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -24,6 +25,8 @@ type printer struct {
 	colour bool
 	// width is that of the terminal, or 0 for a pipe or a file.
 	width int
+	// phrase matches what must stay on one line. It is made when the first line is folded.
+	phrase *regexp.Regexp
 }
 
 // style is the parameter of an SGR escape sequence.
@@ -59,7 +62,8 @@ func (p *printer) detect() {
 	if !ok {
 		return
 	}
-	if p.width, _, _ = term.GetSize(fd); p.width < 40 {
+	p.width, _, _ = term.GetSize(fd)
+	if p.width < 40 {
 		p.width = 80
 	}
 	p.colour = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
@@ -95,7 +99,7 @@ func (p *printer) line(format string, args ...any) {
 // prose prints one line and, on a terminal, folds it at spaces.
 func (p *printer) prose(format string, args ...any) {
 	for line := range strings.SplitSeq(p.format(format, args...), "\n") {
-		fmt.Fprintln(p.w, fold(line, p.width))
+		fmt.Fprintln(p.w, p.fold(line))
 	}
 }
 
@@ -130,7 +134,8 @@ func listSome[T any](p *printer, items []T, most int, show func(T)) {
 func (p *printer) problem(err error) {
 	lines := strings.Split(strings.TrimSpace(err.Error()), "\n")
 	if last := len(lines) - 1; p.width > 0 && last > 2*mostProblems {
-		lines = append(lines[:mostProblems], fmt.Sprintf("and %d more; 2>&1 | less shows all", last-mostProblems), lines[last])
+		more := fmt.Sprintf("and %d more; 2>&1 | less shows all", last-mostProblems)
+		lines = append(lines[:mostProblems], more, lines[last])
 	}
 	p.prose("%s %s", styled{red, "harness:"}, lines[0])
 	for _, line := range lines[1:] {
@@ -151,7 +156,8 @@ func printable(text string) string {
 	var b strings.Builder
 	for len(text) > 0 {
 		r, size := utf8.DecodeRuneInString(text)
-		if r == '\t' || unicode.IsGraphic(r) && (r != utf8.RuneError || size > 1) {
+		isValid := r != utf8.RuneError || size > 1
+		if r == '\t' || isValid && unicode.IsGraphic(r) {
 			b.WriteString(text[:size])
 		} else {
 			b.WriteString(strings.Trim(strconv.QuoteToASCII(text[:size]), `"`))

@@ -24,7 +24,8 @@ func (p *printer) progress(label string) *bar {
 // show draws the bar if the job is large or slow. It is safe for several goroutines.
 func (b *bar) show(done, total int) {
 	const width, large, slow = 20, 500, 500 * time.Millisecond
-	if b.out.width == 0 || total == 0 || total < large && time.Since(b.start) < slow {
+	isQuick := total < large && time.Since(b.start) < slow
+	if b.out.width == 0 || total == 0 || isQuick {
 		return
 	}
 	done = min(done, total) // a transcript may grow while it is read

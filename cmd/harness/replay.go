@@ -21,10 +21,10 @@ func (a *app) replayCommand() *cobra.Command {
 	var thresholds []string
 	cmd := a.reporting(&cobra.Command{
 		Use:   "replay [FILE...]",
-		Short: "Tell what the guards would do to past tool calls",
-		Long: `Show past tool calls to the built-in guards, with the current config, and report
-how many they would stop. No call, script or judge is run, and nothing is
-logged.
+		Short: "Show which of your past tool calls the guards would stop",
+		Long: `Check past tool calls with the built-in guards and the current config, and
+report how many they would stop. No call, script or judge is run, and nothing
+is logged.
 
 A file is a frontend's transcript, or JSON lines that each have a
 "command" and perhaps a "cwd". A folder is searched, and - is standard input.
@@ -40,7 +40,8 @@ With no file, your own transcripts are read.`,
 			return a.replay(m, o)
 		}
 		if len(args)+len(o.Hooks) > 0 || o.Cwd+o.Preset != "" {
-			return usageError(cmd, errors.New("--threshold reads the log, and takes no file, --cwd, --hook or --preset"))
+			err := errors.New("--threshold reads the log, and takes no file, --cwd, --hook or --preset")
+			return usageError(cmd, err)
 		}
 		return a.score(m, thresholds, o.Show)
 	})
@@ -49,7 +50,7 @@ With no file, your own transcripts are read.`,
 	flags.StringSliceVar(&o.Hooks, "hook", nil, "only the guards with these `names`, on or off")
 	flags.StringVar(&o.Preset, "preset", "", "use the preset of this `name`")
 	flags.BoolVar(&o.Show, "show", false, "list each call that is stopped or changed")
-	flags.StringSliceVar(&thresholds, "threshold", nil, "score `signal=value` against the log's judgments")
+	flags.StringSliceVar(&thresholds, "threshold", nil, "try the judge's `signal=value` on logged calls")
 	_ = cmd.RegisterFlagCompletionFunc("hook", listOf(guardNames))
 	_ = cmd.RegisterFlagCompletionFunc("preset", oneOf(settings.Presets))
 	_ = cmd.RegisterFlagCompletionFunc("threshold", signals)
@@ -85,7 +86,8 @@ func (a *app) replay(m *install.Machine, o replay.Options) error {
 		a.out.line("%10sand %d more, which --json lists", "", more)
 	}
 	if f := r.FirstUnreadable; f != nil {
-		a.out.prose("\n%s could not be read. The first is %s:%d: %s", count(r.Unreadable, "line"), m.Abbreviate(f.File), f.Line, f.Error)
+		a.out.prose("\n%s could not be read. The first is %s:%d: %s",
+			count(r.Unreadable, "line"), m.Abbreviate(f.File), f.Line, f.Error)
 	}
 	for _, why := range r.Skipped {
 		a.errOut.prose("Skipped: %s", why)
@@ -111,10 +113,12 @@ func (a *app) score(m *install.Machine, thresholds []string, show bool) error {
 	a.out.line("%s in the log", count(t.Judged, "judgment"))
 	a.printOutcome("current", t.Current)
 	a.printOutcome("candidate", t.Candidate)
-	if a.out.line("%s would newly pass", count(len(t.Cleared), "call")); show {
+	a.out.line("%s would newly pass", count(len(t.Cleared), "call"))
+	if show {
 		a.printLogged(m, t.Cleared)
 	}
-	if a.out.line("%s would newly ask", count(len(t.Flagged), "call")); show {
+	a.out.line("%s would newly ask", count(len(t.Flagged), "call"))
+	if show {
 		a.printLogged(m, t.Flagged)
 	}
 	return nil

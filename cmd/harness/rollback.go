@@ -10,9 +10,10 @@ func (a *app) rollbackCommand() *cobra.Command {
 	return a.changing(&change{command: install.Rollback}, &cobra.Command{
 		Use:        "rollback",
 		SuggestFor: []string{"undo", "revert"},
-		Short:      "Undo the newest apply",
-		Long: `Undo the newest install or uninstall, or an interrupted one. Without --apply,
-print the plan. What you changed since stays. Run it again to go further back.`,
+		Short:      "Undo the last install or uninstall",
+		Long: `Undo the last install or uninstall, even one that was interrupted. Without
+--apply, only print the plan. Changes that you have made since then are kept.
+Run it again to go further back.`,
 		Example: `  harness history
   harness rollback --apply`,
 	})

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -16,13 +15,14 @@ func (a *app) rootCommand() *cobra.Command {
 	var showVersion bool
 	root := &cobra.Command{
 		Use:   "harness",
-		Short: "Install hook distributions into coding agents, and keep them true",
-		Long: `harness installs hooks and settings into coding agents, records what it
-installed, and warns you when that no longer matches its source. It works with
+		Short: "Install hooks into coding agents, and warn when they change",
+		Long: `harness installs hooks and settings into coding agents, and warns you when they
+no longer match their source. It calls an agent a frontend, and works with
 ` + adapters.Titles() + `.
 
-Commands that change a frontend only print their plan until given --apply.
-Exit status: 0 fine, 1 a finding (drift, a diff, a wrong case), 2 an error.`,
+A command that would change a frontend only prints its plan, unless you add
+--apply. The exit status is 0 if all is well, 1 if a check found a problem or a
+difference, and 2 after an error.`,
 		Example: `  harness install           # see the plan
   harness install --apply   # carry it out
   harness status`,
@@ -42,13 +42,14 @@ Exit status: 0 fine, 1 a finding (drift, a diff, a wrong case), 2 an error.`,
 	root.SetErr(a.errOut.w)
 	root.SetFlagErrorFunc(flagError)
 	root.CompletionOptions.SetDefaultShellCompDirective(cobra.ShellCompDirectiveNoFileComp)
-	root.Flags().BoolVar(&showVersion, "version", false, "print the version, and any drift on stderr")
+	root.Flags().BoolVar(&showVersion, "version", false, "print the version; warn of outdated installs")
 
+	frontendNames := strings.Join(install.FrontendNames(), ",")
 	flags := root.PersistentFlags()
-	flags.StringSliceVar(&a.sel.Frontends, "frontend", nil, "only these `names`: "+strings.Join(install.FrontendNames(), ","))
-	flags.BoolVar(&a.sel.Project, "project", false, "this repository's config and install, not yours")
-	flags.StringVar(&a.sel.Target, "target", "", "the root in this `folder`")
-	flags.StringVar(&a.config, "config", "", "the config `file`")
+	flags.StringSliceVar(&a.sel.Frontends, "frontend", nil, "only these `names`: "+frontendNames)
+	flags.BoolVar(&a.sel.Project, "project", false, "use this repository's config and install")
+	flags.StringVar(&a.sel.Target, "target", "", "use this `folder` as the frontend's config folder")
+	flags.StringVar(&a.config, "config", "", "use this config `file`")
 	_ = root.RegisterFlagCompletionFunc("frontend", listOf(install.FrontendNames))
 	_ = root.MarkPersistentFlagDirname("target")
 	_ = root.MarkPersistentFlagFilename("config", "toml")
@@ -77,13 +78,17 @@ Exit status: 0 fine, 1 a finding (drift, a diff, a wrong case), 2 an error.`,
 // checkFlags refuses an empty value, as from an unset variable, which would
 // otherwise select the default roots.
 func (a *app) checkFlags(cmd *cobra.Command, _ []string) error {
-	empty := map[string]bool{"frontend": len(a.sel.Frontends) == 0, "target": a.sel.Target == "", "config": a.config == ""}
+	empty := map[string]bool{
+		"frontend": len(a.sel.Frontends) == 0,
+		"target":   a.sel.Target == "",
+		"config":   a.config == "",
+	}
 	if flag := cmd.Flags().Lookup("bundle"); flag != nil {
 		empty[flag.Name] = flag.Value.String() == ""
 	}
 	for name, isEmpty := range empty {
 		if isEmpty && cmd.Flags().Changed(name) {
-			return fmt.Errorf("--%s is empty; give it a value, or leave it out", name)
+			return emptyFlagError(name)
 		}
 	}
 	for _, name := range a.sel.Frontends {
@@ -94,8 +99,11 @@ func (a *app) checkFlags(cmd *cobra.Command, _ []string) error {
 	return nil
 }
 
+// commandBody is what cobra runs for a command.
+type commandBody = func(*cobra.Command, []string) error
+
 // withMachine makes a command's body of a function that needs the user's machine.
-func (a *app) withMachine(body func(m *install.Machine, args []string) error) func(*cobra.Command, []string) error {
+func (a *app) withMachine(body func(m *install.Machine, args []string) error) commandBody {
 	return func(_ *cobra.Command, args []string) error {
 		m, err := a.machine()
 		if err != nil {
@@ -106,7 +114,7 @@ func (a *app) withMachine(body func(m *install.Machine, args []string) error) fu
 }
 
 // writing is withMachine for a command that writes the config.
-func (a *app) writing(body func(m *install.Machine, args []string) error) func(*cobra.Command, []string) error {
+func (a *app) writing(body func(m *install.Machine, args []string) error) commandBody {
 	return a.withMachine(func(m *install.Machine, args []string) error {
 		if err := m.CheckUser(); err != nil {
 			return err

@@ -9,9 +9,10 @@ import (
 func (a *app) sessionStartCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "session-start",
-		Short: "Warn if an install has drifted",
-		Long: `The check that each frontend runs when a session starts. It is silent if all is
-current, else it prints a warning in Claude Code's JSON. It always exits 0.`,
+		Short: "Warn if an install no longer matches its source",
+		Long: `The check that each frontend runs when a session starts. It prints nothing if
+the install is up to date, and otherwise a warning in Claude Code's JSON format.
+It always exits 0.`,
 		Example: "  harness session-start --frontend omp",
 		RunE:    func(*cobra.Command, []string) error { return a.sessionStart() },
 	}

@@ -19,9 +19,10 @@ import (
 func (a *app) stateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "state",
-		Short: "Remember values between a rule's checks",
-		Long: `For check scripts. Values belong to one session and one rule or context, which
-HARNESS_SESSION and HARNESS_RULE name. They go 30 days after the last write.`,
+		Short: "Store values between runs, for a bundle's check scripts",
+		Long: `Let a bundle's check script store values and read them in a later run. Values
+belong to one session and one rule or context, which HARNESS_SESSION and
+HARNESS_RULE name. They are deleted 30 days after the last write.`,
 		Example: `  harness state set "seen:$path" yes
   harness state list --owner edits seen:`,
 		Args: takesCommand,
@@ -71,7 +72,7 @@ func (a *app) stateListCommand() *cobra.Command {
 func (a *app) stateSetCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "set KEY [VALUE]",
-		Short:   "Store a value, or else standard input",
+		Short:   "Store a value; without VALUE, store standard input",
 		Example: `  harness state set tested yes`,
 		Args:    takes("the key", "[the value]"),
 		RunE: a.withMachine(func(m *install.Machine, args []string) error {
@@ -93,13 +94,16 @@ func (a *app) stateSetCommand() *cobra.Command {
 	return cmd
 }
 
-// readingState makes a command of a function of the values, and gives it --owner.
-func (a *app) readingState(cmd *cobra.Command, body func(values map[string]string, args []string) error) *cobra.Command {
+// stateReader is the body of a command that reads a rule's stored values.
+type stateReader func(values map[string]string, args []string) error
+
+// readingState makes cmd load the values and pass them to body, and gives it --owner.
+func (a *app) readingState(cmd *cobra.Command, body stateReader) *cobra.Command {
 	owner := cmd.Flags().String("owner", "", "read the values of the rule or context of this `name`")
 	_ = cmd.RegisterFlagCompletionFunc("owner", oneOf(a.hookNames))
 	cmd.RunE = a.withMachine(func(m *install.Machine, args []string) error {
 		if *owner == "" && cmd.Flags().Changed("owner") {
-			return errors.New("--owner is empty; give it a value, or leave it out")
+			return emptyFlagError("owner")
 		}
 		session, rule, err := scriptState(m)
 		if err != nil {
@@ -118,7 +122,8 @@ func (a *app) readingState(cmd *cobra.Command, body func(values map[string]strin
 func scriptState(m *install.Machine) (session state.Session, rule string, err error) {
 	id, rule := m.Getenv(state.SessionVar), m.Getenv(state.RuleVar)
 	if id == "" || rule == "" {
-		return session, "", fmt.Errorf("state belongs to a session and a rule; run this from a check, or set %s and %s", state.SessionVar, state.RuleVar)
+		const problem = "state belongs to a session and a rule; run this from a check, or set %s and %s"
+		return session, "", fmt.Errorf(problem, state.SessionVar, state.RuleVar)
 	}
 	return state.Open(m.StateDir(), id), rule, nil
 }

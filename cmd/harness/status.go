@@ -10,9 +10,9 @@ import (
 func (a *app) statusCommand() *cobra.Command {
 	return a.reporting(&cobra.Command{
 		Use:   "status",
-		Short: "Say how each root stands, and what would make it current",
-		Long: `Hash every installed file, compare it with the stamp and the sources, and exit 1
-on drift. With no root chosen, every installed root is listed.`,
+		Short: "Show whether each install is up to date, and how to fix it",
+		Long: `Compare every installed file with what harness wrote and with its source, and
+exit 1 if any differs. Unless you choose one, every install is listed.`,
 		Example: `  harness status
   harness status --json`,
 		Args: takes(),
@@ -30,7 +30,9 @@ func (a *app) status(m *install.Machine, _ []string) error {
 	healthy := true
 	for _, r := range roots {
 		s := m.Status(r)
-		if all, healthy = append(all, s), healthy && s.Healthy(); !a.json {
+		all = append(all, s)
+		healthy = healthy && s.Healthy()
+		if !a.json {
 			a.printStatus(m, s)
 		}
 	}
@@ -100,7 +102,7 @@ func (a *app) printStatus(m *install.Machine, s *install.Status) {
 		a.out.prose("  %s %s; %s", styled{cyan, "note:"}, f.Problem, f.Fix)
 	}
 	if s.Mend {
-		a.out.advice("  Mend that, then run:", styled{bold, s.Remedy})
+		a.out.advice("  Fix that, then run:", styled{bold, s.Remedy})
 	} else if s.Remedy != "" {
 		a.out.advice("  Run:", styled{bold, s.Remedy})
 	}

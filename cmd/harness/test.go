@@ -27,9 +27,9 @@ func (a *app) testCommand() *cobra.Command {
 	var dir string
 	cmd := a.reporting(&cobra.Command{
 		Use:   "test [HOOK...]",
-		Short: "Run the hooks' cases",
-		Long: `Run the cases that come with the hooks, each in its own process, against a
-fixture home and never your own. Exit 1 if any is wrong.
+		Short: "Run the test cases of the hooks",
+		Long: `Run the test cases that come with the hooks, each in its own process, in a
+temporary home and never your own. Exit 1 if any gives the wrong answer.
 
 With --bundle, validate the bundle in a folder and run only its cases, in each
 frontend's event format. That needs no install, and reads only [vars] from the
@@ -68,7 +68,8 @@ func (a *app) chooseBundles(m *install.Machine, dir string, suite *cases.Suite) 
 		return err
 	}
 	suite.Bundles = []*bundle.Bundle{b}
-	switch config, err := settings.Load(m.ConfigPath(), a.config == ""); {
+	config, err := settings.Load(m.ConfigPath(), a.config == "")
+	switch {
 	case err == nil:
 		suite.Vars = config.Vars
 	case a.config != "":
@@ -86,7 +87,8 @@ func (a *app) test(suite cases.Suite) error {
 	defer stop()
 	report := testReport{Cases: []cases.Result{}}
 	err := suite.Run(ctx, func(r cases.Result) {
-		if report.add(r); !a.json {
+		report.add(r)
+		if !a.json {
 			a.printCase(r)
 		}
 	})
@@ -115,7 +117,8 @@ func (a *app) printTotals(report testReport) {
 		a.out.line("%s, %d wrong", written, report.Wrong)
 	}
 	if len(untested) > 0 {
-		a.out.prose("%s %s with no cases: %s", styled{yellow, "Not tested:"}, count(len(untested), "hook"), strings.Join(untested, ", "))
+		a.out.prose("%s %s with no cases: %s",
+			styled{yellow, "Not tested:"}, count(len(untested), "hook"), strings.Join(untested, ", "))
 	}
 }
 
@@ -139,6 +142,7 @@ func (a *app) printCase(r cases.Result) {
 	case cases.Skipped:
 		a.out.prose("%s %s: %s: %s", styled{yellow, "skip"}, r.Hook, r.Name, r.Detail)
 	default:
-		a.out.prose("%s  %s: %s: expected %s, got %s (%s)", styled{red, "BAD"}, r.Hook, r.Name, r.Expected, cmp.Or(r.Actual, "no answer"), r.Detail)
+		a.out.prose("%s  %s: %s: expected %s, got %s (%s)",
+			styled{red, "BAD"}, r.Hook, r.Name, r.Expected, cmp.Or(r.Actual, "no answer"), r.Detail)
 	}
 }

@@ -18,7 +18,7 @@ func (a *app) trajectoryCommand() *cobra.Command {
 		Use:   "trajectory --path FILE",
 		Short: "Print a session's past events, for check scripts",
 		Long: `Print the prompts and tool calls of a frontend's transcript as JSON lines.
-Each has its calls under "events", in the flat form that checks read.`,
+Each has its calls under "events", in the form that check scripts get.`,
 		Example: `  harness trajectory --path "$HARNESS_TRANSCRIPT" --events PreCommandInvoke |
     jq -r '.events[].invocations[].bin'`,
 		Args: takes(),

@@ -11,9 +11,9 @@ func (a *app) uninstallCommand() *cobra.Command {
 	cmd := a.changing(c, &cobra.Command{
 		Use:        "uninstall",
 		SuggestFor: []string{"remove"},
-		Short:      "Remove all that harness installed",
-		Long: `Take harness's files and settings entries out of each root. Without --apply,
-print the plan. What you added or edited stays. It needs no config.`,
+		Short:      "Remove everything that harness installed",
+		Long: `Remove harness's files and settings entries from each frontend. Without --apply,
+only print the plan. What you added or edited is kept. It needs no config.`,
 		Example: `  harness uninstall --apply
   harness uninstall --apply --purge`,
 	})

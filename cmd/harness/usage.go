@@ -31,6 +31,10 @@ func usageError(cmd *cobra.Command, err error) error {
 	return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 }
 
+func emptyFlagError(name string) error {
+	return fmt.Errorf("--%s is empty; give it a value, or leave it out", name)
+}
+
 // mistyped is the error for an unknown name, given the one that was meant, if any.
 func mistyped(cmd *cobra.Command, noun, name, meant string) error {
 	if meant == "" {
@@ -67,11 +71,26 @@ func takesCommand(cmd *cobra.Command, args []string) error {
 			names = append(names, sub.Name())
 		}
 	}
+	if nested := nestedCommands(cmd, args[0]); len(nested) > 0 {
+		return mistyped(cmd, "unknown command", args[0], nested[0])
+	}
 	meant, near := suggest.Nearest(args[0], names)
 	if !near {
 		meant = flagFor(cmd, args[0])
 	}
 	return mistyped(cmd, "unknown command", args[0], meant)
+}
+
+// nestedCommands returns the commands one level further down that have a name, as "bundle list" for "list".
+func nestedCommands(cmd *cobra.Command, name string) (paths []string) {
+	for _, group := range cmd.Commands() {
+		for _, sub := range group.Commands() {
+			if sub.Name() == name || slices.Contains(sub.SuggestFor, name) {
+				paths = append(paths, group.Name()+" "+sub.Name())
+			}
+		}
+	}
+	return paths
 }
 
 // flagFor returns the flag that a word is without its dashes, or whose value it looks like.
