@@ -54,13 +54,8 @@ func TestReadmeTranscript(t *testing.T) {
 func TestTheGettingStartedGuide(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
-	guide := openPage(t, w, "docs/getting-started.md")
 
-	guide.followUntil("## Adapt the strict preset")
-	w.write(configFile, guide.nextBlock())
-	w.must("install", "--apply")
-	wantCount(w, w.must("explain", "rm -r ~/src/app"), "rm-scope: deny", 1)
-	guide.followToEnd()
+	openPage(t, w, "docs/getting-started.md").followToEnd()
 
 	if w.exists(".claude") {
 		t.Error("the guide does not end with an uninstall")

@@ -60,11 +60,6 @@ func (r *pageReader) followToEnd() {
 	r.unread = ""
 }
 
-// nextBlock returns the text of the first block that has not been followed.
-func (r *pageReader) nextBlock() string {
-	return codeBlock.FindStringSubmatch(r.unread)[3]
-}
-
 func (r *pageReader) follow(part string) {
 	r.t.Helper()
 	if !strings.Contains(part, "```console") {
