@@ -38,8 +38,8 @@ func (e *Event) subject() (string, bool) {
 	return e.Fields.String(field), field != ""
 }
 
-// matches follows the protocol: plain names joined by bars or commas are
-// exact, and any other character makes the whole an unanchored expression.
+// matches follows the protocol. Plain names joined by bars or commas must match
+// exactly. A matcher with any other character is an unanchored regular expression.
 func matches(matcher, subject string) bool {
 	if matcher == "" || matcher == "*" {
 		return true
@@ -52,58 +52,8 @@ func matches(matcher, subject string) bool {
 		}
 		return false
 	}
-	if hit, plain := matchesPlainParts(matcher, subject); plain {
-		return hit
-	}
 	re, err := regexp.Compile(matcher)
 	return err == nil && re.MatchString(subject)
-}
-
-// matchesPlainParts spares the usual expressions, such as "Name|mcp__.*__write"
-// and "^(Edit|Write)$", the cost of compiling them before every tool call.
-func matchesPlainParts(matcher, subject string) (hit, plain bool) {
-	before, alternatives, after := "", matcher, ""
-	if open := strings.IndexByte(matcher, '('); open >= 0 {
-		var closed bool
-		before = matcher[:open]
-		alternatives, after, closed = strings.Cut(strings.TrimPrefix(matcher[open+1:], "?:"), ")")
-		if !closed || strings.Contains(before+after, "|") {
-			return false, false
-		}
-	}
-	for part := range strings.SplitSeq(alternatives, "|") {
-		partHit, partPlain := matchesPlainPart(before+part+after, subject)
-		if !partPlain || strings.HasPrefix(part, "*") || strings.HasPrefix(after, "*") {
-			return false, false
-		}
-		hit = hit || partHit
-	}
-	return hit, true
-}
-
-// matchesPlainPart takes an expression of names and ".*", with or without anchors.
-func matchesPlainPart(part, subject string) (hit, plain bool) {
-	part, atStart := strings.CutPrefix(part, "^")
-	part, atEnd := strings.CutSuffix(part, "$")
-	hit = true
-	for more := true; more; atStart = false {
-		var name string
-		name, part, more = strings.Cut(part, ".*")
-		if !isNameList(name) {
-			return false, false
-		}
-		at := strings.Index(subject, name)
-		if atEnd && !more {
-			at = strings.LastIndex(subject, name)
-			hit = hit && at+len(name) == len(subject)
-		}
-		if at < 0 || atStart && at > 0 {
-			hit = false
-			continue
-		}
-		subject = subject[at+len(name):]
-	}
-	return hit, true
 }
 
 func isNameList(matcher string) bool {
