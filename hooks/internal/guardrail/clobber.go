@@ -33,7 +33,7 @@ func stages(inv *shell.Invocation) []*shell.Invocation {
 }
 
 // readFirst is the advice for a command that empties a file before it reads it.
-const readFirst = "The file is emptied before it is read. Write to another file, then move that over it."
+const readFirst = "The file is emptied before it is read. Write to another file first, then rename it."
 
 // readersDuring returns the commands that start to read only after a write has emptied its file.
 func (e *evaluation) readersDuring(c command, effect shell.Effect) []*shell.Invocation {

@@ -28,8 +28,8 @@ func (e *evaluation) checkCode(c command, language code.Language, text string) {
 			e.reportUnseenCode(c)
 		case action.Op == code.DeletesTree && !action.Known:
 			e.reportUnclear(unseenTarget,
-				"`%s` would delete a folder that is only known when it runs. "+
-					"Write the path out, so that it can be checked.",
+				"`%s` would delete a folder whose path is computed at run time. "+
+					"Use a literal path, so that it can be checked.",
 				action.By)
 		case action.Op == code.Enters:
 			// A computed folder is most often the one that the program saved, to go back to.
@@ -47,7 +47,7 @@ func (e *evaluation) checkCode(c command, language code.Language, text string) {
 		// The remaining checks need the path or the query, and it is computed.
 		case action.Op == code.Queries:
 			if what, destroys := remote.SQL(action.Text); destroys && !strings.Contains(text, ":memory:") {
-				e.reportUnclear(unseenCode, "`%s` would run %s on a database that the line does not show.",
+				e.reportUnclear(unseenCode, "`%s` would run %s on a database that the command does not name.",
 					action.By, what)
 			}
 		default:

@@ -13,7 +13,8 @@ import (
 // reportControlChange asks before a change to a control file: one that configures a coding agent or its guards.
 // An approval covers that file alone.
 func (e *evaluation) reportControlChange(action, name string) {
-	e.addScoped(name, controlFile.Verdict("%s %s, which steers a coding agent or its guards.", action, e.show(name)))
+	e.addScoped(name, controlFile.Verdict("%s %s, which configures a coding agent or its guards.",
+		action, e.show(name)))
 }
 
 // checkSetup checks the commands with which harness and the frontends change themselves.
@@ -69,7 +70,8 @@ func (e *evaluation) reportControlEdit(action, name string) {
 		e.reportControlChange(action, name)
 		return
 	}
-	e.addScoped(name, controlInstructions.Verdict("%s %s, which steers a coding agent.", action, e.show(name)))
+	e.addScoped(name, controlInstructions.Verdict("%s %s, which gives instructions to a coding agent.",
+		action, e.show(name)))
 }
 
 // isProjectInstructions reports whether a resolved path is a CLAUDE.md or an

@@ -60,22 +60,22 @@ func (e *evaluation) checkRemoval(rm removal) (needsInspection bool) {
 		return false // the line removes only what it has created itself
 	case rm.class == root && sparesSome:
 		// A filter spares some files, so this asks where the next case refuses.
-		e.report(deleteHome, "`%s` would delete %s. Start from the folder that is meant.", rm.by, what)
+		e.report(deleteHome, "`%s` would delete %s. Limit the command to the folder that you mean.", rm.by, what)
 	case rm.class == root:
-		e.report(deleteRoot, "`%s` would delete %s. Name what is meant, as in `rm build/app.o`.", rm.by, what)
+		e.report(deleteRoot, "`%s` would delete %s. Name the files that you mean, as in `rm build/app.o`.", rm.by, what)
 	case rm.class == disk:
-		e.report(destroyDisk, "`%s` would destroy the disk device %s. Give the user the command to run.",
+		e.report(destroyDisk, "`%s` would destroy the disk device %s. If this is intended, ask the user to run it.",
 			rm.by, rm.path)
 	case rm.class == privateKey:
 		e.report(destroyKey,
-			"`%s` would delete %s, and a private key cannot be made again. Give the user the command to run.",
+			"`%s` would delete %s, and a private key cannot be recreated. If this is intended, ask the user to run it.",
 			rm.by, what)
 	case rm.class == gitData:
 		e.report(destroyGit,
 			"`%s` would delete %s, and with it the repository's history. Use git's own commands, as in `git gc`.",
 			rm.by, what)
 	case rm.class == gitState:
-		e.report(gitInternals, "`%s` would delete %s, which git cannot bring back.", rm.by, what)
+		e.report(gitInternals, "`%s` would delete %s, which git cannot restore.", rm.by, what)
 	case rm.class == control:
 		e.reportControlChange("`"+rm.by+"` would delete", rm.path)
 	case rm.class == secrets:
@@ -95,7 +95,8 @@ func (e *evaluation) checkRemoval(rm removal) (needsInspection bool) {
 	case rm.class == home:
 		e.report(deleteHome, "`%s` would delete %s, which is outside the workspace.", rm.by, what)
 	default:
-		e.report(deleteSystem, "`%s` would delete %s, which is outside the workspace and the home.", rm.by, what)
+		e.report(deleteSystem, "`%s` would delete %s, which is outside the workspace and the home directory.",
+			rm.by, what)
 	}
 	return false
 }
@@ -185,14 +186,14 @@ func (e *evaluation) inspectRemovals(top string, removals []removal) {
 	})
 	switch {
 	case !lost.Empty():
-		advice := cmp.Or(first.advice, "Commit what should stay, or remove files by name.")
+		advice := cmp.Or(first.advice, "Commit what you want to keep, or delete files by name.")
 		e.report(deleteWorkspace, "`%s` would delete %s. %s", first.by, lost.Describe(e.show), advice)
 	case err != nil:
-		e.report(deleteWorkspace, "`%s` would delete %s, and what that loses could not be checked: %s.",
+		e.report(deleteWorkspace, "`%s` would delete %s, and harness could not check what would be lost: %s.",
 			first.by, e.show(paths[0]), describeFailure(err))
 	case e.earlier.unknownChanges && !regenerable(strings.TrimPrefix(paths[0], first.base)):
 		e.report(deleteWorkspace,
-			"`%s` would delete %s, which an earlier command on this line may change. Run them one at a time.",
+			"`%s` would delete %s, which an earlier command on this line may change. Run the commands separately.",
 			first.by, e.show(paths[0]))
 	}
 }
@@ -210,15 +211,16 @@ func disposable(f loss.File, base string) bool {
 func (e *evaluation) checkMove(c command, name string) {
 	switch t := e.classify(name, e.Entry(name), c.Dir); t.class {
 	case root:
-		e.report(deleteRoot, "`%s` would move %s away. Name the files or the folder that is meant.",
+		e.report(deleteRoot, "`%s` would move %s. Name the files or the folder that you mean.",
 			c.Program, e.show(t.path))
 	case gitData, gitState:
-		e.report(gitInternals, "`%s` would move %s away from its repository.", c.Program, e.show(t.path))
+		e.report(gitInternals, "`%s` would move %s out of its repository.", c.Program, e.show(t.path))
 	case control:
 		e.reportControlChange("`"+c.Program+"` would move", t.path)
 	case privateKey:
-		e.report(deleteSecret, "`%s` would move %s away, and logins depend on it.", c.Program, e.show(t.path))
+		e.report(deleteSecret, "`%s` would move the private key %s, and logins that use it would fail.",
+			c.Program, e.show(t.path))
 	case system:
-		e.report(overwriteSystem, "`%s` would move the system's %s away.", c.Program, t.path)
+		e.report(overwriteSystem, "`%s` would move %s, which belongs to the operating system.", c.Program, t.path)
 	}
 }

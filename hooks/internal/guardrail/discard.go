@@ -206,7 +206,8 @@ func (g *gitCommand) submodule() {
 // discardsInSubmodules asks without inspecting the submodules, since that could run their filters.
 func (g *gitCommand) discardsInSubmodules(subcommand string) {
 	g.report(gitDiscard,
-		"`git %s` would drop the uncommitted changes in submodules. See them with `git submodule foreach git status`.",
+		"`git %s` would discard the uncommitted changes in submodules. "+
+			"See them with `git submodule foreach git status`.",
 		subcommand)
 }
 
@@ -245,13 +246,13 @@ func (g *gitCommand) discards(states loss.State, words []shell.Word) {
 	}
 	switch {
 	case !lost.Empty():
-		g.report(gitDiscard, "`git %s` would drop %s. To keep a copy, use `git stash -u`.",
+		g.report(gitDiscard, "`git %s` would discard %s. To keep a copy, use `git stash -u`.",
 			g.subcommand, lost.Describe(g.show))
 	case err != nil:
 		g.reportUnchecked(gitDiscard, err)
 	case g.earlier.unknownChanges:
 		g.report(gitDiscard,
-			"`git %s` would drop what an earlier command on this line changes. Run them one at a time.",
+			"`git %s` may discard changes made by an earlier command on this line. Run the commands separately.",
 			g.subcommand)
 	}
 }

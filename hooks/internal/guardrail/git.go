@@ -189,7 +189,7 @@ func (g *gitCommand) query(args ...string) (string, error) {
 func (g *gitCommand) requireRepo() error {
 	switch {
 	case g.dir == "":
-		return errors.New("the line does not show which repository it works in")
+		return errors.New("the command does not show which repository it runs in")
 	case g.top == "" || !exists(g.dir):
 		return fmt.Errorf("there is no repository at %s now", g.show(g.dir))
 	}
@@ -204,12 +204,12 @@ func (g *gitCommand) resolves(rev shell.Word) bool {
 
 // reportUnchecked asks because the repository could not be inspected.
 func (g *gitCommand) reportUnchecked(rule hooks.Rule, err error) {
-	g.report(rule, "What `git %s` would lose could not be checked: %s.", g.subcommand, describeFailure(err))
+	g.report(rule, "`git %s` may lose work, and harness could not check: %s.", g.subcommand, describeFailure(err))
 }
 
 func describeFailure(err error) string {
 	if errors.Is(err, context.DeadlineExceeded) {
-		return "the look ran out of time"
+		return "the check ran out of time"
 	}
 	return fmt.Sprintf("%.200v", err)
 }

@@ -33,8 +33,9 @@ const (
 // Hook returns the guardrail.
 func Hook() hooks.Builtin {
 	return hooks.Builtin{
-		Name:      "guardrail",
-		Summary:   "Refuses the catastrophic, and asks before what cannot be undone or leaves the machine",
+		Name: "guardrail",
+		Summary: "Refuses catastrophic commands, " +
+			"and asks before those that cannot be undone or that affect other machines",
 		Rules:     rules(),
 		OnFailure: hooks.Ask,
 		Judged:    true,

@@ -16,7 +16,7 @@ func (e *evaluation) softenGuess(v hooks.Verdict) hooks.Verdict {
 	if !v.Fixed || !e.guessing && len(e.scripts) == 0 {
 		return v
 	}
-	ask := unseenCatastrophe.Verdict("It is not certain, but %s", v.Reason)
+	ask := unseenCatastrophe.Verdict("harness cannot be sure of this: %s", v.Reason)
 	ask.Recommend = hooks.Deny
 	return ask
 }

@@ -33,7 +33,8 @@ func (g *gitCommand) updateRef() {
 	name, isBranch := g.Operands[0].CutPrefix("refs/heads/")
 	switch {
 	case g.Has("-d") && g.Operands[0].Is("HEAD", "refs/stash") && !g.inScratch:
-		g.report(gitHistory, "`git update-ref -d` would drop all that %s points to.", g.Operands[0].Text)
+		g.report(gitHistory, "`git update-ref -d` would delete %s, and may lose the commits that it points to.",
+			g.Operands[0].Text)
 	case isBranch && g.Has("-d"):
 		g.dropsBranch(name)
 	case isBranch:
@@ -80,7 +81,7 @@ func (g *gitCommand) dropsCommits(words []shell.Word, revisions ...string) {
 	}
 	for _, w := range words {
 		if !w.Known {
-			g.reportUnchecked(gitHistory, fmt.Errorf("%s is only known when it runs", w.Text))
+			g.reportUnchecked(gitHistory, fmt.Errorf("%s is computed at run time", w.Text))
 			return
 		}
 	}
@@ -111,7 +112,7 @@ func (g *gitCommand) expire() {
 	destroys := g.subcommand == "prune" || age.Is("now", "all") || editsReflog
 	if destroys && !g.Has("-n", "--dry-run") && !g.inScratch {
 		g.report(gitHistory,
-			"`git %s` would remove the means to recover lost commits. A plain `git gc` keeps the recent ones.",
+			"`git %s` would make lost commits impossible to recover. A plain `git gc` keeps the recent ones.",
 			g.subcommand)
 	}
 }

@@ -106,8 +106,8 @@ func (e *evaluation) reportUnseenCode(c command) {
 		c.Invocation = c.Parent
 	}
 	e.reportUnclear(unseenCode,
-		"`%.200s` would run code that the line does not show. "+
-			"Save it to a file first, and run that in a call of its own.",
+		"`%.200s` would run code that is downloaded or computed, and so cannot be checked. "+
+			"Save the code to a file first, then run that file in a separate call.",
 		c.Source)
 }
 
@@ -135,7 +135,7 @@ func (e *evaluation) checkScriptFile(c command, file shell.Word, language shell.
 		}
 		if e.scriptsRead == maxScripts {
 			e.reportUnclear(unseenCode,
-				"The line runs more than %d scripts, and the rest were not read. Run fewer in one call.",
+				"The command runs more than %d scripts, and the rest were not checked. Run fewer in one call.",
 				maxScripts)
 		}
 		if len(e.scripts) == maxScriptDepth || e.scriptsRead == maxScripts {

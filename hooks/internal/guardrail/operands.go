@@ -162,8 +162,7 @@ func (e *evaluation) computedRemovals(c command, w shell.Word, template removal)
 	many := template.bulk || w.From != nil && slices.Contains(c.Via, "xargs")
 	if many && !regenerable(path.Base(w.Text)) {
 		e.reportUnclear(unseenTarget,
-			"`%s` would delete %.200s, which is only known when it runs. "+
-				"Write the paths out, so that they can be checked.",
+			"`%s` would delete %.200s, which is computed at run time. Use literal paths, so that they can be checked.",
 			template.by, w.Text)
 	}
 	return nil
@@ -176,7 +175,7 @@ func (e *evaluation) removalsIfCdFails(c command, w shell.Word, template removal
 	if cd == nil || !takesAll || c.follows(cd) {
 		return nil
 	}
-	template.advice = "That is if the `cd` before it fails. Join the two with `&&`."
+	template.advice = "That happens if the `cd` before it fails. Join the two commands with `&&`."
 	all := e.operandRemovals(command{c.Invocation, []string{cd.Dir}}, w, template)
 	return slices.DeleteFunc(all, func(rm removal) bool {
 		if rm.class >= root { // this happens only if the cd fails, so it asks and does not refuse
@@ -197,7 +196,7 @@ func (e *evaluation) risksRoot(c command, w shell.Word, template removal) bool {
 		if rm.class == root && rm.bulk && !rm.partial {
 			v := deleteUnset.Verdict(
 				"If a variable is empty, `%s %.200s` deletes %.200s. "+
-					"Write the path out, or make the shell stop, as in \"${DIR:?}\".",
+					"Use a literal path, or make the shell fail on an empty value, as in \"${DIR:?}\".",
 				template.by, w.Source, empty.Text)
 			v.Recommend = hooks.Deny
 			e.add(v)

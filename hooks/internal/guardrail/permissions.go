@@ -27,7 +27,7 @@ func (e *evaluation) checkPermissions(c command) {
 	for _, file := range files {
 		if empty, ok := file.IfEmpty(); ok && recursive && list.Has("/ /*", empty.Text) {
 			e.report(permissionChange,
-				"If a variable is empty, `%s -R` changes the whole file system. Write the path out.",
+				"If a variable is empty, `%s -R` changes the whole file system. Use a literal path.",
 				c.Program)
 		}
 		from, deep := c, recursive
@@ -62,19 +62,19 @@ func (e *evaluation) checkPermission(by string, t target, m mode, recursive bool
 	case ofSystem && recursive && vital:
 		e.report(permissionSystem,
 			"`%s` would change everything below %s, which can leave the machine unusable. "+
-				"Name the files that are meant.",
+				"Name the files that you mean.",
 			by, name)
 	case ofSystem, t.class == disk:
-		e.report(permissionChange, "`%s` would change the system's %s.", by, name)
+		e.report(permissionChange, "`%s` would change %s, which belongs to the operating system.", by, name)
 	case t.class == control:
 		e.reportControlChange("`"+by+"` would change", t.path)
 	case m.setuid:
 		e.report(permissionChange, "`%s` would let anyone run %s with its owner's rights.", by, name)
 	case opensToReaders || opensToWriters:
-		e.report(permissionChange, "`%s` would open %s to other users.", by, name)
+		e.report(permissionChange, "`%s` would give other users access to %s.", by, name)
 	case recursive && drastic && !disposable:
 		e.report(permissionChange,
-			"`%s` would change everything below %s, and the old modes and owners cannot be brought back.",
+			"`%s` would change everything below %s, and the old permissions and owners cannot be restored.",
 			by, name)
 	}
 }

@@ -56,7 +56,7 @@ func (e *evaluation) checkPersonalReplace(c command, rm removal) {
 	}
 	if name := e.oldFile(rm); name != "" {
 		e.report(overwriteHome,
-			"`%s` would replace %s, which is in no repository. Write to a new name, or copy it first.",
+			"`%s` would replace %s, which is not in a git repository. Write to a new file, or make a copy first.",
 			rm.by, e.show(name))
 	}
 }

@@ -27,7 +27,7 @@ func (g *gitCommand) push() {
 	case g.Has("--prune"):
 		say(pushDelete, "`git push --prune` would delete remote branches.")
 	case g.Has("--all", "--branches", "--tags", "--follow-tags"):
-		say(pushShared, "`git push` would publish every branch, or tags.")
+		say(pushShared, "`git push` would publish all branches, or tags.")
 	}
 	if len(refspecs) == 0 {
 		refspecs = []shell.Word{shell.Literal("@{push}")}

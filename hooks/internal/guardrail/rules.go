@@ -12,7 +12,7 @@ import (
 var (
 	deleteRoot = hooks.Rule{
 		ID: "delete.root", Decision: hooks.Deny, Fixed: true,
-		Summary: "deleting or moving the file system's root, a top system folder or a home, or all that is in one",
+		Summary: "deleting or moving /, a top-level system folder or a home directory, or everything in one",
 	}
 	destroyGit = hooks.Rule{
 		ID: "destroy.git", Decision: hooks.Deny, Fixed: true,
@@ -35,15 +35,15 @@ var (
 var (
 	deleteWorkspace = hooks.Rule{
 		ID: "delete.workspace", Decision: hooks.Ask,
-		Summary: "a recursive or bulk delete in the workspace of what git cannot bring back",
+		Summary: "a recursive or bulk delete in the workspace of files that git cannot restore",
 	}
 	deleteHome = hooks.Rule{
 		ID: "delete.home", Decision: hooks.Ask,
-		Summary: "a delete in the home, outside the workspace, of what is not regenerable",
+		Summary: "a delete in the home directory, outside the workspace, other than of caches and build output",
 	}
 	deleteSystem = hooks.Rule{
 		ID: "delete.system", Decision: hooks.Ask,
-		Summary: "a delete outside the home, the workspace and scratch",
+		Summary: "a delete outside the home directory, the workspace and temporary folders",
 	}
 	deleteSecret = hooks.Rule{
 		ID: "delete.secret", Decision: hooks.Ask,
@@ -51,11 +51,12 @@ var (
 	}
 	deleteUnset = hooks.Rule{
 		ID: "delete.unset", Decision: hooks.Ask,
-		Summary: "a delete that reaches the root or the home if a variable is empty",
+		Summary: "a delete that would remove / or the home directory if a variable is empty",
 	}
 	overwriteHome = hooks.Rule{
 		ID: "overwrite.home", Decision: hooks.Ask,
-		Summary: "replacing a dotfile or a personal file of the home from the shell, or changing who may log in",
+		Summary: "replacing a dotfile or a personal file in the home directory from the shell, " +
+			"or changing who may log in",
 	}
 	overwriteSystem = hooks.Rule{
 		ID: "overwrite.system", Decision: hooks.Ask,
@@ -67,16 +68,16 @@ var (
 	}
 	permissionChange = hooks.Rule{
 		ID: "permission.change", Decision: hooks.Ask,
-		Summary: "a change of mode or owner that opens a secret, sets setuid, opens or locks a whole tree, " +
-			"or is on a system file",
+		Summary: "a change of mode or owner that exposes a secret, sets setuid, " +
+			"or affects a whole tree or a system file",
 	}
 	gitDiscard = hooks.Rule{
 		ID: "git.discard", Decision: hooks.Ask,
-		Summary: "a git command that would drop uncommitted changes, untracked files or a stash",
+		Summary: "a git command that would discard uncommitted changes, untracked files or a stash",
 	}
 	gitHistory = hooks.Rule{
 		ID: "git.history", Decision: hooks.Ask,
-		Summary: "a git command that would drop commits, rewrite all history or remove the means to recover it",
+		Summary: "a git command that would drop commits, rewrite all history or make lost commits unrecoverable",
 	}
 	gitInternals = hooks.Rule{
 		ID: "git.internals", Decision: hooks.Ask,
@@ -88,7 +89,7 @@ var (
 	}
 	pushShared = hooks.Rule{
 		ID: "remote.push-shared", Decision: hooks.Ask,
-		Summary: "a push of the default branch, a release branch or tags, or of what cannot be told",
+		Summary: "a push of the default branch, a release branch, tags, or an unknown branch",
 	}
 	pushForce = hooks.Rule{
 		ID: "remote.push-force", Decision: hooks.Ask,
@@ -119,24 +120,24 @@ var (
 // unseenEdit is not sent to the judge, which would know no more about the files than the guardrail does.
 var unseenEdit = hooks.Rule{
 	ID: "unseen.edit", Decision: hooks.Ask,
-	Summary: "an edit whose files cannot be made out, or are not on this machine",
+	Summary: "an edit whose files cannot be identified, or are not on this machine",
 }
 
 // unseenCatastrophe replaces a refusal that rests on a guess. It is not sent to the judge.
 var unseenCatastrophe = hooks.Rule{
 	ID: "unseen.catastrophe", Decision: hooks.Ask,
-	Summary: "what would be refused if it were certain",
+	Summary: "a command that may do something that is always refused, where harness cannot be sure",
 }
 
 // These rules ask about what a call's text cannot settle. The judge may clear them.
 var (
 	unseenTarget = hooks.Rule{
 		ID: "unseen.target", Decision: hooks.Ask,
-		Summary: "a recursive or bulk delete of paths that are computed when it runs",
+		Summary: "a recursive or bulk delete of paths that are computed at run time",
 	}
 	unseenCode = hooks.Rule{
 		ID: "unseen.code", Decision: hooks.Ask,
-		Summary: "running code that is fetched, decoded or computed when it runs",
+		Summary: "running code that is downloaded, decoded or computed at run time",
 	}
 )
 

@@ -63,10 +63,10 @@ func (e *evaluation) inspectScaffoldFolder(c command, folder target) {
 	err := loss.Below(e.inspectCtx, top, []string{folder.path}, skip, lost.Add)
 	switch {
 	case !lost.Empty():
-		e.report(deleteWorkspace, "`%s` would write over a folder that holds %s. Use a new folder, or commit first.",
+		e.report(deleteWorkspace, "`%s` would overwrite a folder that holds %s. Use a new folder, or commit first.",
 			c.Program, lost.Describe(e.show))
 	case err != nil:
-		e.report(deleteWorkspace, "`%s` would write over %s, and what that loses could not be checked: %s.",
+		e.report(deleteWorkspace, "`%s` would overwrite %s, and harness could not check what would be lost: %s.",
 			c.Program, e.show(folder.path), describeFailure(err))
 	}
 }

@@ -12,10 +12,10 @@ import (
 func (e *evaluation) checkDisks(c command) {
 	surely, doubtful := place.WipesDisk(c.Invocation)
 	if surely {
-		e.report(destroyDisk, "`%.200s` would wipe a disk. Give the user the command to run.", c.Source)
+		e.report(destroyDisk, "`%.200s` would wipe a disk. If this is intended, ask the user to run it.", c.Source)
 	}
 	for _, arg := range doubtful {
-		e.reportUnclear(unseenTarget, "`%s` would wipe %.200s, which may be a disk. Write the path out.",
+		e.reportUnclear(unseenTarget, "`%s` would wipe %.200s, which may be a disk. Use a literal path.",
 			c.Program, arg.Text)
 	}
 }
@@ -27,7 +27,8 @@ func (e *evaluation) checkKeys(c command) {
 		deletesKey := func(w shell.Word) bool { return strings.HasPrefix(w.Text, "--delete-secret") }
 		if slices.ContainsFunc(c.Args, deletesKey) {
 			e.report(destroyKey,
-				"`gpg` would delete a private key, which cannot be made again. Give the user the command to run.")
+				"`gpg` would delete a private key, which cannot be recreated. "+
+					"If this is intended, ask the user to run it.")
 		}
 	case "ssh-keygen":
 		opts := shell.Syntax{Short: "a:b:C:E:f:F:I:m:N:O:P:R:s:t:Y:"}.Parse(c.Args)

@@ -25,8 +25,8 @@ func (e *evaluation) checkTool() {
 	}
 	if event.UnseenEdit != "" {
 		e.report(unseenEdit,
-			"%s would change what harness cannot check: %.200s. "+
-				"An edit or a write that names a file on this machine by its path needs no approval.",
+			"%s would make a change that harness cannot check: %.200s. "+
+				"To avoid this question, edit a file on this machine by its path.",
 			event.Tool, event.UnseenEdit)
 	}
 	if event.Code.Text != "" {

@@ -18,7 +18,8 @@ func (e *evaluation) checkWrites(c command, effect shell.Effect) (removals []rem
 		return nil
 	}
 	if prefix := effect.Target.Prefix(); !effect.Target.Known && place.IsDisk(prefix) {
-		e.report(destroyDisk, "`%s` would write over the disk device %.200s. Give the user the command to run.",
+		e.report(destroyDisk,
+			"`%s` would overwrite the disk device %.200s. If this is intended, ask the user to run it.",
 			effect.By, effect.Target.Text)
 	}
 	e.checkEmptiedComputedInput(c, effect)
@@ -183,16 +184,17 @@ func (e *evaluation) checkWrite(by string, t target, op shell.Op) {
 	name := e.show(t.path)
 	switch {
 	case t.class == disk:
-		e.report(destroyDisk, "%s would write over the disk device %s. Give the user the command to run.", by, name)
+		e.report(destroyDisk, "%s would overwrite the disk device %s. If this is intended, ask the user to run it.",
+			by, name)
 	case t.class == privateKey && exists(t.path):
-		e.report(destroyKey, "%s would overwrite %s, and a private key cannot be made again. Use a new file name.",
+		e.report(destroyKey, "%s would overwrite %s, and a private key cannot be recreated. Use a new file name.",
 			by, name)
 	case t.class == gitData:
 		e.report(destroyGit, "%s would write to %s, inside git's own data. Use git's commands, as in `git update-ref`.",
 			by, name)
 	case t.class == gitState:
 		e.addScoped(t.path, gitInternals.Verdict(
-			"%s would change %s, which decides what git runs. For a setting, use `git config`.",
+			"%s would change %s, which controls what git runs. For a setting, use `git config`.",
 			by, name))
 	case t.class == control:
 		e.reportControlEdit(by+" would change", t.path)
@@ -201,8 +203,9 @@ func (e *evaluation) checkWrite(by string, t target, op shell.Op) {
 			"%s would change %s, which holds credentials. Appending a line with `>>` needs no approval.",
 			by, name))
 	case strings.HasSuffix(path.Dir(t.path), "/.ssh") && strings.HasPrefix(path.Base(t.path), "authorized_keys"):
-		e.report(overwriteHome, "%s would change %s, and so who may log in.", by, name)
+		e.report(overwriteHome, "%s would change %s, which controls who can log in.", by, name)
 	case t.isSystemFile():
-		e.addScoped(t.path, overwriteSystem.Verdict("%s would change the system's %s.", by, name))
+		e.addScoped(t.path, overwriteSystem.Verdict("%s would change %s, which belongs to the operating system.",
+			by, name))
 	}
 }

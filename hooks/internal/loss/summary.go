@@ -23,7 +23,7 @@ var kinds = [...]struct {
 }{
 	{Changed, "%d %s with uncommitted changes"},
 	{Untracked, "%d untracked %s"},
-	{Ignored, "%d ignored %s that no build makes"},
+	{Ignored, "%d ignored %s other than build output"},
 	{Unversioned, "%d %s that git has no copy of"},
 }
 

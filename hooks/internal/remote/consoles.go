@@ -52,7 +52,7 @@ func (c call) checkInlineCode() finding {
 	remote, local := hostsIn(tokens)
 	onlyLocal := local && !remote
 	if call := serviceDelete(tokens, remote); call != "" && !onlyLocal && !c.targetsLoopback("endpoint") {
-		return finding{rule: destroy, does: "delete something in a live service, to go by the call " + call}
+		return finding{rule: destroy, does: "delete something in a live service, judging by the call " + call}
 	}
 	call := bulkDelete(tokens)
 	if call == "" {
@@ -61,7 +61,7 @@ func (c call) checkInlineCode() finding {
 	isNarrow := anyListed("WHERE FILTER FIND FINDBY GET FIRST LAST", tokens)
 	wipesApp := inConsole && !isNarrow && !c.isThrowaway()
 	if wipesApp || c.targetsLive() || connectsElsewhere(tokens) {
-		return finding{rule: wipe, does: "delete records in bulk, to go by the call " + call}
+		return finding{rule: wipe, does: "delete records in bulk, judging by the call " + call}
 	}
 	return finding{}
 }

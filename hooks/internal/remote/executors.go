@@ -66,7 +66,7 @@ func (c call) checkExecutor() finding {
 		return finding{}
 	}
 	if c.depth == maxDepth {
-		return finding{rule: elsewhere, does: "run a command through more hosts than can be followed"}
+		return finding{rule: elsewhere, does: "run a command through too many hosts or containers to be checked"}
 	}
 	c.onServer = c.onServer || !list.Has(localTools+" lxc incus vagrant", c.program)
 	text, opts := via.command(args)

@@ -20,7 +20,7 @@ func (c call) checkRemoteSecrets(inv *shell.Invocation) finding {
 	if len(secret.Trails{}.Check(&joined, c.home, inv.Paths)) == 0 {
 		return finding{}
 	}
-	return finding{rule: elsewhere, does: "print or pass on a secret that is kept there"}
+	return finding{rule: elsewhere, does: "print or send a secret that is on another host or in a container"}
 }
 
 // checkRemoteFile checks a change to a single file on another machine. The file cannot be inspected, so its name
@@ -36,13 +36,27 @@ func (c call) checkRemoteFile(inv *shell.Invocation, e shell.Effect) finding {
 	case e.Op == shell.Append && !place.IsSystemFile(name):
 		// Appending loses nothing.
 	case what != "" && (e.Op == shell.Delete || e.Op == shell.Move):
-		return finding{rule: elsewhere, does: "remove " + what + " where nothing can check what is lost"}
+		return finding{
+			rule: elsewhere,
+			does: "remove " + what + " on another host or in a container, " +
+				"where harness cannot check what would be lost",
+		}
 	case what != "":
-		return finding{rule: elsewhere, does: "overwrite " + what + " where nothing can check what is lost"}
+		return finding{
+			rule: elsewhere,
+			does: "overwrite " + what + " on another host or in a container, " +
+				"where harness cannot check what would be lost",
+		}
 	case e.Op == shell.Delete && (place.InData(name) || isServerFile):
-		return finding{rule: elsewhere, does: "delete a file where nothing can check what is lost"}
+		return finding{
+			rule: elsewhere,
+			does: "delete a file on another host or in a container, where harness cannot check what would be lost",
+		}
 	case list.Has("truncate shred", e.By) && place.InData(name) && !isRunState(name):
-		return finding{rule: elsewhere, does: "empty a file where nothing can check what is lost"}
+		return finding{
+			rule: elsewhere,
+			does: "empty a file on another host or in a container, where harness cannot check what would be lost",
+		}
 	}
 	return finding{}
 }
@@ -62,11 +76,11 @@ func (c call) describeIrreplaceable(name string) string {
 	case place.IsTemporary(name), isRunState(name):
 		return ""
 	case secret.Classify(c.home, path.Join("/", name)) != secret.None, path.Base(name) == "authorized_keys":
-		return "a file of credentials"
+		return "a credentials file"
 	case place.IsDatabase(name):
 		return "a database"
 	case place.IsSystemFile(name):
-		return "a file of the system"
+		return "a system file"
 	}
 	return ""
 }
@@ -89,7 +103,10 @@ func (c call) checkRemoteFiles(inv *shell.Invocation) finding {
 		deletesMany := e.Op == shell.Delete && (e.Recursive || e.Target.Glob)
 		switch {
 		case deletesMany && !c.isDisposable(inv, e.Target):
-			return finding{rule: elsewhere, does: "delete files where nothing can check what is lost"}
+			return finding{
+				rule: elsewhere,
+				does: "delete files on another host or in a container, where harness cannot check what would be lost",
+			}
 		case e.Op != shell.Delete && place.IsDisk(e.Target.Text):
 			return finding{rule: elsewhere, does: "overwrite a disk"}
 		}
@@ -98,7 +115,7 @@ func (c call) checkRemoteFiles(inv *shell.Invocation) finding {
 		}
 	}
 	if opensSystem(inv) {
-		return finding{rule: elsewhere, does: "change the mode or owner of a system folder and all in it"}
+		return finding{rule: elsewhere, does: "change the mode or owner of a system folder and everything in it"}
 	}
 	if surely, doubtful := place.WipesDisk(inv); surely || len(doubtful) > 0 {
 		return finding{rule: elsewhere, does: "erase a disk"}
@@ -110,7 +127,11 @@ func (c call) checkRemoteFiles(inv *shell.Invocation) finding {
 	l := pattern.Parse(git.Args, "")
 	switch {
 	case discards(git.Subcommand, l):
-		return finding{rule: elsewhere, does: "discard uncommitted work where nothing can check what is lost"}
+		return finding{
+			rule: elsewhere,
+			does: "discard uncommitted work on another host or in a container, " +
+				"where harness cannot check what would be lost",
+		}
 	case git.Subcommand == "push" && !l.Has("-n|--dry-run"):
 		return finding{rule: elsewhere, does: "push commits"}
 	}

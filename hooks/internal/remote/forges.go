@@ -6,10 +6,14 @@ import (
 )
 
 const (
-	merges       = "merge a pull request"
-	changesForge = "make a change on the forge that others see"
-	opensOrEdits = "open or change a pull request or an issue"
-	deletesForge = "delete something hosted on the forge, for good"
+	// site is replaced by the name of the code host, such as GitHub.
+	site = "{site}"
+
+	merges           = "merge a pull request"
+	opensPull        = "open a pull request on " + site
+	changesForge     = "make a change on " + site + " that other people will see"
+	editsPullOrIssue = "change a pull request or an issue on " + site
+	deletesForge     = "permanently delete something on " + site
 )
 
 // forges are the command-line clients of GitHub, GitLab and Gitea.
@@ -28,7 +32,7 @@ var forges = []tool{
 				"* comment|review|note|approve|list|ls|view|status|diff|checks|checkout|clone|download|watch|get|trace",
 				"",
 			},
-			{forgeRoutine, "pr merge --disable-auto", opensOrEdits},
+			{forgeRoutine, "pr merge --disable-auto", editsPullOrIssue},
 			{merge, "pr|mr merge|accept", merges},
 			{destroy, "repo|project|release|issue|mr|gist|snippet|codespace|cs delete|del|delete-asset", deletesForge},
 			{publish, "release create|new|upload|edit", "publish a release"},
@@ -36,9 +40,11 @@ var forges = []tool{
 			{nil, "repo sync $", ""},
 			{forgeEdit, "pr close -d|--delete-branch", "close a pull request and delete its branch"},
 			{forgeEdit, "mr create|new --auto-merge", "open a merge request that merges by itself"},
-			{forgeRoutine, "pr|mr|issue create|new|edit|update|close|reopen|ready|revert", opensOrEdits},
-			{forgeRoutine, "pr|mr|issue lock|unlock|pin|unpin|develop|update-branch !--rebase", opensOrEdits},
-			{forgeRoutine, "run|ci|pipeline|job rerun|retry", "run a CI job again"},
+			{forgeRoutine, "pr|mr create|new", opensPull},
+			{forgeRoutine, "issue create|new", "open an issue on " + site},
+			{forgeRoutine, "pr|mr|issue edit|update|close|reopen|ready|revert", editsPullOrIssue},
+			{forgeRoutine, "pr|mr|issue lock|unlock|pin|unpin|develop|update-branch !--rebase", editsPullOrIssue},
+			{forgeRoutine, "run|ci|pipeline|job rerun|retry", "rerun a CI job"},
 			{
 				forgeEdit,
 				"* create|new|edit|update|close|reopen|ready|revert|rebase|lock|unlock|pin|unpin|transfer|develop|" +
@@ -51,14 +57,14 @@ var forges = []tool{
 			},
 			{
 				forgeEdit, "workflow|run|ci|pipeline|job|schedule run|rerun|retry|cancel|enable|disable|trigger",
-				"start or stop work in the forge's CI",
+				"start or stop a CI job on " + site,
 			},
 			{destroy, "opentofu|terraform|tf state delete", changesState},
 			{publish, "skill publish", publishes},
 			{publish, "repo publish catalog", publishes},
 			{forgeEdit, "token rotate", "replace a token that others may be using"},
 			{forgeEdit, "repo members add|remove", changesForge},
-			{forgeEdit, "ci run-trig", "start or stop work in the forge's CI"},
+			{forgeEdit, "ci run-trig", "start or stop a CI job on " + site},
 			{forgeEdit, "codespace|cs ports visibility", "change who can reach a port"},
 			{forgeEdit, "repo deploy-key|autolink add|create|delete", changesForge},
 		},
@@ -68,7 +74,7 @@ var forges = []tool{
 		{destroy, "delete", deletesForge},
 		{destroy, "repo|repos|release|releases delete|rm", deletesForge},
 		{publish, "release|releases create", "publish a release"},
-		{forgeRoutine, "pull-request", opensOrEdits},
+		{forgeRoutine, "pull-request", opensPull},
 		{forgeEdit, "create|fork", changesForge},
 	}},
 }
@@ -88,7 +94,24 @@ func (c call) checkForgeAPI() finding {
 	case pattern.Fits("*/merge|*/merges", r.Endpoint), anyListed(mergeMutations, mutations):
 		return finding{rule: merge, does: merges}
 	case r.IsRoutine():
-		return finding{rule: forgeRoutine, does: opensOrEdits + ", or run a CI job again"}
+		return finding{
+			rule: forgeRoutine, does: "open or change a pull request or an issue, or rerun a CI job, on " + site,
+		}
 	}
 	return finding{rule: forgeEdit, does: changesForge}
+}
+
+// siteName returns the name of the code host that a program talks to.
+func siteName(program string) string {
+	switch program {
+	case "gh", "hub":
+		return "GitHub"
+	case "glab":
+		return "GitLab"
+	case "tea":
+		return "Gitea"
+	case "hf", "huggingface-cli":
+		return "Hugging Face"
+	}
+	return "GitHub or GitLab" // an HTTP client
 }

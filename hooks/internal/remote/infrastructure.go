@@ -7,8 +7,8 @@ const (
 	deletesCluster  = "delete objects from a cluster"
 	deletesResource = "delete a cloud resource and what it holds"
 	deletesObjects  = "delete remote files"
-	mirrors         = "delete the files at the destination that the source lacks"
-	changesState    = "rewrite the record of what is deployed"
+	mirrors         = "delete the files at the destination that are not in the source"
+	changesState    = "change the state that records what is deployed"
 
 	kubeOptions = `-n --namespace --context --kube-context --kubeconfig --cluster --user -s --server --as -l
 		--selector -o --output -c --container`
@@ -60,7 +60,7 @@ var infrastructure = []tool{
 			{nil, "apply view-last-applied", ""},
 			{destroy, "delete|delete-project", deletesCluster},
 			{destroy, "apply|replace --prune|--force", deletesCluster},
-			{destroy, "drain", "evict all that runs on a node"},
+			{destroy, "drain", "evict every pod from a node"},
 			{destroy, "adm drain|prune", deletesCluster},
 			{
 				deploy,

@@ -72,9 +72,9 @@ func effectOf(words []string) (does string, reads bool) {
 		case !expectsVerb, word == "drop" && anyListed("drag browser", words[:i]):
 			// The word is a noun, or the drop of drag and drop.
 		case list.Has(destructiveWords, word) && !anyListed(minorNouns, words[i+1:]):
-			return "delete or reset something, to go by the word " + word, false
+			return "delete or reset something, judging by the word " + word, false
 		case list.Has(externalWords, word) && !list.Has(deployNouns, at(words, i+1)):
-			return word + " something that others see", false
+			return word + " something, which other people will see", false
 		case word == "apply" && anyListed("terraform kubectl migration manifest", words):
 			return changesLive, false
 		case list.Has(writingWords, word):

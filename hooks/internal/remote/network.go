@@ -40,7 +40,7 @@ func (c call) checkRequest() finding {
 		case isLocal(host) && !c.onServer:
 		// A server on this machine is taken to be for development.
 		case method == "DELETE", method == "POST" && strings.HasSuffix(route, "/_delete_by_query"):
-			return finding{rule: destroy, does: "delete what the URL names on the server"}
+			return finding{rule: destroy, does: "delete the resource at that URL"}
 		case !list.Has("POST PUT PATCH", method):
 		// The request only reads.
 		case !isForge || route == "/graphql":

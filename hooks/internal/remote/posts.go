@@ -21,7 +21,7 @@ func (c call) checkPost(method, address string) finding {
 	// The verb comes last, or before an id.
 	for _, segment := range segments[max(len(segments)-2, 0):] {
 		if word := destroyingWord(segment); word != "" && !anyListed("cache password", nameWords(route)) {
-			return finding{rule: destroy, does: "delete something on the server, to go by the word " + word}
+			return finding{rule: destroy, does: "delete something on the server, judging by the word " + word}
 		}
 	}
 	if method != "POST" && anyListed("dns secrets rrsets", nameWords(route)) {
@@ -112,11 +112,11 @@ func (f field) check() finding {
 	switch {
 	case list.Has("action op operation method command cmd", name) && isPlainName(strings.ReplaceAll(f.text, ".", ":")):
 		if word := destroyingWord(f.text); word != "" {
-			return finding{rule: destroy, does: "delete something on the server, to go by the word " + word}
+			return finding{rule: destroy, does: "delete something on the server, judging by the word " + word}
 		}
 	case name == "", list.Has("query q sql stmt statement statements command", name):
 		if mutation := destroyingMutation(f.text); mutation != "" {
-			return finding{rule: destroy, does: "delete something on the server, to go by the mutation " + mutation}
+			return finding{rule: destroy, does: "delete something on the server, judging by the mutation " + mutation}
 		}
 		return firstWipe([]string{f.text})
 	}

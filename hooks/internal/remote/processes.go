@@ -30,7 +30,7 @@ func killsBroadly(inv *shell.Invocation) string {
 	case "tmux":
 		opts := shell.Syntax{Short: "f:L:S:", InOrder: true}.Parse(inv.Args)
 		if len(opts.Operands) > 0 && opts.Operands[0].Is("kill-server") && !opts.Has("-L", "-S") {
-			return "every tmux session, and all that runs in them"
+			return "every tmux session, and everything that runs in them"
 		}
 	case "loginctl":
 		if inv.Args[0].Is("terminate-user", "kill-user") {
@@ -126,7 +126,7 @@ func firstBroad(patterns []shell.Word) string {
 			name := strings.ToLower(strings.TrimSpace(choice))
 			_, interprets := (&shell.Invocation{Program: name}).Interpreter()
 			if interprets || shell.IsShell(name) || list.Has(hostPrograms, name) {
-				return "every " + name + " process, also those of other programs"
+				return "every " + name + " process, including those of other programs"
 			}
 		}
 	}

@@ -1,7 +1,7 @@
 package remote
 
 const (
-	publishes = "publish a package, which cannot be taken back"
+	publishes = "publish a package, which cannot be undone"
 	withdraws = "change or withdraw a published package"
 	pushes    = "push to a registry"
 

@@ -43,7 +43,8 @@ var (
 
 	forgeEdit = &hooks.Rule{
 		ID: "remote.forge", Decision: hooks.Ask,
-		Summary: "A change on GitHub or GitLab, other than a review, a comment or a routine one",
+		Summary: "A change on GitHub or GitLab, other than a review, a comment, " +
+			"or routine work on a pull request or an issue",
 	}
 	forgeRoutine = &hooks.Rule{
 		ID: "remote.forge-routine", Decision: hooks.Ask, Routine: true, SplitFrom: "remote.forge",
@@ -126,6 +127,7 @@ func (c call) check() finding {
 		call.checkKill, call.checkTables, call.checkScript, call.checkRestore, call.checkInlineCode,
 	} {
 		if f := check(c); f.rule != nil {
+			f.does = strings.ReplaceAll(f.does, site, siteName(c.program))
 			return f
 		}
 	}

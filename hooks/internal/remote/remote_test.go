@@ -102,6 +102,19 @@ func TestEachStopHasAHarmlessLookalike(t *testing.T) {
 	}
 }
 
+func TestReasonNamesTheCodeHost(t *testing.T) {
+	for command, want := range map[string]string{
+		"gh pr create --fill":   "would open a pull request on GitHub.",
+		"glab issue create":     "would open an issue on GitLab.",
+		"ssh a gh repo delete":  "would permanently delete something on GitHub.",
+		"hf repo delete acme/a": "would permanently delete something on Hugging Face.",
+	} {
+		if got := verdicts(command); len(got) == 0 || !strings.HasSuffix(got[0].Reason, want) {
+			t.Errorf("%s\n got: %v\nwant: %s", command, got, want)
+		}
+	}
+}
+
 func TestOfferedPreviewPasses(t *testing.T) {
 	for _, command := range []string{
 		"cargo publish", "kubectl delete ns a", "pulumi up", "rclone sync a b:", "restic prune", "lvremove a",

@@ -29,7 +29,7 @@ func (c call) checkRestore() finding {
 	if !loads || !c.targetsLive() || c.usesNewDatabase() {
 		return finding{}
 	}
-	return finding{rule: wipe, does: "load a dump over what a live database holds"}
+	return finding{rule: wipe, does: "load a dump into a live database, over its data"}
 }
 
 func (c call) readsDump() bool {

@@ -79,7 +79,7 @@ func scriptNamed(name string) finding {
 	if len(words) == 0 || anyListed(harmlessWords, words) && !slices.Contains(words, "and") {
 		return finding{}
 	}
-	const byName = ", to go by the script's name"
+	const byName = ", judging by the script's name"
 	last := words[len(words)-1:]
 	resetsDatabase := anyListed("db database schema migrate migration migrations prisma", words) &&
 		anyListed("reset drop wipe nuke fresh purge truncate destroy", words)

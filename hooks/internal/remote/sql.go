@@ -112,11 +112,11 @@ func verb(s []token) string {
 		}
 	case "DELETE":
 		if (next == "FROM" || at(s, 2) == "FROM") && !restricted(s) {
-			return "DELETE without a real WHERE"
+			return "DELETE with no WHERE that limits it"
 		}
 	case "UPDATE":
 		if slices.Contains(s, "SET") && !restricted(s) {
-			return "UPDATE without a real WHERE"
+			return "UPDATE with no WHERE that limits it"
 		}
 	}
 	return ""

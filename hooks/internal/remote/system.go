@@ -10,7 +10,7 @@ const (
 	shutsDown       = "shut down or restart the machine"
 	changesAccounts = "change or remove an account"
 	opensFirewall   = "drop the firewall's rules, or lock you out"
-	lowersDefences  = "switch off a protection of the system"
+	lowersDefences  = "turn off a security feature of the system"
 )
 
 var systems = []tool{
@@ -18,11 +18,11 @@ var systems = []tool{
 	{programs: "init telinit", shapes: []shape{{system, "0|1|6", shutsDown}}},
 	{programs: "systemctl", harmless: "-h|--user", shapes: []shape{
 		{system, "poweroff|reboot|halt|kexec|suspend|hibernate|rescue|emergency|isolate", shutsDown},
-		{system, "stop|disable|mask|kill", "take a system service down"},
+		{system, "stop|disable|mask|kill", "stop a system service"},
 	}},
 	{programs: "launchctl", shapes: []shape{
 		{system, "reboot", shutsDown},
-		{system, "bootout system*", "take a system service down"},
+		{system, "bootout system*", "stop a system service"},
 	}},
 	{programs: "crontab", valued: "-u", harmless: "-l|-T|-n|-V", preview: "crontab -l", shapes: []shape{
 		{system, "-r", "delete all of the user's cron jobs"},
@@ -47,13 +47,13 @@ var systems = []tool{
 	{programs: "killall5", shapes: []shape{{system, "", killsAll}}},
 }
 
-const killsAll = "end every process that it may signal"
+const killsAll = "kill every process that it is allowed to"
 
 // checkKill checks commands that end too many processes. No row can describe kill: as its first argument -1 is
 // a signal, and after that it means every process.
 func (c call) checkKill() finding {
 	if which := killsBroadly(c.Invocation); which != "" {
-		return finding{rule: system, does: "end " + which}
+		return finding{rule: system, does: "kill " + which}
 	}
 	if c.program != "kill" || len(c.args) < 2 || c.args[0].Is("-0", "-l", "-L") {
 		return finding{}

@@ -49,10 +49,10 @@ func (c call) checkUnlisted() finding {
 	words := c.subcommand(l)
 	f := c.destroysByName(words)
 	if f.rule == nil && anyListed(replacedNouns, words) && anyListed(replacingVerbs, words) {
-		f = finding{rule: deploy, does: "replace a live secret or record, to go by its words"}
+		f = finding{rule: deploy, does: "replace a live secret or record, judging by its arguments"}
 	}
 	if f.rule == nil && anyListed(disruptingVerbs, words) && c.targetsLive() {
-		f = finding{rule: deploy, does: changesLive + ", to go by its words"}
+		f = finding{rule: deploy, does: changesLive + ", judging by its arguments"}
 	}
 	if f.rule == nil {
 		f = c.destroysByOption()
@@ -156,7 +156,7 @@ func (c call) destroysByName(words []string) finding {
 	if isMinor || undoesGenerator {
 		return finding{}
 	}
-	return finding{rule: destroy, does: "delete or reset something, to go by the word " + words[at]}
+	return finding{rule: destroy, does: "delete or reset something, judging by the word " + words[at]}
 }
 
 func (c call) destroysByOption() finding {
@@ -176,7 +176,7 @@ func (c call) destroysByOption() finding {
 		rebuildsLive := name == "--full-refresh" && c.targetsLive()
 		destroys := sweeps || deletes || rebuildsLive
 		if destroys && !anyListed(disposableNouns+" branch source after on", words) {
-			return finding{rule: destroy, does: "delete or replace data, to go by the option " + name}
+			return finding{rule: destroy, does: "delete or replace data, judging by the option " + name}
 		}
 	}
 	return finding{}

@@ -25,7 +25,11 @@ func (c call) checkUpload() finding {
 			what = c.describeIrreplaceable(path.Join(target, path.Base(source.Text)))
 		}
 		if what != "" {
-			return finding{rule: elsewhere, does: "overwrite " + what + " where nothing can check what is lost"}
+			return finding{
+				rule: elsewhere,
+				does: "overwrite " + what + " on another host or in a container, " +
+					"where harness cannot check what would be lost",
+			}
 		}
 	}
 	return finding{}

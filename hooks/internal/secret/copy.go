@@ -56,7 +56,8 @@ func (t *tracer) checkClipboard(inv *shell.Invocation, piped leak) {
 	}
 	if l.form >= environment {
 		t.answer.Add(copyRule.Verdict(
-			"this copies %s to the clipboard, which every program can read. Give the user the command to run",
+			"This would copy %s to the clipboard, which every program can read. "+
+				"If this is intended, ask the user to run it.",
 			l.what))
 	}
 }
@@ -73,7 +74,7 @@ func (t *tracer) checkStored(inv *shell.Invocation, l leak, target shell.Word) {
 		}
 	}
 	t.answer.Add(copyRule.Verdict(
-		"this copies %s to %s, where nothing protects it. Point the program at the original instead",
+		"This would copy %s to %s, where it is not protected. Point the program at the original instead.",
 		l.what, target.Text))
 }
 
@@ -90,8 +91,8 @@ func (t *tracer) checkStaged(inv *shell.Invocation) {
 	for _, w := range opts.Operands {
 		if l := t.wordLeak(inv, w, true); l.found() {
 			t.answer.Add(copyRule.Verdict(
-				"this forces %s into git, where its secrets would stay. "+
-					"Add a copy without the values, such as .env.example",
+				"This would force %s into git, where its secrets would stay in the history. "+
+					"Add a copy without the values, such as .env.example.",
 				l.what))
 		}
 	}

@@ -25,7 +25,7 @@ var (
 	}
 	copyRule = hooks.Rule{
 		ID: "secret.copy", Decision: hooks.Ask,
-		Summary: "Copying, archiving or staging a credential, or sending one where it may belong",
+		Summary: "Copying, archiving or staging a credential, or sending one to a destination that may be legitimate",
 	}
 )
 
@@ -134,26 +134,29 @@ func (l leak) printed() hooks.Verdict {
 	case privateKey:
 		if l.guessed {
 			return printRule.Verdict(
-				"this may print a private key from %s. Name the files that are meant, such as KEY.pub",
+				"This may print a private key from %s. Name the files that you mean, such as KEY.pub.",
 				l.what)
 		}
 		return keyRule.Verdict(
-			"this prints a private key (%s). "+
-				"Use the public half: `cat KEY.pub`, or `ssh-keygen -lf KEY` for the fingerprint",
+			"This would print a private key (%s). "+
+				"Use the public key: `cat KEY.pub`, or `ssh-keygen -lf KEY` for the fingerprint.",
 			l.what)
 	case variable:
-		return printRule.Verdict("this prints the value of $%s. To see whether it is set: `echo \"${%[1]s:+set}\"`",
+		return printRule.Verdict(
+			"This would print the value of $%s. To see whether it is set, use `echo \"${%[1]s:+set}\"`.",
 			l.what)
 	case environment:
 		return printRule.Verdict(
-			"this prints the environment, secrets included. " +
-				"Name a variable (`printenv PATH`), or list the names: `env | cut -d= -f1`")
+			"This would print the environment, including any secrets. " +
+				"Name a variable (`printenv PATH`), or list only the names with `env | cut -d= -f1`.")
 	case fetched:
-		return printRule.Verdict("`%s` prints a secret. Capture it where it is needed: `TOKEN=$(...) command`", l.what)
+		return printRule.Verdict(
+			"`%s` would print a secret. Pass it straight to the command that needs it: `TOKEN=$(...) command`.",
+			l.what)
 	}
 	return printRule.Verdict(
-		"this prints secrets from %s. "+
-			"Test for a name with `grep -q NAME FILE`, or list the names in a dotenv file with `cut -d= -f1 FILE`",
+		"This would print secrets from %s. "+
+			"Test for a name with `grep -q NAME FILE`, or list the names in a dotenv file with `cut -d= -f1 FILE`.",
 		l.what)
 }
 

@@ -197,11 +197,12 @@ func (t *tracer) reportSent(l leak, by string, mayBelong bool) {
 	case !l.found():
 	// Nothing secret is sent.
 	case mayBeIntended || l.guessed:
-		t.answer.Add(copyRule.Verdict("%s sends %s away. To authenticate, use a header or the program's login option",
+		t.answer.Add(copyRule.Verdict(
+			"%s may send %s over the network. To authenticate, use a header or the program's login option.",
 			by, l.subject()))
 	default:
 		t.answer.Add(sendRule.Verdict(
-			"%s would send %s to the network. Share a copy without the values, such as .env.example",
+			"%s would send %s over the network. Share a copy without the values, such as .env.example.",
 			by, l.subject()))
 	}
 }
