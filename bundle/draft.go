@@ -44,7 +44,7 @@ func newDraft(config stamp.Source, env Env) (*draft, error) {
 	}
 	d.found[lockPath(d.config)], err = readOptional(lockPath(d.config))
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the lock: %w", err)
+		return nil, fmt.Errorf("cannot read the lock file: %w", err)
 	}
 	d.lock, err = readLock(d.config)
 	if err != nil {

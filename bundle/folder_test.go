@@ -93,15 +93,15 @@ frontends = ["claud"]
 	_, err := Folder(dir, teamEnv())
 	wantAll(t, err,
 		`harness.toml:1:1: harness uses the name "bin"`, `harness.toml:2:1: unknown key "colour"`,
-		`:5:7: unknown event "PreToolUs"; did you mean "PreToolUse"?`, `:6:1: the matcher "(Bash" is no regular`,
+		`:5:7: unknown event "PreToolUs"; did you mean "PreToolUse"?`, `:6:1: the matcher "(Bash" is not a valid regular`,
 		`:7:1: the script "hooks/gone.sh" is missing`, `:8:1: unknown on_failure value`, `:9:3: this hook has no event`,
 		`:10:1: the name "A" in the bundle bin clashes with "a"`, `:11:1: the matcher "Bash(git push *)" is a permission rule`,
-		`:12:1: the path "../x.sh" escapes`, `:13:1: the timeout is out of range`, `:15:1: "../b" is no name`,
-		`:16:1: only the embedded bundle`, `:17:14: unknown frontend`, `settings.proposal.json: a proposal has no "hooks"`,
-		"hooks/crlf.sh:1: the #! line holds a carriage return", "hooks/x.tmpl: it clashes with", dir+"/hooks/bad.tmpl:2: ",
+		`:12:1: the path "../x.sh" escapes`, `:13:1: the timeout is out of range`, `:15:1: "../b" is not a valid name`,
+		`:16:1: run = "builtin" is only for`, `:17:14: unknown frontend`, `settings.proposal.json: a proposal cannot have a "hooks"`,
+		"hooks/crlf.sh:1: the #! line contains a carriage return", "hooks/x.tmpl: it clashes with", dir+"/hooks/bad.tmpl:2: ",
 		"hooks/checks/c: it clashes with", "hooks/.tmpl: without .tmpl", "hooks/...tmpl: without .tmpl",
-		"Settings.json.tmpl: it would replace the settings file", "bin/harness: it would go to", "install.json: it would go to",
-		"omp/extensions: it would go to", "differ only in case", "skills/lost: it has no SKILL.md", "open/SKILL.md:1: the front matter has no closing",
+		"Settings.json.tmpl: it would replace the settings file", "bin/harness: it would be installed at", "install.json: it would be installed at",
+		"omp/extensions: it would be installed at", "differ only in case", "skills/lost: it has no SKILL.md", "open/SKILL.md:1: the front matter has no closing",
 		"hooks/link: it is a symlink", "hooks/pipe: it is a FIFO")
 }
 

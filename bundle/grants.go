@@ -20,7 +20,7 @@ func Grants(rel string, read func() ([]byte, error)) (grants []string) {
 	case folder == skillsDir && strings.EqualFold(inSkill, ".claude-plugin/plugin.json"):
 		return []string{"the skill " + skill + " is also a plugin, whose hooks and servers Claude Code runs by itself"}
 	case folder == skillsDir && strings.EqualFold(inSkill, "hooks/hooks.json"):
-		return []string{"the skill " + skill + " carries hooks of its own, in " + inSkill}
+		return []string{"the skill " + skill + " has hooks of its own, in " + inSkill}
 	case !strings.EqualFold(path.Ext(rel), ".md"):
 		return nil
 	case folder == skillsDir && strings.EqualFold(inSkill, skillName):
@@ -40,10 +40,10 @@ func Grants(rel string, read func() ([]byte, error)) (grants []string) {
 // pageGrants says what the front matter of a skill, a command or an agent brings.
 func pageGrants(subject string, page plugin.Document) (grants []string) {
 	if page.Line("hooks") != "" {
-		grants = append(grants, subject+" carries hooks of its own, in its front matter")
+		grants = append(grants, subject+" has hooks of its own, in its front matter")
 	}
 	if page.Line("mcpServers") != "" {
-		grants = append(grants, subject+" brings MCP servers of its own")
+		grants = append(grants, subject+" has MCP servers of its own")
 	}
 	if tools := page.Line("allowed-tools"); tools != "" {
 		grants = append(grants, subject+" may use tools without asking (allowed-tools: "+tools+")")

@@ -42,7 +42,7 @@ func checkCondition(h hookSpec) error {
 		return fmt.Errorf("there is no tool %q; did you mean %q?", rule.Tool, misses[0].Meant)
 	}
 	if subject, _ := rule.Subject(); subject == permission.NoSubject && rule.Specifier != "" {
-		return fmt.Errorf("a rule for %s takes no pattern; write %q and test the input in the script",
+		return fmt.Errorf("a permission rule for %s takes no pattern; write %q and test the input in the script",
 			rule.Tool, rule.Tool)
 	}
 	return nil
@@ -57,7 +57,7 @@ func joinsPermissionRules(specifier string) bool {
 // CheckHook returns the error that a manifest would get for a hook's matcher or timeout, or nil.
 func CheckHook(matcher string, timeout float64) error {
 	if timeout < 0 || timeout > maxHookTimeout {
-		return fmt.Errorf("its timeout is %v seconds; give up to %d", timeout, maxHookTimeout)
+		return fmt.Errorf("its timeout is %v seconds; use at most %d", timeout, maxHookTimeout)
 	}
 	return checkMatcher(matcher)
 }
@@ -74,7 +74,8 @@ func checkMatcher(matcher string) error {
 			"write %q and test the input in the script", matcher, tool)
 	}
 	if _, err := regexp.Compile(matcher); err != nil {
-		return fmt.Errorf(`the matcher %q is no regular expression (%s); mend it, or list names as in "Edit|Write"`,
+		return fmt.Errorf(`the matcher %q is not a valid regular expression (%s); `+
+			`correct it, or list names as in "Edit|Write"`,
 			matcher, strings.TrimPrefix(err.Error(), "error parsing regexp: "))
 	}
 	return nil
@@ -95,12 +96,12 @@ func (b *Bundle) checkHook(key func(...any) tomlfile.Key, h hookSpec) {
 	}
 	if h.Run == hooks.RunBuiltin {
 		b.file.Problem(key("run"),
-			`only the embedded bundle has built-in hooks; name a script, as in run = "hooks/guard.sh"`)
+			`run = "builtin" is only for harness's own hooks; name a script, as in run = "hooks/guard.sh"`)
 	} else {
 		b.checkScript(key("run"), h.Run)
 	}
 	if h.Timeout < 0 || h.Timeout > maxHookTimeout {
-		b.file.Problem(key("timeout"), "the timeout is out of range; give up to %d seconds", maxHookTimeout)
+		b.file.Problem(key("timeout"), "the timeout is out of range; use at most %d seconds", maxHookTimeout)
 	}
 	policy, known := failurePolicy(h.OnFailure)
 	if !known {
@@ -108,13 +109,14 @@ func (b *Bundle) checkHook(key func(...any) tomlfile.Key, h hookSpec) {
 	}
 	if h.Async && policy != hooks.Pass {
 		b.file.Problem(key("on_failure"),
-			"an async hook decides nothing, even if it fails; take out on_failure or async")
+			"an async hook cannot block anything, even if it fails; remove on_failure or async")
 	}
 	if h.Async && (slices.Contains(h.On, hooks.WorktreeCreate) || slices.Contains(h.On, hooks.WorktreeRemove)) {
 		b.file.Problem(key("async"),
-			"a hook on a worktree event does the work, so it must be waited for; take out async")
+			"a hook on a worktree event does the work, so it must be waited for; remove async")
 	}
 	if slices.ContainsFunc(h.Args, func(arg string) bool { return strings.Contains(arg, "\x00") }) {
-		b.file.Problem(key("args"), "an argument holds a NUL, which no program can be given; take it out")
+		b.file.Problem(key("args"),
+			"an argument contains a NUL character, which cannot be passed to a program; remove it")
 	}
 }

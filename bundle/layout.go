@@ -85,11 +85,11 @@ func (b *Bundle) checkPath(f file) error {
 			reserved.SettingsFiles[i], proposalName)
 	}
 	if reserved.Layout == hooks.BesideHooks && overlaps(hooksDir) {
-		return fmt.Errorf("it would go to %s, "+
-			"and this frontend gives the folder hooks a meaning of its own; move it", rest)
+		return fmt.Errorf("it would be installed at %s, "+
+			"but this frontend reserves the hooks folder for its own use; move it", rest)
 	}
 	if overlaps(reserved.Layout.Folder()) || overlaps(stamp.Name) || slices.ContainsFunc(reserved.Adapters, overlaps) {
-		return fmt.Errorf("it would go to %s, where harness keeps its own files; rename it", rest)
+		return fmt.Errorf("it would be installed at %s, where harness keeps its own files; rename it", rest)
 	}
 	return nil
 }

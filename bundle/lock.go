@@ -86,7 +86,7 @@ func (p pin) record() stamp.Source {
 func (p pin) check(file *tomlfile.File, i int) {
 	checkCommit := func(key, id string) {
 		if !isHex(id, 40) && !isHex(id, 64) {
-			file.Problem(tomlfile.Key{"bundle", i, key}, "this is not the whole id of a commit")
+			file.Problem(tomlfile.Key{"bundle", i, key}, "this is not a full commit id")
 		}
 	}
 	if p.From == "" || p.Commit != "" {
@@ -99,7 +99,7 @@ func (p pin) check(file *tomlfile.File, i int) {
 		}
 	}
 	if !isHex(p.Digest, 64) {
-		file.Problem(tomlfile.Key{"bundle", i, "digest"}, "this is no SHA-256")
+		file.Problem(tomlfile.Key{"bundle", i, "digest"}, "this is not a SHA-256 checksum")
 	}
 }
 
@@ -115,7 +115,7 @@ func readLock(config *settings.Config) (*lock, error) {
 		return l, nil
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the lock: %w", err)
+		return nil, fmt.Errorf("cannot read the lock file: %w", err)
 	}
 	file, err := tomlfile.Decode(l.path, data, l)
 	if l.Format > lockFormat {
@@ -129,7 +129,7 @@ func readLock(config *settings.Config) (*lock, error) {
 		err = file.Err()
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%w\nrestore the lock, or delete it and pin afresh with harness bundle update", err)
+		return nil, fmt.Errorf("%w\nrestore the lock file, or delete it and run harness bundle update", err)
 	}
 	return l, nil
 }

@@ -22,7 +22,7 @@ func (s *Set) scriptNotes(b *Bundle, t Target) (notes []string) {
 				spec.Name, strings.Join(lost, ", ")))
 		}
 		if limit := t.MaxDeadline.Seconds(); limit > 0 && spec.Timeout > limit && len(lost) < len(spec.On) {
-			notes = append(notes, fmt.Sprintf("%s gets %v s, not %v: this frontend waits no longer",
+			notes = append(notes, fmt.Sprintf("%s times out after %v s, not %v: that is this frontend's limit",
 				spec.Name, limit, spec.Timeout))
 		}
 	}
@@ -46,7 +46,7 @@ func leftOutNote(all []Contents) []string {
 	if len(clauses) == 0 {
 		return nil
 	}
-	return []string{"this frontend cannot carry parts of " + strings.Join(clauses, ", ") + "; --json lists each"}
+	return []string{"this frontend does not support parts of " + strings.Join(clauses, ", ") + "; --json lists them"}
 }
 
 // matcherNotes warns of each hook, rule script and policy that names an unknown tool. It is not an

@@ -114,7 +114,7 @@ func (f *pluginFormat) read(b *Bundle, problems []error) error {
 		files.Paths = append(files.Paths, file.Path)
 		if !fs.ValidPath(file.Path) {
 			problems = append(problems,
-				fmt.Errorf("%s: the name is not UTF-8, so the stamp cannot hold it; rename it", b.at(file.Path)))
+				fmt.Errorf("%s: the name is not UTF-8, so harness cannot record it; rename it", b.at(file.Path)))
 		}
 	}
 	if len(problems) > 0 {
@@ -147,7 +147,7 @@ func (f *pluginFormat) read(b *Bundle, problems []error) error {
 func (f *pluginFormat) checkNames(b *Bundle) error {
 	for _, name := range []string{f.plugin.Name, f.plugin.Prefix} {
 		if !plugin.IsFileName(name) || strings.ContainsFunc(name, unicode.IsSpace) {
-			return fmt.Errorf(`%s: %q is not a name for a plugin; give it one word, as in "name": "my-plugin"`,
+			return fmt.Errorf(`%s: %q is not a valid plugin name; use one word, as in "name": "my-plugin"`,
 				b.at(plugin.ManifestPath), name)
 		}
 	}
@@ -195,7 +195,7 @@ func checkOption(option plugin.Option, value any) error {
 		given = "number"
 	case []any:
 		if !option.Multiple {
-			return errors.New("this option takes one value; take the brackets away")
+			return errors.New("this option takes one value; remove the brackets")
 		}
 		given = "string"
 	default:
@@ -206,7 +206,7 @@ func checkOption(option plugin.Option, value any) error {
 		wanted = option.Type
 	}
 	if given != wanted {
-		return fmt.Errorf("this is a %s; the plugin wants a %s", given, wanted)
+		return fmt.Errorf("this is a %s; the plugin expects a %s", given, wanted)
 	}
 	return nil
 }

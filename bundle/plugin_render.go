@@ -139,7 +139,7 @@ func (r *pluginRenderer) addRun(as, text string) {
 
 func (r *pluginRenderer) noteFaults() {
 	for _, fault := range r.plugin.Faults {
-		r.note("has a fault that Claude Code would skip or refuse too: %s: %s", fault.Place, fault.Reason)
+		r.note("has an error that Claude Code would also skip or reject: %s: %s", fault.Place, fault.Reason)
 	}
 	for _, name := range r.plugin.Dependencies {
 		if !slices.ContainsFunc(r.set.Bundles, func(b *Bundle) bool { return b.Source.Name == name }) {
@@ -192,7 +192,7 @@ func (r *pluginRenderer) renderNative() error {
 	r.marketplaceEntry = r.plugin.Entry.With("source", "./"+r.bundle.Source.Name)
 	r.listRuns()
 	if off := slices.IndexFunc(r.names, func(name string) bool { return !r.set.Enabled(name) }); off >= 0 {
-		r.note("runs whole in this frontend, so %s stays on here, whatever [hooks] says", r.names[off])
+		r.note("is run by this frontend itself, so [hooks] cannot turn off %s here", r.names[off])
 	}
 	id := r.plugin.Name + "@" + r.target.Marketplace()
 	r.contents.Data = dataName(id)

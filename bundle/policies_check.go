@@ -60,7 +60,8 @@ func (c policyCheck) checkSelectors() {
 		case len(s.patterns) == 0:
 			c.problem(fmt.Errorf("%s is empty; list something, or remove the line", s.key), s.key)
 		case c.Rule != "" && s.key != "command":
-			c.problem(fmt.Errorf("an exception cannot have %s; narrow it with command or in", s.key), s.key)
+			const advice = `narrow it with "command" or "in"`
+			c.problem(fmt.Errorf("an exception cannot have %s; %s", s.key, advice), s.key)
 		case first != "":
 			c.problem(fmt.Errorf("this policy has both %s and %s; write a policy for each", first, s.key), s.key)
 		}
@@ -70,7 +71,8 @@ func (c policyCheck) checkSelectors() {
 		}
 	}
 	if first == "" && c.Rule == "" && !c.hasMistypedSelector() {
-		c.problem(errors.New("this policy selects no call; give it command, paths or tools, or rule for an exception"))
+		c.problem(errors.New("this policy matches nothing; " +
+			"set command, paths or tools, or set rule to make an exception"))
 	}
 }
 
@@ -88,7 +90,8 @@ func (c policyCheck) checkDecision() {
 	var err error
 	switch {
 	case c.Rule != "" && c.Decision != "pass":
-		err = errors.New(`a policy with rule is an exception; write decision = "pass", or set the rule under [rules]`)
+		err = errors.New(`a policy that names a rule is an exception; ` +
+			`write decision = "pass", or set the rule under [rules]`)
 	case c.Rule != "": // a valid exception
 	case c.Decision == "":
 		err = errors.New(`this policy has no decision; write decision = "deny" or "ask"`)
@@ -108,7 +111,8 @@ func (c policyCheck) checkDecision() {
 func checkAllowsException(id string) error {
 	rule, err := findRule(id)
 	if err == nil && rule.Fixed {
-		return fmt.Errorf("the rule %s is catastrophic and cannot be lifted; run such a command yourself", id)
+		return fmt.Errorf("the rule %s prevents catastrophic damage and cannot be lifted; "+
+			"run such a command yourself", id)
 	}
 	return err
 }
@@ -130,10 +134,11 @@ func findRule(id string) (hooks.Rule, error) {
 func checkCommand(command string) error {
 	words := strings.Fields(command)
 	if len(words) == 0 {
-		return errors.New(`the command is empty; give a program and its leading words, as in "npm install"`)
+		return errors.New(`the command is empty; give a program and its first arguments, as in "npm install"`)
 	}
 	if strings.HasPrefix(command, "Bash(") || strings.HasSuffix(command, ":*") && len(words) == 1 {
-		return fmt.Errorf(`%q is a permission rule; write only the program and its words, as in "npm install"`, command)
+		return fmt.Errorf(
+			`%q is a permission rule; write only the program and its arguments, as in "npm install"`, command)
 	}
 	if strings.ContainsAny(words[0][:1], "-!") || strings.Contains(words[0], "=") {
 		return fmt.Errorf("the command %q does not start with a program; put the program's name first", command)
@@ -141,7 +146,7 @@ func checkCommand(command string) error {
 	for _, word := range words {
 		for alternative := range strings.SplitSeq(word, "|") {
 			if alternative == "" || strings.ContainsAny(alternative, "&;<>`") {
-				return fmt.Errorf("the command %q is more than one program and its words; "+
+				return fmt.Errorf("the command %q is not a single program with its arguments; "+
 					`list each by itself, as in ["npm install", "yarn"]`, command)
 			}
 			if strings.Count(alternative, "*") > 1 {
@@ -149,7 +154,7 @@ func checkCommand(command string) error {
 			}
 		}
 		if strings.ContainsAny(word, `"'`) || strings.ContainsFunc(word, unicode.IsControl) {
-			return fmt.Errorf("the command %q holds a quote or a control character; write plain words, "+
+			return fmt.Errorf("the command %q contains a quote or a control character; write plain words, "+
 				"with * for any text", command)
 		}
 	}
@@ -158,10 +163,11 @@ func checkCommand(command string) error {
 
 func checkPathPattern(pattern string) error {
 	if strings.HasPrefix(pattern, "!") {
-		return fmt.Errorf("the path %q starts with !, which leaves nothing out; list only the files you mean", pattern)
+		return fmt.Errorf(
+			"the path %q starts with !, but paths cannot be negated; list only the files you mean", pattern)
 	}
 	if !doublestar.ValidatePattern(pattern) {
-		return fmt.Errorf("the path %q is no valid glob; close each [ and {", pattern)
+		return fmt.Errorf("the path %q is not a valid glob; close each [ and {", pattern)
 	}
 	return checkPathText(pattern)
 }
@@ -169,14 +175,15 @@ func checkPathPattern(pattern string) error {
 func checkToolPattern(pattern string) error {
 	isOdd := func(r rune) bool { return unicode.IsControl(r) || strings.ContainsRune(" (|", r) }
 	if pattern == "" || strings.ContainsFunc(pattern, isOdd) || !doublestar.ValidatePattern(pattern) {
-		return fmt.Errorf(`%q names no tool; list names or globs, as in ["WebFetch", "mcp__github__*"]`, pattern)
+		return fmt.Errorf(`%q is not a tool name; list names or globs, as in ["WebFetch", "mcp__github__*"]`, pattern)
 	}
 	return nil
 }
 
 func checkFolder(folder string, isUserConfig bool) error {
 	if strings.Contains(folder, "*") {
-		return fmt.Errorf("in takes one folder, and %q is a glob; name a folder, which covers all below it", folder)
+		return fmt.Errorf(`"in" takes one folder, and %q is a glob; `+
+			"name a folder, which includes its sub-folders", folder)
 	}
 	if err := checkPathText(folder); err != nil {
 		return err
@@ -191,9 +198,9 @@ func checkPathText(name string) error {
 	isOthersHome := strings.HasPrefix(name, "~") && !strings.HasPrefix(name+"/", "~/")
 	switch {
 	case name == "" || strings.ContainsFunc(name, unicode.IsControl):
-		return fmt.Errorf("%q is no path; write it as one line of text", name)
+		return fmt.Errorf("%q is not a path; write it as one line of text", name)
 	case isOthersHome || name[0] == '$':
-		return fmt.Errorf("the path %q would not be expanded; write ~/ for your home, or the whole path", name)
+		return fmt.Errorf("the path %q would not be expanded; write ~/ for your home folder, or the full path", name)
 	}
 	return nil
 }

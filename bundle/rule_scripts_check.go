@@ -38,7 +38,7 @@ func (c ruleScriptChecker) at(steps ...any) tomlfile.Key {
 func (c ruleScriptChecker) checkCommon(spec ruleScriptSpec) {
 	kinds := append(hooks.CallKinds(), hooks.Stop)
 	if len(spec.On) == 0 {
-		c.file.Problem(c.at("on"), "no event is named; give on one or more of %s", strings.Join(kinds, ", "))
+		c.file.Problem(c.at("on"), "no event is named; set on to one or more of %s", strings.Join(kinds, ", "))
 	}
 	c.checkChoices(c.at("on"), "event", spec.On, kinds)
 	c.checkChoices(c.at("frontends"), "frontend", spec.Frontends, c.env.Frontends)
@@ -47,7 +47,7 @@ func (c ruleScriptChecker) checkCommon(spec ruleScriptSpec) {
 	c.checkGlobs("tools", spec.Tools, spec.On, hooks.PreToolUse)
 	inRange := spec.Timeout >= 0 && spec.Timeout <= maxCheckTimeout
 	if !inRange {
-		c.file.Problem(c.at("timeout"), "the timeout is out of range; give up to %d seconds", maxCheckTimeout)
+		c.file.Problem(c.at("timeout"), "the timeout is out of range; use at most %d seconds", maxCheckTimeout)
 	}
 }
 
@@ -56,15 +56,15 @@ func (c ruleScriptChecker) checkCommon(spec ruleScriptSpec) {
 func (c ruleScriptChecker) checkGlobs(field string, globs, on []string, narrows ...string) {
 	if len(globs) > 0 && !slices.ContainsFunc(on, func(kind string) bool { return slices.Contains(narrows, kind) }) {
 		c.file.Problem(c.at(field),
-			"%s narrows only %s; add that to on, or remove %[1]s", field, strings.Join(narrows, " or "))
+			"%s applies only to %s; add that event to on, or remove %[1]s", field, strings.Join(narrows, " or "))
 	}
 	for i, glob := range globs {
 		key := c.at(field, i)
 		switch {
 		case glob == "" || !doublestar.ValidatePattern(glob):
-			c.file.Problem(key, "%q is no glob; close its brackets and braces, or remove it", glob)
+			c.file.Problem(key, "%q is not a valid glob; close its brackets and braces, or remove it", glob)
 		case glob[0] == '!':
-			c.file.Problem(key, "a glob cannot be negated; let the check pass what %q would leave out", glob)
+			c.file.Problem(key, "a glob cannot be negated; have the check script pass what %q would exclude", glob)
 		case field != "paths" && strings.ContainsAny(glob, "/| "):
 			c.file.Problem(key, "%q would match no name; list each of the %s by its bare name", glob, field)
 		case field == "paths" && (glob != path.Clean(glob) || strings.HasPrefix(glob, "../")):
@@ -84,9 +84,9 @@ func (c ruleScriptChecker) checkRule(spec ruleScriptSpec) {
 	for i, check := range spec.Checks {
 		switch {
 		case check.Script == "" && check.Judge == "":
-			c.file.Problem(c.at("checks", i), "the check decides nothing; give it a script or a judge")
+			c.file.Problem(c.at("checks", i), "the check is empty; give it a script or a judge")
 		case check.Script != "" && check.Judge != "":
-			c.file.Problem(c.at("checks", i), "the check is both a script and a judge; make two checks of it")
+			c.file.Problem(c.at("checks", i), "the check is both a script and a judge; split it into two checks")
 		}
 		c.checkOptionalScript(c.at("checks", i, "script"), check.Script)
 		c.checkOptionalScript(c.at("checks", i, "judge"), check.Judge)
@@ -97,7 +97,7 @@ func (c ruleScriptChecker) checkRule(spec ruleScriptSpec) {
 	inRange := *spec.MaxRefusals >= 1 && *spec.MaxRefusals <= maxRefusalsLimit
 	if !inRange || !slices.Contains(spec.On, hooks.Stop) {
 		c.file.Problem(c.at("max_refusals"),
-			"max_refusals is for a rule on Stop, and from 1 to %d; mend or remove it", maxRefusalsLimit)
+			"max_refusals needs a rule on Stop and a value from 1 to %d; correct or remove it", maxRefusalsLimit)
 	}
 }
 

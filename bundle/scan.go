@@ -20,7 +20,8 @@ import (
 )
 
 // errTooLarge ends the reading of a bundle.
-var errTooLarge = errors.New("a bundle may hold 50,000 files and 1 GiB, and this one is larger; make it smaller")
+var errTooLarge = errors.New("a bundle may hold at most 50,000 files and 1 GiB, and this one is larger; " +
+	"make it smaller")
 
 // scan lists and hashes the files, on all cores. It returns their problems.
 func (b *Bundle) scan() []error {
@@ -106,8 +107,8 @@ func (b *Bundle) unreadable(rel string, err error) error {
 }
 
 func unreadableFolder(where string, err error) error {
-	return fmt.Errorf("the bundle folder %s cannot be read (%w); restore it or mend the path, "+
-		"or if a config names it, take it out with harness bundle remove", where, withoutPath(err))
+	return fmt.Errorf("the bundle folder %s cannot be read (%w); restore it, correct the path, "+
+		"or remove it from the config with harness bundle remove", where, withoutPath(err))
 }
 
 func withoutPath(err error) error {
@@ -142,7 +143,7 @@ func (b *Bundle) hash(files *safefs.Streamer, f *file, size *sizeLimit) error {
 
 func (b *Bundle) checkShebang(f file) error {
 	if f.badShebang {
-		return fmt.Errorf("%s:1: the #! line holds a carriage return, so the script would not start; "+
+		return fmt.Errorf("%s:1: the #! line contains a carriage return, so the script would not start; "+
 			"save it with LF line ends", b.at(f.Path))
 	}
 	return nil

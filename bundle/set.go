@@ -168,6 +168,7 @@ func (s *Set) checkOverride(id string) {
 	if err != nil {
 		s.Config.File.Problem(key, "%v", err)
 	} else if rule.Fixed && s.Config.Rules[id] != hooks.Deny.String() {
-		s.Config.File.Problem(key, "the rule %s is catastrophic and cannot be overridden; remove this line", id)
+		s.Config.File.Problem(key,
+			"the rule %s prevents catastrophic damage and cannot be overridden; remove this line", id)
 	}
 }

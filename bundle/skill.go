@@ -109,7 +109,7 @@ func setVersion(block []byte, value json.RawMessage) ([]byte, error) {
 	}
 	var doc struct{ Metadata map[string]json.RawMessage }
 	if json.Unmarshal(text, &doc) != nil {
-		return nil, errors.New("metadata in the front matter is no mapping; make it one")
+		return nil, errors.New("metadata in the front matter is not a mapping; make it one")
 	}
 	// A page that was copied from an install already has a version, which is replaced.
 	var had stamp.Settings

@@ -128,7 +128,7 @@ func (c Subscriptions) Add(ctx context.Context, sub settings.Subscription) (chan
 		}
 		i := slices.IndexFunc(d.subs, func(other *subscribed) bool { return other.identity() == s.identity() })
 		if i < 0 && !s.IsURL() && !isFolder(s.address) {
-			return fmt.Errorf("%s is no folder; give a folder, a git URL, or OWNER/REPO for GitHub", s.address)
+			return fmt.Errorf("%s is not a folder; give a folder, a git URL, or OWNER/REPO for GitHub", s.address)
 		}
 		if i < 0 {
 			i, d.subs = len(d.subs), append(d.subs, s)
@@ -222,13 +222,14 @@ func (c Subscriptions) Remove(name string) (change Change, err error) {
 			if _, named := d.config.Hooks[hook]; named {
 				at := d.config.File.Position(tomlfile.Key{"hooks", hook})
 				change.Warnings = append(change.Warnings,
-					fmt.Sprintf("%s: the hook %s goes with the bundle; remove this line before you install", at, hook))
+					fmt.Sprintf("%s: the hook %s belongs to the removed bundle; "+
+						"remove this line before you install", at, hook))
 			}
 		}
 		if _, named := d.config.Options[change.Name]; named {
 			at := d.config.File.Position(tomlfile.Key{"options", change.Name})
 			change.Warnings = append(change.Warnings,
-				at+": these options go with the bundle; remove them before you install")
+				at+": these options belong to the removed bundle; remove them before you install")
 		}
 		d.subs = slices.Delete(d.subs, i, i+1)
 		if !slices.ContainsFunc(d.subs, func(o *subscribed) bool { return o.key() == s.key() }) {
@@ -262,7 +263,7 @@ func (c Subscriptions) find(d *draft, name string) ([]int, error) {
 	case len(found) > 0:
 		return found, nil
 	case len(known) == 0:
-		return nil, fmt.Errorf("%s names no bundle; subscribe to one with harness bundle add", c.Config.Path)
+		return nil, fmt.Errorf("%s has no bundles; add one with harness bundle add", c.Config.Path)
 	}
 	return nil, suggest.Check("bundle", name, known)
 }

@@ -46,7 +46,7 @@ func (b *Bundle) parseTemplates() (problems []error) {
 			b.files[i].template, err = parseTemplate(f.Path, string(text))
 		}
 		if err != nil {
-			problems = append(problems, fmt.Errorf("%s; mend the template", b.templateError(err)))
+			problems = append(problems, fmt.Errorf("%s; correct the template", b.templateError(err)))
 		}
 	}
 	return problems
@@ -113,7 +113,7 @@ func (b *Bundle) expand(f file, values map[string]any) ([]byte, error) {
 		// The parser wants a line end after a last comment, and no byte order mark.
 		text := slices.Concat(bom.Trim(out.data), []byte("\n"))
 		if _, err := hujson.Parse(text); err != nil {
-			return nil, fmt.Errorf("%s: once rendered it is not JSON (%s); mend the template",
+			return nil, fmt.Errorf("%s: once rendered it is not JSON (%s); correct the template",
 				b.at(f.Path), strings.TrimPrefix(err.Error(), "hujson: "))
 		}
 	}
@@ -129,7 +129,7 @@ func (b *Bundle) explain(f file, err error) error {
 	missing := strings.HasPrefix(cause, "map has no entry")
 	switch {
 	case !hasPosition:
-		return fmt.Errorf("%s: %w; mend the template", b.at(f.Path), err)
+		return fmt.Errorf("%s: %w; correct the template", b.at(f.Path), err)
 	case errors.Is(err, errTooMuchWork):
 		_, limit, _ := strings.Cut(cause, errTooMuchWork.Error())
 		return fmt.Errorf("%s: %w%s; simplify the template", position, errTooMuchWork, limit)
@@ -140,7 +140,7 @@ func (b *Bundle) explain(f file, err error) error {
 		return fmt.Errorf("%s: %s is not set; a template has .vars.NAME, .home, .workspace and .frontend",
 			position, action)
 	}
-	return fmt.Errorf("%s: %s; mend the template", position, cause)
+	return fmt.Errorf("%s: %s; correct the template", position, cause)
 }
 
 // errNoValue is what index gives for a missing key, which missingkey does not cover.

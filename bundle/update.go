@@ -83,7 +83,7 @@ func (c Subscriptions) choose(d *draft, names []string, ref string) ([]int, erro
 	}
 	chosen = slices.Compact(slices.Sorted(slices.Values(chosen)))
 	if ref != "" && len(chosen) != 1 {
-		return nil, errors.New("--ref is for one git source; name it")
+		return nil, errors.New("--ref applies to one bundle from git; give its name")
 	}
 	return chosen, nil
 }

@@ -36,7 +36,7 @@ func (b *Bundle) readOwn(problems []error) error {
 func (b *Bundle) readManifest() error {
 	f, ok := b.lookUp(manifestName)
 	if !ok {
-		return fmt.Errorf("%s: there is no such file, and no plugin or marketplace either, so this is no bundle; "+
+		return fmt.Errorf("%s: there is no such file, and no plugin or marketplace either, so this is not a bundle; "+
 			"name the folder that has one, or make one with harness bundle new", b.at(manifestName))
 	}
 	if f.SHA256 == "" {
@@ -120,8 +120,9 @@ func (b *Bundle) checkName(key tomlfile.Key, noun, name string) bool {
 	case name == "":
 		b.file.Problem(key, `this %s has no name; give one, as in name = "my-%s"`, noun, noun)
 	case len(name) > longest, strings.ContainsFunc(name, isInvalid), name[0] == '-', name[0] == '.':
-		b.file.Problem(key, "%q is no name for a %s; use up to %d letters, digits, dashes, dots and underscores, "+
-			"and start with no dash or dot", name, noun, longest)
+		b.file.Problem(key, "%q is not a valid name for a %s; "+
+			"use up to %d letters, digits, dashes, dots and underscores, and do not start with a dash or a dot",
+			name, noun, longest)
 	default:
 		return true
 	}
@@ -161,7 +162,7 @@ func (b *Bundle) checkScript(key tomlfile.Key, script string) {
 	case !plain && !rendered && strings.Contains(rel, " "):
 		b.file.Problem(key, "the script %q is missing; name only the file, and put its arguments in args", script)
 	case !plain && !rendered:
-		b.file.Problem(key, "the script %q is missing; add it to the bundle, or mend the path", script)
+		b.file.Problem(key, "the script %q is missing; add it to the bundle, or correct the path", script)
 	}
 }
 

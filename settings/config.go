@@ -151,7 +151,7 @@ func (c *Config) check() {
 	for i, path := range c.Keep {
 		if !fs.ValidPath(path) {
 			c.File.Problem(tomlfile.Key{"keep", i},
-				"%q is not relative to the root; spell it as harness status does", path)
+				"%q is not relative to the install's root; write it as harness status shows it", path)
 		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(c.Rules)) {
@@ -176,12 +176,12 @@ func (c *Config) checkJudge() {
 	}
 	if j.Timeout < 0 || j.Timeout > longestTimeout {
 		c.File.Problem(tomlfile.Key{"judge", "timeout"},
-			"the timeout is out of range; give up to %d seconds", longestTimeout)
+			"the timeout is out of range; use at most %d seconds", longestTimeout)
 	}
 	for _, name := range slices.Sorted(maps.Keys(j.Thresholds)) {
 		key := tomlfile.Key{"judge", "thresholds", name}
 		if c.Choice(key, "signal", name, Signals()...) && j.Thresholds[name] < 0 {
-			c.File.Problem(key, "the threshold is negative; give 0 or more")
+			c.File.Problem(key, "the threshold is negative; use 0 or more")
 		}
 	}
 }

@@ -74,7 +74,7 @@ func TestEachFaultIsOneLineWithItsPosition(t *testing.T) {
 		"frontends = 'omp'":                      "c:1:1: frontends must be a list",
 		"[hooks]\na = 'true'":                    "c:2:1: hooks.a must be true or false",
 		"[hooks]\n\"\\u001b[2J\" = 1":            `c:2:1: hooks."\x1b[2J" must be`,
-		"[rules]\na.b = 'pass'":                  "c:2:1: rules.a must be a string in quotes; put a key that holds a dot in quotes",
+		"[rules]\na.b = 'pass'":                  "c:2:1: rules.a must be a string in quotes; put a key that contains a dot in quotes",
 		"[rules]\n'a.b' = 'allow'":               `c:2:1: unknown decision "allow"`,
 		"[vars]\na = { b = [nan] }":              "c:2:12: vars.a.b[0] must be a finite number",
 		"[options.a]\nb = inf":                   "c:2:1: options.a.b must be a finite number",
@@ -178,12 +178,12 @@ func TestParseProposal(t *testing.T) {
 	for text, want := range map[string]string{
 		`{"$schema": "x", "permissions": {"deny": ["B", "A"]}} // note`: "deny rule B; deny rule A; ",
 		"{\"z\": {\"on\": true, \"list\": [{\n\"a\": 1}]}}":             `setting z.on = true; setting z.list += {"a":1}; `,
-		`{"hooks": {}}`:                 `p: a proposal has no "hooks" key`,
+		`{"hooks": {}}`:                 `p: a proposal cannot have a "hooks" key`,
 		`{"a": null}`:                   "p: a is null",
-		`{"a": [null]}`:                 "p: a holds null",
+		`{"a": [null]}`:                 "p: a contains null",
 		`{"permissions": []}`:           "p: permissions must be an object",
 		`{"permissions": {"ask": "A"}}`: "p: permissions.ask must be a list",
-		`{"permissions": {"ask": [1]}}`: "p: permissions.ask holds 1",
+		`{"permissions": {"ask": [1]}}`: "p: permissions.ask contains 1",
 		"7":                             "p:1:1: ",
 	} {
 		entries, err := ParseProposal("p", []byte(text))

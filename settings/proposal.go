@@ -33,7 +33,7 @@ func flatten(path []string, value json.RawMessage) ([]stamp.Entry, error) {
 	case key == "$schema":
 		return nil, nil
 	case key == "hooks":
-		return nil, errors.New(`a proposal has no "hooks" key; declare hooks in harness.toml`)
+		return nil, errors.New(`a proposal cannot have a "hooks" key; declare hooks in harness.toml`)
 	case string(value) == "null":
 		return nil, fmt.Errorf("%s is null; give it a value or leave it out", key)
 	case key == "permissions" && value[0] != '{':
@@ -79,7 +79,7 @@ func flattenList(path []string, list json.RawMessage) ([]stamp.Entry, error) {
 	var entries []stamp.Entry
 	for _, item := range items {
 		if string(item) == "null" {
-			return nil, fmt.Errorf("%s holds null; leave it out", strings.Join(path, "."))
+			return nil, fmt.Errorf("%s contains null; remove it", strings.Join(path, "."))
 		}
 		e := stamp.Entry{
 			Kind: stamp.Item, Path: path, Value: item,
@@ -88,7 +88,8 @@ func flattenList(path []string, list json.RawMessage) ([]stamp.Entry, error) {
 		if isPermissionList(path) {
 			e.Noun = stamp.RuleNoun(path[1])
 			if item[0] != '"' || json.Unmarshal(item, &e.Label) != nil {
-				return nil, fmt.Errorf("%s holds %s; a rule is a string", strings.Join(path, "."), item)
+				return nil, fmt.Errorf("%s contains %s; write each permission rule as a string",
+					strings.Join(path, "."), item)
 			}
 		}
 		entries = append(entries, e)

@@ -58,7 +58,8 @@ func (s Subscription) Check() error {
 
 func (s Subscription) checkPath() error {
 	if !fs.ValidPath(path.Clean(s.Path)) {
-		return fmt.Errorf(`the path %q is not inside the source; write it from its top, as in "tools/hooks"`, s.Path)
+		return fmt.Errorf(`the path %q is not inside the source; `+
+			`write it relative to the top of the source, as in "tools/hooks"`, s.Path)
 	}
 	return nil
 }
@@ -78,15 +79,15 @@ func (s Subscription) checkSource() error {
 	case strings.TrimSpace(s.Source) == "":
 		return errors.New("this bundle has no source; give a folder or a git URL")
 	case s.IsURL() && hasPassword:
-		return errors.New("the URL holds a password, which would end up in the lock, the stamp and warnings; " +
-			"take it out, and give it to a git credential helper")
+		return errors.New("the URL contains a password, which would be saved in the lock file and the stamp; " +
+			"remove it and use a git credential helper")
 	case !utf8.ValidString(s.Source) || strings.ContainsFunc(s.Source, unicode.IsControl):
-		return fmt.Errorf("the source %q is not printable text; mend it", s.Source)
+		return fmt.Errorf("the source %q is not printable text; correct it", s.Source)
 	case s.Source[0] == '-', s.IsURL() && looksLikeOption:
 		return fmt.Errorf("git would read the source %q as an option; "+
 			"give a URL, or start a folder's name with ./", s.Source)
 	case s.IsURL() && strings.Contains(transport, "::"):
-		return fmt.Errorf("the source %q would have git start a helper program; give a plain URL", s.Source)
+		return fmt.Errorf("the source %q would make git run a helper program; give a plain URL", s.Source)
 	}
 	return nil
 }
@@ -99,7 +100,7 @@ func (s Subscription) checkRef() error {
 	case strings.HasPrefix(s.Ref, "-"):
 		return fmt.Errorf("git would read the ref %q as an option; give a tag, a branch or a commit", s.Ref)
 	case hasBadCharacter || hasGitSyntax:
-		return fmt.Errorf("the ref %q is no name that git allows; give a tag, a branch or a commit", s.Ref)
+		return fmt.Errorf("the ref %q is not a valid git ref; give a tag, a branch or a commit", s.Ref)
 	}
 	return nil
 }

@@ -95,7 +95,7 @@ func SumFile(path string) (string, error) {
 }
 
 // ErrChanged means that a file changed after harness had read it or computed its checksum.
-var ErrChanged = errors.New("changed while harness was at work")
+var ErrChanged = errors.New("changed while harness was running")
 
 // StageCopy stages a copy of the file from as the next content of path,
 // unless that file no longer has the given sum.

@@ -149,7 +149,7 @@ func parse(data []byte) (*Stamp, error) {
 // Validate checks the stamp's format and digest, and that it names no path outside its root.
 func (s *Stamp) Validate() error {
 	if s.Format != Format {
-		return errors.New("it has no valid format")
+		return errors.New("its format number is missing or invalid")
 	}
 	paths := slices.Concat(s.Dirs, s.Links, s.Disposable, s.PluginData)
 	for _, f := range s.Files {
@@ -164,7 +164,7 @@ func (s *Stamp) Validate() error {
 	for _, path := range paths {
 		isInside := fs.ValidPath(path) && path != "." && !strings.Contains(path, "\x00")
 		if !isInside || path == Name {
-			return fmt.Errorf("it names %q, which is no path of ours inside the root", path)
+			return fmt.Errorf("it names %q, which is not a valid path inside the root", path)
 		}
 	}
 	if s.Digest != Digest(s.Files) {

@@ -102,14 +102,14 @@ func TestABadStampIsRefused(t *testing.T) {
 	good := sealed(t, &Stamp{Files: []File{{"a", 0o644, "1"}}})
 	for _, c := range [][2]string{
 		{"", "unexpected end"},
-		{"null", "no valid format"},
+		{"null", "format number is missing"},
 		{`{"format": 2, "files": 7}`, "newer harness"},
 		{strings.Replace(good, "0644", "0755", 1), "digest"},
 		{sealed(t, &Stamp{Files: []File{{Path: "../x"}}}), `"../x"`},
-		{sealed(t, &Stamp{Files: []File{{Path: Name}}}), "no path of ours"},
+		{sealed(t, &Stamp{Files: []File{{Path: Name}}}), "not a valid path"},
 		{sealed(t, &Stamp{Dirs: []string{"."}}), `"."`},
 		{sealed(t, &Stamp{Links: []string{"/x"}}), `"/x"`},
-		{sealed(t, &Stamp{Settings: []Settings{{Path: "a/../../x"}}}), "no path of ours"},
+		{sealed(t, &Stamp{Settings: []Settings{{Path: "a/../../x"}}}), "not a valid path"},
 	} {
 		root := t.TempDir()
 		path := put(t, root, Name, c[0])

@@ -61,7 +61,7 @@ type reader struct {
 
 func (r *reader) decode(location string, value json.RawMessage, into any) bool {
 	if json.Unmarshal(value, into) != nil {
-		r.faults = append(r.faults, Fault{location, "it is not in the shape that Claude Code reads; mend it"})
+		r.faults = append(r.faults, Fault{location, "it is not in the format that Claude Code expects; correct it"})
 		return false
 	}
 	return true
@@ -76,7 +76,7 @@ func (r *reader) readGroup(location, event string, value json.RawMessage) {
 		return
 	}
 	if group.Hooks == nil {
-		r.faults = append(r.faults, Fault{location, `it has no "hooks" list; mend it`})
+		r.faults = append(r.faults, Fault{location, `it has no "hooks" list; add one`})
 	}
 	for i, value := range group.Hooks {
 		h := Handler{Event: event, Matcher: group.Matcher, Place: fmt.Sprintf("%s.hooks[%d]", location, i)}

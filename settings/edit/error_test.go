@@ -56,7 +56,7 @@ func TestRefusedFiles(t *testing.T) {
 		{edit.YAML, "u: &u [*u]\n", "f:1:8: this alias refers to a value that contains it"},
 		{edit.YAML, "<<: 1\n", "f:1:1: a merge key needs a mapping"},
 		{edit.YAML, "? u\n: 1\n", "f:1:1: this value has to change, but it is written in a form"},
-		{edit.YAML, "a:\n  b:\n  - |\n    u", "f:2:3: this part cannot be edited without changing what else the file says"},
+		{edit.YAML, "a:\n  b:\n  - |\n    u", "f:2:3: this part cannot be edited without changing other values in the file"},
 		{edit.YAML, aliasBomb(), "f:16:18: the aliases expand to too much data"},
 	} {
 		r, err := file(c.format).Merge([]byte(c.text), entries(item("a.b", "1")), stamp.Settings{})

@@ -281,7 +281,7 @@ func (m *merger) verify() error {
 			return err
 		}
 		if !syntax.Equal(n, e.value) {
-			cause := "the edited file would not hold " + describe(e.Entry)
+			cause := "the edited file would not contain " + describe(e.Entry)
 			return m.doc.Error(m.doc.Root, cause, "add it by hand")
 		}
 	}

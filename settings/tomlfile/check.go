@@ -31,7 +31,7 @@ func (f *File) check(key Key, value any, t reflect.Type, tag string) bool {
 	if wanted, ok := fits(value, t); !ok {
 		hint := ""
 		if _, dotted := value.(map[string]any); dotted && len(key) > 1 {
-			hint = "; put a key that holds a dot in quotes"
+			hint = "; put a key that contains a dot in quotes"
 		}
 		f.Problem(key, "%s must be %s%s", key, wanted, hint)
 		return false

@@ -127,7 +127,7 @@ func (f *File) syntaxError(err error) error {
 	cause := strings.TrimPrefix(err.Error(), "toml: ")
 	var decode *toml.DecodeError
 	if !errors.As(err, &decode) {
-		return fmt.Errorf("%s: %s; mend the file", f.name, cause)
+		return fmt.Errorf("%s: %s; correct the file", f.name, cause)
 	}
 	line, column := decode.Position()
 	d := f.diagnose(line, column, cause)
@@ -145,7 +145,7 @@ func (f *File) diagnose(line, column int, cause string) diagnose.Diagnosis {
 			return d
 		}
 	}
-	return diagnose.Diagnosis{Cause: cause, Next: "mend the TOML there"}
+	return diagnose.Diagnosis{Cause: cause, Next: "correct the TOML there"}
 }
 
 // Problem records a problem with the value at key. It does nothing if that value was left out, so that

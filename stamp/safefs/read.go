@@ -94,7 +94,7 @@ func Target(path string) (string, error) {
 	case errors.Is(err, fs.ErrNotExist):
 		return "", fmt.Errorf("%s is a dangling symlink to %s; create its target or remove the link", path, link)
 	case err != nil:
-		return "", fmt.Errorf("%s is a symlink that cannot be followed (%w); mend or remove it", path, err)
+		return "", fmt.Errorf("%s is a symlink that cannot be followed (%w); fix or remove it", path, err)
 	}
 	return target, nil
 }

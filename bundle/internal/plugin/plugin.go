@@ -122,7 +122,7 @@ func decode(name string, data []byte, into any) error {
 	}
 	err = json.Unmarshal(data, into)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf("%s: %s is not in the shape that Claude Code reads; correct it",
+		return fmt.Errorf("%s: %s is not in the format that Claude Code expects; correct it",
 			name, cmp.Or(wrong.Field, "the file"))
 	}
 	return err
@@ -157,7 +157,8 @@ func (r *reader) declared(key string) (paths []string, inline []declaration) {
 				paths = append(paths, path.Clean(name))
 			default:
 				r.problems = append(r.problems, fmt.Errorf(
-					`%s: %s has %s, which is no path inside the plugin; write it as in "./%[2]s"`, d.where, key, item))
+					`%s: %s has %s, which is not a path inside the plugin; write it as in "./%[2]s"`,
+					d.where, key, item))
 			}
 		}
 	}
@@ -222,7 +223,7 @@ func (r *reader) readOptions() {
 		var options map[string]Option
 		if value, given := d.Entry["userConfig"]; given && json.Unmarshal(value, &options) != nil {
 			r.problems = append(r.problems,
-				fmt.Errorf("%s: userConfig is not in the shape that Claude Code reads; correct it", d.where))
+				fmt.Errorf("%s: userConfig is not in the format that Claude Code expects; correct it", d.where))
 		}
 		maps.Copy(r.Options, options)
 	}

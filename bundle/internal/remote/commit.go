@@ -53,7 +53,7 @@ func open(ctx context.Context, dir, id string) (*Commit, error) {
 			continue
 		}
 		if !fs.ValidPath(strings.ToValidUTF8(name, "?")) || name == "." {
-			return nil, fmt.Errorf("the path %q escapes the repository; take it out", name)
+			return nil, fmt.Errorf("the path %q escapes the repository; remove it from the repository", name)
 		}
 		o := object{id: fields[2], mode: 0o644}
 		if mode, ok := modes[fields[0]]; ok {

@@ -59,7 +59,7 @@ func (c *Commit) copyAll(batch *bufio.Reader, files []tree.File, dir string) err
 	for _, f := range files {
 		o := c.objects[f.From]
 		if header, _ := batch.ReadString('\n'); header != fmt.Sprintf("%s blob %d\n", o.id, o.size) {
-			return fmt.Errorf("git did not hand over %s", f.Path)
+			return fmt.Errorf("git did not return the content of %s", f.Path)
 		}
 		path := filepath.Join(dir, f.Path)
 		if parent := filepath.Dir(path); parent != made {
@@ -76,7 +76,7 @@ func (c *Commit) copyAll(batch *bufio.Reader, files []tree.File, dir string) err
 			return err
 		}
 		if _, err := batch.Discard(1); err != nil {
-			return fmt.Errorf("git did not hand over all of %s", f.Path)
+			return fmt.Errorf("git returned only part of %s", f.Path)
 		}
 	}
 	return nil

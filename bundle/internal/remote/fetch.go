@@ -11,7 +11,7 @@ import (
 )
 
 // ErrNoCommit says that a repository was reached, and lacks the commit.
-var ErrNoCommit = errors.New("no branch or tag holds that commit")
+var ErrNoCommit = errors.New("no branch or tag contains that commit")
 
 // CachePrefix starts the name of each repository that a Client keeps.
 const CachePrefix = "git-"

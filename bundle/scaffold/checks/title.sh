@@ -1,6 +1,7 @@
 #!/bin/sh
-# The payload is one line of JSON on standard input. Exit 0 permits, and any
-# other status refuses with what was printed. With jq, read .event.newContent.
+# The payload is one line of JSON on standard input. Exit 0 to allow the change.
+# Any other status blocks it, and the agent sees what the script printed.
+# If you have jq, read the new text from .event.newContent.
 IFS= read -r payload
 
 case $payload in

@@ -202,7 +202,7 @@ func (d *Document) commitAll(
 	}
 	root, err := d.syntax.parse(src)
 	if err != nil || !identical(d.Root, root) {
-		return d.Error(errorNode, "this part cannot be edited without changing what else the file says",
+		return d.Error(errorNode, "this part cannot be edited without changing other values in the file",
 			"write it in a plainer style and end the file with a newline")
 	}
 	root.number()
