@@ -81,7 +81,7 @@ func (m *Machine) adoptEntries(p *Plan) {
 		}
 		p.owned.settings[rel] = edit.Union(p.owned.settings[rel], record)
 		p.Notes = append(p.Notes, fmt.Sprintf(
-			"%s has harness's registration and no stamp, as after a sync; "+
+			"%s already calls harness but has no stamp, so it may have been synced from another machine; "+
 				"harness recognises %d of its entries there as its own",
 			p.root.abs(rel), len(found)))
 	}

@@ -101,7 +101,7 @@ func (p *Plan) isUnwanted() func(rel string) bool {
 }
 
 func (p *Plan) noteByProducts() {
-	p.noteFiles("also removes what hooks made at run time: ", p.byProducts(p.isByProduct))
+	p.noteFiles("also removes files that hooks created at run time: ", p.byProducts(p.isByProduct))
 	p.noteLeftovers()
 }
 

@@ -49,11 +49,11 @@ func (p *Plan) describe() {
 	case p.changesContent():
 		p.Summary = t.String()
 	case p.installed.pending != nil:
-		p.Summary = "clears up after an interrupted apply"
+		p.Summary = "cleans up after an interrupted apply"
 	case p.wanted.stamp == nil && !p.Changes():
 		p.Summary = "not installed"
 	case p.Changes():
-		p.Summary = "only the stamp or the index of roots changes"
+		p.Summary = "only updates harness's record of the install"
 	case len(p.Unmerged) > 0:
 		p.Summary = "cannot merge " + plural(len(p.Unmerged), "file")
 	default:

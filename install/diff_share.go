@@ -20,7 +20,7 @@ func (p *Plan) changeOf(name string) (c bundleChange) {
 	had, isGuess := p.installedShare(name)
 	if isGuess {
 		c.notes = append(c.notes, "an older harness installed "+p.Root+" and did not record which bundle each "+
-			"file and setting came from, so all that the install retires there is shown")
+			"file and setting came from, so everything that the install removes there is shown")
 	}
 	// The embedded bundle has no folder. Its rules are in the catalogue.
 	folder := p.root.Layout.Folder() + "/" + name

@@ -126,7 +126,8 @@ func (p *Plan) leaveEdited(f *FileChange, e stamp.Edit, accepted bool) {
 func (p *Plan) releaseToUser(f *FileChange, e stamp.Edit) {
 	f.State, f.Action, f.Detail = stamp.Current, Keep, "your edit stays"
 	p.edits[f.Path] = e
-	p.noteEdit("the source of %s is gone, so there is nothing to merge; the file stays, and is yours to delete", f.Path)
+	p.noteEdit("the source of %s is gone, so there is nothing to merge; the file is kept, and you can delete it",
+		f.Path)
 }
 
 // startEditRecords starts the edit records of the next stamp. It copies those that planFile will not

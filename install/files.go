@@ -108,7 +108,7 @@ func (p *Plan) planFile(f FileChange) {
 	case f.State.Theirs():
 		p.planUserFile(&f)
 	case want == nil && p.behindNewLink(f.Path):
-		f.Action, f.Detail = Keep, "it is behind a symlink that harness did not install through"
+		f.Action, f.Detail = Keep, "it is behind a symlink that was added after the install"
 	case want == nil:
 		f.Action = Remove
 	case f.State != stamp.Outdated:
@@ -133,7 +133,7 @@ func (p *Plan) planUserFile(f *FileChange) {
 	}
 	switch {
 	case f.State == stamp.Foreign:
-		f.Detail = safefs.Describe(f.found.info.Mode()) + " that is not ours is there"
+		f.Detail = safefs.Describe(f.found.info.Mode()) + " that harness did not install is there"
 	case f.State == stamp.Conflict && f.want == nil && p.command == Install:
 		f.Detail = "you edited it, and its source is gone"
 	case f.State == stamp.Conflict && p.wanted.stamp != nil:
@@ -160,7 +160,7 @@ func (p *Plan) planUserFile(f *FileChange) {
 	case isBinary || uninstallsAdapter || p.alreadyForced(*f):
 		return // replace or remove it, as set above
 	case p.undoesMerge(*f):
-		f.Action, f.Detail = Update, "back to your edit, as before the merge"
+		f.Action, f.Detail = Update, "restores your edit as it was before the merge"
 	case p.command == Rollback || p.command == Uninstall && !p.options.Force:
 		f.Action = Keep
 	case !p.options.Force:
@@ -180,7 +180,7 @@ func (p *Plan) planObstacle(dir string, at found, needed bool) {
 	if needed {
 		p.planUserFile(&f)
 	}
-	f.Detail = safefs.Describe(at.info.Mode()) + " is in place of our folder, and nothing behind it is touched"
+	f.Detail = safefs.Describe(at.info.Mode()) + " is where harness expects a folder; nothing behind it is changed"
 	if needed && (f.Action == Keep || !at.replaceable()) {
 		p.problems = append(p.problems, fmt.Errorf("%s: %s; move it away", p.root.abs(dir), f.Detail))
 	}

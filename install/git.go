@@ -35,7 +35,7 @@ func whyUncommitted(path string) string {
 	switch {
 	case err != nil:
 		cause, _, _ := strings.Cut(err.Error(), "\n")
-		return fmt.Sprintf("%s may have changes that git has not recorded (%s); mend that", path, cause)
+		return fmt.Sprintf("%s may have changes that git has not recorded (%s); fix that", path, cause)
 	case out != "":
 		return path + " has changes that git has not recorded; commit them"
 	}

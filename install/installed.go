@@ -64,12 +64,12 @@ func (r Root) validateStamp(st *stamp.Stamp) error {
 	}
 	for _, f := range st.Files {
 		if slices.Contains(r.Frontend.Facts().SettingsFiles, f.Path) {
-			fault = fmt.Sprintf("it claims the settings file %s as ours", f.Path)
+			fault = fmt.Sprintf("it lists the settings file %s as a file that harness owns", f.Path)
 		}
 	}
 	for _, s := range st.Settings {
 		if _, _, ok := r.editor(s.Path); !ok {
-			fault = fmt.Sprintf("it names %s, which is no settings file", s.Path)
+			fault = fmt.Sprintf("it names %s, which is not a settings file", s.Path)
 		}
 	}
 	if fault == "" {

@@ -70,14 +70,15 @@ func (p *Plan) keepsLeftovers() bool { return p.options.Purge && !p.options.Forc
 
 func (p *Plan) noteLeftovers() {
 	found := p.findLeftovers()
-	p.noteFiles("also removes what hooks made: ", found.caches)
+	p.noteFiles("also removes files that hooks created: ", found.caches)
 	switch {
 	case p.keepsLeftovers():
-		p.noteFiles("--purge keeps no backup, so without --force it leaves what hooks or you made: ", found.files)
+		p.noteFiles("--purge keeps no backup, so without --force it leaves files that you or a hook created: ",
+			found.files)
 	case p.options.Purge:
-		p.noteFiles("also removes what hooks or you made: ", found.files)
+		p.noteFiles("also removes files that you or a hook created: ", found.files)
 	default:
-		p.noteFiles("also backs up and removes what hooks or you made: ", found.files)
+		p.noteFiles("also backs up and removes files that you or a hook created: ", found.files)
 	}
 }
 

@@ -39,7 +39,7 @@ func (p *Plan) loosening(action Action, e stamp.Entry, denied, stillDenied map[s
 	case action != Remove && loosens:
 		return []string{fmt.Sprintf("%s %s%s", e.Noun, e.Label, p.proposer(e))}
 	case action == Remove && restricts && !stillDenied[e.Label]:
-		return []string{fmt.Sprintf("%s %s goes", e.Noun, e.Label)}
+		return []string{fmt.Sprintf("%s %s is removed", e.Noun, e.Label)}
 	case action == Update && e.Noun == stamp.NounAskRule && denied[e.Label]:
 		return []string{fmt.Sprintf("deny rule %s becomes an ask rule", e.Label)}
 	}

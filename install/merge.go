@@ -21,7 +21,7 @@ type Unmerged struct {
 	Copy string `json:"copy,omitempty"`
 }
 
-var errNoBase = errors.New("there is no base, the version that you edited (the first release of harness kept none)")
+var errNoBase = errors.New("harness has no copy of the version that you edited (its first release kept none)")
 
 const startAfresh = "to take the source's version, move the file away and install again"
 
@@ -47,10 +47,11 @@ func (p *Plan) planMerge(f *FileChange, e stamp.Edit, accepted bool) bool {
 		p.Unmerged = append(p.Unmerged, Unmerged{Path: f.Path, Reason: err.Error()})
 		p.noteEdit("%s cannot be merged, and stays as it is: %v; %s", f.Path, err, startAfresh)
 	case !result.clean:
-		f.merge, f.Detail = result, "your edit clashes with its source's"
+		f.merge, f.Detail = result, "your edit conflicts with a change in its source"
 		p.leaveEdited(f, e, accepted)
-		p.Unmerged = append(p.Unmerged, Unmerged{Path: f.Path, Reason: "the edits clash", Copy: result.copy})
-		p.noteEdit("the edits of %s clash, so it stays as it is. With --apply, a copy with conflict markers is at %s; "+
+		p.Unmerged = append(p.Unmerged, Unmerged{Path: f.Path, Reason: "the edits conflict", Copy: result.copy})
+		p.noteEdit("the edits to %s conflict, so it stays as it is. "+
+			"With --apply, a copy with conflict markers is at %s; "+
 			"resolve them in that copy, and %s installs it", f.Path, result.copy, p.mergeCommand())
 	default:
 		p.takeMerge(f, result)
@@ -61,7 +62,7 @@ func (p *Plan) planMerge(f *FileChange, e stamp.Edit, accepted bool) bool {
 func (p *Plan) takeMerge(f *FileChange, result *merge) {
 	source := f.want
 	f.want = fromData(f.Path, runnableMode(*f).Perm(), result.text)
-	f.merge, f.Action, f.Detail = result, Merge, "your edit and its source's change"
+	f.merge, f.Action, f.Detail = result, Merge, "combines your edit with the change in its source"
 	if result.copy != "" {
 		f.Detail = "as you resolved it"
 	}

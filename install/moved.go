@@ -124,7 +124,8 @@ func rebase(path, from, to string) (string, bool) {
 // stays as it was installed.
 func withoutConfig(p installedState) wantedState {
 	w := stampedState(p.stamp)
-	why := fmt.Sprintf("this root was installed from the home %s, whose config %s or its bundles cannot be seen here",
+	why := fmt.Sprintf("this root was installed from the home %s, "+
+		"whose config %s or its bundles are not available here",
 		p.otherHome, p.stamp.Sources.Config.Path)
 	w.notes = []string{why + ", so its hooks stay as they are; name a config with --config to change them"}
 	w.cannotWrite = fmt.Errorf("%s, so its files cannot be repaired; "+

@@ -203,8 +203,8 @@ func (m *Machine) planInstall(p *Plan) {
 	}
 	if before := p.installed.onDisk; before != nil && !p.options.Force {
 		if version := before.Sources.Program.Version; isOlder(m.Version, version) {
-			p.block("harness %s installed this root, and this is the older %s; use that one, or add --force",
-				version, m.Version)
+			p.block("harness %s installed this root, and this is the older %s; "+
+				"use the newer one, or add --force to downgrade", version, m.Version)
 		}
 	}
 	m.fillPlan(p, w)
@@ -243,9 +243,9 @@ func (p *Plan) checkStampAndJournal() {
 	case !p.root.stampReplaceable():
 		p.problems = append(p.problems, fmt.Errorf("%w; move it away", err))
 	case p.command == Rollback: // a rollback uses the history's copy of the stamp
-		p.Notes = append(p.Notes, fmt.Sprintf("%v; it moves to the backups", err))
+		p.Notes = append(p.Notes, fmt.Sprintf("%v; it will be backed up and replaced", err))
 	case !p.options.Force && p.installed.pending == nil:
-		p.block("%v; add --force to back it up and go on without it", err)
+		p.block("%v; add --force to back it up and continue without it", err)
 	}
 }
 

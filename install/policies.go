@@ -67,7 +67,7 @@ func (h HookChange) loosenings() (all []string) {
 		case c.Loosens && c.Action == Add:
 			all = append(all, fmt.Sprintf("exception %q, from %s", c.Policy, policyOwner(h.Name)))
 		case c.Loosens:
-			all = append(all, fmt.Sprintf("policy %q of %s goes", c.Policy, policyOwner(h.Name)))
+			all = append(all, fmt.Sprintf("policy %q of %s is removed", c.Policy, policyOwner(h.Name)))
 		}
 	}
 	return all

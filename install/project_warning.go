@@ -44,7 +44,7 @@ func (m *Machine) repositoryWarning(f adapters.Frontend, tree git.Repo) string {
 	case st == nil:
 		return m.notice(own, "declares hooks that are not installed, so none of them runs", "")
 	case m.hasOwnConfig(st) && !sameFile(st.Sources.Config.Path, repositoryConfig(applied.Repo).Path):
-		const text = "declares hooks that are not installed, since its install follows another config"
+		const text = "declares hooks that are not installed, since it was installed from a different config"
 		return m.notice(applied, text, m.projectCommand(applied, "uninstall", "--apply")+" && ")
 	case !st.Sources.Config.Shared && !m.hasOwnConfig(st):
 		return m.notice(own, "declares hooks that are not installed, so none of them runs", "")
@@ -54,7 +54,7 @@ func (m *Machine) repositoryWarning(f adapters.Frontend, tree git.Repo) string {
 	return m.projectDriftWarning(applied, st)
 }
 
-const hasChanged = "declares other hooks than those that you applied, which still run"
+const hasChanged = "has changed its hooks since you applied them, and the old ones still run"
 
 // projectDriftWarning returns the drift warning of a project whose hooks the user's root runs. Any
 // other project gives its warning through its own registration.

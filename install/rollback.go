@@ -99,7 +99,8 @@ func (m *Machine) stateBefore(p *Plan) wantedState {
 		}
 		isInside := func(f stamp.File) bool { return below(b.Path, f.Path) }
 		if w.stamp != nil && slices.ContainsFunc(w.stamp.Files, isInside) {
-			w.notes = append(w.notes, b.Path+" stays a folder; harness history names what stood there")
+			w.notes = append(w.notes,
+				b.Path+" stays a folder; harness history lists the backup of the file that was there")
 			continue
 		}
 		w.files[b.Path] = &content{File: b.File, from: st.BackupPath(b.SHA256), link: b.Link}

@@ -88,10 +88,12 @@ func (m *Machine) allCandidates(sel Selection) ([]Root, error) {
 		var ok bool
 		repo, ok = git.Find(m.Cwd)
 		if !ok {
-			return nil, fmt.Errorf("--project needs a git repository, and %s is in none; run it inside one", m.Cwd)
+			return nil, fmt.Errorf("--project needs a git repository, and %s is not in one; "+
+				"run it inside the repository", m.Cwd)
 		}
 		if sameFile(repo.Top, m.Home) {
-			return nil, errors.New("the repository here is your home, whose roots are the user's; leave out --project")
+			return nil, errors.New("this repository is your home folder, " +
+				"so a project install would overwrite your own; leave out --project")
 		}
 	}
 	var roots []Root
@@ -205,7 +207,7 @@ func (m *Machine) target(sel Selection) (Root, error) {
 	name := known.Frontend
 	switch {
 	case len(sel.Frontends) > 1:
-		return Root{}, errors.New("--target names one root; give it one frontend")
+		return Root{}, errors.New("--target names one folder, so it takes only one --frontend")
 	case len(sel.Frontends) == 1 && name != "" && name != sel.Frontends[0]:
 		return Root{}, fmt.Errorf("%s is installed for %s, not %s; uninstall it first, or name another folder",
 			path, name, sel.Frontends[0])

@@ -50,7 +50,8 @@ func (t *transaction) waitForHooks() error {
 	case byHook:
 		return nil // the hook that started this command is expected to be running
 	case left.Calls:
-		return fmt.Errorf("hooks are still running in %s after %v; let the agent's work end", t.Root, patience.Calls)
+		return fmt.Errorf("hooks are still running in %s after %v; wait for the agent to finish",
+			t.Root, patience.Calls)
 	case left.Background:
 		t.Notes = append(t.Notes, "a hook was still running in the background, and may fail if it needs a changed file")
 	}

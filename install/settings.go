@@ -117,7 +117,7 @@ func (s *settingsChange) validate() error {
 	if err == nil {
 		return nil
 	}
-	err = fmt.Errorf("%s: %w, so the frontend would ignore this whole file; mend or remove that value", s.path, err)
+	err = fmt.Errorf("%s: %w, so the frontend would ignore this whole file; fix or remove that value", s.path, err)
 	if errors.Is(err, edit.ErrUnfamiliar) {
 		s.warning = err.Error()
 		return nil
@@ -201,7 +201,7 @@ func entryChange(file string, c edit.Change) EntryChange {
 
 // blankNote returns the note about a settings file that something has emptied.
 func (m *Machine) blankNote(r Root, s *settingsChange) string {
-	note := s.path + " is blank, though it held our entries: something emptied it"
+	note := s.path + " is blank, though it held harness's entries: something emptied it"
 	history, _ := m.store().History(r.key())
 	for _, record := range history {
 		for _, b := range slices.Backward(record.Replaced) {

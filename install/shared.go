@@ -161,7 +161,7 @@ func (p *Plan) shareFile(f FileChange) (stamped *stamp.File, stays bool) {
 	}
 	p.wanted.acceptAsIs(f.Path, &owner.File, owner.SHA256)
 	top, _, _ := strings.Cut(f.Path, "/")
-	note := fmt.Sprintf("%s is shared with %s; where the two want different files, that root's stay",
+	note := fmt.Sprintf("%s is shared with %s; where the two need different versions of a file, that root's is kept",
 		top, owner.root.Root)
 	if !slices.Contains(p.Notes, note) {
 		p.Notes = append(p.Notes, note)

@@ -85,11 +85,11 @@ func (m *Machine) Status(r Root) *Status {
 		// Nothing is installed, so there are no earlier sources to compare.
 	case isStillRolledBack(before, w.stamp.Sources, user):
 		w = m.wantedFromStamp(r, before)
-		s.Notes = append(s.Notes, "rolled back; harness install --apply goes forward again")
+		s.Notes = append(s.Notes, "rolled back; run harness install --apply to return to the newer version")
 	case p.installed.otherHome != "" && len(changedSources(before.Sources, w.stamp.Sources)) == 0:
 		w = m.wantedFromStamp(r, before)
 		s.Notes = append(s.Notes,
-			"installed from the home "+p.installed.otherHome+", which any path in its files still names")
+			"installed from the home "+p.installed.otherHome+", so paths in its files still point there")
 	case isOlder(m.Version, before.Sources.Program.Version):
 		w = m.wantedFromStamp(r, before)
 		s.Notes = append(s.Notes, "installed by a newer harness than this "+m.Version)
@@ -252,7 +252,7 @@ func (m *Machine) checkSources(s *Status, r Root, was, now stamp.Sources, progra
 			path, version = was.Program.Path, versionOf(was.Program.Path)
 		}
 		if !isOlder(version, was.Program.Version) {
-			s.addCause(stamp.Outdated, "%s (%s) is another build than the installed %s",
+			s.addCause(stamp.Outdated, "%s (%s) is a different build from the installed %s",
 				path, version, was.Program.Version)
 		}
 	}

@@ -379,9 +379,9 @@ func (t *transaction) onAbort(undo func() error) { t.undo = append(t.undo, undo)
 func (t *transaction) abort(cause error) error {
 	for _, undo := range slices.Backward(t.undo) {
 		if err := undo(); err != nil {
-			return fmt.Errorf("%w\nundoing the changes failed too: %w\nmend that, then run harness %s --apply again",
+			return fmt.Errorf("%w\nundoing the changes failed too: %w\nfix that, then run harness %s --apply again",
 				cause, err, t.command)
 		}
 	}
-	return fmt.Errorf("%w\n%s is as it was; mend the cause and run the command again", cause, t.Root)
+	return fmt.Errorf("%w\n%s was left as it was; fix the cause and run the command again", cause, t.Root)
 }

@@ -16,7 +16,8 @@ func (m *Machine) planUninstall(p *Plan) {
 	m.fillPlan(p, wantedState{})
 	for _, log := range m.configuredLogs(p.root) {
 		for _, file := range filter(logFiles(log), func(file string) bool { return !holdsOnlyPrompts(file) }) {
-			p.Notes = append(p.Notes, "the prompt log "+file+" is not harness's alone, so --purge leaves it")
+			p.Notes = append(p.Notes,
+				"the prompt log "+file+" has content that harness did not write, so --purge leaves it")
 		}
 	}
 	// If nothing of ours is in the root, a broken settings file is no reason to fail.
@@ -46,6 +47,6 @@ func (p *Plan) claimUnstamped() {
 	}
 	if len(p.owned.files) > 0 {
 		p.Notes = append(p.Notes, "there is no stamp, so the scripts, allow rules and settings that harness added "+
-			"cannot be told from yours, and stay")
+			"cannot be told apart from yours, and are kept")
 	}
 }

@@ -148,12 +148,12 @@ func (m *Machine) noteCoverage(p *Plan) {
 	switch {
 	case p.forProject != nil:
 		repo := m.Abbreviate(p.forProject.root.Repo)
-		p.Notes = append(p.Notes, "this root runs the hooks of "+repo+", and changes with them")
+		p.Notes = append(p.Notes, "this root runs the hooks of "+repo+", so it is updated too")
 	case p.command == Uninstall && !p.Project && p.installed.stamp != nil:
 		for _, r := range m.projectRoots(p.root.Frontend) {
 			if isRunByUserRoot(m.readInstalled(r).stamp) {
 				p.Notes = append(p.Notes, fmt.Sprintf(
-					"the hooks of %s stop too, since this root runs them; to keep them, "+
+					"the hooks of %s will stop too, since this root runs them; to keep them, "+
 						"run harness install --project --apply there afterwards", m.Abbreviate(r.Repo)))
 			}
 		}
@@ -161,7 +161,7 @@ func (m *Machine) noteCoverage(p *Plan) {
 		p.Notes = append(p.Notes, m.coverageNotes(p.root, p.wanted.table)...)
 		if p.wanted.hasFrontendFiles(p.root) {
 			p.Notes = append(p.Notes, fmt.Sprintf(
-				"the skills, commands and settings reach only sessions that load %s; "+
+				"the skills, commands and settings apply only in sessions that load %s; "+
 					"for a linked worktree, run this command there too", m.Abbreviate(p.Root)))
 		}
 	}

@@ -72,7 +72,7 @@ func (c *content) stage(path string) error {
 
 func (w *wantedState) add(c *content) error {
 	if w.files[c.Path] != nil {
-		return fmt.Errorf("a bundle has a file at %s, where harness has one of its own; rename it in the bundle",
+		return fmt.Errorf("a bundle has a file at %s, where harness installs one of its own; rename it in the bundle",
 			c.Path)
 	}
 	w.files[c.Path] = c

@@ -103,7 +103,7 @@ func (s *Status) warning(root string) string {
 		}
 		next := "To clear this, run: "
 		if s.Mend {
-			next = "Mend that, then run: "
+			next = "Fix that, then run: "
 		}
 		drift := fmt.Sprintf("harness: %s has drifted (%s): %s.", oneLine(root), s.State, strings.Join(causes, "; "))
 		lines = append(lines, drift, next+printableCommand(s.Remedy))

@@ -131,7 +131,7 @@ func testMergeAfterRelease(t *testing.T, program, commit string) {
 	w.using(program).must("install", "--apply")
 	w.write(file, page("mine", "last"))
 	w.write("team/skills/notes/SKILL.md", page("first", "new"))
-	wantCount(w, w.run("install", "--apply", "--merge").stdout, "there is no base", 1)
+	wantCount(w, w.run("install", "--apply", "--merge").stdout, "no copy of the version that you edited", 1)
 	wantCount(w, w.read(file), page("mine", "last"), 1)
 }
 

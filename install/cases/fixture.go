@@ -87,7 +87,7 @@ func execute(ctx context.Context, dir string, environ []string, stdin []byte, ar
 	r := process.Command{Path: argv[0], Args: argv[1:], Dir: dir, Env: environ, Stdin: stdin}.Run(ctx)
 	switch r.End {
 	case process.TimedOut:
-		return frontend.Reply{}, fmt.Errorf("no end within %v", timeout)
+		return frontend.Reply{}, fmt.Errorf("did not finish within %v", timeout)
 	case process.NotStarted:
 		return frontend.Reply{}, r.Err
 	}

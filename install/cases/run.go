@@ -49,7 +49,7 @@ func (s Suite) runBundle(ctx context.Context, b *bundle.Bundle, report func(Resu
 	if !b.HasManifest() {
 		for _, name := range b.HookNames() {
 			if chosen(s.Hooks, name) {
-				report(noCases(name, "only a bundle with a harness.toml has any"))
+				report(noCases(name, "only a bundle with a harness.toml can have cases"))
 			}
 		}
 		return nil

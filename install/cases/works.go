@@ -24,7 +24,7 @@ func (f fixture) passes(ctx context.Context, command, cwd string, environ []stri
 		}
 		for _, g := range x.Guards {
 			if g.Decision != hooks.Pass {
-				return fmt.Errorf("the form that it offers, %q, is stopped by %s", command, g.Verdicts[0].String())
+				return fmt.Errorf("the suggested command %q is blocked by %s", command, g.Verdicts[0].String())
 			}
 		}
 		return nil

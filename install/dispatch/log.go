@@ -91,7 +91,7 @@ func ParseSince(text string, now time.Time) (time.Time, error) {
 			return t, nil
 		}
 	}
-	return time.Time{}, fmt.Errorf("%q is no time; give an age such as 90m, 12h or 7d, "+
+	return time.Time{}, fmt.Errorf("%q is not a valid time; give an age such as 90m, 12h or 7d, "+
 		"or a date such as 2026-01-31", text)
 }
 

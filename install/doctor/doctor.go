@@ -53,7 +53,7 @@ var refusable = []string{"git add -nA", "gh api -X DELETE repos/example/example"
 func Examine(ctx context.Context, m *install.Machine, root install.Root) *Report {
 	r := &Report{Status: m.Status(root), Calls: []Call{}}
 	if r.Version == "" {
-		r.addFinding("not-installed", r.Remedy, "no hook of harness is installed here")
+		r.addFinding("not-installed", r.Remedy, "harness has no hooks installed here")
 		return r
 	}
 	if table, err := root.ReadTable(); err == nil && table.Carried {
@@ -68,7 +68,7 @@ func Examine(ctx context.Context, m *install.Machine, root install.Root) *Report
 	}
 	if changed := m.Unverified(root); changed != "" {
 		r.addFinding("registration-changed", m.Repair(root),
-			"%s is not as harness installed it, so no test call was sent", changed)
+			"%s has changed since harness installed it, so no test call was sent", changed)
 		return r
 	}
 	if i := slices.IndexFunc(r.Items, isLostRegistration); i >= 0 {
@@ -97,7 +97,7 @@ func (r *Report) examineViaUserRoot(ctx context.Context, m *install.Machine, roo
 	}
 	r.checkHooks(m, root, table)
 	if changed := m.Unverified(root); changed != "" {
-		r.addFinding("registration-changed", m.Repair(root), "%s is not as harness installed it", changed)
+		r.addFinding("registration-changed", m.Repair(root), "%s has changed since harness installed it", changed)
 	}
 	r.Protected = len(r.Findings) == 0
 }
@@ -166,7 +166,7 @@ func (r *Report) send(ctx context.Context, m *install.Machine, root install.Root
 		call.Actual, call.Detail = "error", err.Error()
 		fix := m.Repair(root)
 		if r.State == stamp.Current { // so the cause is nothing that a repair would change
-			fix = "see that the root's file system lets programs run, then run " + fix
+			fix = "check that the root's file system lets programs run, then run " + fix
 		}
 		if !slices.ContainsFunc(r.Calls, func(earlier Call) bool { return earlier.Detail == call.Detail }) {
 			r.addFinding("call-failed", fix, "the test call %q failed: %v", command, err)
@@ -177,7 +177,7 @@ func (r *Report) send(ctx context.Context, m *install.Machine, root install.Root
 		r.addFinding("call-not-refused", m.Repair(root), "%s did not refuse the test call %q", guard, command)
 	case want == hooks.Pass && got.Decision > hooks.Allow:
 		call.Detail = got.Reason
-		r.addFinding("call-not-passed", "mend the hook that is named, or turn it off under [hooks] in the config",
+		r.addFinding("call-not-passed", "fix the hook that is named, or turn it off under [hooks] in the config",
 			"the harmless call %q was stopped: %s", command, got.Reason)
 	}
 	r.Calls = append(r.Calls, call)

@@ -33,13 +33,13 @@ func (r *Report) checkSessions(m *install.Machine, root install.Root, table *hoo
 	}
 	switch {
 	case err != nil:
-		r.Unobserved = fmt.Sprintf("their record cannot be read: %v", err)
+		r.Unobserved = fmt.Sprintf("the record of session starts cannot be read: %v", err)
 	case !table.RecordsStarts:
 		r.Unobserved = "the installed harness is too old to record them"
 	case !slices.Contains(table.Events(), hooks.SessionStart):
 		r.Unobserved = "no installed hook runs at session start"
 	case !records.Store.Lists(records.Root):
-		r.Unobserved = fmt.Sprintf("the state folder %s does not know this install", m.StateDir())
+		r.Unobserved = fmt.Sprintf("the state folder %s has no record of this install", m.StateDir())
 	case safefs.Writable(m.StateDir()) != nil:
 		r.Unobserved = fmt.Sprintf("the state folder %s cannot be written", m.StateDir())
 	default:
@@ -78,7 +78,7 @@ func (r *Report) checkNewestSession(root install.Root, starts []Start) {
 	facts := root.Frontend.Facts()
 	r.addFinding("session-unguarded",
 		fmt.Sprintf("start a new session with plain `%s`; "+
-			"if this stays, look for a flag, alias or setting that turns hooks off", facts.Program),
+			"if this persists, look for a flag, alias or setting that turns hooks off", facts.Program),
 		"harness was not called in the newest session of %s, which began at %s in %s",
 		facts.Title, newest.Began.Local().Format(time.DateTime), newest.Dir)
 }
@@ -102,7 +102,7 @@ func (r *Report) checkNewVersion(root install.Root, starts []Start) {
 	}
 	if !slices.ContainsFunc(starts, ranInIt) {
 		r.addFinding("frontend-new",
-			"start a session in it, and run harness doctor again; if this stays, upgrade harness",
+			"start a session in it, and run harness doctor again; if this persists, upgrade harness",
 			"%s %s is a newer major version than the tested %s, and harness has not been seen running in it",
 			facts.Title, version, tested)
 	}
@@ -121,6 +121,6 @@ func (r *Report) checkRegisteredVersion(m *install.Machine, root install.Root) {
 	then := cmp.Or(m.InstalledFor(root), facts.Tested)
 	if !slices.Equal(versioned.EventsIn(then), versioned.EventsIn(now)) {
 		r.addFinding("frontend-changed", m.Command(root, "install", "--apply"),
-			"the hooks were registered for %s %s, and the installed %s knows other events", facts.Title, then, now)
+			"the hooks were registered for %s %s, and the installed %s has different events", facts.Title, then, now)
 	}
 }

@@ -31,7 +31,7 @@ func (im *importer) translate(h *Hook, event string) error {
 	}
 	file, err := syntax.NewParser().Parse(strings.NewReader(h.command), "")
 	if err != nil {
-		return fmt.Errorf("its command does not parse (%w); mend it", err)
+		return fmt.Errorf("its command cannot be parsed (%w); fix it", err)
 	}
 	var scripts, programs []string
 	for node := range syntax.Preorder(file) {
@@ -61,7 +61,7 @@ func (im *importer) translate(h *Hook, event string) error {
 	}
 	im.noteUnportable(h.Name, rest)
 	if strings.Contains(rest, projectVar) {
-		im.note("%s: its command uses $%s, so what it names there must be in each project that it runs in",
+		im.note("%s: its command uses $%s, so those files must exist in each project where it runs",
 			h.Name, projectVar)
 	}
 	return nil
@@ -224,7 +224,7 @@ func (im *importer) noteUnportable(what, text string) {
 		}
 	}
 	if mask.Text(text) != text {
-		im.note("%s: it may hold a secret; look before you commit it", what)
+		im.note("%s: it may hold a secret; check it before you commit it", what)
 	}
 }
 

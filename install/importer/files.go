@@ -62,7 +62,7 @@ func (im *importer) add(c Copy, base string) {
 	}
 	im.noteUnportable(c.To, text)
 	if strings.Contains(text, "../..") || strings.Contains(text, ".parent.parent") {
-		im.note("%s: it looks above its own folder, which has moved; the project is in $%s", c.To, projectVar)
+		im.note("%s: it uses a path above its own folder, which has moved; the project is in $%s", c.To, projectVar)
 	}
 	words := wordsOf(text)
 	// A dotfiles manager links the script, whose helpers are then beside the real file.
@@ -133,7 +133,7 @@ func checkHelper(file string) error {
 	case name[0] == '.' || has(".env", ".pem", ".key", "secret", "credential", "token", "id_rsa", "id_ed25519"):
 		return errors.New("it may be private; copy it yourself if the team should have it")
 	case has(".log", ".jsonl", ".db", ".sqlite") || name == "logs" || name == "log":
-		return errors.New("it looks like what a hook has written; have the script write outside the bundle")
+		return errors.New("it looks like a hook's output; have the script write outside the bundle")
 	case isPackages(name):
 		return errors.New("it holds installed packages")
 	case isDir(file):
@@ -206,7 +206,7 @@ func wordsOf(text string) map[string]bool {
 func readText(file string) (string, error) {
 	data, err := safefs.ReadFile(file, maxScript)
 	if err == nil && bytes.IndexByte(data, 0) >= 0 {
-		err = errors.New("it is no text, and so may suit only this machine")
+		err = errors.New("it is a binary file, which may work only on this machine")
 	}
 	return string(data), err
 }

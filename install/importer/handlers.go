@@ -53,7 +53,7 @@ func (im *importer) handlers(files []settingsFile) (all []handlers.Handler, err 
 	for _, file := range files {
 		var doc struct{ Hooks map[string]json.RawMessage }
 		if json.Unmarshal(file.data, &doc) != nil {
-			return nil, fmt.Errorf(`%s: "hooks" is not an object of events; mend the file`, file.editor.Name)
+			return nil, fmt.Errorf(`%s: "hooks" is not an object of events; fix the file`, file.editor.Name)
 		}
 		found, faults := handlers.Read(file.editor.Name+": hooks", doc.Hooks)
 		for _, fault := range faults {
@@ -73,7 +73,7 @@ func checkHandler(h handlers.Handler, events []string) error {
 		return fmt.Errorf("harness knows no event %q", h.Event)
 	case h.Type == "prompt" || h.Type == "agent":
 		return fmt.Errorf("its type is %q, and a bundle's hook is a program; "+
-			"a rule with a judge check comes nearest", h.Type)
+			"the closest match is a [[rule]] with a judge check", h.Type)
 	case h.Type != "command":
 		return fmt.Errorf("its type is %q, and a bundle's hook is a program; "+
 			"write a script that makes the call", h.Type)

@@ -106,7 +106,7 @@ func (im *importer) readRecord(path string, into any) {
 	case err == nil:
 		im.decode(im.m.Abbreviate(path), data, into)
 	case !safefs.Absent(err):
-		im.note("the list of plugins may lack some: %v", err)
+		im.note("the list of plugins may be incomplete: %v", err)
 	}
 }
 
@@ -117,6 +117,6 @@ func (im *importer) decode(name string, data []byte, into any) {
 		err = errors.New("it is not in the shape that Claude Code reads")
 	}
 	if err != nil {
-		im.note("the list of plugins may lack some: %s: %v", name, err)
+		im.note("the list of plugins may be incomplete: %s: %v", name, err)
 	}
 }

@@ -41,7 +41,7 @@ type file struct {
 func (in *input) find(roots []install.Root) error {
 	if in.Cwd != "" {
 		if info, err := os.Stat(in.m.Abs(in.Cwd)); err != nil || !info.IsDir() {
-			return fmt.Errorf("--cwd %s is no folder; name one that exists", in.Cwd)
+			return fmt.Errorf("--cwd %s is not a folder; name one that exists", in.Cwd)
 		}
 	}
 	for _, path := range in.Paths {
@@ -153,7 +153,7 @@ func bareCommand(fields hooks.Object, s frontend.Session) frontend.Turn {
 		return frontend.Turn{Calls: []*hooks.Event{dispatch.ShellCall(command, s.Cwd)}}
 	}
 	if fields.String("type") == "" {
-		return frontend.Turn{Err: errors.New(`it is no line of a transcript, and has no "command" text`)}
+		return frontend.Turn{Err: errors.New(`it is not a transcript line, and has no "command" text`)}
 	}
 	return frontend.Turn{}
 }

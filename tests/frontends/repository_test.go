@@ -118,7 +118,7 @@ func TestARepositoryDeclaresItsHooks(t *testing.T) {
 		enter("~/app")
 		m.Git("pull")
 		got = m.Run(m.Shell("touch by-script"))
-		has(t, "the context after a pull", got.Context, "declares other hooks")
+		has(t, "the context after a pull", got.Context, "has changed its hooks")
 		has(t, "the result after a pull", got.Results[0], "the first version")
 		m.Harness("install", "--project", "--apply")
 		got = m.Run(m.Shell("touch by-script"))
