@@ -43,7 +43,7 @@ func inspect(site frontend.Site, levels []level) []frontend.Finding {
 		return append(findings, frontend.Finding{
 			Code:    "settings-ignored",
 			Problem: fmt.Sprintf("Claude Code ignores the whole file, hooks and deny rules included: %v", ours.err),
-			Fix:     fmt.Sprintf("mend %s; claude doctor lists its faults", ours.path),
+			Fix:     fmt.Sprintf("fix %s; claude doctor lists its errors", ours.path),
 		})
 	}
 	inForce := slices.DeleteFunc(slices.Clone(levels[at:]), func(l level) bool { return l.overridden })
@@ -105,9 +105,9 @@ func weakness(ours, other object) (code, harm string) {
 	timeout, limited := number(other["timeout"])
 	switch {
 	case other["async"] == true:
-		return "async-twin", "is async, so its answer is not heard"
+		return "async-twin", "is async, so its answer is ignored"
 	case limited && timeout < wanted:
-		return "timeout-twin", fmt.Sprintf("is cut off after %v s, not %v s", timeout, wanted)
+		return "timeout-twin", fmt.Sprintf("times out after %v s, not %v s", timeout, wanted)
 	}
 	return "", ""
 }

@@ -36,7 +36,7 @@ func (f Frontend) Render(req frontend.Request) (frontend.Rendering, error) {
 	for _, e := range req.Proposal {
 		if err := checkEntry(e); err != nil {
 			out.Notes = append(out.Notes, fmt.Sprintf("in the proposal, %v, and Claude Code would ignore all of %s, "+
-				"so it is left out; mend the bundle", err, out.SettingsPath))
+				"so it is left out; fix the bundle", err, out.SettingsPath))
 		} else {
 			out.Entries = append(out.Entries, e)
 		}
@@ -72,7 +72,7 @@ func newHandler(req frontend.Request, event string) handler {
 	}
 	switch {
 	case event == hooks.SessionStart:
-		h.Command = registration.OrPrint(req.Site, cannotRunReply(req.Remedy))
+		h.Command = registration.OrPrint(req.Site, cannotRunReply(req))
 	case req.Table.Block && (event == hooks.PreToolUse || event == hooks.PreSkillShellCommand):
 		// Older versions ignore onFailure. The fallback has no message of its
 		// own, since the model is shown the whole command with every refusal.
@@ -82,8 +82,8 @@ func newHandler(req frontend.Request, event string) handler {
 }
 
 // cannotRunReply is what the SessionStart handler prints if the binary cannot run.
-func cannotRunReply(remedy string) string {
-	reply := wire.Write(&hooks.Event{Name: hooks.SessionStart}, command.CannotRunWarning(remedy))
+func cannotRunReply(req frontend.Request) string {
+	reply := wire.Write(&hooks.Event{Name: hooks.SessionStart}, command.Fallback(req, hooks.SessionStart))
 	return strings.TrimSpace(string(reply.Stdout))
 }
 

@@ -26,7 +26,7 @@ const (
 )
 
 const (
-	trustStep = "Codex skips a new or changed hook until you trust it, and `codex exec` does so silently: " +
+	trustStep = "Codex skips a new or changed hook until you trust it: " +
 		"restart `codex`, trust harness's hooks when it asks (or in /hooks), then run harness doctor"
 	projectTrustStep = "Codex skips a project's hooks until you trust the folder and each new or changed hook: " +
 		"restart `codex` there, trust both when it asks (or in /hooks), then run harness doctor --project"

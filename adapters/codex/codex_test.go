@@ -80,7 +80,8 @@ func TestAnswersAreOnesThatCodexObeys(t *testing.T) {
 func TestRulesBecomePrefixRules(t *testing.T) {
 	site := adaptertest.Site(t, f, nil)
 	const proposal = `{"permissions": {
-		"deny": ["Bash(git add -A *)", "Bash(a * b)"], "ask": ["Bash(make deploy)"], "allow": ["Bash(ls *)"]}}`
+		"deny": ["Bash(git add -A *)", "Bash(a * b)"], "ask": ["Bash(make deploy)", "Bash(make pub*)"],
+		"allow": ["Bash(ls *)"]}}`
 
 	out, _ := adaptertest.Install(t, f, adaptertest.Request(t, f, site, proposal))
 
@@ -91,8 +92,10 @@ func TestRulesBecomePrefixRules(t *testing.T) {
 			t.Errorf("the rules lack %s:\n%s", want, rules)
 		}
 	}
-	if count := strings.Count(string(rules), "prefix_rule"); count != 2 {
+	if count := strings.Count(string(rules), "prefix_rule"); count != 3 {
 		t.Errorf("there are %d rules:\n%s", count, rules)
 	}
-	adaptertest.HasNotes(t, out.Notes[:3], []string{"Bash(make deploy)", "Bash(a * b)", "Bash(ls *)"})
+	adaptertest.HasNotes(t, out.Notes[:2], []string{
+		"leaves out deny Bash(a * b), and drops the * from ask Bash(make pub*)", "left out: allow Bash(ls *)",
+	})
 }

@@ -10,11 +10,8 @@ import (
 	"github.com/hookharness/harness/hooks/mask"
 )
 
-const (
-	askNote = "This needs the user's approval, and a hook cannot ask for it in Codex. Do not work around it: " +
-		"tell the user what you wanted to do, so that they can do it themselves."
-	haltNote = "A hook has ended this run. Make no further calls, and tell the user why: "
-)
+const askNote = "This needs the user's approval, and a hook cannot ask for it in Codex. Do not work around it: " +
+	"tell the user what you wanted to do, so that they can do it themselves."
 
 // output is an answer in Codex's format. Codex ignores an answer with an unknown key and lets the call
 // run, so no part of a script's answer is passed on unchanged.
@@ -84,7 +81,7 @@ func (o *output) decideCall(e *hooks.Event, a hooks.Answer) {
 		reason = respond.JoinLines(reason, askNote)
 	}
 	if a.Halt != "" {
-		reason = respond.JoinLines(reason, haltNote+a.Halt)
+		reason = respond.JoinLines(reason, respond.HaltNote(a))
 		o.tell(a.Halt)
 	}
 	if reason == "" && a.Input != nil {
@@ -93,7 +90,7 @@ func (o *output) decideCall(e *hooks.Event, a hooks.Answer) {
 			o.Specific.Permission, o.Specific.Input = hooks.Allow, &input
 			return
 		}
-		reason = refusal("a hook rewrote this call, and the new input does not fit the tool.").String()
+		reason = respond.UnfitRewrite
 	}
 	if reason != "" {
 		o.Specific.Permission, o.Specific.Reason = hooks.Deny, reason
@@ -115,7 +112,7 @@ func (o *output) decidePermission(a hooks.Answer) {
 func (o *output) reportResult(a hooks.Answer) {
 	o.Specific.Context = respond.JoinLines(a.Context, askOrDenyReason(a))
 	if a.Halt != "" {
-		o.Specific.Context = respond.JoinLines(o.Specific.Context, haltNote+a.Halt)
+		o.Specific.Context = respond.JoinLines(o.Specific.Context, respond.HaltNote(a))
 		o.tell(a.Halt)
 	}
 }
@@ -145,7 +142,7 @@ func (o *output) decideStop(e *hooks.Event, a hooks.Answer) {
 	case canRefuseStop(e):
 		o.Decision, o.Reason = "block", reason
 	default:
-		o.tell("harness: a hook keeps sending the model back, so the turn ends here. It said: " + reason)
+		o.tell("harness: a hook kept refusing to let the model stop, so the turn ends here. Its reason: " + reason)
 	}
 }
 
@@ -158,9 +155,4 @@ func askOrDenyReason(a hooks.Answer) string {
 		return ""
 	}
 	return a.Reason()
-}
-
-// refusal is a verdict of harness itself.
-func refusal(reason string) hooks.Verdict {
-	return hooks.Verdict{Hook: "harness", Decision: hooks.Deny, Reason: reason}
 }

@@ -34,7 +34,7 @@ func parseHooks(data []byte) ([]indexedHandler, error) {
 	var top, byEvent map[string]json.RawMessage
 	err := json.Unmarshal(data, &top)
 	if err != nil {
-		return nil, fmt.Errorf("it is no plain JSON object: %w", err)
+		return nil, fmt.Errorf("it is not a plain JSON object: %w", err)
 	}
 	if top["hooks"] != nil && json.Unmarshal(top["hooks"], &byEvent) != nil {
 		return nil, errors.New("hooks is not an object")

@@ -68,12 +68,12 @@ func checkRegistration(site frontend.Site, user config, thorough bool) []fronten
 	}
 	all, err := parseHooks(data)
 	if err != nil {
-		return only("settings-ignored", fmt.Sprintf("Codex ignores the whole of %s: %v", path, err), "mend that file")
+		return only("settings-ignored", fmt.Sprintf("Codex ignores the whole of %s: %v", path, err), "fix that file")
 	}
 	switch {
 	case user.err != nil:
 		problem := fmt.Sprintf("cannot tell whether the hooks are trusted: %s: %v", user.path, user.err)
-		return only("trust-unknown", problem, "mend that file")
+		return only("trust-unknown", problem, "fix that file")
 	case isLinkedWorktree(site):
 		return only("worktree-ignored", worktreeProblem, worktreeFix)
 	case thorough && site.Repo != "" && !user.trustsFolder(site.Repo):

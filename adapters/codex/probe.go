@@ -35,7 +35,7 @@ func readReply(reply frontend.Reply) (hooks.Decision, string, error) {
 		return hooks.Pass, "", command.InvalidAnswer(err)
 	case out.Specific.Permission == hooks.Deny:
 		return hooks.Deny, out.Specific.Reason, nil
-	case bytes.Contains(reply.Stdout, []byte(cannotRun)):
+	case bytes.Contains(reply.Stdout, []byte(command.CannotRun)):
 		stderr := bytes.TrimSpace(reply.Stderr)
 		return hooks.Pass, "", fmt.Errorf("the registered command could not run harness: %s", stderr)
 	}

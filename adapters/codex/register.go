@@ -38,7 +38,7 @@ func (f Frontend) Render(req frontend.Request) (frontend.Rendering, error) {
 	for _, event := range req.Table.Events() {
 		out.Entries = append(out.Entries, command.Entry(event, newHandler(req.Site, event)))
 		if hasFallback(event) {
-			reply := f.Encode(&hooks.Event{Name: event}, fallbackAnswer(req, event))
+			reply := f.Encode(&hooks.Event{Name: event}, command.Fallback(req, event))
 			out.Files = append(out.Files, frontend.File{Path: fallbackFile(event), Mode: 0o644, Data: reply.Stdout})
 		}
 	}
@@ -59,18 +59,3 @@ func newHandler(site frontend.Site, event string) handler {
 func hasFallback(event string) bool { return event == hooks.SessionStart || event == hooks.PreToolUse }
 
 func fallbackFile(event string) string { return fallbackDir + "/" + event + ".json" }
-
-// fallbackAnswer is the answer to an event if harness cannot run.
-func fallbackAnswer(req frontend.Request, event string) hooks.Answer {
-	const problem = "could not check this call, since " + cannotRun
-	switch {
-	case event == hooks.SessionStart:
-		return command.CannotRunWarning(req.Remedy)
-	case req.Table.Block:
-		return hooks.Answer{Verdicts: []hooks.Verdict{refusal(problem + ". The user can run: " + req.Remedy)}}
-	}
-	return hooks.Answer{Message: "harness: " + problem + ". Run: " + req.Remedy}
-}
-
-// cannotRun is in the fallback of PreToolUse, and tells it from an answer of the program.
-const cannotRun = "its program is missing or cannot run"

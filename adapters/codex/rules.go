@@ -22,29 +22,24 @@ const (
 // rules that are changed or left out.
 func renderRules(proposal []stamp.Entry) ([]frontend.File, []string) {
 	proposed, notes := rules.Split(proposal, title)
-	var lines, inexact []string
-	var allows, others []rules.Proposed
+	var lines []string
+	var allows, inexpressible, narrowed []rules.Proposed
 	for _, rule := range proposed {
-		words, isExact := prefixOf(rule)
+		words, isNarrower := prefixOf(rule)
 		switch {
 		case rule.Decision == hooks.Allow:
 			allows = append(allows, rule)
 		case len(words) == 0:
-			others = append(others, rule)
+			inexpressible = append(inexpressible, rule)
 		default:
 			lines = append(lines, prefixRule(rule, words))
-			if !isExact {
-				inexact = append(inexact, rule.Text)
+			if isNarrower {
+				narrowed = append(narrowed, rule)
 			}
 		}
 	}
-	if len(inexact) > 0 {
-		notes = append(notes, "Codex takes these rules as whole words that any arguments may follow: "+
-			strings.Join(inexact, ", "))
-	}
-	notes = slices.Concat(notes,
-		rules.AllLeftOut(others, "Codex's rules match only plain words at the start of a command"),
-		rules.AllLeftOut(allows, "an allow rule of Codex also lifts its sandbox"))
+	notes = slices.Concat(notes, lossNote(inexpressible, narrowed),
+		rules.AllLeftOut(allows, "in Codex an allow rule would also run the command outside the sandbox"))
 	if len(lines) == 0 {
 		return nil, notes
 	}
@@ -52,16 +47,31 @@ func renderRules(proposal []stamp.Entry) ([]frontend.File, []string) {
 	return []frontend.File{{Path: rulesFile, Mode: 0o644, Data: data, IsSettings: true}}, notes
 }
 
+// lossNote returns one note for the rules that are left out, and those that match fewer commands in Codex.
+func lossNote(leftOut, narrowed []rules.Proposed) []string {
+	var losses []string
+	if len(leftOut) > 0 {
+		losses = append(losses, "leaves out "+rules.List(leftOut))
+	}
+	if len(narrowed) > 0 {
+		losses = append(losses, "drops the * from "+rules.List(narrowed))
+	}
+	if len(losses) == 0 {
+		return nil
+	}
+	return []string{"Codex rules match only literal words, so harness " + strings.Join(losses, ", and ")}
+}
+
 // prefixOf returns the words with which a rule's commands start, or none if they are not plain words.
-// The prefix is exact if the rule takes every command that starts so, and no other.
-func prefixOf(rule rules.Proposed) (words []string, isExact bool) {
-	glob, isExact, ok := rule.Command()
-	text := strings.TrimSuffix(glob, "*")
+// Those words match fewer commands than the rule does if its last word ends in a wildcard, as in "-A*".
+func prefixOf(rule rules.Proposed) (words []string, isNarrower bool) {
+	glob, isWholeWords, ok := rule.Command()
+	text, endsInWildcard := strings.CutSuffix(glob, "*")
 	isSpecial := func(r rune) bool { return !unicode.IsPrint(r) || strings.ContainsRune("*\"'`$;&|<>()", r) }
 	if !ok || strings.ContainsFunc(text, isSpecial) {
 		return nil, false
 	}
-	return strings.Fields(text), isExact
+	return strings.Fields(text), endsInWildcard && !isWholeWords
 }
 
 // prefixRule writes one line of Starlark, which quotes printable text as Go does.

@@ -34,7 +34,7 @@ func events() []string {
 
 func limits() []frontend.Limit {
 	return []frontend.Limit{
-		{Event: hooks.PreToolUse, Text: `"allow" lifts no prompt and "defer" is ignored`},
+		{Event: hooks.PreToolUse, Text: `"allow" skips no permission prompt and "defer" is ignored`},
 		{Event: hooks.PreToolUse, Text: `"continue": false refuses the call but does not end the run`},
 		{Event: hooks.PostToolUse, Text: "a hook can add to the tool's output, but not replace it or end the run"},
 		{Event: hooks.Stop, Text: "the event lacks last_assistant_message"},

@@ -17,11 +17,6 @@ const progressType = "progress"
 // and only this mark tells it from a prompt of the user's.
 const feedbackMark = "Stop hook feedback:\n"
 
-const (
-	haltNote    = "A hook has ended this run. Make no more calls, and tell the user why: "
-	rewriteNote = "harness: a hook rewrote this call, and the new input does not fit the tool. Use another tool."
-)
-
 // output is the answer to one event.
 type output struct {
 	// message is for the user.
@@ -48,7 +43,7 @@ func (Frontend) Encode(e *hooks.Event, a hooks.Answer) frontend.Reply {
 		out.decideCall(e, a)
 	case hooks.PostToolUse, eventname.PostToolUseFailure:
 		// A block would replace the tool's output.
-		out.AdditionalContext = respond.JoinLines(out.reasonToRefuse(a), a.Context, haltText(a))
+		out.AdditionalContext = respond.JoinLines(out.reasonToRefuse(a), a.Context, respond.HaltNote(a))
 	case hooks.UserPromptSubmit:
 		out.block(respond.JoinLines(out.reasonToRefuse(a), a.Halt))
 	case hooks.Stop, eventname.SubagentStop:
@@ -62,7 +57,7 @@ func (Frontend) Encode(e *hooks.Event, a hooks.Answer) frontend.Reply {
 func (out *output) decideCall(e *hooks.Event, a hooks.Answer) {
 	decision, reason := a.Decision(), a.Reason()
 	if a.Halt != "" {
-		decision, reason = hooks.Deny, respond.JoinLines(reason, haltText(a))
+		decision, reason = hooks.Deny, respond.JoinLines(reason, respond.HaltNote(a))
 	}
 	if a.Input != nil && decision != hooks.Deny {
 		rewritten := respond.Rewritten(e, a)
@@ -70,7 +65,7 @@ func (out *output) decideCall(e *hooks.Event, a hooks.Answer) {
 		if fits && isPatch(e) == isPatch(rewritten) {
 			out.ModifiedArgs = args
 		} else {
-			decision, reason = hooks.Deny, rewriteNote
+			decision, reason = hooks.Deny, respond.UnfitRewrite
 		}
 	}
 	if decision == hooks.Ask {
@@ -115,11 +110,4 @@ func (out *output) lines() (text []byte) {
 		text = append(append(text, answer...), '\n')
 	}
 	return text
-}
-
-func haltText(a hooks.Answer) string {
-	if a.Halt == "" {
-		return ""
-	}
-	return haltNote + a.Halt
 }

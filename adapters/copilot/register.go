@@ -45,7 +45,7 @@ func (f Frontend) Render(req frontend.Request) (frontend.Rendering, error) {
 		return frontend.Rendering{}, fmt.Errorf("writing %s: %w", registrationPath, err)
 	}
 	proposed, notes := rules.Split(req.Proposal, title)
-	notes = append(notes, rules.AllLeftOut(proposed, title+" has no permission rules in its settings")...)
+	notes = append(notes, rules.AllLeftOut(proposed, title+" has no permission rules")...)
 	return frontend.Rendering{
 		Files:        []frontend.File{{Path: registrationPath, Mode: 0o644, Data: data.Bytes()}},
 		SettingsPath: localSettings,
@@ -57,20 +57,9 @@ func (f Frontend) Render(req frontend.Request) (frontend.Rendering, error) {
 // commandFor returns a command that always succeeds. If it failed, Copilot CLI would refuse every tool
 // call without giving a reason.
 func commandFor(req frontend.Request, event string) string {
-	warning := command.CannotRunWarning(req.Remedy)
-	var fallback hooks.Answer
-	switch {
-	case event == hooks.SessionStart:
-		fallback = warning
-	case event == hooks.PreToolUse && req.Table.Block:
-		reason := `its program is missing or cannot run, and the config says on_failure = "block". ` +
-			"Ask the user to run: " + req.Remedy
-		fallback.Add(hooks.Verdict{Hook: "harness", Decision: hooks.Deny, Reason: reason})
-	case event == hooks.PreToolUse:
-		fallback.Message = warning.Message
-	default:
+	if event != hooks.SessionStart && event != hooks.PreToolUse {
 		return registration.OrExit(req.Site, 0)
 	}
-	reply := Frontend{}.Encode(&hooks.Event{Name: event}, fallback)
+	reply := Frontend{}.Encode(&hooks.Event{Name: event}, command.Fallback(req, event))
 	return registration.OrPrint(req.Site, strings.TrimSpace(string(reply.Stdout)))
 }

@@ -33,7 +33,7 @@ func (f Facts) Notes(table *hooks.Table) []string {
 		}
 	}
 	if len(pluginEvents) > 0 {
-		notes = append(notes, fmt.Sprintf("plugins' hooks on %s have limits in %s; the manual's page for it lists them",
+		notes = append(notes, fmt.Sprintf("plugins' hooks on %s have limits in %s; see its page in the manual",
 			strings.Join(pluginEvents, ", "), title))
 	}
 	return notes

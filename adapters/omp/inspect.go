@@ -88,7 +88,7 @@ func (in *inspection) replaced() []frontend.Finding {
 			return []frontend.Finding{{
 				Code:    "extension-shadowed",
 				Problem: fmt.Sprintf("oh-my-pi loads %s in place of %s", other, in.file),
-				Fix:     "Rename or remove the project's extension.",
+				Fix:     "rename or remove the project's extension",
 			}}
 		}
 	}
@@ -107,7 +107,7 @@ func (in *inspection) disabled() []frontend.Finding {
 	return []frontend.Finding{{
 		Code:    "extension-disabled",
 		Problem: file + " switches harness's extension off",
-		Fix:     "Remove " + id + " from disabledExtensions there.",
+		Fix:     "remove " + id + " from disabledExtensions there",
 	}}
 }
 
@@ -121,7 +121,7 @@ func (in *inspection) nativeDisabled() []frontend.Finding {
 	return []frontend.Finding{{
 		Code:    "provider-disabled",
 		Problem: file + " disables the provider native, so oh-my-pi does not load harness's extension",
-		Fix:     "Remove native from disabledProviders there, or list " + in.file + " under extensions.",
+		Fix:     "remove native from disabledProviders there, or list " + in.file + " under extensions",
 	}}
 }
 
@@ -181,7 +181,7 @@ func (in *inspection) profiles(active string, all bool) []frontend.Finding {
 			findings = append(findings, frontend.Finding{
 				Code:    "profile-unguarded",
 				Problem: fmt.Sprintf("the oh-my-pi profile %q runs without the hooks", entry.Name()),
-				Fix:     "Run: harness install --apply --frontend omp --target " + shell.Quote(root),
+				Fix:     "run: harness install --apply --frontend omp --target " + shell.Quote(root),
 			})
 		}
 	}
@@ -203,7 +203,7 @@ func (in *inspection) ignored() []frontend.Finding {
 	return []frontend.Finding{{
 		Code:    "extension-ignored",
 		Problem: fmt.Sprintf("oh-my-pi skips %s, because %s makes git ignore it", in.file, where),
-		Fix:     fmt.Sprintf("Add the line !%s after that one, or list the file under extensions in config.yml.", name),
+		Fix:     fmt.Sprintf("add the line !%s after that one, or list the file under extensions in config.yml", name),
 	}}
 }
 

@@ -41,7 +41,7 @@ func (in *inspection) shadowedRules() []frontend.Finding {
 			Code: "rule-shadowed",
 			Problem: fmt.Sprintf("bash.patterns in %s replaces the whole list in %s, and with it harness's rule %q",
 				file, own, ours[0].Match),
-			Fix: "Copy those rules to the top of the project's list, or remove that list.",
+			Fix: "copy those rules to the top of the project's list, or remove that list",
 		}}
 	}
 	return rules.Shadows(inForce, "above")

@@ -33,14 +33,14 @@ func (f Frontend) Inspect(site frontend.Site, thorough bool) []frontend.Finding 
 		findings = append(findings, frontend.Finding{
 			Code:    "plugins-disabled",
 			Problem: "OPENCODE_PURE makes OpenCode skip every plugin",
-			Fix:     "Unset OPENCODE_PURE.",
+			Fix:     "unset OPENCODE_PURE",
 		})
 	}
 	if site.Repo != "" && isSet(site.Env, "OPENCODE_DISABLE_PROJECT_CONFIG") {
 		findings = append(findings, frontend.Finding{
 			Code:    "project-disabled",
 			Problem: "OPENCODE_DISABLE_PROJECT_CONFIG makes OpenCode skip " + site.Root,
-			Fix:     "Unset it, or install without --project.",
+			Fix:     "unset it, or install without --project",
 		})
 	}
 	if !thorough {
@@ -85,7 +85,7 @@ func (f Frontend) replacedRoot(site frontend.Site) []frontend.Finding {
 	return []frontend.Finding{{
 		Code:    "root-replaced",
 		Problem: fmt.Sprintf("OPENCODE_CONFIG_DIR makes OpenCode 2 read %s instead of %s", folder, site.Root),
-		Fix: `Unset it, then run opencode service stop; or run: ` +
+		Fix: `unset it, then run opencode service stop; or run: ` +
 			`harness install --apply --frontend opencode --target "$OPENCODE_CONFIG_DIR"`,
 	}}
 }
@@ -105,7 +105,7 @@ func removed(all []layer, id string) []frontend.Finding {
 					Code: "plugin-removed",
 					Problem: fmt.Sprintf(`%s under "plugins" in %s makes OpenCode 2 skip harness's plugin`,
 						raw, l.source),
-					Fix: fmt.Sprintf("Remove that item, or add %q after it.", id),
+					Fix: fmt.Sprintf("remove that item, or add %q after it", id),
 				}}
 			}
 		}
@@ -130,7 +130,7 @@ func forbidden(all []layer, path string) []frontend.Finding {
 				Code: "plugin-denied",
 				Problem: fmt.Sprintf("the policy in %s that denies %q makes OpenCode 2 skip harness's plugin",
 					l.source, policy.Resource),
-				Fix: fmt.Sprintf("Remove that policy, or add this one after it: %s", payload.Marshal(allow)),
+				Fix: fmt.Sprintf("remove that policy, or add this one after it: %s", payload.Marshal(allow)),
 			}}
 		}
 	}
@@ -155,7 +155,7 @@ func outdatedPlugin(site frontend.Site) []frontend.Finding {
 	return []frontend.Finding{{
 		Code:    "plugin-outdated",
 		Problem: "OpenCode 2 cannot load " + path + ", which an earlier harness installed",
-		Fix:     "Run the command that harness status prints for this root.",
+		Fix:     "run the command that harness status prints for this root",
 	}}
 }
 
@@ -168,7 +168,7 @@ func unreadRules(site frontend.Site) []frontend.Finding {
 	return []frontend.Finding{{
 		Code:    "settings-ignored",
 		Problem: "OpenCode 2 does not read " + path + ", which holds harness's rules",
-		Fix:     "Create opencode.json beside it with the content {}, then run harness install --apply.",
+		Fix:     "create opencode.json beside it with the content {}, then run harness install --apply",
 	}}
 }
 
@@ -186,7 +186,7 @@ func duplicates(site frontend.Site) []frontend.Finding {
 				findings = append(findings, frontend.Finding{
 					Code:    "plugin-duplicated",
 					Problem: "OpenCode also loads " + other + ", so the hooks run twice",
-					Fix:     "Remove that copy.",
+					Fix:     "remove that copy",
 				})
 			}
 		}

@@ -59,10 +59,10 @@ func plugin() bridge.Adapter {
 var limits = bridge.Limits(
 	frontend.Limit{Event: hooks.PreToolUse, Text: `"ask" is a refusal for any tool but the shell in version 1`},
 	frontend.Limit{Event: hooks.Stop, Text: "there is no transcript to read"},
-	frontend.Limit{Event: hooks.Stop, Text: "version 1's `opencode run` exits before a refusal counts"},
+	frontend.Limit{Event: hooks.Stop, Text: "version 1's `opencode run` exits before a refusal can take effect"},
 	frontend.Limit{Event: eventname.SubagentStop, Text: "version 1 does not report a subagent in the background"},
 	frontend.Limit{Event: eventname.PreCompact, Text: "a hook cannot refuse the compaction"},
-	frontend.Limit{Event: eventname.SessionEnd, Text: "in version 2 it comes when the service lets go of a session"},
+	frontend.Limit{Event: eventname.SessionEnd, Text: "version 2 sends it when a session is deleted or unloaded"},
 )
 
 // Facts describes OpenCode.

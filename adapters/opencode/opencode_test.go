@@ -64,7 +64,7 @@ func TestRender(t *testing.T) {
 		rules: `{"deny": ["Bash(d)"]}`, path: "opencode.json", want: `{"bash":{"echo fix: *":"deny","d":"deny"}}`,
 	}, {
 		name: "a lower file's deny", project: true, files: files{global + "opencode.json": permission(`{"bash":{"git push *":"deny"}}`)},
-		rules: mixed, path: "opencode.jsonc", want: `{"bash":{"a":"allow","d":"deny"}}`, notes: []string{"would beat the deny rule"},
+		rules: mixed, path: "opencode.jsonc", want: `{"bash":{"a":"allow","d":"deny"}}`, notes: []string{"would override the deny rule"},
 	}, {
 		name:  "exact forms only",
 		rules: `{"deny": ["Bash(a:*)", "Bash(a * b *)", "Bash(a?)", "Bash(cat {file:x})", "Read(.env)", "WebFetch", "mcp__s__t"]}`,

@@ -85,7 +85,7 @@ func replaced(before, after permissions, source string) []frontend.Finding {
 			return []frontend.Finding{{
 				Code:    "rule-shadowed",
 				Problem: fmt.Sprintf("%s replaces harness's %s rule %q", source, r.Decision, r.Text),
-				Fix:     "Remove that setting there, or repeat harness's rules after it.",
+				Fix:     "remove that setting there, or repeat harness's rules after it",
 			}}
 		}
 	}

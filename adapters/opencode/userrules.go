@@ -85,7 +85,7 @@ func (o conflictFinder) conflict(e stamp.Entry) string {
 		r := o.inForce[i]
 		isSibling := r.Source == o.ownSource && slices.Equal(r.Tool, ours.Tool)
 		if i < decidedAt && !isSibling {
-			return fmt.Sprintf("it would beat %s", r)
+			return fmt.Sprintf("it would override %s", r)
 		}
 	}
 	return ""

@@ -160,7 +160,7 @@ func TestRenderIntoTheList(t *testing.T) {
 		},
 		{
 			"a deny in the object", pushInObject + `"permissions":[]}`,
-			pushInObject + list("permissions", deny, noAgent)[1:], []string{"would beat"},
+			pushInObject + list("permissions", deny, noAgent)[1:], []string{"would override"},
 		},
 	} {
 		t.Run(c.name, func(t *testing.T) {

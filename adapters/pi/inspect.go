@@ -78,7 +78,7 @@ func (in inspection) disabled() []frontend.Finding {
 	return []frontend.Finding{{
 		Code:    "extension-disabled",
 		Problem: filepath.Join(dir, settingsName) + " switches harness's extension off",
-		Fix:     fmt.Sprintf("Remove %q from extensions there.", entry),
+		Fix:     fmt.Sprintf("remove %q from extensions there", entry),
 	}}
 }
 
@@ -116,19 +116,19 @@ func (in inspection) hidden() []frontend.Finding {
 	if in.listedIn(in.Root) {
 		return nil
 	}
-	orList := fmt.Sprintf(", or list %s under extensions in %s.", in.file, filepath.Join(in.Root, settingsName))
+	orList := fmt.Sprintf(", or list %s under extensions in %s", in.file, filepath.Join(in.Root, settingsName))
 	if index := in.index(); index != "" {
 		return []frontend.Finding{{
 			Code:    "extension-shadowed",
 			Problem: fmt.Sprintf("pi skips %s, because %s makes that folder a single extension", in.file, index),
-			Fix:     "Move that extension into a folder of its own" + orList,
+			Fix:     "move that extension into a folder of its own" + orList,
 		}}
 	}
 	if where := in.ignoredBy(); where != "" {
 		return []frontend.Finding{{
 			Code:    "extension-ignored",
 			Problem: fmt.Sprintf("pi skips %s, because %s ignores it", in.file, where),
-			Fix:     "Add the line !" + filepath.Base(in.file) + " after that one" + orList,
+			Fix:     "add the line !" + filepath.Base(in.file) + " after that one" + orList,
 		}}
 	}
 	return nil

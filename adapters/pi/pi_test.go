@@ -31,7 +31,7 @@ func TestRenderSaysOnceWhatIsLeftOut(t *testing.T) {
 	proposal := `{"permissions": {"deny": ["Bash(a)"], "allow": ["Read"]}}`
 	out, settings := at.Install(t, f, at.Request(t, f, at.Site(t, f, nil), proposal))
 
-	at.HasNotes(t, out.Notes, []string{"left out: deny Bash(a), allow Read"})
+	at.HasNotes(t, out.Notes, []string{"left out: deny Bash(a); allow Read"})
 	if settings != "" {
 		t.Errorf("it wrote the settings %s", settings)
 	}

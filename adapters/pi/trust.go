@@ -19,7 +19,7 @@ func untrusted(site frontend.Site, userRoot string) []frontend.Finding {
 	return []frontend.Finding{{
 		Code:    "project-untrusted",
 		Problem: "pi loads no extension of " + site.Repo + " until you trust that project",
-		Fix:     "Start pi there, and trust the project when it asks or with /trust.",
+		Fix:     "start pi there, and trust the project when it asks or with /trust",
 	}}
 }
 

@@ -11,7 +11,7 @@ import (
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
-const pathHint = "give the check's .transcriptPath"
+const pathHint = "pass the .transcriptPath from the check's input"
 
 // Entry is a line of a transcript that holds a prompt or calls, as checks read it.
 type Entry struct {

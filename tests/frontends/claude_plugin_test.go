@@ -102,7 +102,7 @@ func TestClaudeRunsThePinnedPluginOnceAndItsUpgrade(t *testing.T) {
 	writeCounter(m, "old")
 	installNatively(m, "counter")
 	m.Configure(fromMarket("counter"))
-	has(t, "the plan", m.Harness("install", "--apply"), "also installed natively")
+	has(t, "the plan", m.Harness("install", "--apply"), "also installed through Claude Code")
 
 	heardExactly(t, m.Run(), "old in .claude/hooks/harness/counter, run 1")
 	m.Harness("status")

@@ -81,9 +81,7 @@ func (out *answer) rewrite(e *hooks.Event, a hooks.Answer, native Native) {
 		out.Input = input
 		return
 	}
-	out.Decision = hooks.Deny
-	out.Reason = "harness: a hook rewrote this call, and the new input does not fit the tool. " +
-		"Use the shell or write tool instead."
+	out.Decision, out.Reason = hooks.Deny, respond.UnfitRewrite
 }
 
 // halt ends the run by whatever means the event has.

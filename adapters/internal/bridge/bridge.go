@@ -39,7 +39,7 @@ func Events() []string {
 // Limits lists what script hooks cannot do through any adapter, and then a frontend's own limits.
 func Limits(own ...frontend.Limit) []frontend.Limit {
 	return append([]frontend.Limit{
-		{Event: hooks.PreToolUse, Text: `"allow" lifts no prompt and "defer" is ignored`},
+		{Event: hooks.PreToolUse, Text: `"allow" skips no permission prompt and "defer" is ignored`},
 		{Event: hooks.PostToolUse, Text: "a hook can add to the tool's output but not replace it"},
 		{Event: hooks.PermissionRequest, Text: "a hook sees the dialog but cannot answer it"},
 	}, own...)

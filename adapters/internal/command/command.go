@@ -53,7 +53,7 @@ func Entry(event string, handler any) stamp.Entry {
 // CheckRoot refuses a root that a JSON file cannot name.
 func CheckRoot(site frontend.Site) error {
 	if !utf8.ValidString(quotedBinary(site)) {
-		return fmt.Errorf("%q is not UTF-8, so a settings file cannot name it; rename the folder", site.Root)
+		return fmt.Errorf("%q is not UTF-8, so it cannot go in a settings file; rename the folder", site.Root)
 	}
 	return nil
 }
@@ -61,11 +61,22 @@ func CheckRoot(site frontend.Site) error {
 // Timeout returns the whole seconds that a frontend must wait for an event with the given deadline.
 func Timeout(deadline time.Duration) int { return int(math.Ceil((deadline + grace).Seconds())) }
 
-// CannotRunWarning is the answer to SessionStart if the binary cannot run. Its text is part of
-// registered commands.
-func CannotRunWarning(remedy string) hooks.Answer {
-	return hooks.Warning("harness: its hooks are registered, but its program is missing or cannot run, " +
-		"so no guard is working. Run: " + remedy)
+// CannotRun is the cause that every answer of [Fallback] gives.
+const CannotRun = "its program is missing or cannot run"
+
+// Fallback returns the answer to SessionStart or PreToolUse for when the binary cannot run. Its
+// texts are part of registered commands, so changing them changes the users' settings files.
+func Fallback(req frontend.Request, event string) hooks.Answer {
+	if event == hooks.PreToolUse && req.Table.Block {
+		reason := CannotRun + `, and the config says on_failure = "block". Ask the user to run: ` + req.Remedy
+		return hooks.Answer{Verdicts: []hooks.Verdict{{Hook: "harness", Decision: hooks.Deny, Reason: reason}}}
+	}
+	warning := hooks.Warning("harness: its hooks are registered, but " + CannotRun +
+		", so no guard is working. Run: " + req.Remedy)
+	if event == hooks.PreToolUse {
+		return hooks.Answer{Message: warning.Message} // the model was told when the session started
+	}
+	return warning
 }
 
 // quotedBinary returns the root's copy of harness as one shell word.

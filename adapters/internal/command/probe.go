@@ -35,7 +35,7 @@ func ReadDecision(r *payload.Reader, answer hooks.Object) (hooks.Decision, strin
 	var decision hooks.Decision
 	word := r.String(answer, "permissionDecision")
 	if word != "" && decision.UnmarshalText([]byte(word)) != nil {
-		r.Fail("%q is no decision", word)
+		r.Fail("%q is not a valid permissionDecision", word)
 	}
 	if r.Err != nil {
 		return hooks.Pass, "", InvalidAnswer(r.Err)

@@ -77,7 +77,7 @@ func CheckOwner(site frontend.Site, name string) []frontend.Finding {
 	}
 	problem := fmt.Sprintf("%s uses %s, but the hooks there are for %s, and only some of them work",
 		titleOf(other(name)), site.Root, titleOf(name))
-	fix := fmt.Sprintf("Run: harness uninstall --apply --frontend %s --target %s && "+
+	fix := fmt.Sprintf("run: harness uninstall --apply --frontend %s --target %s && "+
 		"harness install --apply --frontend %s --target %[2]s", name, shell.Quote(site.Root), other(name))
 	return []frontend.Finding{{Code: "wrong-frontend", Problem: problem, Fix: fix}}
 }
@@ -99,6 +99,6 @@ func SharingNotes(site frontend.Site, name string) []string {
 	if site.Root != site.Dir(RootVariable, "") || !isOnMachine(site.Env, other(name)) {
 		return nil
 	}
-	return []string{fmt.Sprintf("%s also obeys %s, and these hooks are for %s alone; to guard both, "+
+	return []string{fmt.Sprintf("%s also uses %s, and these hooks are only for %s; to guard both, "+
 		"give each a folder of its own", titleOf(other(name)), RootVariable, titleOf(name))}
 }

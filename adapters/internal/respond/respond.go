@@ -9,6 +9,18 @@ import (
 	"github.com/hookharness/harness/hooks"
 )
 
+// UnfitRewrite is the reason for refusing a call whose rewritten input the frontend's tool cannot take.
+const UnfitRewrite = "harness: a hook rewrote this call, and the new input does not fit the tool. Use another tool."
+
+// HaltNote returns the text that tells the model to stop, for a frontend in which a hook cannot end
+// the run itself. It is "" if no hook asked to end the run.
+func HaltNote(a hooks.Answer) string {
+	if a.Halt == "" {
+		return ""
+	}
+	return "A hook has ended this run. Make no further calls, and tell the user why: " + a.Halt
+}
+
 // Without returns an answer without the verdicts that have one of the decisions. An adapter drops
 // the decisions that its frontend does not support, so that the strongest remaining one wins.
 func Without(a hooks.Answer, decisions ...hooks.Decision) hooks.Answer {
@@ -32,7 +44,7 @@ func Unsupported(title string, e *hooks.Event, a hooks.Answer) string {
 		return ""
 	}
 	fields := strings.Join(slices.Sorted(maps.Keys(a.Specific)), ", ")
-	return "harness: " + title + " cannot carry out a hook's " + fields + "."
+	return "harness: " + title + " does not support these fields of a hook's output, so they were ignored: " + fields
 }
 
 // JoinLines joins the texts that are not empty, with a newline between them.

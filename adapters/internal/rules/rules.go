@@ -37,7 +37,7 @@ func Split(proposal []stamp.Entry, title string) (list []Proposed, notes []strin
 	}
 	slices.SortStableFunc(list, func(a, b Proposed) int { return cmp.Compare(b.Decision, a.Decision) })
 	if len(others) > 0 {
-		notes = append(notes, fmt.Sprintf("%s has no counterpart of these proposed settings: %s",
+		notes = append(notes, fmt.Sprintf("%s does not have these settings, so they are left out: %s",
 			title, strings.Join(others, ", ")))
 	}
 	return list, notes
@@ -99,9 +99,22 @@ func AllLeftOut(list []Proposed, why string) []string {
 	if len(list) == 0 {
 		return nil
 	}
-	texts := make([]string, len(list))
+	return []string{why + ", so these rules are left out: " + List(list)}
+}
+
+// List names rules in a note, and gives a decision only where it changes: "deny A, B; ask C".
+func List(list []Proposed) string {
+	var text strings.Builder
 	for i, p := range list {
-		texts[i] = p.Decision.String() + " " + p.Text
+		switch {
+		case i == 0:
+			text.WriteString(p.Decision.String() + " ")
+		case p.Decision != list[i-1].Decision:
+			text.WriteString("; " + p.Decision.String() + " ")
+		default:
+			text.WriteString(", ")
+		}
+		text.WriteString(p.Text)
 	}
-	return []string{fmt.Sprintf("%s, so these rules are left out: %s", why, strings.Join(texts, ", "))}
+	return text.String()
 }

@@ -79,20 +79,20 @@ func shadow(winner, loser Rule, ahead string) frontend.Finding {
 	if winner.Ours {
 		return frontend.Finding{
 			Code: "deny-shadowed",
-			Problem: fmt.Sprintf("%s, which harness added, beats your deny rule %q in %s",
+			Problem: fmt.Sprintf("%s, which harness added, overrides your deny rule %q in %s",
 				winner, loser.Text, loser.Source),
-			Fix: fmt.Sprintf("Move your rule %s it, "+
-				"or name the proposed rule under settings.skip in harness's config.", ahead),
+			Fix: fmt.Sprintf("move your rule %s it, "+
+				"or add the proposed rule to settings.skip in harness's config", ahead),
 		}
 	}
-	fix := "Narrow or remove that rule."
+	fix := "narrow or remove that rule"
 	// The frontend fixes the order of its config files, so moving a rule helps only within one file.
 	if winner.Source == loser.Source {
-		fix = fmt.Sprintf("Narrow or remove that rule, or put harness's rules %s it.", ahead)
+		fix = fmt.Sprintf("narrow or remove that rule, or put harness's rules %s it", ahead)
 	}
 	return frontend.Finding{
 		Code:    "rule-shadowed",
-		Problem: fmt.Sprintf("%s beats harness's %s rule %q", winner, loser.Decision, loser.Text),
+		Problem: fmt.Sprintf("%s overrides harness's %s rule %q", winner, loser.Decision, loser.Text),
 		Fix:     fix,
 	}
 }
