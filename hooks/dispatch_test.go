@@ -123,7 +123,7 @@ func TestAFailureMeetsItsPolicyAndCostsNoOtherVerdict(t *testing.T) {
 
 func TestAHookThatHangsOrCannotRunMeetsItsPolicy(t *testing.T) {
 	hang := func(*Call) (Answer, error) { <-t.Context().Done(); return Answer{}, nil }
-	for cause, script := range map[string]run{"ran out of time": hang, "no such hook": nil} {
+	for cause, script := range map[string]run{"ran out of time": hang, "does not have this hook": nil} {
 		d := Dispatcher{Table: &Table{}, Script: script, Builtin: func(string) (Builtin, bool) { return says(Ask, false), true }}
 		got := d.Run(t.Context(), &Event{}, Hook{Run: "x.sh", Timeout: 0.001, OnFailure: Deny}, Hook{Run: RunBuiltin})
 		if len(got.Verdicts) != 2 || got.Decision() != Deny || !strings.Contains(got.Reason(), cause) || got.Verdicts[1].Failed {

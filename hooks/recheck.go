@@ -120,7 +120,7 @@ func rewrites(e *Event, hooks []Hook, answers []Answer) (input Object, authors [
 }
 
 func conflictingRewrites(authors []string) Verdict {
-	reason := fmt.Sprintf("the hooks %s each rewrite this call, and only one rewrite can hold. "+
+	reason := fmt.Sprintf("the hooks %s each rewrite this call, and only one rewrite can be used. "+
 		"Tell the user, who can turn one off under [hooks] in the config.", strings.Join(authors, " and "))
 	return Verdict{Hook: self, Decision: Deny, Reason: reason}
 }

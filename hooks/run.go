@@ -114,7 +114,7 @@ func (d *Dispatcher) implementation(h Hook) Builtin {
 		return Builtin{Name: h.Name, OnFailure: h.OnFailure, Run: d.Script, script: h.IsScript()}
 	}
 	return Builtin{Name: h.Name, OnFailure: h.OnFailure, Run: func(*Call) (Answer, error) {
-		return Answer{}, errors.New("this build of harness has no such hook")
+		return Answer{}, errors.New("this version of harness does not have this hook")
 	}}
 }
 

@@ -115,7 +115,7 @@ func TestChecksRefuseInEveryWayOfFailing(t *testing.T) {
 		"silent":  {"exit 3", "team/checks/silent refused with exit status 3"},
 		"shebang": {"#!/usr/bin/env bash\n[[ a ]] && echo bash; exit 1", "bash [shebang]"},
 		"flood":   {"yes | head -c 3000000; exit 1", "... [flood]"},
-		"killed":  {"kill -9 $$", "killed by a signal (killed); mend the script"},
+		"killed":  {"kill -9 $$", "killed by a signal (killed); fix the script"},
 		"hangs":   {"sleep 60", "ran past its limit of 2s; make it faster, or raise timeout"},
 		"alien":   {"#!/no/such/interpreter\n", "install the interpreter"},
 		"lacks":   {"no-such-program", "install that program"},
@@ -255,7 +255,7 @@ echo "test $(harness state list --owner edits file:)$(harness state get file:a)"
 		says(t, g.offer("touch skip"))
 		says(t, g.read("payload"), `"context":{"edits":{"active":false,"payload":{}}}}`)
 		says(t, g.offer("touch crash"), "exit status 7", "[edits]")
-		says(t, g.offer("touch prose"), "no JSON object", "[edits]")
+		says(t, g.offer("touch prose"), "not a JSON object", "[edits]")
 		says(t, g.offer("touch a"))
 		says(t, g.read("payload"), `"context":{"edits":{"active":true,"payload":{"n":1}}}}`)
 
@@ -318,7 +318,7 @@ func TestChecksAskTheJudge(t *testing.T) {
 	files := map[string]string{"ok.md": "Is {{ .event.raw }} wise, given {{ event.path }}?"}
 	inEachFrontend(t, manifest, files, func(t *testing.T, g gated) {
 		says(t, strings.Join(strings.Fields(g.must("install")), " "), "the config has no judge")
-		says(t, g.offer("ship"), "give the config a [judge] command")
+		says(t, g.offer("ship"), "add a command under [judge] in the config")
 		g.configure(`[judge]` + "\n" + `command = ["sh", "-c", "cat >~/prompt; . ~/judge"]`)
 		for script, want := range map[string][]string{
 			`echo 'Sure: {"pass": true}'`:                nil,

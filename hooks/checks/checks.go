@@ -26,7 +26,7 @@ func Runner(repair func() string) func(*hooks.Call) (hooks.Answer, error) {
 	var rounds sync.Map
 	return func(c *hooks.Call) (hooks.Answer, error) {
 		if c.Hook.Gate == nil {
-			return hooks.Answer{}, fmt.Errorf("its row in the table is damaged; the user can run: %s", repair())
+			return hooks.Answer{}, fmt.Errorf("its entry in hooks.json is damaged; the user can run: %s", repair())
 		}
 		r, _ := rounds.LoadOrStore(c.Event, newRound(c, repair))
 		return r.(*round).answer(c), nil
@@ -183,5 +183,5 @@ func runCheck(c *hooks.Call, check hooks.Check, p payload) *refusal {
 	case check.Judge != "":
 		return askJudge(c, check.Judge, p)
 	}
-	return failure("A check decided nothing; the bundle's author must give it a script or a judge.")
+	return failure("A check has neither a script nor a judge; the bundle's author must add one.")
 }

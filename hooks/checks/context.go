@@ -151,7 +151,7 @@ func (r run) nextState(current contextState, active bool) (*contextState, *refus
 		return nil, nil
 	case r.Err != nil:
 		said := cmp.Or(r.reason(), "no message")
-		clause := fmt.Sprintf("ended with exit status %d (%s); have it exit 0 or 1", r.Status, said)
+		clause := fmt.Sprintf("ended with exit status %d (%s); make it exit with 0 or 1", r.Status, said)
 		return nil, cmp.Or(r.runFailure(), broken(r.call, r.file, clause))
 	case !active:
 		return &contextState{}, nil
@@ -160,7 +160,7 @@ func (r run) nextState(current contextState, active bool) (*contextState, *refus
 	}
 	next := contextState{Active: true}
 	if json.Unmarshal(printed, &next.Payload) != nil || next.Payload == nil {
-		return nil, broken(r.call, r.file, "printed a payload that is no JSON object; have it print one, or nothing")
+		return nil, broken(r.call, r.file, "printed a payload that is not a JSON object; make it print one, or nothing")
 	}
 	return &next, nil
 }

@@ -37,7 +37,7 @@ func askJudge(c *hooks.Call, file string, p payload) *refusal {
 	if safefs.Absent(err) {
 		return missing(c, file)
 	} else if err != nil {
-		return broken(c, file, fmt.Sprintf("cannot be read (%v); mend the file", err))
+		return broken(c, file, fmt.Sprintf("cannot be read (%v); fix the file", err))
 	}
 	document := encode(p)
 	if len(document) > maxJudged {
@@ -56,7 +56,7 @@ func askJudge(c *hooks.Call, file string, p payload) *refusal {
 			return interruption(file)
 		}
 		if c.Table.Judge != nil {
-			err = fmt.Errorf("%w; mend the command or the timeout under [judge] in the config", err)
+			err = fmt.Errorf("%w; check the command and the timeout under [judge] in the config", err)
 		}
 		return broken(c, file, "got no verdict: "+err.Error())
 	}
@@ -64,9 +64,9 @@ func askJudge(c *hooks.Call, file string, p payload) *refusal {
 	switch {
 	case !ok:
 		return broken(c, file, fmt.Sprintf(
-			`got no verdict: the judge said %q; have it print {"pass": true or false}`, mask.Cut(answer, 200)))
+			`got no verdict: the judge said %q; make it print {"pass": true or false}`, mask.Cut(answer, 200)))
 	case !pass:
-		return &refusal{reason: cmp.Or(clip(reason), "The judge refused by "+label(file)+" and gave no reason.")}
+		return &refusal{reason: cmp.Or(clip(reason), "The check "+label(file)+" refused and gave no reason.")}
 	}
 	return nil
 }

@@ -128,9 +128,9 @@ func (r run) runFailure() *refusal {
 		if _, err := os.Stat(filepath.Join(c.Host.Root, r.file)); safefs.Absent(err) {
 			return missing(c, r.file)
 		}
-		return broke("%v; install the interpreter that its #! line names, or mend that line", r.Err)
+		return broke("%v; install the interpreter that its #! line names, or fix that line", r.Err)
 	case r.End == process.Signaled:
-		return broke("was killed by a signal (%v); mend the script, or give it more memory", r.Signal)
+		return broke("was killed by a signal (%v); fix the script, or give it more memory", r.Signal)
 	case r.End == process.TimedOut && process.Interrupted(c.Context):
 		return interruption(r.file)
 	case r.End == process.TimedOut && isOutOfTime(c.Context):
@@ -154,7 +154,7 @@ func isOutOfTime(ctx context.Context) bool {
 
 // broken returns the refusal for a faulty file of the bundle, which the model cannot fix.
 func broken(c *hooks.Call, file, clause string) *refusal {
-	return failure("%s %s. Until then this is refused. "+
+	return failure("%s %s. This is refused until the problem is fixed. "+
 		"Tell the user, who can also set %s = false under [hooks] in the config.",
 		label(file), clause, c.Hook.Name)
 }

@@ -62,7 +62,7 @@ func (r *round) countStop(name string, limit int, refuses bool) error {
 	case err != nil && (continued || r.call.Err != nil): // without a count, refuse only once per turn
 		return err
 	case err == nil && capped:
-		return fmt.Errorf("the cap on refusals in a row (%d) is reached", limit)
+		return fmt.Errorf("the limit on refusals in a row (%d) was reached", limit)
 	}
 	return nil
 }

@@ -23,7 +23,7 @@ var (
 	}
 	stageSecret = hooks.Rule{
 		ID: "stage.secret", Decision: hooks.Ask,
-		Summary: "a git add that the preset passes, but that would stage an untracked file of credentials",
+		Summary: "a git add that the preset allows, but that would stage an untracked credentials file",
 	}
 )
 

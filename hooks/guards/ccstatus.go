@@ -13,7 +13,7 @@ import (
 func ccStatus() hooks.Builtin {
 	return hooks.Builtin{
 		Name:      "cc-status",
-		Summary:   "Hands each event to iTerm2's cc-status utility, if that is there",
+		Summary:   "Sends each event to iTerm2's cc-status utility, if it is installed",
 		OnFailure: hooks.Pass,
 		Blind:     true,
 		Run:       func(call *hooks.Call) (hooks.Answer, error) { return hooks.Answer{}, showStatus(call) },

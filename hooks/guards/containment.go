@@ -18,11 +18,11 @@ import (
 var (
 	containOutside = hooks.Rule{
 		ID: "containment.outside", Decision: hooks.Deny,
-		Summary: "from a linked worktree, a change to a file outside it and outside scratch",
+		Summary: "from a linked worktree, a change to a file outside it and outside the temporary folders",
 	}
 	containUnlisted = hooks.Rule{
 		ID: "containment.unlisted", Decision: hooks.Deny,
-		Summary: "a change to a file of the worktree that no glob of the option allow matches",
+		Summary: "a change to a file of the worktree that no glob in the allow option matches",
 	}
 	containStash = hooks.Rule{
 		ID: "containment.stash", Decision: hooks.Deny,
@@ -44,9 +44,9 @@ func (o *containmentOptions) Check() error {
 	for _, glob := range o.Allow {
 		switch {
 		case glob == "" || !doublestar.ValidatePattern(glob):
-			return fmt.Errorf(`allow: %q is no valid glob; write one such as "src/**"`, glob)
+			return fmt.Errorf(`allow: %q is not a valid glob; write one such as "src/**"`, glob)
 		case path.IsAbs(glob) || strings.HasPrefix(glob, "~/") || slices.Contains(strings.Split(glob, "/"), ".."):
-			return fmt.Errorf(`allow: %q leaves the worktree; write it from the worktree's top, as in "src/**"`, glob)
+			return fmt.Errorf(`allow: %q is outside the worktree; use a relative glob such as "src/**"`, glob)
 		}
 	}
 	return nil
@@ -145,10 +145,10 @@ func (c *containmentChecker) checkFile(name string, newDir bool) {
 	switch {
 	case c.isOutside(name):
 		c.report(containOutside, "This would change %.200q, outside the session's worktree %.200q. "+
-			"Change the worktree's own copy of the file, or use scratch such as /tmp.", name, top)
+			"Change the worktree's own copy of the file, or use a temporary folder such as /tmp.", name, top)
 	case safefs.Within(top, name) && !c.options.allows(strings.TrimPrefix(name[len(top):], "/"), newDir):
 		c.report(containUnlisted, "This would change %.200q. "+
-			"In this worktree, change only what matches %q, or use scratch such as /tmp.",
+			"In this worktree, change only what matches %q, or use a temporary folder such as /tmp.",
 			name, c.options.Allow)
 	}
 }

@@ -100,7 +100,7 @@ func (c *containmentChecker) checkGit(command shell.Git) {
 	switch {
 	case stashes && (mayBeOwnRepo || !c.isOtherRepo(dir)):
 		c.report(containStash, "All worktrees share one stash, "+
-			"so this `git stash` could take or bury another session's work. "+
+			"so this `git stash` could remove or hide another session's stashed work. "+
 			"Set work aside with a commit on this branch instead, as in `git commit -m WIP src/main.go`.")
 	case dir != "" && c.isOutside(dir):
 		c.report(containGit, "`git %s` would change the checkout at %.200q, outside the session's worktree %.200q. "+

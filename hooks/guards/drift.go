@@ -9,7 +9,7 @@ import (
 func installDrift() hooks.Builtin {
 	return hooks.Builtin{
 		Name:    "install-drift",
-		Summary: "Warns at session start when the install is behind its sources or damaged",
+		Summary: "Warns at session start when the install is out of date or damaged",
 		Blind:   true,
 		FailureWarning: func(cause error) string {
 			return fmt.Sprintf("harness: the check for drift did not finish (%v), so the install may have drifted.\n"+

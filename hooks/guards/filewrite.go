@@ -29,7 +29,7 @@ const (
 	sourceSuffixes = ".bash .c .cc .cjs .clj .cpp .cs .css .cu .cxx .dart .el .erl .ex .exs .f .f90 .fish .go .h " +
 		".hpp .hs .html .ipynb .java .jl .js .jsx .kt .lua .m .md .mdx .mjs .ml .nix .php .pl .pm .proto .py .qmd " +
 		".r .rb .rmd .rs .rst .scala .scss .sh .sql .svelte .swift .tex .tf .toml .ts .tsx .vue .yaml .yml .zig .zsh"
-	useFileTools = "Use the Edit or Write tool for it. Send throwaway output to scratch, as in `make > /tmp/make.log`."
+	useFileTools = "Use the Edit or Write tool for it. Send temporary output to /tmp, as in `make > /tmp/make.log`."
 	// maxWrites and maxRepos bound the search for working trees and the number of git processes.
 	maxWrites = 2000
 	maxRepos  = 20

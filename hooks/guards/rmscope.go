@@ -12,7 +12,7 @@ import (
 var (
 	rmOutside = hooks.Rule{
 		ID: "rm.outside", Decision: hooks.Deny,
-		Summary: "a recursive rm of /, or in the users' directory or the workspace, outside scratch and the worktrees",
+		Summary: "a recursive rm of /, or in a home directory or the workspace, outside .scratch and .worktrees",
 	}
 	rmWorktree = hooks.Rule{
 		ID: "rm.worktree", Decision: hooks.Deny,
@@ -40,7 +40,7 @@ var gitRm = shell.Syntax{
 func rmScope() hooks.Builtin {
 	return hooks.Builtin{
 		Name:      "rm-scope",
-		Summary:   "Refuses a recursive rm outside the scratch zones, and asks before a git rm outside a worktree",
+		Summary:   "Refuses a recursive rm outside the temporary folders, and asks before a git rm outside a worktree",
 		Rules:     []hooks.Rule{rmOutside, rmWorktree, gitRmOutside, gitRmForce, gitRmRedirected},
 		OnFailure: hooks.Ask,
 		Run:       checkRemovals,
@@ -90,7 +90,7 @@ func (c *rmChecker) checkOperand(name string) {
 	case zones.IsPersonal(name) || name == zones.Scratch || name == zones.Worktrees:
 		c.report(rmOutside, "A recursive rm would delete %.200q. "+
 			"It may only delete below %s/ or below a worktree in %s/. "+
-			"Elsewhere remove files by name, as in `rm build/app.o`, or ask the user to remove the directory.",
+			"Elsewhere, remove files by name, as in `rm build/app.o`, or ask the user to remove the directory.",
 			name, zones.Scratch, zones.Worktrees)
 	}
 }
@@ -129,7 +129,7 @@ func unreadRm(command string, script *shell.Script) error {
 		inComputedName := inv.Program == "" && holdsRm(inv.Name.Text)
 		inUnreadCode := inv.Opaque && !followed[inv] && holdsRm(inv.Source)
 		if inComputedName || inUnreadCode {
-			return errors.New("an rm is in a part of it that the shell computes; write the rm out")
+			return errors.New("it has an rm in text that the shell builds at run time; run the rm directly")
 		}
 	}
 	return nil

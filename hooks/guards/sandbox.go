@@ -24,17 +24,17 @@ var (
 	sandboxPath = hooks.Rule{
 		ID: "sandbox.path", Decision: hooks.Deny,
 		Summary: "git init, clone, worktree add, worktree move or bundle create " +
-			"with a path that starts with /, ~ or $, or holds ..",
+			"with a path that starts with /, ~ or $, or contains ..",
 	}
 )
 
 const sandboxFails = "In the sandbox gh and glab have no network and git cannot write all of .git, " +
-	"and the failure looks like an empty result or a certificate fault."
+	"and the failure looks like an empty result or a certificate error."
 
 func sandboxSemantics() hooks.Builtin {
 	return hooks.Builtin{
 		Name:      "sandbox-semantics",
-		Summary:   "Refuses a command whose shape makes the sandbox give a false result",
+		Summary:   "Refuses commands that fail in misleading ways inside the sandbox",
 		Rules:     []hooks.Rule{sandboxNested, sandboxMixed, sandboxStatus, sandboxPath},
 		OnFailure: hooks.Pass,
 		Run:       checkSandboxing,
@@ -75,7 +75,7 @@ func sandboxFaults(line sandbox.Line, script *shell.Script, except excepter) (an
 		}
 	}
 	if script.UsesStatus {
-		answer.Add(sandboxStatus.Verdict("This line runs in the sandbox, where `$?` does not give a true result. " +
+		answer.Add(sandboxStatus.Verdict("This line runs in the sandbox, where `$?` is not reliable. " +
 			"Run the command alone, since the tool reports its exit status, " +
 			"or branch with `COMMAND && echo ok || echo failed`."))
 	}

@@ -14,7 +14,7 @@ import (
 var (
 	worktreeNotMade = hooks.Rule{
 		ID: "worktree.not-made", Decision: hooks.Deny, Fixed: true,
-		Summary: "A worktree that cannot be made: a bad name, a taken folder, a failed fetch or checkout",
+		Summary: "A worktree that cannot be made: a bad name, a folder in use, a failed fetch or checkout",
 	}
 	worktreeNotRemoved = hooks.Rule{
 		ID: "worktree.not-removed", Decision: hooks.Deny, Fixed: true,
@@ -35,7 +35,7 @@ func defaultWorktreeOptions() *worktreeOptions {
 func (o *worktreeOptions) Check() error {
 	for _, pattern := range o.Copy {
 		if _, err := filepath.Match(pattern, ""); err != nil || !filepath.IsLocal(pattern) {
-			return fmt.Errorf(`copy has %q; give a path or glob inside the repository, such as "Manifest.toml"`,
+			return fmt.Errorf(`copy: %q is not a path or glob inside the repository, such as "Manifest.toml"`,
 				pattern)
 		}
 	}

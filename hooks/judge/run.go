@@ -41,7 +41,7 @@ const maxQuote = 200
 func Run(ctx context.Context, cfg *settings.Judge, prompt string) (string, error) {
 	switch {
 	case cfg == nil || len(cfg.Command) == 0:
-		return "", errors.New("the judge is not set; give the config a [judge] command")
+		return "", errors.New("the judge is not set; add a command under [judge] in the config")
 	case IsCaller(os.Getenv):
 		return "", errors.New("the judge is not consulted from within a judge")
 	}

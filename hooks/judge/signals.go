@@ -101,7 +101,7 @@ func parse(answer string) (map[string]float64, error) {
 			return nil, fmt.Errorf("the judge gave no number for %s", s.name)
 		}
 		if !s.inRange(*score) {
-			return nil, fmt.Errorf("the judge gave %g for %s, which goes from 0 to %g", *score, s.name, s.top)
+			return nil, fmt.Errorf("the judge gave %g for %s, which must be from 0 to %g", *score, s.name, s.top)
 		}
 		signals[s.name] = *score
 	}

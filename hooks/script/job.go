@@ -76,7 +76,7 @@ func (j job) answer(result process.Result) (hooks.Answer, error) {
 	case result.End == process.NotStarted && isPlugin:
 		result.Err = fmt.Errorf("%w; install what the plugin %s needs", result.Err, j.Hook.Handler.Plugin)
 	case result.End == process.NotStarted:
-		result.Err = fmt.Errorf("%w; install the interpreter that its #! line names, or mend that line", result.Err)
+		result.Err = fmt.Errorf("%w; install the interpreter that its #! line names, or fix that line", result.Err)
 	case timedOut && isPlugin:
 		result.Err = fmt.Errorf("it ran out of time after %v", took)
 	case timedOut:

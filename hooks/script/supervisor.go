@@ -76,7 +76,7 @@ func handOver(ctx context.Context, supervisor []string, j job) (report, error) {
 		err = json.NewDecoder(output).Decode(&r)
 	}
 	if err != nil {
-		return report{}, fmt.Errorf("the harness that ran it ended without a result: %w", err)
+		return report{}, fmt.Errorf("the harness process that ran it exited without a result: %w", err)
 	}
 	return r, nil
 }

@@ -178,7 +178,7 @@ func (w *walker) run(text string) outcome {
 func (a *analysis) spend(work int) {
 	a.work += work
 	if a.work > maxWork {
-		panic(abort("it expands to too much"))
+		panic(abort("its expansions are too large"))
 	}
 }
 

@@ -328,7 +328,7 @@ func (w *walker) withHoles(word Word) string {
 			continue
 		}
 		if len(w.holes) == maxHoles {
-			panic(abort("it expands to too much"))
+			panic(abort("its expansions are too large"))
 		}
 		b.WriteRune(rune(firstHole + len(w.holes)))
 		w.holes = append(w.holes, p)

@@ -93,7 +93,7 @@ func events(e *hooks.Event, home string, analyze func() *shell.Script, files *ch
 	if e.Command != "" && (wantsFiles || wants(hooks.PreCommandInvoke)) {
 		script = analyze()
 		if script.Err != nil {
-			err = fmt.Errorf("the command cannot be read (%w); mend it, or split it into simpler commands", script.Err)
+			err = fmt.Errorf("the command cannot be read (%w); fix it, or split it into simpler commands", script.Err)
 		}
 	}
 	if e.Command != "" && wants(hooks.PreCommandInvoke) {

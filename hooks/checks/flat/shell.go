@@ -166,7 +166,7 @@ func (c *changes) isFolder(path string) bool {
 func (c *changes) below(top, destination string) (files []string) {
 	c.walked += len(c.order) / 100
 	if c.walked > maxWalked {
-		c.err = fmt.Errorf("it reaches more than %d files", maxWalked)
+		c.err = fmt.Errorf("it affects more than %d files", maxWalked)
 		return nil
 	}
 	for _, f := range c.order {
@@ -183,7 +183,7 @@ func (c *changes) below(top, destination string) (files []string) {
 		c.walked++
 		switch {
 		case c.walked > maxWalked:
-			return fmt.Errorf("it reaches more than %d files", maxWalked)
+			return fmt.Errorf("it affects more than %d files", maxWalked)
 		case err != nil: // the command cannot read it either
 		case entry.IsDir() && !c.mayHold(filepath.Join(destination, rel)):
 			return filepath.SkipDir

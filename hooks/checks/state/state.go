@@ -96,7 +96,7 @@ func Update[V any](ctx context.Context, s Session, record string, change func(ma
 		return err
 	}
 	if len(data) > MaxSize {
-		return fmt.Errorf("the state would pass %d MiB; store less", MaxSize>>20)
+		return fmt.Errorf("the state would exceed %d MiB; store less", MaxSize>>20)
 	}
 	if err := safefs.WriteFile(s.path(record), data, 0o600); err != nil {
 		return s.unwritable(err)

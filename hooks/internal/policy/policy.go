@@ -22,7 +22,7 @@ const verdictsPerPattern = 4
 func Hook(name string) hooks.Builtin {
 	return hooks.Builtin{
 		Name:      name,
-		Summary:   "Policies, which need no script",
+		Summary:   "Checks calls against the policies in a config or a bundle",
 		OnFailure: hooks.Ask,
 		Blind:     true, // run decides itself, so that a row with only exceptions passes an unreadable event
 		Run:       run,

@@ -43,7 +43,7 @@ func matching(dir string, patterns []string) (files []string, err error) {
 func copyFiles(ctx context.Context, main, worktree string, patterns []string) error {
 	files, err := matching(main, patterns)
 	if err != nil {
-		return fmt.Errorf("listing the files of the option copy: %w", err)
+		return fmt.Errorf("listing the files in the copy option: %w", err)
 	}
 	root, err := os.OpenRoot(worktree)
 	if err != nil {
@@ -55,7 +55,7 @@ func copyFiles(ctx context.Context, main, worktree string, patterns []string) er
 			continue
 		}
 		if err := errors.Join(ctx.Err(), copyFile(filepath.Join(main, file), root, file)); err != nil {
-			return fmt.Errorf("copying %q: %w; mend that, or take it out of the option copy", file, err)
+			return fmt.Errorf("copying %q: %w; fix that, or remove it from the copy option", file, err)
 		}
 	}
 	return nil

@@ -68,7 +68,7 @@ func checkExisting(ctx context.Context, repo git.Repo, path, name string) error 
 	head, _ := git.Run(ctx, path, "symbolic-ref", "--quiet", "HEAD")
 	branch := strings.TrimPrefix(strings.TrimSpace(head), "refs/heads/")
 	if branch != name && slug(branch) == slug(name) {
-		return fmt.Errorf("%q is the worktree of the branch %q; use that name, or one that differs more", path, branch)
+		return fmt.Errorf("%q is the worktree of the branch %q; use that name, or choose another", path, branch)
 	}
 	return nil
 }
