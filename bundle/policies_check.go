@@ -13,6 +13,7 @@ import (
 	"github.com/hookharness/harness/settings"
 	"github.com/hookharness/harness/settings/suggest"
 	"github.com/hookharness/harness/settings/tomlfile"
+	"github.com/hookharness/harness/stamp/tilde"
 )
 
 // policyCheck finds the mistakes in one policy of a file.
@@ -195,7 +196,7 @@ func checkFolder(folder string, isUserConfig bool) error {
 }
 
 func checkPathText(name string) error {
-	isOthersHome := strings.HasPrefix(name, "~") && !strings.HasPrefix(name+"/", "~/")
+	isOthersHome := strings.HasPrefix(name, "~") && !tilde.Has(name)
 	switch {
 	case name == "" || strings.ContainsFunc(name, unicode.IsControl):
 		return fmt.Errorf("%q is not a path; write it as one line of text", name)

@@ -17,6 +17,7 @@ import (
 	"github.com/hookharness/harness/settings/tomlfile"
 	"github.com/hookharness/harness/stamp"
 	"github.com/hookharness/harness/stamp/safefs"
+	"github.com/hookharness/harness/stamp/tilde"
 )
 
 // Subscriptions reads and changes the [[bundle]] tables of one config, and its lock.
@@ -164,7 +165,7 @@ func (c Subscriptions) expandShorthand(source string) string {
 // portableSource converts a source from the command line into the form that the config stores. A path
 // inside the repository or the home folder is written so that it also works on another machine.
 func (c Subscriptions) portableSource(source string) string {
-	if (settings.Subscription{Source: source}).IsURL() || strings.HasPrefix(source+"/", "~/") {
+	if (settings.Subscription{Source: source}).IsURL() || tilde.Has(source) {
 		return source
 	}
 	if !filepath.IsAbs(source) {
@@ -192,10 +193,7 @@ func (c Subscriptions) inRepository(dir string) (string, bool) {
 
 // withTilde writes an absolute path with ~ if it is inside the home folder.
 func (e Env) withTilde(path string) string {
-	if rest, ok := strings.CutPrefix(path, e.Home+"/"); ok {
-		return "~/" + rest
-	}
-	return path
+	return tilde.Abbreviate(path, e.Home)
 }
 
 func isBareRepository(dir string) bool {

@@ -7,11 +7,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/hookharness/harness/settings"
 	"github.com/hookharness/harness/stamp/safefs"
+	"github.com/hookharness/harness/stamp/tilde"
 )
 
 // TableFormat is the version of the table's format that this build writes.
@@ -165,8 +165,8 @@ func (l Layout) ReadTable(root string) (*Table, error) {
 	if t.Format < 1 || t.Format > TableFormat {
 		return nil, fmt.Errorf("%s has format %d, and this harness reads %d", path, t.Format, TableFormat)
 	}
-	if rest, inHome := strings.CutPrefix(t.Workspace, "~"); inHome {
-		t.Workspace = filepath.Join(os.Getenv("HOME"), rest)
+	if tilde.Has(t.Workspace) {
+		t.Workspace = filepath.Clean(tilde.Expand(t.Workspace, os.Getenv("HOME")))
 	}
 	return &t, nil
 }

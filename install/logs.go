@@ -12,6 +12,7 @@ import (
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/stamp"
 	"github.com/hookharness/harness/stamp/safefs"
+	"github.com/hookharness/harness/stamp/tilde"
 )
 
 // maxRead bounds a table or a log that is read to decide about a purge.
@@ -72,10 +73,7 @@ func (m *Machine) logOf(data []byte) string {
 			_ = json.Unmarshal(h.Options, &options)
 		}
 	}
-	if rest, ok := strings.CutPrefix(options.Path, "~/"); ok {
-		return filepath.Join(m.Home, rest)
-	}
-	return options.Path
+	return tilde.Expand(options.Path, m.Home)
 }
 
 // logFiles lists a log and its rotated files, as far as they exist.

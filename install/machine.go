@@ -11,7 +11,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/hookharness/harness/adapters"
 	"github.com/hookharness/harness/adapters/frontend"
@@ -21,6 +20,7 @@ import (
 	"github.com/hookharness/harness/install/internal/store"
 	"github.com/hookharness/harness/stamp"
 	"github.com/hookharness/harness/stamp/safefs"
+	"github.com/hookharness/harness/stamp/tilde"
 )
 
 // Machine is the user's environment and the running program.
@@ -95,10 +95,7 @@ func (m *Machine) Evidence(r Root) evidence.Records {
 
 // Abbreviate shortens a path for display, with ~ for the home.
 func (m *Machine) Abbreviate(path string) string {
-	if rest, ok := strings.CutPrefix(path, m.Home); ok && (rest == "" || rest[0] == '/') {
-		return "~" + rest
-	}
-	return path
+	return tilde.Abbreviate(path, m.Home)
 }
 
 // BundleEnv is what bundles need to know of this machine.

@@ -8,12 +8,12 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/hookharness/harness/settings/suggest"
 	"github.com/hookharness/harness/settings/tomlfile"
 	"github.com/hookharness/harness/stamp"
 	"github.com/hookharness/harness/stamp/safefs"
+	"github.com/hookharness/harness/stamp/tilde"
 )
 
 // Presets lists the presets, the default first.
@@ -122,14 +122,11 @@ func withDefaults() *Config {
 }
 
 // isRooted reports whether a path starts at / or at the home.
-func isRooted(path string) bool { return filepath.IsAbs(path) || strings.HasPrefix(path+"/", "~/") }
+func isRooted(path string) bool { return filepath.IsAbs(path) || tilde.Has(path) }
 
 // WorkspaceIn returns the workspace as an absolute path.
 func (c *Config) WorkspaceIn(home string) string {
-	if rest, ok := strings.CutPrefix(c.Workspace, "~"); ok {
-		return filepath.Join(home, rest)
-	}
-	return filepath.Clean(c.Workspace)
+	return filepath.Clean(tilde.Expand(c.Workspace, home))
 }
 
 // Choice records a problem unless the value at key is one of the known ones.

@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/hookharness/harness/settings/tomlfile"
+	"github.com/hookharness/harness/stamp/tilde"
 )
 
 // Subscription names a bundle to install besides the embedded one.
@@ -43,10 +44,8 @@ func (c *Config) Locate(s Subscription, home string) string {
 	switch {
 	case s.IsURL():
 		return s.Source
-	case strings.HasPrefix(s.Source+"/", "~/"):
-		return filepath.Join(home, s.Source[1:])
-	case filepath.IsAbs(s.Source):
-		return filepath.Clean(s.Source)
+	case isRooted(s.Source):
+		return filepath.Clean(tilde.Expand(s.Source, home))
 	}
 	return filepath.Join(filepath.Dir(c.Source.Path), s.Source)
 }

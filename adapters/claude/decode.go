@@ -10,6 +10,7 @@ import (
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/protocol"
 	"github.com/hookharness/harness/hooks/shell"
+	"github.com/hookharness/harness/stamp/bom"
 )
 
 // Decode reads a hook event. Any field may be missing: an event without a name
@@ -26,7 +27,7 @@ func (Frontend) Decode(data []byte, env frontend.Env) *hooks.Event {
 		Tool:       r.String(top, "tool_name"),
 		Input:      r.Object(top, "tool_input"),
 		Fields:     top,
-		Raw:        payload.TrimBOM(data),
+		Raw:        bom.Trim(data),
 	}
 	payload.DeleteCommonFields(top)
 	if r.Err != nil && e.Name == "" {

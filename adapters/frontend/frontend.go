@@ -12,6 +12,7 @@ import (
 	"github.com/hookharness/harness/bundle"
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/stamp"
+	"github.com/hookharness/harness/stamp/tilde"
 )
 
 // ErrNoRuntime means that a JavaScript adapter cannot be tested on this machine.
@@ -74,11 +75,8 @@ func (e Env) Dir(variable, fallback string) string {
 
 // Abs makes a path absolute and clean, expanding a leading "~".
 func (e Env) Abs(path string) string {
-	switch {
-	case path == "~" || strings.HasPrefix(path, "~/"):
-		return filepath.Join(e.Home, path[1:])
-	case filepath.IsAbs(path):
-		return filepath.Clean(path)
+	if tilde.Has(path) || filepath.IsAbs(path) {
+		return filepath.Clean(tilde.Expand(path, e.Home))
 	}
 	return filepath.Join(e.Cwd, path)
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/hookharness/harness/adapters/internal/pifamily"
 	"github.com/hookharness/harness/adapters/internal/version"
 	"github.com/hookharness/harness/stamp/safefs"
+	"github.com/hookharness/harness/stamp/tilde"
 )
 
 const maxIgnoreFile = 1 << 20
@@ -103,9 +104,7 @@ func (in inspection) switchedOffBy(dir string) string {
 
 // fitsGlob tries a glob on the extension's name, its path from dir, and its whole path.
 func (in inspection) fitsGlob(dir, glob string) bool {
-	if strings.HasPrefix(glob, "~/") {
-		glob = in.Abs(glob)
-	}
+	glob = tilde.Expand(glob, in.Home)
 	relative, _ := filepath.Rel(dir, in.file) // both are absolute
 	paths := []string{filepath.Base(in.file), relative, in.file}
 	return slices.ContainsFunc(paths, func(path string) bool { return doublestar.MatchUnvalidated(glob, path) })

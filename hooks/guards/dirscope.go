@@ -7,6 +7,7 @@ import (
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/internal/place"
 	"github.com/hookharness/harness/stamp/safefs"
+	"github.com/hookharness/harness/stamp/tilde"
 )
 
 var (
@@ -56,10 +57,7 @@ func checkDirectoryCall(call *hooks.Call) (answer hooks.Answer, err error) {
 
 func checkDestination(written, home, workspace string) hooks.Verdict {
 	const works = "An absolute path inside %s needs no approval, nor does an EnterWorktree with a name only."
-	path := written
-	if path == "~" || strings.HasPrefix(path, "~/") {
-		path = home + path[1:]
-	}
+	path := tilde.Expand(written, home)
 	if !filepath.IsAbs(path) || len(path) > place.MaxPath || strings.Contains(path, "\x00") {
 		return directoryUnclear.Verdict("The call gives no usable absolute path (%.200q), "+
 			"so it may lead anywhere. "+works, written, workspace)

@@ -10,6 +10,7 @@ import (
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/logfile"
 	"github.com/hookharness/harness/hooks/mask"
+	"github.com/hookharness/harness/stamp/tilde"
 )
 
 // maxLoggedString keeps a Write call from logging a whole file.
@@ -55,8 +56,8 @@ func promptLogOf(call *hooks.Call) (logfile.Log, error) {
 		log.Path = host.Getenv("LOG")
 	case log.Path == "":
 		log.Path = filepath.Join(host.Root, hooks.PromptLogPath)
-	case strings.HasPrefix(log.Path, "~/"):
-		log.Path = filepath.Join(host.Home, log.Path[1:])
+	default:
+		log.Path = filepath.Clean(tilde.Expand(log.Path, host.Home))
 	}
 	return log, err
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/process"
 	"github.com/hookharness/harness/hooks/protocol/wire"
+	"github.com/hookharness/harness/stamp/bom"
 )
 
 // maxComplaint is how many bytes of a failed script's output are shown.
@@ -72,7 +73,7 @@ func (j job) plainAnswer(status int, out []byte) hooks.Answer {
 }
 
 func trimOutput(stdout []byte) []byte {
-	return bytes.TrimSpace(bytes.TrimPrefix(stdout, []byte("\xef\xbb\xbf")))
+	return bytes.TrimSpace(bom.Trim(stdout))
 }
 
 // outputIsContext reports whether the model gets an event's plain output.

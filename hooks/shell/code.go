@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/hooks/internal/code"
+	"github.com/hookharness/harness/stamp/tilde"
 )
 
 // Language is a language of inline code.
@@ -115,7 +116,7 @@ func (p codePaths) resolve(name string) string {
 		return ""
 	case path.IsAbs(name):
 		return name
-	case name == "~", strings.HasPrefix(name, "~/"):
+	case tilde.Has(name):
 		start, name = p.home, strings.TrimPrefix(name[1:], "/")
 	}
 	switch start {

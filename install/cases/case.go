@@ -19,6 +19,7 @@ import (
 	"github.com/hookharness/harness/install"
 	"github.com/hookharness/harness/settings/suggest"
 	"github.com/hookharness/harness/settings/tomlfile"
+	"github.com/hookharness/harness/stamp/bom"
 )
 
 const (
@@ -87,7 +88,7 @@ func load(b *bundle.Bundle, only []string) ([]testCase, error) {
 				file, b.Source.Name, hook, suggest.Hint(hook, b.HookNames()))
 		}
 		problems = append(problems, err)
-		for i, line := range bytes.Split(bytes.TrimPrefix(data, []byte("\ufeff")), []byte("\n")) {
+		for i, line := range bytes.Split(bom.Trim(data), []byte("\n")) {
 			if len(bytes.TrimSpace(line)) == 0 {
 				continue
 			}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/stamp/bom"
 )
 
 // MaxItems bounds the members of one object or list, and the files of one
@@ -24,9 +25,6 @@ type Reader struct {
 	Err error
 }
 
-// TrimBOM drops a byte order mark.
-func TrimBOM(data []byte) []byte { return bytes.TrimPrefix(data, []byte("\xef\xbb\xbf")) }
-
 // Fail records an error, unless there is one already.
 func (r *Reader) Fail(format string, args ...any) {
 	if r.Err == nil {
@@ -36,7 +34,7 @@ func (r *Reader) Fail(format string, args ...any) {
 
 // Open validates an event and returns its members. The result is never nil.
 func (r *Reader) Open(data []byte) hooks.Object {
-	text := bytes.Trim(TrimBOM(data), space)
+	text := bytes.Trim(bom.Trim(data), space)
 	switch {
 	case len(data) > hooks.MaxEvent:
 		r.Fail("the event is larger than %d MiB", hooks.MaxEvent>>20)

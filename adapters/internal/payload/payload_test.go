@@ -12,6 +12,7 @@ import (
 
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/mask"
+	"github.com/hookharness/harness/stamp/bom"
 )
 
 // FuzzOpen holds the splitter against encoding/json.
@@ -25,7 +26,7 @@ func FuzzOpen(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		var r Reader
 		var want hooks.Object
-		got, err := r.Open(data), json.Unmarshal(TrimBOM(data), &want)
+		got, err := r.Open(data), json.Unmarshal(bom.Trim(data), &want)
 		if (r.Err == nil) != (err == nil && want != nil) {
 			t.Fatalf("got error %v, want %v", r.Err, err)
 		}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/hooks/internal/list"
+	"github.com/hookharness/harness/stamp/tilde"
 )
 
 // form is how a function treats its arguments.
@@ -213,8 +214,6 @@ func (r *reader) call(ref string, receiver, args value) value {
 }
 
 func expandTilde(v value) value {
-	if v.text == "~" || strings.HasPrefix(v.text, "~/") {
-		v.text = home + v.text[1:]
-	}
+	v.text = tilde.Expand(v.text, home)
 	return v
 }

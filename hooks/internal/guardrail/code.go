@@ -7,6 +7,7 @@ import (
 	"github.com/hookharness/harness/hooks/internal/code"
 	"github.com/hookharness/harness/hooks/internal/remote"
 	"github.com/hookharness/harness/hooks/shell"
+	"github.com/hookharness/harness/stamp/tilde"
 )
 
 // maxCodeDepth bounds code that runs a shell that runs code.
@@ -59,10 +60,7 @@ func (e *evaluation) checkCode(c command, language code.Language, text string) {
 
 // codePath returns the path of an action as a word.
 func (e *evaluation) codePath(action code.Action) shell.Word {
-	if rest, ok := strings.CutPrefix(action.Text, "~"); ok && (rest == "" || rest[0] == '/') {
-		return shell.Literal(e.call.Host.Home + rest)
-	}
-	return shell.Literal(action.Text)
+	return shell.Literal(tilde.Expand(action.Text, e.call.Host.Home))
 }
 
 func (e *evaluation) checkFileAction(c command, action code.Action) []removal {

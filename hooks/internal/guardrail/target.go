@@ -10,6 +10,7 @@ import (
 	"github.com/hookharness/harness/hooks/internal/place"
 	"github.com/hookharness/harness/hooks/internal/secret"
 	"github.com/hookharness/harness/stamp/safefs"
+	"github.com/hookharness/harness/stamp/tilde"
 )
 
 // class is what kind of thing a path is.
@@ -190,8 +191,8 @@ func (e *evaluation) show(name string) string {
 	const longest = 200
 	if rest, ok := strings.CutPrefix(name, e.locations().cwd+"/"); ok {
 		name = rest
-	} else if home := e.locations().Home; safefs.Within(home, name) && home != "/" {
-		name = "~" + name[len(home):]
+	} else {
+		name = tilde.Abbreviate(name, e.locations().Home)
 	}
 	if len(name) > longest {
 		name = strings.ToValidUTF8(name[:longest], "") + "..."

@@ -12,6 +12,7 @@ import (
 	"github.com/hookharness/harness/hooks/internal/remote"
 	"github.com/hookharness/harness/hooks/internal/secret"
 	"github.com/hookharness/harness/hooks/shell"
+	"github.com/hookharness/harness/stamp/tilde"
 )
 
 // pathArguments are the arguments of an MCP tool that hold a path.
@@ -88,9 +89,7 @@ func (e *evaluation) checkMCPFiles(action hooks.FileAction, key string) {
 		names = []string{e.call.Input.String(key)}
 	}
 	for _, name := range names {
-		if strings.HasPrefix(name, "~/") {
-			name = e.call.Host.Home + name[1:]
-		}
+		name = tilde.Expand(name, e.call.Host.Home)
 		if strings.HasPrefix(name, "/") {
 			e.checkFileOp(hooks.FileOp{Action: action, Path: name})
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/hookharness/harness/hooks/internal/place"
 	"github.com/hookharness/harness/hooks/shell"
 	"github.com/hookharness/harness/stamp/safefs"
+	"github.com/hookharness/harness/stamp/tilde"
 )
 
 // locator tells in which folders a call happens, for the policies of one row.
@@ -90,10 +91,7 @@ func (p *locator) enclosing(in, name string) (folder string, inside bool) {
 
 // absolute spells out a path that starts with / or ~, and reports false for any other.
 func (p *locator) absolute(name string) (string, bool) {
-	if name == "~" || strings.HasPrefix(name, "~/") {
-		return p.call.Host.Home + name[1:], true
-	}
-	return name, path.IsAbs(name)
+	return tilde.Expand(name, p.call.Host.Home), tilde.Has(name) || path.IsAbs(name)
 }
 
 // top returns the folder from which a policy's relative path starts when it is compared with a file.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hookharness/harness/hooks/internal/list"
 	"github.com/hookharness/harness/hooks/shell"
+	"github.com/hookharness/harness/stamp/tilde"
 )
 
 // checkCopy checks a command that puts a secret file somewhere else.
@@ -68,7 +69,7 @@ func (t *tracer) checkStored(inv *shell.Invocation, l leak, target shell.Word) {
 		return
 	}
 	if file, ok := inv.Path(target); ok {
-		beside := strings.HasPrefix(fileName(t.home, file), l.what+".") // a backup
+		beside := strings.HasPrefix(tilde.Abbreviate(file, t.home), l.what+".") // a backup
 		if beside || Holds(t.home, file) != None || Holds(t.home, path.Dir(file)) != None {
 			return
 		}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/shell"
+	"github.com/hookharness/harness/stamp/tilde"
 )
 
 var (
@@ -102,7 +103,7 @@ func (line *Line) fileLeak(file string, below bool) leak {
 	if kind == None {
 		return leak{}
 	}
-	l := leak{form: contents, what: fileName(home, file), file: file, personal: true}
+	l := leak{form: contents, what: tilde.Abbreviate(file, home), file: file, personal: true}
 	switch {
 	case kind == Key:
 		l.form, l.guessed = privateKey, !IsSurelyKey(home, file, line.disk)
@@ -118,14 +119,6 @@ func (line *Line) fileLeak(file string, below bool) leak {
 		l.personal, l.guessed = false, !holdsSecret(l.text)
 	}
 	return l
-}
-
-// fileName formats a path for a message.
-func fileName(home, file string) string {
-	if rest, ok := strings.CutPrefix(file, home+"/"); ok && home != "" {
-		return "~/" + rest
-	}
-	return file
 }
 
 // printed returns the verdict for a secret that is printed.
