@@ -54,18 +54,12 @@ func Run(ctx context.Context, dir string, args ...string) (string, error) {
 
 // Pipe is Run with text on standard input.
 func Pipe(ctx context.Context, dir, stdin string, args ...string) (string, error) {
-	config := []string{
-		"core.fsmonitor", "false",
-		"core.hooksPath", os.DevNull,
-		"protocol.ext.allow", "never",
-		"submodule.recurse", "false",
+	config := Hardened(
 		"log.showSignature", "false",
 		"format.pretty", "medium", // a format with %G? would start gpg.program
 		"diff.submodule", "short",
 		"status.submoduleSummary", "false",
-		"gc.auto", "0",
-		"maintenance.auto", "false",
-	}
+	)
 	safe, err := safeDirectories(ctx)
 	if err != nil {
 		return "", err
@@ -107,7 +101,7 @@ func harden(args []string) []string {
 }
 
 // filtersOff returns the settings that blank each filter which git knows in dir.
-func filtersOff(ctx context.Context, dir string, config []string) ([]string, error) {
+func filtersOff(ctx context.Context, dir string, config Config) ([]string, error) {
 	list := []string{"config", "-z", "--name-only", "--get-regexp", `^filter\.`}
 	out, err := run(ctx, dir, "", environment(config), list)
 	if err != nil && Status(err) != 1 {
@@ -150,18 +144,11 @@ func run(ctx context.Context, dir, stdin string, env, args []string) (string, er
 
 // environment drops the inherited variables that would point git at another
 // repository or program, keeping those by which users reach their remotes.
-// Settings travel as variables because a filter's name may hold "=".
-func environment(config []string) []string {
+func environment(config Config) []string {
 	env := slices.DeleteFunc(os.Environ(), func(v string) bool {
 		return strings.HasPrefix(v, "GIT_") && !strings.HasPrefix(v, "GIT_SSH") &&
 			!strings.HasPrefix(v, "GIT_SSL") && !strings.HasPrefix(v, "GIT_ASKPASS=")
 	})
-	env = append(env, "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_TERMINAL_PROMPT=0", "LC_ALL=C",
-		fmt.Sprintf("GIT_CONFIG_COUNT=%d", len(config)/2))
-	for i := 0; i < len(config); i += 2 {
-		env = append(env,
-			fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", i/2, config[i]),
-			fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", i/2, config[i+1]))
-	}
-	return env
+	env = append(env, "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_TERMINAL_PROMPT=0", "LC_ALL=C")
+	return config.Environ(env)
 }

@@ -38,7 +38,7 @@ func open(ctx context.Context, dir, id string) (*Commit, error) {
 	if _, err := os.Stat(dir); err != nil {
 		return nil, err
 	}
-	out, err := git(ctx, workLimit, dir, "ls-tree", "-r", "-t", "-z", "--long", id)
+	out, err := runGit(ctx, workLimit, dir, "ls-tree", "-r", "-t", "-z", "--long", id)
 	if err != nil {
 		return nil, err
 	}
@@ -97,6 +97,6 @@ func (c *Commit) ReadFile(name string) ([]byte, error) {
 	case o.size > tree.MaxRead:
 		return nil, fmt.Errorf("it is larger than %d MiB, the most that harness reads", tree.MaxRead>>20)
 	}
-	out, err := git(c.ctx, workLimit, c.dir, "cat-file", "blob", o.id)
+	out, err := runGit(c.ctx, workLimit, c.dir, "cat-file", "blob", o.id)
 	return []byte(out), err
 }

@@ -73,13 +73,13 @@ func (c *Client) download(ctx context.Context, dir, url, commit string) error {
 	if idLength > 40 {
 		format = "sha256"
 	}
-	_, err = git(ctx, workLimit, dir, "init", "--quiet", "--bare", "--template=", "--object-format="+format)
+	_, err = runGit(ctx, workLimit, dir, "init", "--quiet", "--bare", "--template=", "--object-format="+format)
 	if err != nil {
 		return err
 	}
 	fetch := func(args ...string) error {
 		args = append([]string{"fetch", "--quiet", "--no-tags", "--no-recurse-submodules"}, args...)
-		_, err := git(ctx, workLimit, dir, args...)
+		_, err := runGit(ctx, workLimit, dir, args...)
 		return err
 	}
 	// Some servers cannot fetch a commit by its id, and none accepts an abbreviated id.
@@ -91,11 +91,11 @@ func (c *Client) download(ctx context.Context, dir, url, commit string) error {
 
 func wholeID(ctx context.Context, dir, commit string) (string, error) {
 	// Unlike a plain name, this cannot be shadowed by a branch that is named like an id.
-	ids, _ := git(ctx, workLimit, dir, "rev-parse", "--disambiguate="+commit)
+	ids, _ := runGit(ctx, workLimit, dir, "rev-parse", "--disambiguate="+commit)
 	if len(strings.Fields(ids)) != 1 {
 		return "", ErrNoCommit
 	}
-	id, err := git(ctx, workLimit, dir, "rev-parse", "--verify", "--quiet", strings.TrimSpace(ids)+"^{commit}")
+	id, err := runGit(ctx, workLimit, dir, "rev-parse", "--verify", "--quiet", strings.TrimSpace(ids)+"^{commit}")
 	if err != nil {
 		return "", ErrNoCommit
 	}

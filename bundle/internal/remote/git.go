@@ -17,6 +17,7 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/hookharness/harness/hooks/git"
 	"github.com/hookharness/harness/hooks/process"
 )
 
@@ -33,8 +34,8 @@ const (
 // canPrompt reports whether somebody is there to answer git or ssh.
 func canPrompt() bool { return term.IsTerminal(int(os.Stdin.Fd())) }
 
-// git runs a command in the bare repository at dir, or in none if that is "".
-func git(ctx context.Context, limit time.Duration, dir string, args ...string) (string, error) {
+// runGit runs a command in the bare repository at dir, or in none if that is "".
+func runGit(ctx context.Context, limit time.Duration, dir string, args ...string) (string, error) {
 	ctx, stop := process.Interruptible(ctx)
 	defer stop()
 	ctx, cancel := context.WithTimeout(ctx, limit)
@@ -57,20 +58,14 @@ func git(ctx context.Context, limit time.Duration, dir string, args ...string) (
 // command keeps the user's config, with its credentials, proxies and rewritten
 // URLs, and drops what would point git at the repository that we were run in.
 func command(ctx context.Context, dir string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, "git", append([]string{
-		"-c", "core.hooksPath=" + os.DevNull, "-c", "core.fsmonitor=false", "-c", "protocol.ext.allow=never",
-		"-c", "gc.auto=0", "-c", "maintenance.auto=false", "--no-replace-objects",
-		"-c", "http.lowSpeedLimit=1", "-c", "http.lowSpeedTime=60",
-	}, args...)...)
+	// Flags override the settings that the user passes in variables, which are kept.
+	flags := []string{"--no-replace-objects"}
+	for pair := range slices.Chunk(git.Hardened("http.lowSpeedLimit", "1", "http.lowSpeedTime", "60"), 2) {
+		flags = append(flags, "-c", pair[0]+"="+pair[1])
+	}
+	cmd := exec.CommandContext(ctx, "git", append(flags, args...)...)
 	cmd.Dir, cmd.WaitDelay = "/", time.Second
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
-		name, _, _ := strings.Cut(variable, "=")
-		return slices.Contains([]string{
-			"GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY",
-			"GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_QUARANTINE_PATH", "GIT_NAMESPACE", "GIT_PREFIX",
-			"GIT_SHALLOW_FILE", "GIT_GRAFT_FILE", "GIT_DEFAULT_HASH",
-		}, name)
-	})
+	cmd.Env = git.UserEnviron()
 	if dir != "" {
 		cmd.Env = append(cmd.Env, "GIT_DIR="+dir)
 	}

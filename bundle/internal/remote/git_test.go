@@ -14,7 +14,7 @@ func TestASilentServerIsGivenUp(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer silent.Close()
-	_, err = git(t.Context(), 200*time.Millisecond, "", "ls-remote", "git://"+silent.Addr().String()+"/hooks")
+	_, err = runGit(t.Context(), 200*time.Millisecond, "", "ls-remote", "git://"+silent.Addr().String()+"/hooks")
 	if err == nil || !strings.Contains(err.Error(), "timed out") {
 		t.Errorf("the error is %v", err)
 	}

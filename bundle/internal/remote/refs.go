@@ -28,7 +28,7 @@ func (c *Client) refs(ctx context.Context, url string) (map[string]string, error
 	if canPrompt() {
 		limit = promptLimit
 	}
-	out, err := git(ctx, limit, "", "ls-remote", "--", url)
+	out, err := runGit(ctx, limit, "", "ls-remote", "--", url)
 	ids := map[string]string{}
 	for line := range strings.Lines(out) {
 		id, ref, _ := strings.Cut(strings.TrimSpace(line), "\t")

@@ -3,11 +3,10 @@ package worktree
 import (
 	"context"
 	"fmt"
-	"os"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/hookharness/harness/hooks/git"
 	"github.com/hookharness/harness/hooks/mask"
 	"github.com/hookharness/harness/hooks/process"
 )
@@ -17,22 +16,15 @@ import (
 // fetches of a partial clone. The repository's own hooks, monitor and filters
 // stay off, and nothing prompts.
 type runner struct {
-	dir string
-	// config alternates keys and values.
-	config []string
+	dir    string
+	config git.Config
 }
 
 func newRunner(ctx context.Context, dir string) (runner, error) {
-	r := runner{dir: dir, config: []string{
-		"core.fsmonitor", "false",
-		"core.hooksPath", os.DevNull,
-		"protocol.ext.allow", "never",
-		"submodule.recurse", "false",
-		"gc.auto", "0",
-		"maintenance.auto", "false",
+	r := runner{dir: dir, config: git.Hardened(
 		"credential.interactive", "false",
 		"status.showUntrackedFiles", "all", // with "no", a removal would take untracked files along
-	}}
+	)}
 	listing, err := r.run(ctx, "config", "-z", "--show-scope", "--list")
 	r.config = append(r.config, userFilters(listing)...)
 	return r, err
@@ -84,22 +76,8 @@ func (r runner) hasRef(ctx context.Context, ref string) bool {
 	return r.succeeds(ctx, "show-ref", "--verify", "--quiet", ref)
 }
 
-// environment adds our settings after any that the user passes in variables.
 func (r runner) environment() []string {
-	env := slices.DeleteFunc(os.Environ(), func(v string) bool {
-		name, _, _ := strings.Cut(v, "=")
-		return slices.Contains([]string{
-			"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_NAMESPACE",
-			"GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_PREFIX", "GIT_CONFIG", "GIT_CONFIG_PARAMETERS", "SSH_ASKPASS",
-		}, name)
-	})
-	n, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT"))
-	for pair := range slices.Chunk(r.config, 2) {
-		env = append(env,
-			fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", n, pair[0]),
-			fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", n, pair[1]))
-		n++
-	}
-	return append(env, "GIT_CONFIG_COUNT="+strconv.Itoa(n),
+	env := git.UserEnviron("GIT_CONFIG", "GIT_CONFIG_PARAMETERS", "SSH_ASKPASS")
+	return append(r.config.Environ(env),
 		"GIT_TERMINAL_PROMPT=0", "GIT_ASKPASS=", "SSH_ASKPASS_REQUIRE=never", "GCM_INTERACTIVE=never")
 }
