@@ -1,16 +1,14 @@
 package install
 
 import (
-	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"time"
 
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/process"
 	"github.com/hookharness/harness/stamp"
 	"github.com/hookharness/harness/stamp/safefs"
 )
@@ -65,20 +63,16 @@ func (r Root) Probe(ctx context.Context, command string, environ []string) (Prob
 
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
-	var stdout, stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, probe.Argv[0], probe.Argv[1:]...)
-	cmd.Dir, cmd.Env, cmd.WaitDelay = r.Cwd, environ, time.Second
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(probe.Stdin), &stdout, &stderr
-	start := time.Now()
-	err = cmd.Run()
-	p := Probed{Took: time.Since(start)}
-	if ctx.Err() != nil {
+	cmd := process.Command{Path: probe.Argv[0], Args: probe.Argv[1:], Dir: r.Cwd, Env: environ, Stdin: probe.Stdin}
+	result := cmd.Run(ctx)
+	p := Probed{Took: result.Took}
+	switch result.End {
+	case process.TimedOut:
 		return p, fmt.Errorf("no answer within %v", probeTimeout)
+	case process.NotStarted:
+		return p, result.Err
 	}
-	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited {
-		return p, err
-	}
-	reply := frontend.Reply{Stdout: stdout.Bytes(), Stderr: stderr.Bytes(), Status: cmd.ProcessState.ExitCode()}
+	reply := frontend.Reply{Stdout: result.Stdout, Stderr: result.Stderr, Status: result.Status}
 	p.Decision, p.Reason, err = probe.Read(reply)
 	return p, err
 }

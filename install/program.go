@@ -14,6 +14,7 @@ import (
 
 	"github.com/hookharness/harness/adapters"
 	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/hooks/process"
 	"github.com/hookharness/harness/stamp"
 	"github.com/hookharness/harness/stamp/safefs"
 )
@@ -116,10 +117,8 @@ func isRelease(version string) bool {
 func versionOf(path string) string {
 	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, path, "--version")
-	cmd.Env, cmd.WaitDelay = []string{}, 100*time.Millisecond
-	out, _ := cmd.Output()
-	return strings.TrimSpace(string(out))
+	result := process.Command{Path: path, Args: []string{"--version"}, Env: []string{}}.Run(ctx)
+	return strings.TrimSpace(string(result.Stdout))
 }
 
 // installer returns the program to record in a stamp. That is normally the running one. The

@@ -2,12 +2,11 @@ package version
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"os/exec"
 	"time"
 
 	"github.com/hookharness/harness/adapters/frontend"
+	"github.com/hookharness/harness/hooks/process"
 )
 
 // Run returns what a frontend's program prints. It runs outside any project,
@@ -29,8 +28,7 @@ func run(env frontend.Env, vars []string, limit time.Duration, program string, a
 func runIn(dir string, env frontend.Env, vars []string, limit time.Duration, argv []string) (string, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), limit)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
-	cmd.Dir, cmd.Env, cmd.WaitDelay = dir, []string{"HOME=" + env.Home}, time.Second
+	cmd := process.Command{Path: argv[0], Args: argv[1:], Dir: dir, Env: []string{"HOME=" + env.Home}}
 	inherited := []string{"PATH", "TMPDIR", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"}
 	for _, name := range inherited {
 		if value := env.Getenv(name); value != "" {
@@ -38,12 +36,12 @@ func runIn(dir string, env frontend.Env, vars []string, limit time.Duration, arg
 		}
 	}
 	cmd.Env = append(cmd.Env, vars...)
-	out, err := cmd.Output()
+	result := cmd.Run(ctx)
 	switch {
-	case ctx.Err() != nil:
+	case result.End == process.TimedOut:
 		return "", fmt.Errorf("no answer within %v", limit)
-	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
-		return "", err
+	case result.Err != nil:
+		return "", result.Err
 	}
-	return string(out), nil
+	return string(result.Stdout), nil
 }
