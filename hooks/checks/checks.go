@@ -23,17 +23,39 @@ const margin = 500 * time.Millisecond
 // Runner returns the function that runs a row with a [hooks.Gate]. repair returns
 // the command with which the user can restore the root.
 func Runner(repair func() string) func(*hooks.Call) (hooks.Answer, error) {
-	var rounds sync.Map
+	return LayeredRunner(func(*hooks.Call) string { return repair() })
+}
+
+// LayeredRunner is [Runner] for a table that also has the rows of a project. repair
+// returns the command that restores the root of the given call's row.
+func LayeredRunner(repair func(*hooks.Call) string) func(*hooks.Call) (hooks.Answer, error) {
+	type roundKey struct {
+		event *hooks.Event
+		root  string
+	}
+	var rounds, unreadableStops sync.Map
 	return func(c *hooks.Call) (hooks.Answer, error) {
 		if c.Hook.Gate == nil {
-			return hooks.Answer{}, fmt.Errorf("its entry in hooks.json is damaged; the user can run: %s", repair())
+			return hooks.Answer{}, fmt.Errorf("its row in the table is damaged; the user can run: %s", repair(c))
 		}
-		r, _ := rounds.LoadOrStore(c.Event, newRound(c, repair))
+		fresh := newRound(c, func() string { return repair(c) })
+		// All roots share this count. With one each, they could take turns at refusing for ever.
+		count, _ := unreadableStops.LoadOrStore(c.Event, fresh.countUnreadableStop)
+		fresh.countUnreadableStop = count.(func() error)
+		r, _ := rounds.LoadOrStore(roundKey{c.Event, projectRoot(c.Hook)}, fresh)
 		return r.(*round).answer(c), nil
 	}
 }
 
-// round is what the rows share while they answer one event. Each step runs
+// projectRoot returns the root of the project that a row comes from, or "" if it is the table's own.
+func projectRoot(h hooks.Hook) string {
+	if h.Project == nil {
+		return ""
+	}
+	return h.Project.Root
+}
+
+// round is what the rows of one root share while they answer one event. Each step runs
 // once, for whichever row needs it first.
 type round struct {
 	call   hooks.Call
@@ -65,6 +87,7 @@ func newRound(c *hooks.Call, repair func() string) *round {
 	for _, h := range c.Table.Hooks {
 		switch {
 		case h.Gate == nil: // an ordinary hook
+		case projectRoot(h) != projectRoot(c.Hook): // it has a round of its own
 		case h.Gate.IsContext():
 			r.contexts = append(r.contexts, h)
 		default:

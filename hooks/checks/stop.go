@@ -30,7 +30,7 @@ func (r *round) capStop(h hooks.Hook, refuses bool) error {
 	if r.call.Err != nil {
 		return r.countUnreadableStop()
 	}
-	return r.countStop(h.Name, cmp.Or(h.Gate.MaxRefusals, hooks.DefaultMaxRefusals), refuses)
+	return r.countStop(h.Name+projectRoot(h), cmp.Or(h.Gate.MaxRefusals, hooks.DefaultMaxRefusals), refuses)
 }
 
 // countStop counts a refusal, and returns an error once the limit is reached. The count

@@ -39,11 +39,9 @@ func (m Home) Dispatcher(root Root, table *hooks.Table) *hooks.Dispatcher {
 		defer repairing.Unlock()
 		return m.Checker.Repair(m.rootOf(root, c.Hook))
 	}
-	runChecks := func(c *hooks.Call) (hooks.Answer, error) {
-		return checks.Runner(func() string { return repair(c) })(c)
-	}
 	return &hooks.Dispatcher{
-		Table: table, Host: host, Builtin: guards.Find, Script: scriptRunner(repair), Checks: runChecks,
+		Table: table, Host: host, Builtin: guards.Find,
+		Script: scriptRunner(repair), Checks: checks.LayeredRunner(repair),
 		Rewrite: m.rewriter(root.Frontend),
 	}
 }
