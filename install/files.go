@@ -65,8 +65,11 @@ func (p *Plan) planFiles(running *program, seen map[string]found) {
 	}
 	paths := keysOfBoth(p.wanted.files, p.owned.files)
 	all := s.look(paths)
-	p.folders = s.folders
 	needed := p.neededDirs()
+	for dir := range needed {
+		s.folder(dir) // one that holds only a settings file has not been looked at yet
+	}
+	p.folders = s.folders
 	for _, dir := range slices.Sorted(maps.Keys(s.folders)) {
 		if s.folders[dir] == folderLinked {
 			if err := p.root.confine(p.root.abs(dir)); err != nil {
@@ -207,12 +210,20 @@ func (p *Plan) belowWantedFile(rel string) bool {
 	return dir != "." && (p.wanted.files[dir] != nil || p.belowWantedFile(dir))
 }
 
-// neededDirs returns the folders of the root that hold wanted files.
+// neededDirs returns the folders of the root that hold wanted files or settings.
 func (p *Plan) neededDirs() map[string]bool {
 	dirs := map[string]bool{}
-	for rel := range p.wanted.files {
+	addFoldersOf := func(rel string) {
 		for dir := path.Dir(rel); dir != "." && !dirs[dir]; dir = path.Dir(dir) {
 			dirs[dir] = true
+		}
+	}
+	for rel := range p.wanted.files {
+		addFoldersOf(rel)
+	}
+	for rel, entries := range p.wanted.entries {
+		if rel != excludePath && len(entries) > 0 {
+			addFoldersOf(rel)
 		}
 	}
 	return dirs
