@@ -78,11 +78,11 @@ func (f Frontend) IsControl(env frontend.Env, path string) bool {
 	}
 	both := []string{
 		hooksDir, hooks.BesideHooks.Folder(), "skills", "agents", "extensions",
-		"instructions", "copilot-instructions.md",
+		"instructions", "copilot-instructions.md", "copilot",
 	}
 	user := []string{
 		"settings.json", stateFile, "permissions-config.json", serversFile, "lsp-config.json", "installed-plugins",
 	}
-	project := []string{"copilot", "mcp.json", "lsp.json"}
+	project := []string{"mcp.json", "lsp.json"}
 	return p.IsInRoot(f.Root(env), append(user, both...)) || p.IsInProject(projectDir, append(project, both...))
 }
