@@ -96,6 +96,7 @@ func TestRulesBecomePrefixRules(t *testing.T) {
 		t.Errorf("there are %d rules:\n%s", count, rules)
 	}
 	adaptertest.HasNotes(t, out.Notes[:2], []string{
-		"leaves out deny Bash(a * b), and drops the * from ask Bash(make pub*)", "left out: allow Bash(ls *)",
+		"leaves out deny Bash(a * b); drops the * from ask Bash(make pub*); lets any arguments follow ask Bash(make deploy)",
+		"left out: allow Bash(ls *)",
 	})
 }

@@ -23,9 +23,9 @@ const (
 func renderRules(proposal []stamp.Entry) ([]frontend.File, []string) {
 	proposed, notes := rules.Split(proposal, title)
 	var lines []string
-	var allows, inexpressible, narrowed []rules.Proposed
+	var allows, inexpressible, narrowed, widened []rules.Proposed
 	for _, rule := range proposed {
-		words, isNarrower := prefixOf(rule)
+		words, isNarrower, isWider := prefixOf(rule)
 		switch {
 		case rule.Decision == hooks.Allow:
 			allows = append(allows, rule)
@@ -36,9 +36,12 @@ func renderRules(proposal []stamp.Entry) ([]frontend.File, []string) {
 			if isNarrower {
 				narrowed = append(narrowed, rule)
 			}
+			if isWider {
+				widened = append(widened, rule)
+			}
 		}
 	}
-	notes = slices.Concat(notes, lossNote(inexpressible, narrowed),
+	notes = slices.Concat(notes, changeNote(inexpressible, narrowed, widened),
 		rules.AllLeftOut(allows, "in Codex an allow rule would also run the command outside the sandbox"))
 	if len(lines) == 0 {
 		return nil, notes
@@ -47,31 +50,35 @@ func renderRules(proposal []stamp.Entry) ([]frontend.File, []string) {
 	return []frontend.File{{Path: rulesFile, Mode: 0o644, Data: data, IsSettings: true}}, notes
 }
 
-// lossNote returns one note for the rules that are left out, and those that match fewer commands in Codex.
-func lossNote(leftOut, narrowed []rules.Proposed) []string {
-	var losses []string
+// changeNote returns one note for the rules that are left out, and those that match fewer or more commands in Codex.
+func changeNote(leftOut, narrowed, widened []rules.Proposed) []string {
+	var changes []string
 	if len(leftOut) > 0 {
-		losses = append(losses, "leaves out "+rules.List(leftOut))
+		changes = append(changes, "leaves out "+rules.List(leftOut))
 	}
 	if len(narrowed) > 0 {
-		losses = append(losses, "drops the * from "+rules.List(narrowed))
+		changes = append(changes, "drops the * from "+rules.List(narrowed))
 	}
-	if len(losses) == 0 {
+	if len(widened) > 0 {
+		changes = append(changes, "lets any arguments follow "+rules.List(widened))
+	}
+	if len(changes) == 0 {
 		return nil
 	}
-	return []string{"Codex rules match only literal words, so harness " + strings.Join(losses, ", and ")}
+	return []string{"Codex rules match only the first words of a command, so harness " + strings.Join(changes, "; ")}
 }
 
 // prefixOf returns the words with which a rule's commands start, or none if they are not plain words.
-// Those words match fewer commands than the rule does if its last word ends in a wildcard, as in "-A*".
-func prefixOf(rule rules.Proposed) (words []string, isNarrower bool) {
+// Those words match fewer commands than the rule does if its last word ends in a wildcard, as in "-A*",
+// and more if it has no wildcard.
+func prefixOf(rule rules.Proposed) (words []string, isNarrower, isWider bool) {
 	glob, isWholeWords, ok := rule.Command()
 	text, endsInWildcard := strings.CutSuffix(glob, "*")
 	isSpecial := func(r rune) bool { return !unicode.IsPrint(r) || strings.ContainsRune("*\"'`$;&|<>()", r) }
 	if !ok || strings.ContainsFunc(text, isSpecial) {
-		return nil, false
+		return nil, false, false
 	}
-	return strings.Fields(text), endsInWildcard && !isWholeWords
+	return strings.Fields(text), endsInWildcard && !isWholeWords, !endsInWildcard
 }
 
 // prefixRule writes one line of Starlark, which quotes printable text as Go does.
