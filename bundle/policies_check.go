@@ -129,6 +129,10 @@ func findRule(id string) (hooks.Rule, error) {
 			ids = append(ids, rule.ID)
 		}
 	}
+	if _, isTypo := suggest.Nearest(id, ids); !isTypo && !strings.Contains(id, ".") {
+		return hooks.Rule{}, fmt.Errorf("unknown rule %q; use the id that a refusal gives in brackets, "+
+			"such as stage.all. To turn off a whole hook, set it to false under [hooks] in the config", id)
+	}
 	return hooks.Rule{}, suggest.Check("rule", id, ids)
 }
 

@@ -109,7 +109,7 @@ func (s *Status) warning(root string) string {
 		lines = append(lines, drift, next+printableCommand(s.Remedy))
 	}
 	for _, f := range slices.Concat(s.Findings, s.MissingPrograms) {
-		lines = append(lines, fmt.Sprintf("harness: %s (%s). %s", f.Problem, f.Code, f.Fix))
+		lines = append(lines, fmt.Sprintf("harness: %s (%s). Fix: %s", f.Problem, f.Code, f.Fix))
 	}
 	return mask.Printable(strings.Join(lines, "\n"))
 }

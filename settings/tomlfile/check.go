@@ -44,7 +44,7 @@ func (f *File) check(key Key, value any, t reflect.Type, tag string) bool {
 		}
 	case map[string]any:
 		for _, name := range slices.Sorted(maps.Keys(value)) {
-			field, known := f.member(key, name, t, tag)
+			field, known := f.member(key, name, value[name], t, tag)
 			if !known || !f.check(key.and(name), value[name], field, tag) {
 				delete(value, name)
 				f.removed[key.and(name).String()] = true
@@ -63,8 +63,13 @@ func element(t reflect.Type) reflect.Type {
 }
 
 // member returns the type of a table's key.
-func (f *File) member(key Key, name string, t reflect.Type, tag string) (reflect.Type, bool) {
+func (f *File) member(key Key, name string, value any, t reflect.Type, tag string) (reflect.Type, bool) {
 	if t.Kind() != reflect.Struct {
+		wanted, ok := fits(value, element(t))
+		if !ok && f.belongsAtTop(key.and(name)) {
+			f.Problem(key.and(name), "%s must be %s; %s", key.and(name), wanted, moveToTop)
+			return nil, false
+		}
 		return element(t), true
 	}
 	var known []string
@@ -78,8 +83,42 @@ func (f *File) member(key Key, name string, t reflect.Type, tag string) (reflect
 		}
 		known = append(known, fieldName)
 	}
-	f.Problem(key.and(name), "unknown key %q; %s", key.and(name).String(), suggest.Hint(name, known))
+	hint := suggest.Hint(name, known)
+	if f.belongsAtTop(key.and(name)) {
+		hint = moveToTop
+	}
+	f.Problem(key.and(name), "unknown key %q; %s", key.and(name).String(), hint)
 	return nil, false
+}
+
+const moveToTop = "if you mean the top-level key of that name, move this line above the first [table]"
+
+// belongsAtTop reports whether a key inside a table has the name of a top-level key. In TOML,
+// a line that is added to the end of a file becomes part of its last table.
+func (f *File) belongsAtTop(key Key) bool {
+	if len(key) < 2 {
+		return false
+	}
+	name, _ := key[len(key)-1].(string)
+	return slices.Contains(f.topKeys, name)
+}
+
+// plainKeys returns the keys of a struct whose values are neither tables nor lists of tables.
+func plainKeys(t reflect.Type) (keys []string) {
+	if t.Kind() != reflect.Struct {
+		return nil
+	}
+	for field := range t.Fields() {
+		holds := field.Type
+		for holds.Kind() == reflect.Pointer || holds.Kind() == reflect.Slice {
+			holds = holds.Elem()
+		}
+		name, _, _ := strings.Cut(field.Tag.Get("koanf"), ",")
+		if name != "" && holds.Kind() != reflect.Struct && holds.Kind() != reflect.Map {
+			keys = append(keys, name)
+		}
+	}
+	return keys
 }
 
 func fits(value any, t reflect.Type) (wanted string, ok bool) {

@@ -36,6 +36,8 @@ type File struct {
 	problems   *multierror.Error
 	// removed holds the keys whose values did not fit.
 	removed map[string]bool
+	// topKeys lists the keys that belong before the first table.
+	topKeys []string
 	// values has what Decode has read.
 	values *koanf.Koanf
 }
@@ -58,6 +60,7 @@ func Decode(name string, data []byte, into any) (*File, error) {
 	if len(f.data) == 0 {
 		return f, nil
 	}
+	f.topKeys = plainKeys(reflect.TypeOf(into).Elem())
 	explainer, explains := into.(headerExplainer)
 	parser := checkingParser{koanftoml.Parser(), func(values map[string]any) {
 		if explains {
