@@ -11,6 +11,7 @@ linters:
     - forbidigo
     - gochecknoinits
     - gocritic
+    - lll
     - misspell
     - nilerr
     - nolintlint
@@ -18,6 +19,9 @@ linters:
     - unconvert
     - unparam
   settings:
+    lll:
+      line-length: 120
+      tab-width: 4
     errcheck:
       exclude-functions:
         - fmt.Fprint
@@ -72,6 +76,8 @@ linters:
     rules:
       - { path: ^stamp/safefs/, linters: [forbidigo], text: safefs }
       - { path: ^cmd/, linters: [forbidigo], text: prints or exits }
+      # A table of test cases reads best with one case on each line.
+      - { path: _test\.go$, linters: [lll] }
       - { path: (_test\.go$|^tests/), linters: [forbidigo] }
 
 formatters:
