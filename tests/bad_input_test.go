@@ -59,6 +59,7 @@ func answerOf(t *testing.T, hook, input string) string {
 }
 
 func TestUnreadableInputGetsTheFailurePolicy(t *testing.T) {
+	t.Parallel()
 	policies := map[string]string{
 		"no-blind-stage": "pass", "no-shell-file-write": "pass", "sandbox-semantics": "pass", "gh-api-writes": "pass",
 		"worktree-containment": "pass", "prompt-log": "pass", "cc-status": "pass",
@@ -84,6 +85,7 @@ func TestUnreadableInputGetsTheFailurePolicy(t *testing.T) {
 }
 
 func TestAwkwardInputIsStillJudged(t *testing.T) {
+	t.Parallel()
 	for name, input := range map[string]string{
 		"a BOM":                   "\ufeff" + shellEvent("git add -A"),
 		"invalid UTF-8 in a word": "{\"tool_input\":{\"command\":\"echo \xff; git add -A\"}}",

@@ -107,6 +107,7 @@ func commandRule(name, more string) string {
 }
 
 func TestChecksRefuseInEveryWayOfFailing(t *testing.T) {
+	t.Parallel()
 	cases := map[string]struct{ script, want string }{
 		"json":    {`echo '{"decision":"x","reason":"use pnpm"}'; echo noise >&2; exit 1`, "use pnpm [json]"},
 		"stdout":  {"echo out; echo err >&2; exit 2", "out [stdout]"},
@@ -146,6 +147,7 @@ checks = [{ script = "checks/yes" }, { script = "checks/%s" }, { script = "check
 }
 
 func TestChecksReadFlatEvents(t *testing.T) {
+	t.Parallel()
 	const manifest = `[[rule]]
 name = "all"
 on = ["PreFileCreate", "PreFileUpdate", "PreFileDelete", "PreCommandInvoke", "PreToolUse"]
@@ -187,6 +189,7 @@ checks = [{ script = "checks/log" }]
 }
 
 func TestChecksCannotTrapASession(t *testing.T) {
+	t.Parallel()
 	const manifest = `[[rule]]
 name = "never"
 on = ["Stop"]
@@ -234,6 +237,7 @@ checks = [{ script = "checks/flip" }]
 }
 
 func TestChecksSeeContextsAndTheirState(t *testing.T) {
+	t.Parallel()
 	const manifest = `[[context]]
 name = "edits"
 on = ["PreFileCreate"]
@@ -272,6 +276,7 @@ echo "test $(harness state list --owner edits file:)$(harness state get file:a)"
 }
 
 func TestChecksShareStateBetweenConcurrentCalls(t *testing.T) {
+	t.Parallel()
 	manifest := commandRule("note", `checks = [{ script = "checks/note" }]`+"\ntimeout = 60")
 	files := map[string]string{"note": `for n in 1 2 3; do harness state set "$$-$n" x & done; wait`}
 	inEachFrontend(t, manifest, files, func(t *testing.T, g gated) {
@@ -301,6 +306,7 @@ func TestChecksShareStateBetweenConcurrentCalls(t *testing.T) {
 }
 
 func TestChecksJudgeARewrittenCall(t *testing.T) {
+	t.Parallel()
 	manifest := commandRule("npm", `checks = [{ script = "checks/no" }]`) + `[[hook]]
 name = "alias"
 on = ["PreToolUse"]
@@ -314,6 +320,7 @@ run = "checks/rewrite"
 }
 
 func TestChecksAskTheJudge(t *testing.T) {
+	t.Parallel()
 	manifest := commandRule("ship", `checks = [{ judge = "checks/ok.md" }]`)
 	files := map[string]string{"ok.md": "Is {{ .event.raw }} wise, given {{ event.path }}?"}
 	inEachFrontend(t, manifest, files, func(t *testing.T, g gated) {

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -205,10 +206,12 @@ func skipUnlessEveryStep(t *testing.T, isSlow bool) {
 }
 
 func TestKilledAtEveryStep(t *testing.T) {
+	t.Parallel()
+	sampledKills := []string{"install then uninstall", "upgrade then install", "uninstall then rollback"}
 	for _, a := range applies() {
 		for _, next := range []string{"install", "uninstall", "rollback"} {
 			t.Run(a.name+" then "+next, func(t *testing.T) {
-				skipUnlessEveryStep(t, a.shared || a.name != "upgrade" && next != "install")
+				skipUnlessEveryStep(t, !slices.Contains(sampledKills, a.name+" then "+next))
 				t.Parallel()
 				a.eachStep(t, "kill", func(w world, _ result, _, original map[string]string) {
 					journals, _ := filepath.Glob(w.path(".local/state/harness/journal/*.json"))
@@ -241,6 +244,7 @@ func TestKilledAtEveryStep(t *testing.T) {
 }
 
 func TestFailingAtEveryStep(t *testing.T) {
+	t.Parallel()
 	for _, a := range applies() {
 		for fault, cause := range map[string]string{"fail": "permission denied", "full": "no space left"} {
 			t.Run(a.name+" "+fault, func(t *testing.T) {

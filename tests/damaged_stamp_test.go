@@ -75,6 +75,7 @@ func wantRefused(w world, message string, args ...string) {
 }
 
 func TestDamagedStampHarmsNothing(t *testing.T) {
+	t.Parallel()
 	for name, damage := range stampDamages() {
 		t.Run(name, func(t *testing.T) {
 			w, original := installedBeside(t)
@@ -98,6 +99,7 @@ func TestDamagedStampHarmsNothing(t *testing.T) {
 }
 
 func TestStampThatNoFlagReplaces(t *testing.T) {
+	t.Parallel()
 	for message, damage := range map[string]func(world){
 		"upgrade harness": func(w world) { w.write(claudeStamp, `{"format": 2, "files": "of another shape"}`) },
 		"move it away": func(w world) {
@@ -119,6 +121,7 @@ func TestStampThatNoFlagReplaces(t *testing.T) {
 }
 
 func TestStampGone(t *testing.T) {
+	t.Parallel()
 	for name, history := range map[string]bool{"with the history": true, "and the history too": false} {
 		t.Run(name, func(t *testing.T) {
 			w, _ := installedBeside(t)

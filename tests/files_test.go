@@ -41,6 +41,7 @@ func (f inputFile) each(t *testing.T, name string, test func(w world)) {
 }
 
 func TestFormsOfFiles(t *testing.T) {
+	t.Parallel()
 	for _, f := range inputFiles() {
 		for _, form := range slices.Concat(commonForms(f), f.forms) {
 			f.each(t, form.name, func(w world) {
@@ -56,6 +57,7 @@ func TestFormsOfFiles(t *testing.T) {
 }
 
 func TestPlacesOfFiles(t *testing.T) {
+	t.Parallel()
 	const target = "dotfiles/real"
 	link := func(w world, from, to string) {
 		w.check(os.MkdirAll(filepath.Dir(w.path(from)), 0o755))
@@ -102,6 +104,7 @@ func TestPlacesOfFiles(t *testing.T) {
 }
 
 func TestAwkwardHomes(t *testing.T) {
+	t.Parallel()
 	for _, name := range []string{"Jo Doe", "o'brien", "a$HOME$(b)", "józef 山田", "a\"b\\c`d`"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

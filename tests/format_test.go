@@ -47,6 +47,7 @@ func wantCount(w world, text, part string, n int) {
 
 // TestOpensFormat1 holds every later version to the roots that the first one wrote.
 func TestOpensFormat1(t *testing.T) {
+	t.Parallel()
 	const rules = ".claude/hooks/harness/rules.txt"
 	for name, use := range map[string]func(w world){
 		"status": func(w world) {

@@ -18,6 +18,7 @@ import (
 // TestStories runs the scripts in stories/. Each starts in $WORK with the home
 // $WORK/home, harness 1.0.0 on PATH, and 1.1.0 at $NEXT.
 func TestStories(t *testing.T) {
+	t.Parallel()
 	testscript.Run(t, testscript.Params{
 		Dir: "stories",
 		Setup: func(env *testscript.Env) error {
