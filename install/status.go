@@ -23,6 +23,8 @@ type Status struct {
 	Items []Item `json:"items"`
 	// Findings lists what would keep a hook from running, even in a root that is current.
 	Findings []frontend.Finding `json:"findings,omitempty"`
+	// Untrusted is set while the frontend waits for the user to trust the hooks. That is not drift.
+	Untrusted bool `json:"untrusted,omitempty"`
 	// MissingPrograms lists the programs that bundles need and this machine lacks. They are
 	// reported at session start and fail doctor, but do not count as drift.
 	MissingPrograms []frontend.Finding `json:"missing_programs,omitempty"`
@@ -112,6 +114,9 @@ func (m *Machine) Status(r Root) *Status {
 // running on this machine.
 func (m *Machine) describeInstalled(s *Status, r Root, st *stamp.Stamp) {
 	s.Findings = r.Frontend.Inspect(r.Site, false)
+	if asker, ok := r.Frontend.(frontend.TrustAsker); ok {
+		s.Untrusted = asker.AwaitsTrust(r.Site)
+	}
 	table, err := r.ReadTable()
 	if err != nil {
 		table = &hooks.Table{} // the items already report the table, and no hook can run

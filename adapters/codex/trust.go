@@ -24,6 +24,19 @@ const (
 	trusted
 )
 
+const (
+	untrustedCode = "hook-untrusted"
+	modifiedCode  = "hook-modified"
+)
+
+// AwaitsTrust reports whether Codex skips some of our handlers only because the user has not trusted them.
+func (f Frontend) AwaitsTrust(site frontend.Site) bool {
+	user := readConfig(filepath.Join(f.userRoot(site), configFile))
+	return slices.ContainsFunc(checkRegistration(site, user, true), func(found frontend.Finding) bool {
+		return found.Code == untrustedCode || found.Code == modifiedCode
+	})
+}
+
 // checkTrust reports those of our handlers that the user's config does not allow to run.
 //
 // Hooks are untrusted until the user next starts Codex, and that is not a problem with the install. So
@@ -45,8 +58,8 @@ func checkTrust(site frontend.Site, user config, ours []indexedHandler, thorough
 	}
 	if thorough || slices.Contains(eventsBy[trusted], hooks.SessionStart) {
 		const fix = "restart `codex`, and trust them when it asks (or in /hooks)"
-		report(untrusted, "hook-untrusted", "you have not trusted them yet", fix)
-		report(modified, "hook-modified", "they have changed or moved since you trusted them", fix)
+		report(untrusted, untrustedCode, "you have not trusted them yet", fix)
+		report(modified, modifiedCode, "they have changed or moved since you trusted them", fix)
 	}
 	report(disabled, "hook-disabled", "they are turned off in "+user.path, "turn them on with /hooks in `codex`")
 	return findings

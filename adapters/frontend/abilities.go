@@ -34,3 +34,9 @@ type EditNoter interface {
 	// NoteEdit tells the user of such effects. A content is nil if the file does not exist.
 	NoteEdit(path string, before, after []byte) []string
 }
+
+// TrustAsker is a frontend that skips a hook until the user has trusted it.
+type TrustAsker interface {
+	// AwaitsTrust reports whether the user has yet to trust some of the root's hooks.
+	AwaitsTrust(site Site) bool
+}

@@ -98,6 +98,10 @@ func (a *app) printStatus(m *install.Machine, s *install.Status) {
 	for _, note := range s.Notes {
 		a.out.prose("  %s %s", styled{cyan, "note:"}, note)
 	}
+	if s.Untrusted && len(s.Findings) == 0 {
+		a.out.prose("  %s the hooks do not run until you restart %s and trust them",
+			styled{cyan, "note:"}, frontendTitle(s.Frontend))
+	}
 	for _, f := range s.MissingPrograms {
 		a.out.prose("  %s %s; %s", styled{cyan, "note:"}, f.Problem, f.Fix)
 	}

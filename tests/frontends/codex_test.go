@@ -38,7 +38,7 @@ func TestCodexRunsHooksOnceTheUserTrustsThem(t *testing.T) {
 		if config() != before {
 			t.Errorf("harness wrote to the config:\n%s", config())
 		}
-		m.Harness("status")
+		has(t, "status", m.Harness("status"), "do not run until")
 		wantCodexGuard(t, m, "hook-untrusted")
 
 		s := m.Start(m.Shell("git add -nA"))
@@ -46,6 +46,8 @@ func TestCodexRunsHooksOnceTheUserTrustsThem(t *testing.T) {
 		s.Press("2\r", func() bool { return strings.Contains(config(), "trusted_hash") })
 		has(t, "the result in the session that trusted", s.Wait().Results[0], "no-blind-stage")
 		wantCodexGuard(t, m, "")
+
+		lacks(t, "status", m.Harness("status"), "do not run until")
 
 		m.Configure("on_failure = \"block\"\n[hooks]\nrm-scope = true\n")
 		lacks(t, "the plan of another config", m.Harness("install", "--apply"), "trust")
