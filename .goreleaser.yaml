@@ -26,7 +26,7 @@ archives:
 nfpms:
   - formats: [deb, rpm]
     file_name_template: "{{ .ConventionalFileName }}"
-    description: Installs hook distributions into coding agents, and keeps them true
+    description: Installs hooks into coding agents, and warns when they no longer match their source
     homepage: https://github.com/hookharness/harness
     maintainer: The harness project
     license: MIT
