@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/hookharness/harness/settings/edit"
+	"github.com/hookharness/harness/stamp/bom"
 )
 
 // handler is one hook in hooks.json.
@@ -31,6 +33,9 @@ type indexedHandler struct {
 
 // parseHooks lists the handlers of a hooks.json. It fails where Codex would ignore the whole file.
 func parseHooks(data []byte) ([]indexedHandler, error) {
+	if bytes.HasPrefix(data, []byte(bom.Mark)) {
+		return nil, errors.New("it starts with a byte order mark, so save it without one")
+	}
 	var top, byEvent map[string]json.RawMessage
 	err := json.Unmarshal(data, &top)
 	if err != nil {
@@ -97,11 +102,14 @@ func parseHandlers(list json.RawMessage) ([]handler, error) {
 	return handlers, nil
 }
 
-// NoteEdit names the user's hooks that an edit moves. Codex no longer trusts a hook that has moved.
+// NoteEdit warns of a file that Codex will ignore. Otherwise it names the user's hooks that
+// the edit moves, since Codex no longer trusts a hook that has moved.
 func (Frontend) NoteEdit(path string, before, after []byte) []string {
-	// If Codex ignores the file, no hook in it is trusted, so there is nothing to report.
-	was, _ := parseHooks(before)
-	now, _ := parseHooks(after)
+	now, err := parseHooks(after)
+	if err != nil && after != nil {
+		return []string{fmt.Sprintf("Codex ignores the whole of %s, and runs none of its hooks: %v", path, err)}
+	}
+	was, _ := parseHooks(before) // in a file that Codex ignored, no hook was trusted
 	was, now = slices.DeleteFunc(was, indexedHandler.isOurs), slices.DeleteFunc(now, indexedHandler.isOurs)
 	var moved []string
 	for i := range min(len(was), len(now)) {
