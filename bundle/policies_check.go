@@ -97,8 +97,8 @@ func (c policyCheck) checkDecision() {
 	case c.Decision == "":
 		err = errors.New(`this policy has no decision; write decision = "deny" or "ask"`)
 	case c.Decision == "pass" || c.Decision == "allow":
-		err = errors.New(`only an exception can pass; write decision = "pass" and name a built-in rule, ` +
-			`as in rule = "remote.push"`)
+		err = errors.New(`only an exception can pass, and it needs a built-in rule, as in rule = "remote.push"; ` +
+			`to let a policy of your own stop less, narrow its command, its paths or its "in"`)
 	default:
 		err = suggest.Check("decision", c.Decision, []string{"deny", "ask"})
 	}
@@ -129,9 +129,10 @@ func findRule(id string) (hooks.Rule, error) {
 			ids = append(ids, rule.ID)
 		}
 	}
-	if _, isTypo := suggest.Nearest(id, ids); !isTypo && !strings.Contains(id, ".") {
-		return hooks.Rule{}, fmt.Errorf("unknown rule %q; use the id that a refusal gives in brackets, "+
-			"such as stage.all. To turn off a whole hook, set it to false under [hooks] in the config", id)
+	looksLikeID := strings.Contains(id, ".") && !strings.Contains(id, " ")
+	if _, isTypo := suggest.Nearest(id, ids); !isTypo && !looksLikeID {
+		return hooks.Rule{}, fmt.Errorf("unknown rule %q; use the id of a built-in rule, such as stage.all. "+
+			"To turn off a hook, set it to false under [hooks] in the config; to change a policy, edit it", id)
 	}
 	return hooks.Rule{}, suggest.Check("rule", id, ids)
 }

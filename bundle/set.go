@@ -7,6 +7,7 @@ import (
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/guards"
 	"github.com/hookharness/harness/settings"
+	"github.com/hookharness/harness/settings/suggest"
 	"github.com/hookharness/harness/settings/tomlfile"
 )
 
@@ -148,6 +149,10 @@ func (s *Set) checkOptions(name string) {
 	}
 	if !ok && !s.Complete() {
 		return // it may name a bundle that could not be read
+	}
+	if _, isTypo := suggest.Nearest(name, known); !isTypo && !slices.Contains(known, name) {
+		c.File.Problem(key, "no hook or plugin is named %q; remove this table", name)
+		return
 	}
 	if !c.Choice(key, "hook", name, known...) {
 		return

@@ -162,7 +162,11 @@ func (s *Set) readSources() error {
 		case seen[sub.identity()]:
 			s.Config.File.Problem(key, "the source %s is named twice; remove one table", sub.Source)
 		case errors.Is(sub.err, errUnpinned):
-			problems = append(problems, fmt.Errorf("%s: %w", s.Config.File.Position(key), sub.err))
+			flag := "" // the error ends with the command that makes the pin
+			if s.isRepository() {
+				flag = " --project"
+			}
+			problems = append(problems, fmt.Errorf("%s: %w%s", s.Config.File.Position(key), sub.err, flag))
 		case sub.bundle != nil:
 			s.Bundles = append(s.Bundles, sub.bundle)
 		case !reported[sub.err]: // every git source has the same error if the lock is broken
@@ -180,7 +184,8 @@ func clashes(bundles []*Bundle) (problems []error) {
 	byName := map[string]*Bundle{}
 	for _, b := range bundles {
 		if other := byName[b.key()]; other != nil {
-			problems = append(problems, fmt.Errorf("%s and %s are both bundles named %s; remove or rename one",
+			problems = append(problems, fmt.Errorf("%s and %s are both bundles named %s; "+
+				"rename one, or drop the old one with harness bundle remove %[3]s",
 				other.where, b.where, b.Source.Name))
 			continue
 		}

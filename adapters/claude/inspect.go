@@ -43,7 +43,7 @@ func inspect(site frontend.Site, levels []level) []frontend.Finding {
 		return append(findings, frontend.Finding{
 			Code:    "settings-ignored",
 			Problem: fmt.Sprintf("Claude Code ignores the whole file, hooks and deny rules included: %v", ours.err),
-			Fix:     fmt.Sprintf("fix %s; claude doctor lists its errors", ours.path),
+			Fix:     fmt.Sprintf("correct %s; claude doctor lists its errors", ours.path),
 		})
 	}
 	inForce := slices.DeleteFunc(slices.Clone(levels[at:]), func(l level) bool { return l.overridden })

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"errors"
+
 	"github.com/spf13/cobra"
 
 	"github.com/hookharness/harness/bundle"
@@ -23,6 +25,10 @@ To undo it, delete its [[policy]] from the config and install again.`,
 		Args:              takes("the rule's id"),
 		ValidArgsFunction: first(oneOf(ruleIDs)),
 		RunE: a.writing(func(m *install.Machine, args []string) error {
+			if a.sel.Project {
+				return errors.New("allow changes your own config, so it takes no --project. To allow a rule only in " +
+					"this repository, use --here; for the whole team, add a [[policy]] to .harness/config.toml")
+			}
 			allowance, err := m.Allow(args[0], here)
 			if err != nil {
 				return err
@@ -49,5 +55,18 @@ func (a *app) printAllowance(m *install.Machine, allowance bundle.Allowance) {
 		when = "now"
 	}
 	a.out.prose("%s %s allows %s %s.", m.Abbreviate(allowance.Config), when, allowance.Rule, where)
+	if isSetByRepository(m, allowance.Rule) {
+		a.out.prose("%s this repository's .harness/config.toml sets %s under [rules], and that still decides here",
+			styled{cyan, "note:"}, allowance.Rule)
+	}
 	a.out.line("")
+}
+
+// isSetByRepository reports whether the current repository's own config makes a rule ask or deny.
+func isSetByRepository(m *install.Machine, rule string) bool {
+	set, _ := m.SelectedSources(install.Selection{Project: true}) // a problem with a bundle does not matter here
+	if set == nil || set.Config.User == nil {
+		return false
+	}
+	return set.Config.File.Has("rules", rule) && set.Config.Rules[rule] != "pass"
 }

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"path/filepath"
+
 	"github.com/spf13/cobra"
 
 	"github.com/hookharness/harness/bundle"
@@ -39,6 +41,10 @@ func takesFolder(cmd *cobra.Command, args []string) error {
 }
 
 func (a *app) printNextSteps(dir string) {
+	add := "harness bundle add "
+	if filepath.Base(filepath.Dir(dir)) == ".harness" {
+		add += "--project "
+	}
 	a.out.advice("To test it:", "harness test --bundle "+shell.Quote(dir))
-	a.out.advice("To use it: ", "harness bundle add "+shell.Quote(dir))
+	a.out.advice("To use it: ", add+shell.Quote(dir))
 }

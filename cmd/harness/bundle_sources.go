@@ -161,7 +161,8 @@ func (a *app) bundleListCommand() *cobra.Command {
 	})
 }
 
-const noBundles = "The config has no bundles. Add one with harness bundle add."
+const noBundles = "The config has no bundles. Add one with harness bundle add. " +
+	"For the bundles of a repository's config, add --project."
 
 func (a *app) listBundles(m *install.Machine, _ []string) error {
 	subscriptions, err := m.SubscriptionsOf(a.sel)

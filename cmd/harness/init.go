@@ -41,7 +41,7 @@ With --project, write the repository's config, which the team commits.`,
 		return nil
 	})
 	presets := settings.Presets()
-	cmd.Flags().StringVar(&preset, "preset", presets[0], "the `name`: "+strings.Join(presets, ", "))
+	cmd.Flags().StringVar(&preset, "preset", presets[0], "the `preset`: "+strings.Join(presets, ", "))
 	_ = cmd.RegisterFlagCompletionFunc("preset", oneOf(settings.Presets))
 	return cmd
 }

@@ -62,7 +62,7 @@ out, gave a faulty answer or took over a second, with its stderr.`,
 	flags.StringSliceVar(&filter.Hooks, "hook", nil, "only the hooks with these `names`")
 	flags.StringSliceVar(&filter.Decisions, "decision", nil, "only these `kinds`: deny, ask, pass (by the judge)")
 	flags.StringVar(&since, "since", "", "only since this `time`: 90m, 12h, 7d or 2026-01-31")
-	flags.IntVarP(&filter.Last, "last", "n", 0, "only this `number` of the newest")
+	flags.IntVarP(&filter.Last, "last", "n", 0, "show only the last `N` calls")
 	flags.BoolVar(&counted, "count", false, "count the calls by rule")
 	flags.BoolVar(&failures, "failures", false, "list the failed and slow runs of scripts")
 	for _, flag := range []string{"rule", "decision", "count"} {

@@ -41,7 +41,7 @@ func (a *app) changing(c *change, cmd *cobra.Command) *cobra.Command {
 func (c *change) forceFlags(cmd *cobra.Command, verb string) {
 	cmd.Flags().BoolVar(&c.options.Force, "force", false, "back up and "+verb+" files that you edited")
 	cmd.Flags().BoolVar(&c.options.OverwriteTracked, "overwrite-tracked", false,
-		"with --force: even with uncommitted changes")
+		"use --force even on uncommitted files")
 }
 
 func (a *app) runChange(m *install.Machine, c *change) error {

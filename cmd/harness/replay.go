@@ -50,7 +50,7 @@ With no file, your own transcripts are read.`,
 	flags.StringSliceVar(&o.Hooks, "hook", nil, "only the guards with these `names`, on or off")
 	flags.StringVar(&o.Preset, "preset", "", "use the preset of this `name`")
 	flags.BoolVar(&o.Show, "show", false, "list each call that is stopped or changed")
-	flags.StringSliceVar(&thresholds, "threshold", nil, "try the judge's `signal=value` on logged calls")
+	flags.StringSliceVar(&thresholds, "threshold", nil, "recheck the judge's calls with `signal=value`")
 	_ = cmd.RegisterFlagCompletionFunc("hook", listOf(guardNames))
 	_ = cmd.RegisterFlagCompletionFunc("preset", oneOf(settings.Presets))
 	_ = cmd.RegisterFlagCompletionFunc("threshold", signals)

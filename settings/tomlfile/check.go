@@ -33,6 +33,9 @@ func (f *File) check(key Key, value any, t reflect.Type, tag string) bool {
 		if _, dotted := value.(map[string]any); dotted && len(key) > 1 {
 			hint = "; put a key that contains a dot in quotes"
 		}
+		if is[map[string]any](value) && len(key) == 1 && t.Kind() == reflect.Slice {
+			hint = fmt.Sprintf("; write [[%s]], with double brackets", key)
+		}
 		f.Problem(key, "%s must be %s%s", key, wanted, hint)
 		return false
 	}
