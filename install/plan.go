@@ -76,8 +76,10 @@ type Plan struct {
 	// forProject is set in a plan that changes the user's root only because a project needs it. It
 	// is that project's plan.
 	forProject *Plan
-	folders    map[string]folder
-	shared     sharing
+	// isRefit marks such a plan if it changes only what the root does for projects.
+	isRefit bool
+	folders map[string]folder
+	shared  sharing
 	// removedRoots lists the roots that the same command uninstalls before this one.
 	removedRoots []string
 	// swept holds the bundle folders from which the plan removes by-products.
@@ -152,7 +154,8 @@ func (m *Machine) draftPlans(command Command, sel Selection, options Options) ([
 		}
 	}
 	if command == Rollback {
-		return m.planRollback(sel, roots, options)
+		plans, err := m.planRollback(sel, roots, options)
+		return m.withUserRootPlans(plans), err
 	}
 	var plans []*Plan
 	var removedRoots []string
@@ -172,13 +175,17 @@ func (m *Machine) draftPlans(command Command, sel Selection, options Options) ([
 
 // planCommand chooses the wanted state for a plan's command, and fills in the plan.
 func (m *Machine) planCommand(p *Plan) {
-	switch p.command {
-	case Install:
+	switch {
+	case p.isRefit:
+		m.planRefit(p)
+	case p.command == Install:
 		m.planInstall(p)
-	case Uninstall:
+	case p.command == Uninstall:
 		m.planUninstall(p)
-	case Rollback:
-		m.fillPlan(p, m.stateBefore(p))
+	case p.command == Rollback:
+		w := m.stateBefore(p)
+		m.refitRollback(p.root, &w)
+		m.fillPlan(p, w)
 	}
 	m.noteCoverage(p)
 	p.noteTrust()

@@ -26,6 +26,11 @@ func (m *Machine) planRollback(sel Selection, roots []Root, options Options) ([]
 			return nil, err
 		}
 		p.undoes = undoable(p.installed.pending, history)
+		if len(history) > 0 && history[0].ForProject != "" {
+			p.Notes = append(p.Notes, fmt.Sprintf(
+				"this does not undo the later change to %s; for that, run harness rollback --project there",
+				m.Abbreviate(history[0].ForProject)))
+		}
 		// An uninstall also covers roots that the selection does not name, so its rollback must too.
 		isNamed := slices.ContainsFunc(named, func(other Root) bool { return other.Root == r.Root })
 		if p.undoes != nil && (isNamed || p.undoes.Command == string(Uninstall)) {
@@ -47,7 +52,8 @@ func (m *Machine) planRollback(sel Selection, roots []Root, options Options) ([]
 	return plans, nil
 }
 
-// undoable returns the newest apply that is neither a rollback nor undone by one.
+// undoable returns the newest apply that is neither a rollback nor undone by one. It passes over
+// those made for a project, which only that project's rollback reverses.
 func undoable(pending *store.Record, history []*store.Record) *store.Record {
 	if pending != nil {
 		i := slices.IndexFunc(history, func(r *store.Record) bool { return r.ID == pending.Undoes && !r.Expired })
@@ -63,7 +69,7 @@ func undoable(pending *store.Record, history []*store.Record) *store.Record {
 			return nil
 		case r.Undoes != 0:
 			undone[r.Undoes] = true
-		case !undone[r.ID]:
+		case !undone[r.ID] && r.ForProject == "":
 			return r
 		}
 	}

@@ -236,6 +236,7 @@ func (m *Machine) replan(p *Plan) (*Plan, error) {
 	}
 	fresh := m.newPlan(p.root, p.command, p.options, m.readInstalled(p.root))
 	fresh.undoes, fresh.diskFull, fresh.forProject = p.undoes, p.diskFull, p.forProject
+	fresh.isRefit = p.isRefit
 	m.planCommand(fresh)
 	return fresh, joinBlockers(errors.Join(fresh.problems...), fresh)
 }

@@ -69,6 +69,9 @@ func (p *Plan) newRecord(id int) *store.Record {
 	if p.undoes != nil {
 		r.Undoes = p.undoes.ID
 	}
+	if p.isRefit {
+		r.ForProject = p.forProject.root.Repo
+	}
 	if pending := p.installed.pending; pending != nil {
 		r.Before = pending.Before
 		r.Replaced, r.Attempts = slices.Clone(pending.Replaced), slices.Clone(pending.Attempts)

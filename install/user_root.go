@@ -93,8 +93,10 @@ func (m *Machine) projectNeeds(f adapters.Frontend, after *Plan) hooks.Needs {
 			tables = append(tables, table)
 		}
 	}
-	if after != nil && after.wanted.table != nil {
-		tables = append(tables, after.wanted.table)
+	if after != nil {
+		if table := m.tableOf(after.root, &after.wanted); table != nil && table.Layered {
+			tables = append(tables, table)
+		}
 	}
 	return hooks.NeedsOf(tables...)
 }
@@ -104,39 +106,58 @@ func (m *Machine) projectNeeds(f adapters.Frontend, after *Plan) hooks.Needs {
 func (m *Machine) withUserRootPlans(plans []*Plan) []*Plan {
 	var userPlans []*Plan
 	for _, p := range plans {
-		if !p.Project || len(p.problems) > 0 || !m.userRootMustChange(p) {
+		if !p.Project || len(p.problems) > 0 {
 			continue
 		}
-		user, options := m.UserRoot(p.root), p.options
-		if p.command != Install {
-			options = Options{}
+		if userPlan := m.planUserRoot(p); userPlan != nil {
+			userPlans = append(userPlans, userPlan)
 		}
-		userPlan := m.newPlan(user, Install, options, m.readInstalled(user))
-		userPlan.forProject = p
-		m.planCommand(userPlan)
-		userPlans = append(userPlans, userPlan)
 	}
 	return append(userPlans, plans...)
 }
 
-// userRootMustChange reports whether a project's plan needs the user's root to be installed again.
-func (m *Machine) userRootMustChange(p *Plan) bool {
+// planUserRoot plans what a project's plan means for the user's root, or returns nil if that stays as it is.
+func (m *Machine) planUserRoot(p *Plan) *Plan {
+	project := m.tableOf(p.root, &p.wanted)
+	if project != nil && !project.Carried {
+		return nil // the project has a registration of its own
+	}
 	user := m.UserRoot(p.root)
 	table, err := user.ReadTable()
-	if wanted := p.wanted.table; wanted != nil && wanted.Carried {
-		if err != nil || !table.CanRun(wanted) || !isSubset(wanted.Lifts, table.Carries.Lifted) {
-			return true
-		}
-	} else if p.command == Install {
-		return false // the project has a registration of its own
+	if err != nil {
+		table = &hooks.Table{}
 	}
-	if err != nil || table.Carries.Equal(table.Beyond(m.projectNeeds(user.Frontend, p))) {
-		return false
+	installed := m.readInstalled(user)
+	isInterrupted := installed.pending != nil && installed.pending.ForProject != ""
+	isOutOfStep := table.Layered && !fitsNeeds(table, m.projectNeeds(user.Frontend, p))
+	isRequired := project != nil && !canServe(table, project)
+	if !isRequired && !isOutOfStep && !isInterrupted {
+		return nil
 	}
-	// The user's root is only registered for more than it needs. That is harmless, so
-	// update it only if the install would change nothing else.
-	s := m.Status(user)
-	return s.State == stamp.Current && m.readInstalled(user).stamp.Held == nil
+	refit := m.newPlan(user, Install, Options{}, installed)
+	refit.forProject, refit.isRefit = p, true
+	m.planCommand(refit)
+	if len(refit.problems) == 0 {
+		return refit
+	}
+	if !isRequired || p.command != Install {
+		p.Notes = append(p.Notes, fmt.Sprintf(
+			"your own install is left as it is (%v), so its events and deny rules do not fit this change; "+
+				"to finish, run %s", refit.problems[0], m.Command(user, "install", "--apply")))
+		return nil
+	}
+	whole := m.newPlan(user, Install, p.options, installed)
+	whole.forProject = p
+	m.planCommand(whole)
+	whole.Notes = append(whole.Notes, fmt.Sprintf(
+		"your own install is renewed as a whole (%v), so any change to your config or bundles takes effect too",
+		refit.problems[0]))
+	return whole
+}
+
+// canServe reports whether a user's table runs all of a project's hooks, and defeats none of its exceptions.
+func canServe(user, project *hooks.Table) bool {
+	return user.CanRun(project) && isSubset(project.Lifts, user.Carries.Lifted)
 }
 
 func isSubset(some, all []string) bool {
@@ -148,21 +169,34 @@ func (m *Machine) noteCoverage(p *Plan) {
 	switch {
 	case p.forProject != nil:
 		repo := m.Abbreviate(p.forProject.root.Repo)
-		p.Notes = append(p.Notes, "this root runs the hooks of "+repo+", so it is updated too")
-	case p.command == Uninstall && !p.Project && p.installed.stamp != nil:
-		for _, r := range m.projectRoots(p.root.Frontend) {
-			if isRunByUserRoot(m.readInstalled(r).stamp) {
-				p.Notes = append(p.Notes, fmt.Sprintf(
-					"the hooks of %s will stop too, since this root runs them; to keep them, "+
-						"run harness install --project --apply there afterwards", m.Abbreviate(r.Repo)))
-			}
-		}
+		p.Notes = append(p.Notes, "your own install runs the hooks of "+repo+", so it is updated too")
+	case p.command != Install && !p.Project && p.installed.stamp != nil:
+		m.noteStoppedProjects(p)
 	case p.Project && p.wanted.table != nil:
 		p.Notes = append(p.Notes, m.coverageNotes(p.root, p.wanted.table)...)
 		if p.wanted.hasFrontendFiles(p.root) {
 			p.Notes = append(p.Notes, fmt.Sprintf(
 				"the skills, commands and settings apply only in sessions that load %s; "+
 					"for a linked worktree, run this command there too", m.Abbreviate(p.Root)))
+		}
+	}
+}
+
+// noteStoppedProjects names the projects whose hooks the user's root no longer runs after a plan.
+func (m *Machine) noteStoppedProjects(p *Plan) {
+	if !p.root.key().Same(m.UserRoot(p.root).key()) {
+		return
+	}
+	after := m.tableOf(p.root, &p.wanted)
+	for _, r := range m.projectRoots(p.root.Frontend) {
+		table, err := r.ReadTable()
+		if err != nil || !table.Carried {
+			continue
+		}
+		if after == nil || !after.CanRun(table) {
+			p.Notes = append(p.Notes, fmt.Sprintf(
+				"the hooks of %s will stop too, since your own install runs them; to keep them, "+
+					"run harness install --project --apply there afterwards", m.Abbreviate(r.Repo)))
 		}
 	}
 }

@@ -34,6 +34,8 @@ type Record struct {
 	Root
 	// Undoes is the ID of the apply that a rollback undid.
 	Undoes int `json:"undoes,omitempty"`
+	// ForProject is set if the apply only made a user's root fit a change to this repository.
+	ForProject string `json:"for_project,omitempty"`
 	// Before and After are the stamps; nil is not installed.
 	Before *stamp.Stamp `json:"before,omitempty"`
 	After  *stamp.Stamp `json:"after,omitempty"`
