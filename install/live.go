@@ -17,7 +17,10 @@ func (c checker) UserRootWarning(r live.Root) string { return c.userRootWarning(
 func (c checker) Repair(r live.Root) string          { return c.Machine.Repair(Root(r)) }
 
 // RunsProject reports whether the user's root can run all the hooks of an installed project.
-func (m *Machine) RunsProject(r Root) bool { return m.Live().RunsProject(live.Root(r)) }
+// It finds only those that the index lists.
+func (m *Machine) RunsProject(r Root) bool {
+	return m.store().Lists(r.key()) && m.Live().RunsProject(live.Root(r))
+}
 
 // ServedByAnother reports whether a session belongs to another installed root
 // that shares this one's settings file. The frontend calls both, and one is enough.

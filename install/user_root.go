@@ -225,6 +225,9 @@ func (m *Machine) checkUserRoot(s *Status, r Root, table *hooks.Table) {
 	user := m.UserRoot(r)
 	users, err := user.ReadTable()
 	switch {
+	case !m.store().Lists(r.key()):
+		s.addCause(stamp.Unregistered, "your own install does not know of these hooks here, "+
+			"so none of them runs; the repository may have been moved or copied")
 	case err != nil:
 		s.addCause(stamp.Unregistered, "these hooks are run by %s, where harness is not installed",
 			m.Abbreviate(user.Root))
