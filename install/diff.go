@@ -82,7 +82,7 @@ func (m *Machine) plansToShow(sel Selection, options Options) ([]*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	plans = m.withoutUnusedPlans(sel, plans)
+	plans = m.withoutUnfitNewcomers(sel, m.withoutUnusedPlans(sel, plans))
 	for _, p := range plans {
 		if err := tomlfile.Join(p.problems...); err != nil {
 			return nil, err

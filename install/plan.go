@@ -123,9 +123,14 @@ func (m *Machine) Plans(command Command, sel Selection, options Options) ([]*Pla
 		return nil, err
 	}
 	plans, err := m.draftPlans(command, sel, options)
-	problems := []error{err}
 	for _, p := range plans {
 		p.checkWritable()
+	}
+	if command == Install {
+		plans = m.withoutUnfitNewcomers(sel, plans)
+	}
+	problems := []error{err}
+	for _, p := range plans {
 		for _, problem := range p.problems {
 			// Roots that share a config all report its errors. Keep one of each.
 			isSame := func(e error) bool { return e != nil && e.Error() == problem.Error() }

@@ -197,7 +197,8 @@ func (m *Machine) isInUse(r Root) bool {
 		return true
 	}
 	// A project's root may be a folder that has other uses, such as .github.
-	return exists(r.abs(stamp.Name)) || exists(r.Root) && strings.Contains(facts.ProjectDir, facts.Name)
+	hasFolder := exists(r.Root) && !isRegularFile(r.Root)
+	return exists(r.abs(stamp.Name)) || hasFolder && strings.Contains(facts.ProjectDir, facts.Name)
 }
 
 // target returns the root that --target names, and works out which frontend it belongs to.
