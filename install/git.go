@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -38,6 +39,21 @@ func whyUncommitted(path string) string {
 		return fmt.Sprintf("%s may have changes that git has not recorded (%s); fix that", path, cause)
 	case out != "":
 		return path + " has changes that git has not recorded; commit them"
+	}
+	return ""
+}
+
+// gitUnignores returns the file and line of a "!" pattern that makes git show one of the paths, or "".
+func gitUnignores(repo string, paths []string) string {
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+	defer cancel()
+	// Git fails if no pattern matches, and then prints nothing.
+	out, _ := git.Pipe(ctx, repo, strings.Join(paths, "\x00"), "check-ignore", "--no-index", "--stdin", "-v", "-z")
+	// Each match has four fields: the file, the line, the pattern and the path.
+	for match := range slices.Chunk(strings.Split(out, "\x00"), 4) {
+		if len(match) == 4 && strings.HasPrefix(match[2], "!") && filepath.Base(match[0]) == ".gitignore" {
+			return match[0] + ":" + match[1]
+		}
 	}
 	return ""
 }

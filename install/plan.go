@@ -221,6 +221,7 @@ func (m *Machine) planInstall(p *Plan) {
 	}
 	m.fillPlan(p, w)
 	p.noteLostConfig()
+	p.noteVisibleFiles()
 }
 
 // fillPlan fills in a plan with the changes that take its root to the wanted state.
@@ -232,6 +233,7 @@ func (m *Machine) fillPlan(p *Plan, w wantedState) {
 		return
 	}
 	p.followRenames()
+	m.recallExclusions(p)
 	p.shared = m.findSharing(p)
 	m.adoptEntries(p)
 	p.planFiles(m.program, m.prehash.take(p.Root))

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/hooks/git"
+	"github.com/hookharness/harness/install/internal/store"
 	"github.com/hookharness/harness/settings/edit"
 	"github.com/hookharness/harness/stamp"
 	"github.com/hookharness/harness/stamp/safefs"
@@ -38,7 +39,7 @@ func (r Root) editor(rel string) (file edit.File, path string, ok bool) {
 }
 
 // keepOutOfGit adds the exclude lines that make git ignore a project's install.
-func (r Root) keepOutOfGit(w *wantedState, before *stamp.Stamp) error {
+func (m *Machine) keepOutOfGit(r Root, w *wantedState, before *stamp.Stamp) error {
 	if repo, _ := git.Find(r.Repo); repo.Top != r.Repo {
 		return fmt.Errorf("%s is not at the top of a git repository; leave out --project", r.Root)
 	}
@@ -46,11 +47,13 @@ func (r Root) keepOutOfGit(w *wantedState, before *stamp.Stamp) error {
 		return err
 	}
 	paths := slices.AppendSeq([]string{stamp.Name}, maps.Keys(w.entries))
-	paths = append(paths, r.exclusions(w, before)...)
+	paths = append(paths, m.exclusions(r, w, before)...)
 	slices.Sort(paths)
 	literal := strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`, ` `, `\ `, "\n", "?")
 	for _, path := range paths {
-		pattern := literal.Replace("/" + filepath.Base(r.Root) + "/" + path)
+		inGit := r.pathInGit(path)
+		w.excluded = append(w.excluded, inGit)
+		pattern := literal.Replace("/" + inGit)
 		value, err := json.Marshal(pattern)
 		if err != nil {
 			return err
@@ -59,6 +62,20 @@ func (r Root) keepOutOfGit(w *wantedState, before *stamp.Stamp) error {
 		w.entries[excludePath] = append(w.entries[excludePath], entry)
 	}
 	return nil
+}
+
+// pathInGit returns the name by which git knows a path of the root. Git follows no links, so it sees
+// a file where it really is. Only the root and a folder directly in it may be links.
+func (r Root) pathInGit(rel string) string {
+	dir := r.Root
+	if top, rest, inFolder := strings.Cut(rel, "/"); inFolder {
+		dir, rel = r.abs(top), rest
+	}
+	repo, resolved := safefs.Resolve(r.Repo), safefs.Resolve(dir)
+	if !safefs.Within(repo, resolved) {
+		repo, resolved = r.Repo, dir // the plan refuses this link
+	}
+	return strings.TrimPrefix(resolved[len(repo):]+"/"+rel, "/")
 }
 
 // checkUntracked refuses to put entries in a file that git tracks. It also fails if git cannot
@@ -83,7 +100,7 @@ func (r Root) checkUntracked(w *wantedState) error {
 // exclusions lists the wanted files that git must ignore. A folder that is ours, such as a
 // skill's, takes one line however much it holds. A folder directly in the root is never
 // ignored whole, since users put their own files there.
-func (r Root) exclusions(w *wantedState, before *stamp.Stamp) []string {
+func (m *Machine) exclusions(r Root, w *wantedState, before *stamp.Stamp) []string {
 	ours, lines := map[string]bool{}, map[string]bool{}
 	if before != nil {
 		for _, dir := range before.Dirs {
@@ -97,7 +114,7 @@ func (r Root) exclusions(w *wantedState, before *stamp.Stamp) []string {
 		if parts := strings.SplitN(rel, "/", 3); len(parts) == 3 {
 			dir := parts[0] + "/" + parts[1]
 			if _, known := ours[dir]; !known {
-				ours[dir] = !exists(r.abs(dir))
+				ours[dir] = !exists(r.abs(dir)) || m.siblingMade(r, dir)
 			}
 			if ours[dir] {
 				rel = dir + "/"
@@ -106,6 +123,46 @@ func (r Root) exclusions(w *wantedState, before *stamp.Stamp) []string {
 		lines[rel] = true
 	}
 	return slices.Collect(maps.Keys(lines))
+}
+
+// siblingMade reports whether another root of the repository made a folder, which it shares through a link.
+func (m *Machine) siblingMade(r Root, dir string) bool {
+	return slices.ContainsFunc(m.store().Roots(), func(other store.Root) bool {
+		if other.Repo == "" || !sameFile(filepath.Join(other.Path, dir), r.abs(dir)) {
+			return false
+		}
+		st, _ := stamp.Read(other.Path) // its own status reports a damaged one
+		return st != nil && slices.Contains(st.Dirs, dir)
+	})
+}
+
+// recallExclusions claims the exclude lines of a project whose root was deleted, as by git clean.
+// Those lines are outside the root, so they outlive its stamp.
+func (m *Machine) recallExclusions(p *Plan) {
+	if !p.Project || !p.listed || len(p.installed.stamps()) > 0 {
+		return
+	}
+	history, _ := m.store().History(p.root.key())
+	if len(history) == 0 || history[0].After == nil {
+		return
+	}
+	for _, record := range history[0].After.Settings {
+		if record.Path == excludePath {
+			p.owned.settings[excludePath] = record
+		}
+	}
+}
+
+// noteVisibleFiles notes it if a .gitignore overrides the exclude lines that a plan adds.
+func (p *Plan) noteVisibleFiles() {
+	addsExclusion := func(e EntryChange) bool { return e.File == excludePath && e.Action == Add }
+	if !slices.ContainsFunc(p.Entries, addsExclusion) {
+		return
+	}
+	if rule := gitUnignores(p.root.Repo, p.wanted.excluded); rule != "" {
+		p.Notes = append(p.Notes, rule+" overrides the git exclusions, so installed files will show in git status; "+
+			"do not commit them")
+	}
 }
 
 // confine refuses a path of a project install if a link leads it out of the working tree. The

@@ -34,6 +34,8 @@ type wantedState struct {
 	table *hooks.Table
 	// loosened lists the rules that a repository's config makes less strict.
 	loosened []hooks.Rule
+	// excluded lists the paths that git is to ignore, relative to the repository.
+	excluded []string
 }
 
 // hasFrontendFiles reports whether the bundles bring anything that the frontend itself must
@@ -168,7 +170,7 @@ func (m *Machine) renderWanted(r Root, before *stamp.Stamp, t renderOptions) (wa
 		w.entries[adapter.SettingsPath] = adapter.Entries
 	}
 	if r.Repo != "" {
-		err = r.keepOutOfGit(&w, before)
+		err = m.keepOutOfGit(r, &w, before)
 	}
 	return w, err
 }
