@@ -59,6 +59,24 @@ func (m *Machine) Leftovers(sel Selection) []string {
 	return paths
 }
 
+// KeepingState lists the installed roots that an uninstall of the selection leaves. While there
+// is one, a purge keeps the state folder and the cache. The answer is the same before and after the apply.
+func (m *Machine) KeepingState(sel Selection) []Place {
+	removed, _ := m.removableRoots(sel)
+	return m.remainingRoots(removed)
+}
+
+// remainingRoots lists the roots in the index whose folders exist, except the removed ones.
+func (m *Machine) remainingRoots(removed []Root) (places []Place) {
+	for _, r := range m.store().Roots() {
+		isRemoved := slices.ContainsFunc(removed, func(other Root) bool { return r.Same(other.key()) })
+		if exists(r.Path) && !isRemoved {
+			places = append(places, Place{Frontend: r.Frontend, Root: r.Path, Project: r.Repo != ""})
+		}
+	}
+	return places
+}
+
 // purgeHistory removes the history of the selected roots and, if no root is
 // left, all state.
 func (m *Machine) purgeHistory(sel Selection) error {
@@ -67,7 +85,7 @@ func (m *Machine) purgeHistory(sel Selection) error {
 		return err
 	}
 	st := m.store()
-	if !slices.ContainsFunc(st.Roots(), func(r store.Root) bool { return exists(r.Path) }) {
+	if len(m.remainingRoots(nil)) == 0 {
 		if err := safefs.RemoveTree(m.cacheDir()); err != nil {
 			return err
 		}
