@@ -50,17 +50,24 @@ func installedBundles(st *stamp.Stamp, table *hooks.Table) []BundleStatus {
 
 // missingPrograms finds the programs that a table's bundles need and this machine lacks.
 func missingPrograms(table *hooks.Table) []frontend.Finding {
+	remove := "harness bundle remove"
+	if table.Repository {
+		remove += " --project"
+	}
 	var findings []frontend.Finding
 	for _, b := range table.Bundles {
 		missing := filter(b.Requires, func(program string) bool { return !isProgram(program) })
 		if len(missing) == 0 {
 			continue
 		}
+		pronoun := "it"
+		if len(missing) > 1 {
+			pronoun = "them"
+		}
 		findings = append(findings, frontend.Finding{
 			Code:    "program-missing",
 			Problem: fmt.Sprintf("the bundle %s needs %s, which cannot be found", b.Name, list(missing)),
-			Fix: fmt.Sprintf("install %s or put it on PATH; or run harness bundle remove %s",
-				list(missing), b.Name),
+			Fix:     fmt.Sprintf("install %s or put %s on PATH; or run %s %s", list(missing), pronoun, remove, b.Name),
 		})
 	}
 	return findings
