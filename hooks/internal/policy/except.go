@@ -103,7 +103,7 @@ func exceptionCovers(call *hooks.Call, x hooks.Exception, causes []Cause) bool {
 		}
 		where = locationsOf(call)
 	}
-	if p.project != nil && !p.isSurelyIn(p.project.Top, where) {
+	if p.project != nil && !p.isSurelyIn(".", where) {
 		return false
 	}
 	return p.isSurelyIn(x.In, where)

@@ -97,9 +97,21 @@ func (p *locator) absolute(name string) (string, bool) {
 // top returns the folder from which a policy's relative path starts when it is compared with a file.
 func (p *locator) top(name string) string {
 	if p.project != nil {
-		return p.project.Top
+		return p.projectTop(name)
 	}
 	return cmp.Or(p.repo(name).Top, p.call.ProjectDir())
+}
+
+// projectTop returns the top of the project's working tree that holds a path, which
+// may lie in a repository nested there. If none holds it, that is the session's tree.
+func (p *locator) projectTop(name string) string {
+	own := p.repo(p.project.Top)
+	for tree := p.repo(name); len(tree.Top) > len("/"); tree = p.repo(path.Dir(tree.Top)) {
+		if tree.CommonDir == own.CommonDir || p.resolved(tree.CommonDir) == p.resolved(own.CommonDir) {
+			return tree.Top
+		}
+	}
+	return p.project.Top
 }
 
 func (p *locator) resolved(folder string) string {

@@ -43,7 +43,7 @@ func (l Layer) Over(user *hooks.Table) *hooks.Table { return user.With(l.Table, 
 // Until release is called, no apply changes their scripts.
 func (m Home) withProjects(root Root, user *hooks.Table, e *hooks.Event) (*hooks.Table, func()) {
 	if user.Project {
-		return user, func() {}
+		return asOwnLayer(root, user), func() {}
 	}
 	all := user
 	var releases []func()
@@ -61,6 +61,24 @@ func (m Home) withProjects(root Root, user *hooks.Table, e *hooks.Event) (*hooks
 			release()
 		}
 	}
+}
+
+// asOwnLayer ties the policies and rules of a repository's table to that repository, as they
+// are when a user's root runs them. It is for a project that is registered with the frontend itself.
+func asOwnLayer(root Root, table *hooks.Table) *hooks.Table {
+	if !table.Repository {
+		return table
+	}
+	base, layer := *table, *table
+	base.Hooks, base.ProjectRules, layer.Hooks = nil, nil, nil
+	for _, h := range table.Hooks {
+		if h.Policies != nil && h.Policies.Owner != hooks.OwnerUser {
+			layer.Hooks = append(layer.Hooks, h)
+		} else {
+			base.Hooks = append(base.Hooks, h)
+		}
+	}
+	return base.With(&layer, hooks.Project{Root: root.Root, Top: root.Repo}, true)
 }
 
 func (m Home) isInside(tree git.Repo, e *hooks.Event) bool {
