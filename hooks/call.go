@@ -57,7 +57,7 @@ type Host struct {
 	// settings, instructions, extensions, installed hooks.
 	IsControl func(path string) bool
 	// IsUsersOwn reports whether a resolved path is part of the user's own setup
-	// of a frontend, even if the file lives in a dotfiles repository.
+	// of a frontend or of harness, even if the file lives in a dotfiles repository.
 	IsUsersOwn func(path string) bool
 	// Frontends names the programs of all frontends.
 	Frontends []string

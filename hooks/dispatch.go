@@ -69,12 +69,16 @@ func (d *Dispatcher) applyOverrides(e *Event, v Verdict) Verdict {
 	if v.Exception != "" {
 		return v
 	}
-	if choice := d.Table.Choose(v.rule()); choice.Decision != v.Decision {
-		v.Decision, v.Overridden, v.Preset = choice.Decision, choice.Configured, choice.Preset
+	if !v.ByRepository { // otherwise the guard has applied a loosening to the command
+		choice := d.Table.Choose(v.rule())
+		v.ByRepository = choice.ByRepository
+		if choice.Decision != v.Decision {
+			v.Decision, v.Overridden, v.Preset = choice.Decision, choice.Configured, choice.Preset
+		}
 	}
 	switch {
 	case !v.Fixed && slices.Contains(e.Muted, v.Hook):
-		v.Decision, v.Overridden = Pass, true
+		v.Decision, v.Overridden, v.ByRepository = Pass, true, false
 	case v.Decision == Defer && e.NoDefer:
 		v.Decision = Pass
 	case v.Decision == Ask && d.Table.NeverAsk:

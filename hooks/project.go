@@ -84,7 +84,8 @@ func (t *Table) CanRun(project *Table) bool {
 }
 
 // With returns a user's table with a project's hooks and rules added. Unless
-// the call is inside the project, only what makes the guards stricter is taken.
+// the call starts inside the project, only what makes the guards stricter is taken.
+// Even then, a rule that is less strict becomes a [Table.Loosening].
 func (t *Table) With(project *Table, at Project, inside bool) *Table {
 	both := *t
 	both.Hooks = slices.Clone(t.Hooks)
@@ -94,15 +95,15 @@ func (t *Table) With(project *Table, at Project, inside bool) *Table {
 			both.Hooks = append(both.Hooks, h)
 		}
 	}
-	both.ProjectRules = maps.Clone(t.ProjectRules)
+	both.ProjectRules, both.ruleOwners = map[string]Decision{}, map[string][]*Project{}
+	maps.Copy(both.ProjectRules, t.ProjectRules)
+	maps.Copy(both.ruleOwners, t.ruleOwners)
 	for id, decision := range project.ownRules(t) {
 		if !inside && decision != Deny {
 			continue
 		}
-		if both.ProjectRules == nil {
-			both.ProjectRules = map[string]Decision{}
-		}
 		both.ProjectRules[id] = max(both.ProjectRules[id], decision)
+		both.ruleOwners[id] = append(slices.Clip(both.ruleOwners[id]), &at)
 	}
 	if !project.Repository {
 		both.takeStricterSettings(project)

@@ -61,6 +61,9 @@ type Table struct {
 	Lifts []string `json:"lifts,omitempty"`
 	// Carries is what a user's root registers on behalf of projects, beyond what its own hooks need.
 	Carries Needs `json:"carries,omitzero"`
+
+	// ruleOwners has the projects that set each of ProjectRules. Only [Table.With] fills it in.
+	ruleOwners map[string][]*Project
 }
 
 // Choice is a rule's decision under a table, and where that comes from.
@@ -68,15 +71,18 @@ type Choice struct {
 	Decision Decision
 	// Configured is set if the config's [rules] decides.
 	Configured bool
+	// ByRepository is set if that is a repository's config.
+	ByRepository bool
 	// Preset names the preset, if that decides.
 	Preset string
 }
 
-// Overrides reports whether the user's [rules] or a repository's names a rule.
+// Overrides reports whether the user's [rules] or a repository's decides a rule for every call.
 func (t *Table) Overrides(id string) bool {
 	_, byUser := t.Rules[id]
-	_, byProject := t.ProjectRules[id]
-	return byUser || byProject
+	decision, byProject := t.ProjectRules[id]
+	isConfined := decision == Pass && t.ruleOwners != nil
+	return byUser || byProject && !isConfined
 }
 
 // overrideIn returns the override of the rule, or else of the rule that it was split from.
@@ -90,15 +96,45 @@ func (r Rule) overrideIn(rules map[string]Decision) (Decision, bool) {
 }
 
 // Choose returns what a rule decides. An override comes before the preset. If
-// the user and a repository both have one, the stricter holds.
+// the user and a repository both have one, the stricter holds. A [Table.Loosening]
+// is left out, since it depends on the call.
 func (t *Table) Choose(r Rule) Choice {
+	users := t.usersChoice(r)
+	projects, byProject := r.overrideIn(t.ProjectRules)
+	if r.Fixed || !byProject {
+		return users
+	}
+	mayLoosen := !users.Configured && t.ruleOwners == nil
+	if projects > users.Decision || mayLoosen {
+		return Choice{Decision: projects, Configured: true, ByRepository: true}
+	}
+	return users
+}
+
+// Loosening returns the decision for a rule that projects set without making it
+// stricter, and those projects. It holds only for what happens inside one of them.
+func (t *Table) Loosening(r Rule) (Decision, []*Project) {
+	users := t.usersChoice(r)
+	projects, byProject := r.overrideIn(t.ProjectRules)
+	if r.Fixed || !byProject {
+		return Pass, nil
+	}
+	if users.Configured || projects > users.Decision {
+		return Pass, nil
+	}
+	if owners := t.ruleOwners[r.ID]; owners != nil {
+		return projects, owners
+	}
+	return projects, t.ruleOwners[r.SplitFrom]
+}
+
+// usersChoice returns what a rule decides without any repository's config.
+func (t *Table) usersChoice(r Rule) Choice {
 	if r.Fixed {
 		return Choice{Decision: r.Decision}
 	}
-	users, byUser := r.overrideIn(t.Rules)
-	projects, byProject := r.overrideIn(t.ProjectRules)
-	if byUser || byProject {
-		return Choice{Decision: max(users, projects), Configured: true}
+	if decision, ok := r.overrideIn(t.Rules); ok {
+		return Choice{Decision: decision, Configured: true}
 	}
 	if t.Quiet && r.Routine {
 		return Choice{Decision: Pass, Preset: "quiet"}

@@ -71,6 +71,8 @@ type Verdict struct {
 	Fixed    bool     `json:"fixed,omitempty"`
 	// Overridden is set if the config changed the rule's decision.
 	Overridden bool `json:"overridden,omitempty"`
+	// ByRepository is set if a repository's config decides the rule, by its [rules] or by turning the guard off.
+	ByRepository bool `json:"by_repository,omitempty"`
 	// Preset names the preset that changed the rule's decision, if one did.
 	Preset string `json:"preset,omitempty"`
 	// Exception names the row of policies whose exception made this a pass.

@@ -61,7 +61,7 @@ func checkStaging(call *hooks.Call) (answer hooks.Answer, err error) {
 		add := func(rule hooks.Rule, format string, args ...any) {
 			v := policy.ExceptAt(call, rule.Verdict(format, args...), inv)
 			answer.Add(v)
-			looksForSecrets = looksForSecrets || v.Exception != "" || needsSecretCheck(call.Table, rule)
+			looksForSecrets = looksForSecrets || needsSecretCheck(call.Table, rule, v)
 		}
 		for _, flag := range []string{"-A", "--all", "--no-ignore-removal", "-u", "--update"} {
 			if opts.Has(flag) {
@@ -85,10 +85,12 @@ func checkStaging(call *hooks.Call) (answer hooks.Answer, err error) {
 	return answer, errors.Join(script.Err, err)
 }
 
-// needsSecretCheck reports whether stage.secret applies to a call that a rule matches. It does if the
-// preset passes that rule. An override of that rule covers secrets too, unless stage.secret has its own.
-func needsSecretCheck(table *hooks.Table, rule hooks.Rule) bool {
-	return table.Choose(rule).Preset != "" || table.Choose(stageSecret).Configured
+// needsSecretCheck reports whether stage.secret applies to a command that got a rule's verdict. It does
+// if an exception or the preset passes it. An override of that rule covers secrets too, unless
+// stage.secret has its own.
+func needsSecretCheck(table *hooks.Table, rule hooks.Rule, v hooks.Verdict) bool {
+	byPreset := !v.ByRepository && table.Choose(rule).Preset != ""
+	return v.Exception != "" || byPreset || table.Overrides(stageSecret.ID)
 }
 
 // blindPathspec returns a pathspec that takes in all of dir. With nothing but

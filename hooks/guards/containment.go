@@ -144,10 +144,10 @@ func (c *containmentChecker) checkFile(name string, newDir bool) {
 	top := c.worktree.Top
 	switch {
 	case c.isOutside(name):
-		c.report(containOutside, "This would change %.200q, outside the session's worktree %.200q. "+
+		c.reportFile(name, containOutside, "This would change %.200q, outside the session's worktree %.200q. "+
 			"Change the worktree's own copy of the file, or use a temporary folder such as /tmp.", name, top)
 	case safefs.Within(top, name) && !c.options.allows(strings.TrimPrefix(name[len(top):], "/"), newDir):
-		c.report(containUnlisted, "This would change %.200q. "+
+		c.reportFile(name, containUnlisted, "This would change %.200q. "+
 			"In this worktree, change only what matches %q, or use a temporary folder such as /tmp.",
 			name, c.options.Allow)
 	}

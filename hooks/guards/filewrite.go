@@ -95,7 +95,8 @@ func (c *writeChecker) checkAll() (err error) {
 		if repo, ok := git.Find(path.Dir(file)); ok {
 			byRepo[repo.Top] = append(byRepo[repo.Top], file)
 		} else if list.Has(sourceSuffixes, strings.ToLower(path.Ext(file))) {
-			c.report(writeSource, "`%s` would write the source file %.200q. %s", c.writers[file], file, useFileTools)
+			c.reportFile(file, writeSource, "`%s` would write the source file %.200q. %s",
+				c.writers[file], file, useFileTools)
 		}
 	}
 	tops := slices.Sorted(maps.Keys(byRepo))
@@ -116,7 +117,8 @@ func (c *writeChecker) checkRepo(top string, files []string) error {
 	ignored := strings.Split(out, "\x00")
 	for _, file := range files {
 		if !slices.Contains(ignored, file) {
-			c.report(writeInRepo, "`%s` would write %.200q, which is in a git working tree and not ignored. %s",
+			c.reportFile(file, writeInRepo,
+				"`%s` would write %.200q, which is in a git working tree and not ignored. %s",
 				c.writers[file], file, useFileTools)
 		}
 	}

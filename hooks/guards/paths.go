@@ -33,7 +33,13 @@ func (c *pathChecker) Zones() *place.Zones {
 }
 
 func (c *pathChecker) report(rule hooks.Rule, format string, args ...any) {
-	report.Add(&c.answer, policy.ExceptAt(c.call, rule.Verdict(format, args...), c.current), pathsPerRule)
+	c.reportFile("", rule, format, args...)
+}
+
+// reportFile reports a change to the file at a resolved path.
+func (c *pathChecker) reportFile(file string, rule hooks.Rule, format string, args ...any) {
+	cause := policy.Cause{Script: c.call.Shell(), Invocation: c.current, File: file}
+	report.Add(&c.answer, policy.Except(c.call, rule.Verdict(format, args...), cause), pathsPerRule)
 }
 
 // written returns the files that a write to name changes. An editor's in-place

@@ -84,11 +84,11 @@ func (c *rmChecker) checkOperand(name string) {
 	worktree, inWorktree := zones.Worktree(name)
 	switch {
 	case name == worktree:
-		c.report(rmWorktree, "%.200q is a worktree. "+
+		c.reportFile(name, rmWorktree, "%.200q is a worktree. "+
 			"Remove it with `git worktree remove PATH`, which keeps unsaved work.", name)
 	case inWorktree || place.Below(zones.Scratch, name): // a recursive rm is allowed here
 	case zones.IsPersonal(name) || name == zones.Scratch || name == zones.Worktrees:
-		c.report(rmOutside, "A recursive rm would delete %.200q. "+
+		c.reportFile(name, rmOutside, "A recursive rm would delete %.200q. "+
 			"It may only delete below %s/ or below a worktree in %s/. "+
 			"Elsewhere, remove files by name, as in `rm build/app.o`, or ask the user to remove the directory.",
 			name, zones.Scratch, zones.Worktrees)

@@ -31,6 +31,7 @@ func (e *evaluation) checkSetup(c command) {
 		changes = changesFrontend(args)
 	}
 	if changes {
+		e.cause.Personal = true
 		e.addScoped(e.call.Command, controlCommand.Verdict(
 			"`%.200s` would change the setup of a coding agent or of its guards.",
 			c.Source))

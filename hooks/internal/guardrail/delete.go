@@ -48,6 +48,7 @@ func (e *evaluation) checkRemoval(rm removal) (needsInspection bool) {
 	mayNotBeGit := rm.class == gitData && !exists(rm.path)
 	isUnconfirmed := mayNotBeKey || mayNotBeGit
 	defer e.guessIf(rm.guessed || sparesSome || isUnconfirmed)()
+	defer e.about(rm.path)()
 
 	what := e.describe(rm)
 	// A name such as *.pyc is not trusted in the workspace, where git knows better, nor in the system's folders.
@@ -154,6 +155,7 @@ func coverage(removals []removal) func(file string) bool {
 // inspectRemovals asks if the removals would lose files that git cannot restore. They all lie in the
 // repository at top, or in none if top is "".
 func (e *evaluation) inspectRemovals(top string, removals []removal) {
+	defer e.about(cmp.Or(top, removals[0].path))()
 	var lost loss.Summary
 	var paths []string
 	for _, rm := range removals {
@@ -209,7 +211,9 @@ func disposable(f loss.File, base string) bool {
 
 // checkMove checks the source of a move. A move loses nothing, but may break what depends on the path.
 func (e *evaluation) checkMove(c command, name string) {
-	switch t := e.classify(name, e.Entry(name), c.Dir); t.class {
+	t := e.classify(name, e.Entry(name), c.Dir)
+	defer e.about(t.path)()
+	switch t.class {
 	case root:
 		e.report(deleteRoot, "`%s` would move %s. Name the files or the folder that you mean.",
 			c.Program, e.show(t.path))

@@ -105,6 +105,14 @@ func (e *evaluation) resolveUnclear() {
 	e.answer.Verdicts = append(e.answer.Verdicts, open...)
 }
 
+// about marks what is reported next as a change to a file, until the returned function is called.
+// A repository's config can lift it only if the file is the repository's own.
+func (e *evaluation) about(file string) (done func()) {
+	before := e.cause.File
+	e.cause.File = file
+	return func() { e.cause.File = before }
+}
+
 func (e *evaluation) report(rule hooks.Rule, format string, args ...any) {
 	e.add(rule.Verdict(format, args...))
 }
@@ -134,7 +142,7 @@ func (e *evaluation) reportUnclear(rule hooks.Rule, format string, args ...any) 
 		return
 	}
 	v := policy.Except(e.call, rule.Verdict(format, args...), e.cause)
-	if v.Exception != "" {
+	if v.Exception != "" || v.ByRepository {
 		report.Add(&e.answer, v, verdictsPerRule) // the judge has nothing to add
 		return
 	}

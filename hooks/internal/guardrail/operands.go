@@ -179,6 +179,7 @@ func (e *evaluation) removalsIfCdFails(c command, w shell.Word, template removal
 	all := e.operandRemovals(command{c.Invocation, []string{cd.Dir}}, w, template)
 	return slices.DeleteFunc(all, func(rm removal) bool {
 		if rm.class >= root { // this happens only if the cd fails, so it asks and does not refuse
+			defer e.about(rm.path)()
 			e.report(deleteUnset, "`%s` would delete %s. %s", template.by, e.describe(rm), template.advice)
 		}
 		return rm.class >= root
@@ -199,7 +200,9 @@ func (e *evaluation) risksRoot(c command, w shell.Word, template removal) bool {
 					"Use a literal path, or make the shell fail on an empty value, as in \"${DIR:?}\".",
 				template.by, w.Source, empty.Text)
 			v.Recommend = hooks.Deny
+			done := e.about(rm.path)
 			e.add(v)
+			done()
 			return true
 		}
 	}

@@ -26,9 +26,11 @@ func (e *evaluation) checkPermissions(c command) {
 	}
 	for _, file := range files {
 		if empty, ok := file.IfEmpty(); ok && recursive && list.Has("/ /*", empty.Text) {
+			done := e.about("/")
 			e.report(permissionChange,
 				"If a variable is empty, `%s -R` changes the whole file system. Use a literal path.",
 				c.Program)
+			done()
 		}
 		from, deep := c, recursive
 		starts := []shell.Word{file}
@@ -48,6 +50,7 @@ func (e *evaluation) checkPermissions(c command) {
 }
 
 func (e *evaluation) checkPermission(by string, t target, m mode, recursive bool) {
+	defer e.about(t.path)()
 	name := e.show(t.path)
 	isHome := t.path == e.locations().Home
 	isSystemPath := t.class == root || place.WithinAny(systemFolders, t.path)

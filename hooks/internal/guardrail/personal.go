@@ -54,6 +54,7 @@ func (e *evaluation) checkPersonalReplace(c command, rm removal) {
 	if _, inRepo := e.project(rm.path); inRepo {
 		return
 	}
+	defer e.about(rm.path)()
 	if name := e.oldFile(rm); name != "" {
 		e.report(overwriteHome,
 			"`%s` would replace %s, which is not in a git repository. Write to a new file, or make a copy first.",
@@ -114,9 +115,11 @@ func (e *evaluation) checkMoveToScratch(c command, effect shell.Effect) {
 		for _, name := range e.paths(c, source) {
 			rm := e.withTarget(removal{dir: c.Dir}, name)
 			if rm.isPersonal() && (e.IsDir(rm.path+"/.git") || e.oldFile(rm) != "") {
+				done := e.about(rm.path)
 				e.report(deleteHome,
 					"`%s` would move %s to a temporary folder, which the system empties. Copy it instead.",
 					effect.By, e.show(rm.path))
+				done()
 			}
 		}
 	}

@@ -54,6 +54,7 @@ func (e *evaluation) checkScaffolder(c command) {
 }
 
 func (e *evaluation) inspectScaffoldFolder(c command, folder target) {
+	defer e.about(folder.path)()
 	top, inRepo := e.project(folder.path)
 	if !inRepo {
 		top = ""

@@ -49,6 +49,7 @@ func (e *evaluation) checkDestination(c command, effect shell.Effect, dest move)
 		return removal{}, false
 	}
 	t := e.classify(dest.to, e.Target(dest.to), c.Dir)
+	defer e.about(t.path)()
 	rm.target = t
 	isOrdinary := t.class < root && t.class != system
 	if isOrdinary {
@@ -181,6 +182,7 @@ func (t target) isSystemFile() bool {
 // agents rightly write to other repositories and to ~/.config.
 func (e *evaluation) checkWrite(by string, t target, op shell.Op) {
 	defer e.guessIf(t.class == privateKey && !e.isSurelyKey(t.path))()
+	defer e.about(t.path)()
 	name := e.show(t.path)
 	switch {
 	case t.class == disk:

@@ -14,6 +14,10 @@ type Cause struct {
 	// Script holds Invocation.
 	Script     *shell.Script
 	Invocation *shell.Invocation
+	// File is the resolved path of the file that would be changed, if the verdict is about one.
+	File string
+	// Personal is set if the verdict is about the user's own setup, wherever the command runs.
+	Personal bool
 	// callers are the commands that run the script file or the code that contains Invocation.
 	callers []*shell.Invocation
 }
@@ -27,15 +31,16 @@ func (c Cause) Running(script *shell.Script, inv *shell.Invocation) Cause {
 	return inner
 }
 
-// Except returns a guard's verdict as a pass if an exception covers its cause.
+// Except returns a guard's verdict as a pass if an exception covers its cause, or
+// with a repository's less strict decision if the cause lies inside that repository.
 // A guard calls it before it collects the verdict. Otherwise a command with an
 // exception could hide another command of the same line that has none.
 func Except(call *hooks.Call, v hooks.Verdict, cause Cause) hooks.Verdict {
-	if cause.Invocation == nil {
+	if cause.Invocation == nil && cause.File == "" {
 		return v
 	}
 	v.Attributed = true
-	return lift(call, v, []Cause{cause})
+	return lift(call, v, cause)
 }
 
 // ExceptAt is Except for an invocation of the call's own command line.
@@ -52,7 +57,7 @@ func WithExceptions(guard hooks.Builtin) hooks.Builtin {
 		answer, err := run(call)
 		for i, v := range answer.Verdicts {
 			if !v.Attributed {
-				v = lift(call, v, causesOf(call))
+				v = lift(call, v, Cause{})
 			}
 			v.Allowable = call.Table.CanAllow(v)
 			answer.Verdicts[i] = v
@@ -62,8 +67,12 @@ func WithExceptions(guard hooks.Builtin) hooks.Builtin {
 	return guard
 }
 
-// causesOf returns the commands of a call, except those that only change the directory.
-func causesOf(call *hooks.Call) (causes []Cause) {
+// commands returns the cause's own command. Without one, it returns all commands
+// of the call, except those that only change the directory.
+func (c Cause) commands(call *hooks.Call) (causes []Cause) {
+	if c.Invocation != nil {
+		return []Cause{c}
+	}
 	if call.Command == "" {
 		return nil
 	}
@@ -75,38 +84,52 @@ func causesOf(call *hooks.Call) (causes []Cause) {
 	return causes
 }
 
-func lift(call *hooks.Call, v hooks.Verdict, causes []Cause) hooks.Verdict {
+func lift(call *hooks.Call, v hooks.Verdict, cause Cause) hooks.Verdict {
 	if v.Rule == "" {
 		return v
 	}
-	for _, x := range call.Table.Exceptions(hooks.Rule{ID: v.Rule, Fixed: v.Fixed, SplitFrom: v.SplitFrom}) {
-		if exceptionCovers(call, x, causes) {
+	rule := hooks.Rule{ID: v.Rule, Decision: v.Decision, Fixed: v.Fixed, Routine: v.Routine, SplitFrom: v.SplitFrom}
+	for _, x := range call.Table.Exceptions(rule) {
+		if cause.isCovered(call, x.Policy, x.Row.Project) {
 			v.Decision, v.Exception = hooks.Pass, x.Row.Name
+			return v
+		}
+	}
+	decision, projects := call.Table.Loosening(rule)
+	for _, project := range projects {
+		if cause.isCovered(call, hooks.Policy{}, project) {
+			v.Decision, v.Overridden, v.ByRepository = decision, decision != v.Decision, true
 			break
 		}
 	}
 	return v
 }
 
-func exceptionCovers(call *hooks.Call, x hooks.Exception, causes []Cause) bool {
-	p := &locator{Resolver: &place.Resolver{}, call: call, project: x.Row.Project}
+// isCovered reports whether an exception applies to the cause. That of a project
+// applies only inside it, and never to the user's own setup.
+func (c Cause) isCovered(call *hooks.Call, x hooks.Policy, project *hooks.Project) bool {
+	p := &locator{Resolver: &place.Resolver{}, call: call, project: project}
+	commands := c.commands(call)
 	var where []string
-	for _, cause := range causes {
-		if x.Selector == hooks.ByCommand && !cause.fits(x.Patterns) {
+	for _, command := range commands {
+		if x.Selector == hooks.ByCommand && !command.fits(x.Patterns) {
 			return false
 		}
-		where = append(where, p.dirsOf(cause.Script, cause.Invocation)...)
+		where = append(where, p.dirsOf(command.Script, command.Invocation)...)
 	}
-	if len(causes) == 0 {
+	if len(commands) == 0 {
 		if x.Selector == hooks.ByCommand {
 			return false
 		}
 		where = locationsOf(call)
 	}
-	if p.project != nil && !p.isSurelyIn(".", where) {
+	if project == nil {
+		return p.isSurelyIn(x.In, where)
+	}
+	if c.Personal || c.File != "" && !p.isProjectsFile(c.File) {
 		return false
 	}
-	return p.isSurelyIn(x.In, where)
+	return p.isSurelyIn(".", where) && p.isSurelyIn(x.In, where)
 }
 
 // fits reports whether the command, or one that runs it, fits any of the patterns.

@@ -47,9 +47,14 @@ func (p *locator) dirsOf(script *shell.Script, inv *shell.Invocation) []string {
 	if command.Global.Has("-C") {
 		dirs = []string{command.Dir}
 	}
-	if other := cmp.Or(command.GitDir, command.WorkTree); other != nil {
-		dir, _ := other.In(command.Dir)
-		return []string{dir}
+	if command.GitDir != nil {
+		dirs = nil
+	}
+	for _, other := range []*shell.Word{command.GitDir, command.WorkTree} {
+		if other != nil {
+			dir, _ := other.In(command.Dir)
+			dirs = append(dirs, dir)
+		}
 	}
 	return dirs
 }
@@ -112,6 +117,14 @@ func (p *locator) projectTop(name string) string {
 		}
 	}
 	return p.project.Top
+}
+
+// isProjectsFile reports whether a resolved path lies in the project, and is no part
+// of the user's own setup, as it may be in a dotfiles repository.
+func (p *locator) isProjectsFile(name string) bool {
+	_, inside := p.enclosing(".", name)
+	isUsersOwn := p.call.Host.IsUsersOwn
+	return inside && (isUsersOwn == nil || !isUsersOwn(name))
 }
 
 func (p *locator) resolved(folder string) string {

@@ -36,18 +36,29 @@ func (m Home) controlTest(root Root) func(path string) bool {
 }
 
 // usersOwnTest returns a function that reports whether a resolved path holds the user's own
-// agent setup. That is a frontend's root, the CLAUDE.md or AGENTS.md in the home, or the
-// target of a link among those.
+// agent setup. That is a frontend's root, the CLAUDE.md or AGENTS.md in the home, harness's
+// own files, also those in a project's root, or the target of a link among those.
 func (m Home) usersOwnTest() func(path string) bool {
-	return func(path string) bool {
-		own := []string{filepath.Join(m.Home, "CLAUDE.md"), filepath.Join(m.Home, "AGENTS.md")}
+	resolved := sync.OnceValue(func() []string {
+		own := append(m.OwnPaths(), filepath.Join(m.Home, "CLAUDE.md"), filepath.Join(m.Home, "AGENTS.md"))
 		for _, f := range adapters.All() {
 			own = append(own, f.Root(m.Env))
 		}
 		for _, l := range linksOf(own) {
 			own = append(own, l.target)
 		}
-		return slices.ContainsFunc(own, func(name string) bool { return safefs.Within(safefs.Resolve(name), path) })
+		for _, f := range adapters.All() {
+			for _, project := range m.ProjectRoots(f) {
+				own = append(own, filepath.Join(project.Root, project.Layout.Folder()))
+			}
+		}
+		for i, name := range own {
+			own[i] = safefs.Resolve(name)
+		}
+		return own
+	})
+	return func(path string) bool {
+		return slices.ContainsFunc(resolved(), func(own string) bool { return safefs.Within(own, path) })
 	}
 }
 
