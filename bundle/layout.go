@@ -84,6 +84,10 @@ func (b *Bundle) checkPath(f file) error {
 		return fmt.Errorf("it would replace the settings file %s; propose settings in %s",
 			reserved.SettingsFiles[i], proposalName)
 	}
+	if slices.ContainsFunc(reserved.ConsentFiles, overlaps) {
+		return fmt.Errorf("it would be installed at %s, which holds the user's own trust or permissions; "+
+			"remove it, and propose permission rules in %s", rest, proposalName)
+	}
 	if reserved.Layout == hooks.BesideHooks && overlaps(hooksDir) {
 		return fmt.Errorf("it would be installed at %s, "+
 			"but this frontend reserves the hooks folder for its own use; move it", rest)

@@ -34,7 +34,9 @@ type Env struct {
 // Reserved is the paths in one frontend's root that no bundle may take.
 type Reserved struct {
 	SettingsFiles, Adapters []string
-	Layout                  hooks.Layout
+	// ConsentFiles hold the user's trust, logins or permissions.
+	ConsentFiles []string
+	Layout       hooks.Layout
 }
 
 // Set is the embedded bundle and those that a config names, under that config.

@@ -109,6 +109,7 @@ func (m *Machine) BundleEnv() bundle.Env {
 		facts := f.Facts()
 		env.Reserved[facts.Name] = bundle.Reserved{
 			SettingsFiles: facts.SettingsFiles, Adapters: facts.Adapters, Layout: facts.Layout,
+			ConsentFiles: facts.ConsentFiles,
 		}
 		env.Events = appendNew(env.Events, facts.Events...)
 		env.SettingsFiles = append(env.SettingsFiles, facts.SettingsFiles...)

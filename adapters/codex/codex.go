@@ -40,7 +40,8 @@ func (Frontend) Facts() frontend.Facts {
 	return frontend.Facts{
 		Name: frontendName, Title: title, Program: "codex", Tested: "0.177.3",
 		ProjectDir: folder, SkillsDir: "skills", SettingsFiles: []string{hooksFile},
-		Events: events(), MaxDeadline: (timeout - 10) * time.Second,
+		ConsentFiles: []string{configFile, "auth.json", "rules"},
+		Events:       events(), MaxDeadline: (timeout - 10) * time.Second,
 		Can: frontend.Abilities{
 			Rewrite: true, Rules: frontend.RulesAfterHooks,
 			Trust: trustStep, ProjectTrust: projectTrustStep, Limits: limits(),

@@ -53,6 +53,7 @@ func (Frontend) Facts() frontend.Facts {
 		ProjectDir: projectDir, SkillsDir: "skills", Plugins: bundle.PluginSupport{AgentsDir: "agents"},
 		Layout: hooks.BesideHooks, Adapters: []string{registrationPath}, Events: events(),
 		SettingsFiles: []string{localSettings},
+		ConsentFiles:  []string{stateFile, "settings.json", "permissions-config.json", "copilot"},
 		Can: frontend.Abilities{
 			Ask: true, Rewrite: true, Rules: frontend.NoRules, Limits: limits(),
 			ProjectTrust: "Copilot CLI runs a project's own hooks only if you trust the folder; " +

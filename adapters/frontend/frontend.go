@@ -36,6 +36,9 @@ type Facts struct {
 	Plugins bundle.PluginSupport
 	// SettingsFiles lists every name that a settings file may have in a root.
 	SettingsFiles []string
+	// ConsentFiles lists the other files and folders of a root that hold the user's trust, logins
+	// or permissions. No bundle may install one.
+	ConsentFiles []string
 	// Adapters lists the paths, relative to a root, of the files that are the
 	// registration: the user's and the project's. A frontend that registers
 	// hooks in its settings has none.

@@ -45,7 +45,8 @@ func (Frontend) Facts() frontend.Facts {
 		// pi renames a folder commands/, and has no subagents.
 		Plugins:    bundle.PluginSupport{CommandsDir: "prompts"},
 		ProjectDir: projectDir, SkillsDir: "skills", SettingsFiles: []string{settingsName},
-		Adapters: []string{userFile, projectFile},
+		ConsentFiles: []string{trustName, "auth.json"},
+		Adapters:     []string{userFile, projectFile},
 		Events: slices.DeleteFunc(bridge.Events(), func(event string) bool {
 			return event == eventname.SubagentStop
 		}),
