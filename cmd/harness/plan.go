@@ -133,6 +133,12 @@ func (a *app) printConclusion(m *install.Machine, c *change, r planReport) {
 	purges := c.options.Purge && !c.apply && len(r.Leftovers) > 0
 	hasWork := changes || purges || r.hasUnmerged()
 	switch {
+	case c.options.Purge && len(m.KeepingState(a.sel)) > 0:
+		a.out.line("--purge keeps the shared history and downloads, since harness is still installed in:")
+		for _, root := range m.KeepingState(a.sel) {
+			a.out.line("  %s", title(m, root))
+		}
+		a.out.prose("Uninstall those too, with --purge. For a repository, run the command there with --project.")
 	case purges:
 		a.printPaths(m, "--purge removes:", r.Leftovers)
 	case len(r.Leftovers) > 0:
