@@ -74,7 +74,7 @@ type round struct {
 func newRound(c *hooks.Call, repair func() string) *round {
 	r := &round{
 		call: *c, repair: repair, start: time.Now(),
-		session:  state.Open(c.Host.StateDir, sessionID(c)),
+		session:  state.Open(c.Host.StateDir, layerSessionID(c)),
 		verdicts: map[string]func() *refusal{},
 	}
 	if deadline, ok := c.Context.Deadline(); ok {

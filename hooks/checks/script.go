@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -44,6 +45,20 @@ func sessionID(c *hooks.Call) string {
 	return cmp.Or(strings.ReplaceAll(c.Session, "\x00", ""), "none")
 }
 
+// layerSessionID returns the id under which a row's layer keeps its state. That of a
+// project has a suffix, since the user may have a rule script or context of the same name.
+func layerSessionID(c *hooks.Call) string {
+	root := projectRoot(c.Hook)
+	if c.Table.Repository && !c.Host.Direct {
+		root = c.Host.Root // it is registered with the frontend itself
+	}
+	if root == "" {
+		return sessionID(c)
+	}
+	sum := sha256.Sum256([]byte(root))
+	return fmt.Sprintf("%s-%x", sessionID(c), sum[:4])
+}
+
 // run is one finished run of a script.
 type run struct {
 	process.Result
@@ -61,7 +76,7 @@ func runScript(c *hooks.Call, file string, p payload) run {
 	}
 	env := append(script.Env(c), // of two values the last counts
 		"HARNESS_WORKSPACE="+p.Event.Workspace, "HARNESS_TRANSCRIPT="+c.Transcript,
-		state.RuleVar+"="+c.Hook.Name, state.SessionVar+"="+sessionID(c), "PATH="+searchPath(), "PWD="+dir)
+		state.RuleVar+"="+c.Hook.Name, state.SessionVar+"="+layerSessionID(c), "PATH="+searchPath(), "PWD="+dir)
 	cmd := process.Command{Path: filepath.Join(c.Host.Root, file), Dir: dir, Env: env, Stdin: encode(p)}
 	return run{cmd.Run(ctx), c, file}
 }

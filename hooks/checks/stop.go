@@ -39,14 +39,16 @@ func (r *round) capStop(h hooks.Hook, refuses bool) error {
 // Without the first, a frontend that never reports a continued turn could never stop.
 func (r *round) countStop(name string, limit int, refuses bool) error {
 	continued := r.call.Continued()
-	stored, err := state.Read[streak](r.session, stopRecord)
+	// All layers count in one record, since they share the count of unreadable stops.
+	session := state.Open(r.call.Host.StateDir, sessionID(&r.call))
+	stored, err := state.Read[streak](session, stopRecord)
 	if err == nil && !refuses && stored[name].Refusals == 0 {
 		return nil
 	}
 	ctx, cancel := storeContext()
 	defer cancel()
 	capped := false
-	err = state.Update(ctx, r.session, stopRecord, func(streaks map[string]streak) {
+	err = state.Update(ctx, session, stopRecord, func(streaks map[string]streak) {
 		s := streaks[name]
 		if s.Yielded && !continued {
 			s.Refusals = 0
