@@ -11,45 +11,40 @@ import (
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/git"
 	"github.com/hookharness/harness/hooks/internal/list"
+	"github.com/hookharness/harness/hooks/internal/options"
 	"github.com/hookharness/harness/hooks/shell"
 )
 
 // gitSubcommand is a git subcommand that can lose work, move it, or reach a remote.
 type gitSubcommand struct {
-	subcommand  string
-	short, long string // as in shell.Syntax
-	check       func(*gitCommand)
+	subcommand string
+	check      func(*gitCommand)
 }
 
 func gitSubcommands() []gitSubcommand {
-	const (
-		commitOptions = "all author: date: dry-run file: fixup: message: only patch squash: trailer:"
-		pushOptions   = `all delete dry-run exec: follow-tags force force-with-lease mirror prune push-option:
-			receive-pack: repo: tags`
-	)
 	return []gitSubcommand{
-		{"reset", "", "hard help keep merge mixed soft pathspec-from-file: recurse-submodules", (*gitCommand).reset},
-		{"add", "", "dry-run update", (*gitCommand).add},
-		{"commit", "c:C:F:m:t:S::u::", commitOptions, (*gitCommand).commit},
-		{"checkout", "b:B:", "force merge orphan: ours patch pathspec-from-file: theirs", (*gitCommand).checkout},
-		{"switch", "c:C:", "create: detach discard-changes force force-create: orphan:", (*gitCommand).switchBranch},
-		{"restore", "s:", "merge ours patch pathspec-from-file: source: staged theirs worktree", (*gitCommand).restore},
-		{"clean", "e:", "dry-run exclude: force interactive", (*gitCommand).clean},
-		{"rm", "", "cached dry-run force pathspec-from-file:", (*gitCommand).rm},
-		{"apply", "", "cached check reverse", (*gitCommand).apply},
-		{"read-tree", "", "reset", (*gitCommand).overwriteTree},
-		{"checkout-index", "", "all force prefix:", (*gitCommand).overwriteTree},
-		{"stash", "m:", "all include-untracked message: patch staged", (*gitCommand).stash},
-		{"worktree", "", "force", (*gitCommand).worktree},
-		{"submodule", "", "force", (*gitCommand).submodule},
-		{"branch", "", "delete force move remotes", (*gitCommand).branch},
-		{"update-ref", "m:", "", (*gitCommand).updateRef},
-		{"reflog", "", "dry-run", (*gitCommand).expire},
-		{"gc", "", "prune", (*gitCommand).expire},
-		{"prune", "", "dry-run", (*gitCommand).expire},
-		{"filter-branch", "", "", (*gitCommand).rewrite},
-		{"filter-repo", "", "analyze dry-run", (*gitCommand).rewrite},
-		{"push", "o:", pushOptions, (*gitCommand).push},
+		{"reset", (*gitCommand).reset},
+		{"add", (*gitCommand).add},
+		{"commit", (*gitCommand).commit},
+		{"checkout", (*gitCommand).checkout},
+		{"switch", (*gitCommand).switchBranch},
+		{"restore", (*gitCommand).restore},
+		{"clean", (*gitCommand).clean},
+		{"rm", (*gitCommand).rm},
+		{"apply", (*gitCommand).apply},
+		{"read-tree", (*gitCommand).overwriteTree},
+		{"checkout-index", (*gitCommand).overwriteTree},
+		{"stash", (*gitCommand).stash},
+		{"worktree", (*gitCommand).worktree},
+		{"submodule", (*gitCommand).submodule},
+		{"branch", (*gitCommand).branch},
+		{"update-ref", (*gitCommand).updateRef},
+		{"reflog", (*gitCommand).expire},
+		{"gc", (*gitCommand).expire},
+		{"prune", (*gitCommand).expire},
+		{"filter-branch", (*gitCommand).rewrite},
+		{"filter-repo", (*gitCommand).rewrite},
+		{"push", (*gitCommand).push},
 	}
 }
 
@@ -68,7 +63,8 @@ type gitCommand struct {
 func (e *evaluation) checkGit(c command, g shell.Git) {
 	subcommands := gitSubcommands()
 	if i := slices.IndexFunc(subcommands, func(s gitSubcommand) bool { return s.subcommand == g.Subcommand }); i >= 0 {
-		opts := shell.Syntax{Short: subcommands[i].short, Long: subcommands[i].long, Prefixes: true}.Parse(g.Args)
+		short, long, _ := options.Git(g.Subcommand)
+		opts := shell.Syntax{Short: short, Long: long, Prefixes: true}.Parse(g.Args)
 		for _, dir := range append(gitDirs(c, g), e.dirsIfCdFails(c, g)...) {
 			run := &gitCommand{evaluation: e, command: c, Options: opts, subcommand: g.Subcommand}
 			if g.GitDir == nil && g.WorkTree == nil {

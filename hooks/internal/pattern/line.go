@@ -39,9 +39,7 @@ func Parse(args []shell.Word, valued string) (l Line) {
 	for i := 0; i < len(args); i++ {
 		text := args[i].Text
 		if len(text) < 2 || text[0] != '-' {
-			unknown := !args[i].Known && args[i].Prefix() == ""
-			doubtful := afterOption || unknown || strings.HasPrefix(text, "+")
-			l.Operands = append(l.Operands, Operand{text, i, doubtful})
+			l.Operands = append(l.Operands, Operand{text, i, afterOption || isDoubtful(args[i])})
 			afterOption = false
 			continue
 		}
@@ -56,6 +54,58 @@ func Parse(args []shell.Word, valued string) (l Line) {
 		l.options = append(l.options, o)
 	}
 	return l
+}
+
+// Append adds arguments whose syntax is known, such as those after a subcommand. An option's
+// value is then never taken for an option or an operand. first is the index of args[0].
+func (l *Line) Append(args []shell.Word, first int, syntax shell.Syntax) {
+	afterOption, afterDashes := false, false
+	for i := 0; i < len(args); i++ {
+		text := args[i].Text
+		switch {
+		case afterDashes || len(args[i].Prefix()) < 2 || text[0] != '-':
+			l.Operands = append(l.Operands, Operand{text, first + i, afterOption || isDoubtful(args[i])})
+			afterOption = false
+		case text == "--":
+			l.options = append(l.options, option{name: text})
+			afterOption, afterDashes = false, true
+		default:
+			var tookNext bool
+			tookNext, afterOption = l.appendOptions(args[i:], syntax)
+			if tookNext {
+				i++
+			}
+		}
+	}
+}
+
+// appendOptions adds the options in args[0]. It reports whether the last of them took
+// the next word, or else may take it, since the syntax need not list every option.
+func (l *Line) appendOptions(args []shell.Word, syntax shell.Syntax) (tookNext, mayTakeNext bool) {
+	next := ""
+	if len(args) > 1 {
+		next = args[1].Text
+	}
+	// An ordinary word stands in for the next one, to see whether that is a value.
+	parsed := syntax.Parse([]shell.Word{args[0], shell.Literal("next")})
+	tookNext = len(parsed.Operands) == 0
+	for i, opt := range parsed.List {
+		o := option{name: opt.Name, value: opt.Value.Text}
+		o.attached = opt.HasValue && !tookNext && strings.HasPrefix(opt.Name, "--")
+		isLast := i == len(parsed.List)-1
+		mayTakeNext = isLast && !opt.HasValue && !strings.HasPrefix(next, "-")
+		if isLast && tookNext || mayTakeNext {
+			o.value = next
+		}
+		l.options = append(l.options, o)
+	}
+	return tookNext, mayTakeNext
+}
+
+// isDoubtful reports whether a word may be an option although it does not start with a dash.
+func isDoubtful(w shell.Word) bool {
+	unknown := !w.Known && w.Prefix() == ""
+	return unknown || strings.HasPrefix(w.Text, "+")
 }
 
 func parseOption(text, valued string) option {

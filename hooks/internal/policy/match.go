@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/hooks/internal/list"
+	"github.com/hookharness/harness/hooks/internal/options"
 	"github.com/hookharness/harness/hooks/internal/pattern"
 	"github.com/hookharness/harness/hooks/shell"
 )
@@ -62,13 +63,11 @@ func takesArguments(words, program string, args []shell.Word, strict bool) bool 
 }
 
 func parse(program string, args []shell.Word, strict bool) pattern.Line {
-	valued := ""
+	var line pattern.Line
 	if program == "git" {
-		valued = gitValued
-	}
-	line := pattern.Parse(args, valued)
-	if program == "git" && len(line.Operands) > 0 {
-		line.Operands[0].Doubtful = false
+		line = parseGit(args)
+	} else {
+		line = pattern.Parse(args, "")
 	}
 	subcommand := slices.IndexFunc(line.Operands, func(o pattern.Operand) bool { return !o.Doubtful })
 	if strict && subcommand >= 0 {
@@ -76,6 +75,22 @@ func parse(program string, args []shell.Word, strict bool) pattern.Line {
 			line.Operands[i].Doubtful = false
 		}
 	}
+	return line
+}
+
+// parseGit reads the arguments after a subcommand by that subcommand's own options, if they are known.
+func parseGit(args []shell.Word) pattern.Line {
+	line := pattern.Parse(args, gitValued)
+	if len(line.Operands) == 0 {
+		return line
+	}
+	subcommand := line.Operands[0]
+	if short, long, known := options.Git(subcommand.Text); known {
+		rest := subcommand.Index + 1
+		line = pattern.Parse(args[:rest], gitValued)
+		line.Append(args[rest:], rest, shell.Syntax{Short: short, Long: long})
+	}
+	line.Operands[0].Doubtful = false
 	return line
 }
 
@@ -102,8 +117,8 @@ func fitsSomeReading(line pattern.Line, program, operands string, terms []string
 	return fitsSomeReading(line, program, operands, rest)
 }
 
-func hasValue(line pattern.Line, options, values string) bool {
-	for option := range strings.SplitSeq(options, "|") {
+func hasValue(line pattern.Line, term, values string) bool {
+	for option := range strings.SplitSeq(term, "|") {
 		for value := range strings.SplitSeq(values, "|") {
 			if line.Has(option + "=" + value) {
 				return true

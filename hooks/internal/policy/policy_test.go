@@ -91,6 +91,13 @@ func TestWhatAPolicySelects(t *testing.T) {
 		{hooks.ByCommand, "git push --force", "",
 			`git -C x push --force ; git push origin main --force ; git push -uf origin ; git --no-pager push --force`,
 			`git push ; git push --force-with-lease ; git -C push add --force ; git --no-pager log push --force`},
+		{hooks.ByCommand, "git commit --no-verify|-n", "",
+			`git commit -n ; git commit -m x -n ; git commit -anm x ; git commit -m -m --no-verify ; git commit -sqvanm x`,
+			`git commit -m "-n" ; git commit -am -n ; git commit --message --no-verify ; git commit -mnew ; ` +
+				`git commit -uno ; git commit -- -n`},
+		{hooks.ByCommand, "git checkout -b release*", "", `git checkout -b release1 ; git checkout -qbrelease1`,
+			`git checkout -b fix`},
+		{hooks.ByCommand, "git log --since 1*", "", `git log --since 1.day ; git log --since=1.day`, `git log --since 2`},
 		{hooks.ByCommand, "git push *", "", `git push ; git push origin`, `git pull`},
 		{hooks.ByCommand, "rm -rf", "", `rm -fr x ; rm -R -f x ; rm --recursive --force x`, `rm -r x ; rm -f x`},
 		{hooks.ByCommand, "kubectl --context prod*", "",
