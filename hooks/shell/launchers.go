@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/hooks/internal/list"
+	"github.com/hookharness/harness/hooks/internal/options"
 )
 
 // launcher describes a program that runs another on this machine, in an
@@ -17,9 +18,10 @@ type launcher struct {
 	verbs       string
 	short, long string // as in Syntax, before and after the verb
 	skip        int    // operands before the command
-	// line and chdir list the options whose value is a shell line to run, and
-	// the command's directory.
-	line, chdir string
+	// line lists the options whose value is a shell line to run.
+	line string
+	// chdir reports that the command runs in the folder that [options.Chdir] selects.
+	chdir bool
 	// dashes reports that the command follows a "--", if there is one.
 	dashes bool
 	// packages reports that the command is a package, such as prisma@5.
@@ -41,24 +43,24 @@ const ownCommands = "add audit bin build cache config create dedupe deploy env f
 var launchers = []launcher{
 	{names: "npx pnpx bunx", short: "c:p:w:", long: nodeLong, line: "-c --call", packages: true},
 	{names: "npm", verbs: "exec x", short: "c:C:w:", long: nodeLong, line: "-c --call", packages: true},
-	{names: "pnpm", verbs: "exec dlx -", short: "C:F:", long: nodeLong, chdir: "-C --dir", packages: true},
-	{names: "yarn", verbs: "exec dlx run -", short: "p:", long: nodeLong, chdir: "--cwd", packages: true},
+	{names: "pnpm", verbs: "exec dlx -", short: "C:F:", long: nodeLong, chdir: true, packages: true},
+	{names: "yarn", verbs: "exec dlx run -", short: "p:", long: nodeLong, chdir: true, packages: true},
 	{
 		names: "bun", verbs: "x run -", short: "e:F:p:r:", long: nodeLong + " eval: print:",
-		chdir: "--cwd", packages: true,
+		chdir: true, packages: true,
 	},
-	{names: "uv", verbs: "run tool.run", short: "p:w:", long: uvLong, chdir: "--directory", packages: true},
-	{names: "uvx", short: "p:w:", long: uvLong, chdir: "--directory", packages: true},
+	{names: "uv", verbs: "run tool.run", short: "p:w:", long: uvLong, chdir: true, packages: true},
+	{names: "uvx", short: "p:w:", long: uvLong, chdir: true, packages: true},
 	{names: "pipx", verbs: "run", long: uvLong, packages: true},
 	{
 		names: "poetry pipenv pdm hatch rye pixi", verbs: "run",
 		short: "C:e:p:P:", long: "directory: env: environment: project:",
 	},
-	{names: "conda mamba micromamba", verbs: "run", short: "n:p:", long: "cwd: name: prefix:", chdir: "--cwd"},
+	{names: "conda mamba micromamba", verbs: "run", short: "n:p:", long: "cwd: name: prefix:", chdir: true},
 	{names: "bundle bundler composer rbenv pyenv asdf", verbs: "exec", long: "gemfile:"},
 	{
 		names: "mise", verbs: "exec x", short: "c:C:E:", long: "cd: command: env:",
-		line: "-c --command", chdir: "-C --cd", dashes: true,
+		line: "-c --command", chdir: true, dashes: true,
 	},
 	{names: "direnv", verbs: "exec", skip: 1},
 	{names: "dotenv dotenv-cli dotenvx", verbs: "run -", short: "c:e:f:v:", long: "env-file: file:", dashes: true},
@@ -93,7 +95,11 @@ func (w *walker) launch(inv *Invocation) {
 		w.runShell(inv, shellRun{text: &text})
 		return
 	}
-	w.runLaunched(inv, l.command(inv, opts.Operands), opts.Values(strings.Fields(l.chdir)...))
+	var dirs []Word
+	if l.chdir {
+		dirs = opts.Values(strings.Fields(options.Chdir(inv.Program))...)
+	}
+	w.runLaunched(inv, l.command(inv, opts.Operands), dirs)
 }
 
 func (w *walker) runLaunched(inv *Invocation, argv, dirs []Word) {

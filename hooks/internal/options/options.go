@@ -43,3 +43,32 @@ func Git(subcommand string) (short, long string, known bool) {
 	}
 	return "", "", false
 }
+
+// chdirs lists the options with which a program does its work in another folder.
+// Those of git are in shell.Git, and those of wrappers such as env beside the wrappers.
+var chdirs = [...]struct{ programs, options string }{
+	{"terraform tofu", "-chdir"},
+	{"terragrunt", "--working-dir --terragrunt-working-dir"},
+	{"make gmake poetry", "-C --directory"},
+	{"go cargo ninja", "-C"},
+	{"npm", "-C --prefix"},
+	{"pnpm", "-C --dir"},
+	{"yarn bun vercel conda mamba micromamba", "--cwd"},
+	{"pulumi", "-C --cwd"},
+	{"uv uvx", "--directory"},
+	{"mise", "-C --cd"},
+	{"just", "-d --working-directory"},
+	{"task", "-d --dir"},
+	{"composer", "-d --working-dir"},
+	{"gradle gradlew", "-p --project-dir"},
+}
+
+// Chdir returns the options whose value is the folder in which a program works, separated by spaces.
+func Chdir(program string) string {
+	for _, row := range chdirs {
+		if list.Has(row.programs, program) {
+			return row.options
+		}
+	}
+	return ""
+}

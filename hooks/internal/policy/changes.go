@@ -2,11 +2,14 @@ package policy
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/internal/code"
+	"github.com/hookharness/harness/hooks/internal/options"
 	"github.com/hookharness/harness/hooks/shell"
+	"github.com/hookharness/harness/stamp/safefs"
 )
 
 // change is a file that a call would write, delete or move.
@@ -89,8 +92,11 @@ func (e *evaluation) addGit(c command) {
 	if !ok {
 		return
 	}
-	opts := shell.Syntax{Short: "s:", Long: "source:"}.Parse(git.Args)
+	short, long, _ := options.Git(git.Subcommand)
+	opts := shell.Syntax{Short: short, Long: long, Prefixes: true}.Parse(git.Args)
 	files := opts.Operands
+	// A folder that is put back to another commit may change throughout.
+	recursive := opts.Has("-r", "-s", "--source")
 	onlyIndex := opts.Has("--cached", "--staged", "-S") && !opts.Has("--worktree", "-W")
 	switch {
 	case onlyIndex || opts.Has("-n", "--dry-run"):
@@ -102,14 +108,29 @@ func (e *evaluation) addGit(c command) {
 			e.addEffect(shell.Effect{Op: shell.Move, Target: file}, git.Dir)
 		}
 		return
-	case git.Subcommand == "checkout" && opts.Dashes >= 0:
-		files = files[opts.Dashes:]
+	case git.Subcommand == "checkout":
+		files = e.checkedOut(opts, git.Dir)
+		recursive = len(files) < len(opts.Operands)
 	case git.Subcommand != "rm" && git.Subcommand != "restore":
 		return
 	}
 	for _, file := range files {
-		e.addEffect(shell.Effect{Op: shell.Delete, Target: file, Recursive: opts.Has("-r")}, git.Dir)
+		e.addEffect(shell.Effect{Op: shell.Delete, Target: file, Recursive: recursive}, git.Dir)
 	}
+}
+
+// checkedOut returns the files among the operands of git checkout. Without "--", the
+// first operand is taken for a commit unless a file has that name.
+func (e *evaluation) checkedOut(opts shell.Options, dir string) []shell.Word {
+	switch {
+	case opts.Dashes >= 0:
+		return opts.Operands[opts.Dashes:]
+	case len(opts.Operands) == 0 || opts.Has("-b", "-B", "--orphan"):
+		return nil
+	case slices.ContainsFunc(e.Expand(opts.Operands[0], dir), safefs.Exists):
+		return opts.Operands
+	}
+	return opts.Operands[1:]
 }
 
 // addCode adds what the program of an evaluating tool writes and deletes.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/git"
+	"github.com/hookharness/harness/hooks/internal/options"
 	"github.com/hookharness/harness/hooks/internal/place"
 	"github.com/hookharness/harness/hooks/shell"
 	"github.com/hookharness/harness/stamp/safefs"
@@ -42,6 +43,11 @@ func (p *locator) dirsOf(script *shell.Script, inv *shell.Invocation) []string {
 	dirs := p.Dirs(script, inv)
 	command, isGit := inv.Git()
 	if !isGit {
+		for _, folder := range chdirValues(inv) {
+			for i, from := range dirs {
+				dirs[i] = enter(from, folder)
+			}
+		}
 		return dirs
 	}
 	if command.Global.Has("-C") {
@@ -57,6 +63,45 @@ func (p *locator) dirsOf(script *shell.Script, inv *shell.Invocation) []string {
 		}
 	}
 	return dirs
+}
+
+// chdirValues returns the folders that a program is told to work in, as by make -C.
+func chdirValues(inv *shell.Invocation) (folders []shell.Word) {
+	names := options.Chdir(inv.Program)
+	for i, arg := range inv.Args {
+		if names == "" || arg.Is("--") {
+			break
+		}
+		for name := range strings.FieldsSeq(names) {
+			if folder, ok := valueOf(name, arg, inv.Args[i+1:]); ok {
+				folders = append(folders, folder)
+			}
+		}
+	}
+	return folders
+}
+
+// valueOf returns the value of an option if arg is that option. rest holds the words after arg.
+func valueOf(option string, arg shell.Word, rest []shell.Word) (shell.Word, bool) {
+	if arg.Is(option) && len(rest) > 0 {
+		return rest[0], true
+	}
+	if value, ok := arg.CutPrefix(option + "="); ok {
+		return value, true
+	}
+	if len(option) == len("-C") {
+		return arg.CutPrefix(option)
+	}
+	return shell.Word{}, false
+}
+
+// enter returns where a change to a folder leads, or "" if that is unknown.
+func enter(from string, folder shell.Word) string {
+	dir, known := folder.In(from)
+	if !known || folder.Glob || len(dir) > place.MaxPath {
+		return ""
+	}
+	return dir
 }
 
 // mayBeIn reports whether any of the paths is in a policy's folder, if it has

@@ -117,6 +117,15 @@ func TestWhatAPolicySelects(t *testing.T) {
 				`touch db/migrations/$(date).sql ; python3 -c 'open("db/migrations/2.sql", "w")'`,
 			`Write src/db/migrations/2.sql ; cat db/migrations/1.sql ; cp db/migrations/1.sql src ; rm first.sql ; ` +
 				`rm -rf src ; find . -name '*.pyc' -delete ; git rm --cached db/migrations/1.sql`},
+		{hooks.ByPaths, "db/migrations/**", "",
+			`git checkout HEAD~1 db/migrations/1.sql ; git checkout db/migrations/1.sql ; git checkout main db ; ` +
+				`git checkout main src db/migrations/gone.sql ; git restore -s main db`,
+			`git checkout db/migrations/branch ; git checkout -b db/migrations/1.sql ; git checkout main src`},
+		{hooks.ByCommand, "make|go|npm|pnpm|yarn|cargo|tofu", "~/other",
+			`make -C ../other ; make -C.. -C other ; make --directory=../other ; go -C ~/other test ; ` +
+				`npm i --prefix ../other ; pnpm --dir ../other i ; yarn --cwd=../other ; cargo -C ../other build ; ` +
+				`tofu -chdir=../other apply`,
+			`make ; cd ../other && make -C ../app ; npm test -- --prefix ../other ; go test -run=C ../other`},
 		{hooks.ByPaths, "short", "", `Write db/migrations/2.sql ; rm short`, `Write shorter`},
 		{hooks.ByPaths, "*.lock", "", `Write a.lock`, `Write src/a.lock ; rm -rf src`},
 		{hooks.ByPaths, "**/*.lock", "", `Write a.lock ; Write src/a.lock`, `Write a.locks ; rm -rf src`},
