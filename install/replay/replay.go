@@ -5,9 +5,11 @@ package replay
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/hookharness/harness/adapters"
@@ -164,9 +166,16 @@ func chooseGuards(set *bundle.Set, guards []string, o Options) ([]string, error)
 		return nil, err
 	}
 	for _, name := range o.Hooks {
-		if err := suggest.Check("guard", name, guards); err != nil {
-			return nil, err
+		err := suggest.Check("guard", name, guards)
+		switch {
+		case err == nil:
+			continue
+		case name == hooks.PolicyName(hooks.OwnerRepository, "") && !o.Selection.Project:
+			return nil, fmt.Errorf("%s comes from a repository's config; add --project to replay that", name)
+		case strings.HasSuffix(name, hooks.PolicyName(hooks.OwnerBundle, "")) && !o.Selection.Project:
+			return nil, fmt.Errorf("%w\nFor the policies of a repository's bundle, add --project", err)
 		}
+		return nil, err
 	}
 	return slices.DeleteFunc(guards, func(name string) bool {
 		if len(o.Hooks) > 0 {
