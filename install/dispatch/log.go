@@ -16,12 +16,13 @@ import (
 )
 
 // Entry is a call that was refused, asked about or judged, with its secrets masked.
-type Entry = live.Entry
+type Entry live.Entry
 
 // NewEntry returns the entry of an answered event, which has no time yet. It
 // reports false for a call that passed without a judge.
 func NewEntry(frontend string, e *hooks.Event, answer hooks.Answer) (Entry, bool) {
-	return live.NewEntry(frontend, e, answer)
+	entry, notable := live.NewEntry(frontend, e, answer)
+	return Entry(entry), notable
 }
 
 // Filter selects entries of the log. Its zero value selects all.
