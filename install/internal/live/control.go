@@ -47,19 +47,29 @@ func (m Home) usersOwnTest() func(path string) bool {
 		for _, l := range linksOf(own) {
 			own = append(own, l.target)
 		}
-		for _, f := range adapters.All() {
-			for _, project := range m.ProjectRoots(f) {
-				own = append(own, filepath.Join(project.Root, project.Layout.Folder()))
-			}
-		}
 		for i, name := range own {
 			own[i] = safefs.Resolve(name)
 		}
 		return own
 	})
+	projects := sync.OnceValue(func() (roots []Root) {
+		for _, f := range adapters.All() {
+			roots = append(roots, m.ProjectRoots(f)...)
+		}
+		return roots
+	})
 	return func(path string) bool {
-		return slices.ContainsFunc(resolved(), func(own string) bool { return safefs.Within(own, path) })
+		return slices.ContainsFunc(resolved(), func(own string) bool { return safefs.Within(own, path) }) ||
+			slices.ContainsFunc(projects(), func(r Root) bool { return touchesInstall(r, path) })
 	}
+}
+
+// touchesInstall reports whether a resolved path is in harness's folder of a root, or is
+// a folder of that root which holds it.
+func touchesInstall(r Root, path string) bool {
+	root := safefs.Resolve(r.Root)
+	ours := filepath.Join(root, r.Layout.Folder())
+	return safefs.Within(ours, path) || safefs.Within(root, path) && safefs.Within(path, ours)
 }
 
 type link struct{ name, target string }
