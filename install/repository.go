@@ -143,7 +143,8 @@ func (p *Plan) repositoryLoosenings() (all []string) {
 		}
 	}
 	for _, decision := range slices.Sorted(maps.Keys(byDecision)) {
-		all = append(all, fmt.Sprintf("the repository's config sets %s to %s", list(byDecision[decision]), decision))
+		all = append(all, fmt.Sprintf("the repository's config sets %s to %s, for calls that stay inside it",
+			list(byDecision[decision]), decision))
 	}
 	return all
 }

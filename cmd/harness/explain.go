@@ -124,6 +124,8 @@ func (a *app) printGuard(g dispatch.Guard) {
 			a.out.line("    This rule is catastrophic, and cannot be overridden.")
 		case v.Exception != "":
 			a.out.line("    An exception in %s makes this pass.", v.Exception)
+		case v.ByRepository:
+			a.out.line("    The repository's config makes this %s.", v.Decision)
 		case v.Overridden:
 			a.out.line("    The config's [rules] makes this %s.", v.Decision)
 		case v.Preset != "":
