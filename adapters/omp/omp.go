@@ -34,11 +34,17 @@ const (
 // Frontend is oh-my-pi.
 type Frontend struct{}
 
-// extension describes the adapter. A project install hides its files from git,
-// and so from the scan of extensions/, but hooks/pre/ is read whatever git ignores.
+// A project install hides its files from git, and so from the scan
+// of extensions/, but hooks/pre/ is read whatever git ignores.
+const (
+	userFile    = "extensions/" + bridge.Name
+	projectFile = "hooks/pre/" + bridge.ProjectName
+)
+
+// extension describes the adapter. It joins the whole source, so a tool call should not need it.
 func extension() bridge.Adapter {
 	return bridge.Adapter{
-		Frontend: pifamily.OMP, Path: "extensions/" + bridge.Name, ProjectPath: "hooks/pre/" + bridge.ProjectName,
+		Frontend: pifamily.OMP, Path: userFile, ProjectPath: projectFile,
 		Source: pifamily.Source(source), Driver: pifamily.Driver(),
 	}
 }
@@ -53,12 +59,11 @@ var limits = bridge.Limits(
 
 // Facts describes oh-my-pi.
 func (Frontend) Facts() frontend.Facts {
-	a := extension()
 	return frontend.Facts{
-		Name: a.Frontend, Title: title, Program: "omp", Tested: "18.2.3",
+		Name: pifamily.OMP, Title: title, Program: "omp", Tested: "18.2.3",
 		Plugins:    bundle.PluginSupport{CommandsDir: "commands", AgentsDir: "agents"},
 		ProjectDir: projectDir, SkillsDir: "skills", SettingsFiles: configNames(),
-		Adapters: []string{a.Path, a.ProjectPath}, Events: bridge.Events(),
+		Adapters: []string{userFile, projectFile}, Events: bridge.Events(),
 		MaxDeadline: 25 * time.Second, // oh-my-pi gives up on any handler after 30
 		Can:         frontend.Abilities{Ask: true, Rewrite: true, Rules: frontend.RulesBeforeHooks, Limits: limits},
 	}
