@@ -18,6 +18,6 @@ only print the plan. What you added or edited is kept. It needs no config.`,
   harness uninstall --apply --purge`,
 	})
 	c.forceFlags(cmd, "remove")
-	cmd.Flags().BoolVar(&c.options.Purge, "purge", false, "remove the history, backups and logs too")
+	cmd.Flags().BoolVar(&c.options.Purge, "purge", false, "also remove history, backups, logs, downloads")
 	return cmd
 }
