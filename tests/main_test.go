@@ -3,11 +3,14 @@ package tests
 
 import (
 	"crypto/sha256"
+	"flag"
 	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -19,6 +22,11 @@ var scratch string
 func TestMain(m *testing.M) {
 	if len(os.Args) > 2 && os.Args[1] == weighFlag {
 		os.Exit(weigh(os.Args[2:]))
+	}
+	// These tests often wait for the disk or for a hook, so run more of them than there are
+	// cores. The command line is parsed later, so -parallel still overrides this.
+	if err := flag.Set("test.parallel", strconv.Itoa(2*runtime.GOMAXPROCS(0))); err != nil {
+		panic(err)
 	}
 	var err error
 	if scratch, err = os.MkdirTemp("", "harness-tests-"); err != nil {
