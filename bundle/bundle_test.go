@@ -64,7 +64,7 @@ func TestNamesThatMeanNothing(t *testing.T) {
 	for text, want := range map[string]string{
 		"frontends = ['claud']":          `c:1:14: unknown frontend "claud"; did you mean "claude"?`,
 		"[hooks]\nno-blind-stag = true":  `c:2:1: unknown hook "no-blind-stag"`,
-		"[options.nope]":                 `c:1:10: unknown hook "nope"`,
+		"[options.nope]":                 `c:1:10: no hook or plugin is named "nope"`,
 		"[options.install-drift]\na = 1": "c:1:10: the hook install-drift has no options",
 		"[rules]\n'stage.al' = 'ask'":    `c:2:1: unknown rule "stage.al"; did you mean "stage.all"?`,
 		"settings.skip = ['Bash(x)']":    "c:1:18: unknown proposed entry",
