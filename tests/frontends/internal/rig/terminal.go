@@ -82,10 +82,17 @@ func (t *terminal) answer(string) error {
 }
 
 // dismiss presses key until the open dialog closes. The next dialog can replace it between two
-// looks at the screen, so a new result at the model counts as closing too.
+// looks at the screen, so a new result at the model counts as closing too. A dialog also vanishes
+// for a moment while it is redrawn, so it must stay away for a while.
 func (t *terminal) dismiss(key string) error {
 	before := t.results()
-	return t.press(key, func() bool { return t.dialog() == "" || t.results() > before })
+	lastSeen := time.Now()
+	return t.press(key, func() bool {
+		if t.dialog() != "" {
+			lastSeen = time.Now()
+		}
+		return time.Since(lastSeen) > time.Second || t.results() > before
+	})
 }
 
 func (t *terminal) results() int {
