@@ -3,8 +3,6 @@
 package adapters
 
 import (
-	"strings"
-
 	"github.com/hookharness/harness/adapters/claude"
 	"github.com/hookharness/harness/adapters/codex"
 	"github.com/hookharness/harness/adapters/copilot"
@@ -15,6 +13,7 @@ import (
 	"github.com/hookharness/harness/adapters/pi"
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/settings/edit"
+	"github.com/hookharness/harness/stamp/words"
 )
 
 // Frontend is the adapter of one coding agent. It holds everything that harness knows about that agent.
@@ -72,8 +71,7 @@ func Titles() string {
 	for _, f := range All() {
 		titles = append(titles, f.Facts().Title)
 	}
-	last := len(titles) - 1
-	return strings.Join(titles[:last], ", ") + " and " + titles[last]
+	return words.List(titles)
 }
 
 // All returns the frontends, in the order in which they are shown.

@@ -8,6 +8,7 @@ import (
 	"github.com/hookharness/harness/bundle"
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/stamp"
+	"github.com/hookharness/harness/stamp/words"
 )
 
 // BundleStatus is a bundle as it is installed in a root.
@@ -66,8 +67,9 @@ func missingPrograms(table *hooks.Table) []frontend.Finding {
 		}
 		findings = append(findings, frontend.Finding{
 			Code:    "program-missing",
-			Problem: fmt.Sprintf("the bundle %s needs %s, which cannot be found", b.Name, list(missing)),
-			Fix:     fmt.Sprintf("install %s or put %s on PATH; or run %s %s", list(missing), pronoun, remove, b.Name),
+			Problem: fmt.Sprintf("the bundle %s needs %s, which cannot be found", b.Name, words.List(missing)),
+			Fix: fmt.Sprintf("install %s or put %s on PATH; or run %s %s",
+				words.List(missing), pronoun, remove, b.Name),
 		})
 	}
 	return findings

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hookharness/harness/stamp"
 	"github.com/hookharness/harness/stamp/safefs"
+	"github.com/hookharness/harness/stamp/words"
 )
 
 // sweptFolders returns the folders of the bundles that this plan upgrades or removes. The
@@ -112,9 +113,9 @@ func (p *Plan) noteFiles(prefix string, paths []string) {
 	}
 	shown := slices.Clone(paths[:min(len(paths), mostShown)])
 	if len(paths) > mostShown {
-		shown = append(shown, plural(len(paths)-mostShown, "other"))
+		shown = append(shown, words.Count(len(paths)-mostShown, "other"))
 	}
-	p.Notes = append(p.Notes, prefix+list(shown))
+	p.Notes = append(p.Notes, prefix+words.List(shown))
 }
 
 // sweep removes the by-products. It is never undone, since the hooks make them again.

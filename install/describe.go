@@ -8,6 +8,7 @@ import (
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/settings/edit"
 	"github.com/hookharness/harness/stamp"
+	"github.com/hookharness/harness/stamp/words"
 )
 
 // HookChange is a hook that a plan turns on, turns off or reconfigures.
@@ -55,7 +56,7 @@ func (p *Plan) describe() {
 	case p.Changes():
 		p.Summary = "only updates harness's record of the install"
 	case len(p.Unmerged) > 0:
-		p.Summary = "cannot merge " + plural(len(p.Unmerged), "file")
+		p.Summary = "cannot merge " + words.Count(len(p.Unmerged), "file")
 	default:
 		p.Summary = "up to date"
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/hookharness/harness/install/internal/store"
 	"github.com/hookharness/harness/stamp"
 	"github.com/hookharness/harness/stamp/safefs"
+	"github.com/hookharness/harness/stamp/words"
 )
 
 // readStamp reads a root's stamp, if it can be trusted. A stamp that came with a clone could
@@ -141,7 +142,7 @@ func (p *Plan) noteLostConfig() {
 	}
 	if dropped := droppedBundles(before.Sources, p.wanted.stamp.Sources.Bundles); len(dropped) > 0 {
 		p.Notes = append(p.Notes, fmt.Sprintf("the config %s cannot be found, so this removes %s, which it named",
-			before.Sources.Config.Path, list(dropped)))
+			before.Sources.Config.Path, words.List(dropped)))
 	}
 }
 

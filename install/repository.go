@@ -12,6 +12,7 @@ import (
 	"github.com/hookharness/harness/settings"
 	"github.com/hookharness/harness/stamp"
 	"github.com/hookharness/harness/stamp/safefs"
+	"github.com/hookharness/harness/stamp/words"
 )
 
 func repositoryConfig(top string) stamp.Source {
@@ -144,7 +145,7 @@ func (p *Plan) repositoryLoosenings() (all []string) {
 	}
 	for _, decision := range slices.Sorted(maps.Keys(byDecision)) {
 		all = append(all, fmt.Sprintf("the repository's config sets %s to %s, for calls that stay inside it",
-			list(byDecision[decision]), decision))
+			words.List(byDecision[decision]), decision))
 	}
 	return all
 }

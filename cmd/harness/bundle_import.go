@@ -8,6 +8,7 @@ import (
 
 	"github.com/hookharness/harness/install"
 	"github.com/hookharness/harness/install/importer"
+	"github.com/hookharness/harness/stamp/words"
 )
 
 func (a *app) bundleImportCommand() *cobra.Command {
@@ -43,7 +44,7 @@ that adds it as a bundle.`,
 }
 
 func (a *app) printImport(m *install.Machine, r importer.Report) {
-	a.out.prose("Imported %s into %s:", count(len(r.Hooks), "hook"), m.Abbreviate(r.Dir))
+	a.out.prose("Imported %s into %s:", words.Count(len(r.Hooks), "hook"), m.Abbreviate(r.Dir))
 	for _, h := range r.Hooks {
 		a.out.prose("  + hook %s (on %s) runs %s", h.Name, strings.Join(h.On, ", "), h.Run)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hookharness/harness/install"
+	"github.com/hookharness/harness/stamp/words"
 )
 
 // printStat lists files with their changed lines, as git diff --stat does. No path is cut short.
@@ -43,5 +44,5 @@ func (a *app) printStat(stats []install.FileStat) {
 		a.out.line(" %s%s | %s %s%s", s.Path, gap, changed, plus, minus)
 	}
 	a.out.line(" %s changed, %s(+), %s(-)",
-		count(len(stats), "file"), count(added, "insertion"), count(removed, "deletion"))
+		words.Count(len(stats), "file"), words.Count(added, "insertion"), words.Count(removed, "deletion"))
 }

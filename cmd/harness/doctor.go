@@ -9,6 +9,7 @@ import (
 
 	"github.com/hookharness/harness/install"
 	"github.com/hookharness/harness/install/doctor"
+	"github.com/hookharness/harness/stamp/words"
 )
 
 func (a *app) doctorCommand() *cobra.Command {
@@ -60,7 +61,7 @@ func (a *app) printReport(m *install.Machine, r *doctor.Report) {
 	}
 	for _, h := range r.SlowHooks {
 		a.out.prose("  %s the hook %s took over a second in %s this week: %s the last time, %s at most",
-			styled{yellow, "slow:"}, h.Hook, count(h.Runs, "run"),
+			styled{yellow, "slow:"}, h.Hook, words.Count(h.Runs, "run"),
 			milliseconds(h.LastMilliseconds), milliseconds(h.LongestMilliseconds))
 	}
 	a.printLastSeen(r)
@@ -91,9 +92,9 @@ func ago(age time.Duration) string {
 	case age < time.Minute:
 		return "less than a minute ago"
 	case age < time.Hour:
-		return count(int(age/time.Minute), "minute") + " ago"
+		return words.Count(int(age/time.Minute), "minute") + " ago"
 	case age < day:
-		return count(int(age/time.Hour), "hour") + " ago"
+		return words.Count(int(age/time.Hour), "hour") + " ago"
 	}
-	return count(int(age/day), "day") + " ago"
+	return words.Count(int(age/day), "day") + " ago"
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/hookharness/harness/install/dispatch"
 	"github.com/hookharness/harness/settings"
 	"github.com/hookharness/harness/settings/suggest"
+	"github.com/hookharness/harness/stamp/words"
 )
 
 func (a *app) logCommand() *cobra.Command {
@@ -121,7 +122,7 @@ func (a *app) log(m *install.Machine, filter dispatch.Filter, counted bool) erro
 		a.out.line("No call in the log matches.")
 	case counted:
 		a.printRules(tally.Ranked())
-		a.out.line("%s", count(len(log.Entries), "call"))
+		a.out.line("%s", words.Count(len(log.Entries), "call"))
 	default:
 		a.printLogged(m, log.Entries)
 	}
@@ -136,7 +137,7 @@ func isUnfiltered(filter dispatch.Filter) bool {
 
 func (a *app) warnOfDamage(lines int) {
 	if lines > 0 {
-		a.errOut.line("%s of the log could not be read.", count(lines, "line"))
+		a.errOut.line("%s of the log could not be read.", words.Count(lines, "line"))
 	}
 }
 

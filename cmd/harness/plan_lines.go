@@ -7,6 +7,7 @@ import (
 
 	"github.com/hookharness/harness/install"
 	"github.com/hookharness/harness/stamp"
+	"github.com/hookharness/harness/stamp/words"
 )
 
 // planLine is one thing that a plan says. Roots that would print the same line share it.
@@ -83,7 +84,7 @@ func fileLines(p *install.Plan) (lines []planLine) {
 		}
 	}
 	if more > 0 {
-		text := count(more, "more file") + "; --json lists all"
+		text := words.Count(more, "more file") + "; --json lists all"
 		lines = append(lines, planLine{mark: styled{plain, "  and"}, text: text})
 	}
 	return lines
@@ -162,11 +163,7 @@ func namesOf(m *install.Machine, plans []*install.Plan, chosen []int) string {
 			names = append(names, frontendTitle(plans[i].Frontend))
 		}
 	}
-	last := len(names) - 1
-	if last == 0 {
-		return names[0]
-	}
-	return strings.Join(names[:last], ", ") + " and " + names[last]
+	return words.List(names)
 }
 
 func (a *app) printLines(lines []planLine) {

@@ -166,10 +166,3 @@ func printable(text string) string {
 	}
 	return b.String()
 }
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return strconv.Itoa(n) + " " + noun + "s"
-}

@@ -11,6 +11,7 @@ import (
 	"github.com/hookharness/harness/install"
 	"github.com/hookharness/harness/install/replay"
 	"github.com/hookharness/harness/settings"
+	"github.com/hookharness/harness/stamp/words"
 )
 
 // topRules is how many rules a replay lists for people.
@@ -74,7 +75,8 @@ func (a *app) replay(m *install.Machine, o replay.Options) error {
 		a.out.line("")
 	}
 	a.out.prose("%s in %s, through %s: %s",
-		count(r.Calls, "call"), count(r.Files, "file"), count(len(r.Hooks), "guard"), strings.Join(r.Hooks, ", "))
+		words.Count(r.Calls, "call"), words.Count(r.Files, "file"), words.Count(len(r.Hooks), "guard"),
+		strings.Join(r.Hooks, ", "))
 	a.printShare(styled{green, "pass"}, r.Pass)
 	a.printShare(styled{yellow, "ask "}, r.Ask)
 	a.printShare(styled{red, "deny"}, r.Deny)
@@ -87,7 +89,7 @@ func (a *app) replay(m *install.Machine, o replay.Options) error {
 	}
 	if f := r.FirstUnreadable; f != nil {
 		a.out.prose("\n%s could not be read. The first is %s:%d: %s",
-			count(r.Unreadable, "line"), m.Abbreviate(f.File), f.Line, f.Error)
+			words.Count(r.Unreadable, "line"), m.Abbreviate(f.File), f.Line, f.Error)
 	}
 	for _, why := range r.Skipped {
 		a.errOut.prose("Skipped: %s", why)
@@ -110,14 +112,14 @@ func (a *app) score(m *install.Machine, thresholds []string, show bool) error {
 		a.out.prose("The log has no judgments to score. They are recorded once the config has a [judge].")
 		return nil
 	}
-	a.out.line("%s in the log", count(t.Judged, "judgment"))
+	a.out.line("%s in the log", words.Count(t.Judged, "judgment"))
 	a.printOutcome("current", t.Current)
 	a.printOutcome("candidate", t.Candidate)
-	a.out.line("%s would newly pass", count(len(t.Cleared), "call"))
+	a.out.line("%s would newly pass", words.Count(len(t.Cleared), "call"))
 	if show {
 		a.printLogged(m, t.Cleared)
 	}
-	a.out.line("%s would newly ask", count(len(t.Flagged), "call"))
+	a.out.line("%s would newly ask", words.Count(len(t.Flagged), "call"))
 	if show {
 		a.printLogged(m, t.Flagged)
 	}

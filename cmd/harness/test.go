@@ -14,6 +14,7 @@ import (
 	"github.com/hookharness/harness/install"
 	"github.com/hookharness/harness/install/cases"
 	"github.com/hookharness/harness/settings"
+	"github.com/hookharness/harness/stamp/words"
 )
 
 type testReport struct {
@@ -110,7 +111,7 @@ func (a *app) printTotals(report testReport) {
 			untested = append(untested, r.Hook)
 		}
 	}
-	written, skipped := count(report.Total-len(untested), "case"), report.Skipped-len(untested)
+	written, skipped := words.Count(report.Total-len(untested), "case"), report.Skipped-len(untested)
 	if skipped > 0 {
 		a.out.line("%s, %d wrong, %d skipped", written, report.Wrong, skipped)
 	} else {
@@ -118,7 +119,7 @@ func (a *app) printTotals(report testReport) {
 	}
 	if len(untested) > 0 {
 		a.out.prose("%s %s with no cases: %s",
-			styled{yellow, "Not tested:"}, count(len(untested), "hook"), strings.Join(untested, ", "))
+			styled{yellow, "Not tested:"}, words.Count(len(untested), "hook"), strings.Join(untested, ", "))
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/install"
 	"github.com/hookharness/harness/settings/suggest"
+	"github.com/hookharness/harness/stamp/words"
 )
 
 func (a *app) trajectoryCommand() *cobra.Command {
@@ -65,7 +66,7 @@ func (a *app) trajectory(m *install.Machine, path string, kinds []string) error 
 		}
 	}
 	if damaged > 0 {
-		a.errOut.prose("%s: %s could not be read in full.", path, count(damaged, "line"))
+		a.errOut.prose("%s: %s could not be read in full.", path, words.Count(damaged, "line"))
 	}
 	return nil
 }
