@@ -7,6 +7,7 @@ import (
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/bundle"
 	"github.com/hookharness/harness/hooks"
+	"github.com/hookharness/harness/install/internal/live"
 	"github.com/hookharness/harness/stamp"
 	"github.com/hookharness/harness/stamp/words"
 )
@@ -57,7 +58,7 @@ func missingPrograms(table *hooks.Table) []frontend.Finding {
 	}
 	var findings []frontend.Finding
 	for _, b := range table.Bundles {
-		missing := filter(b.Requires, func(program string) bool { return !isProgram(program) })
+		missing := filter(b.Requires, func(program string) bool { return !live.IsProgram(program) })
 		if len(missing) == 0 {
 			continue
 		}

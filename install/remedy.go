@@ -9,6 +9,7 @@ import (
 
 	"github.com/hookharness/harness/adapters/frontend"
 	"github.com/hookharness/harness/hooks/shell"
+	"github.com/hookharness/harness/install/internal/live"
 	"github.com/hookharness/harness/stamp"
 )
 
@@ -79,14 +80,14 @@ func (m *Machine) programToRun(r Root, st *stamp.Stamp) string {
 // root's own copy. It avoids a program that would downgrade the root, or that "go run" built.
 func (m *Machine) bestProgram(r Root, installer stamp.Source) string {
 	running := m.Program()
-	if isCopy(running) && isProgram(installer.Path) {
+	if isCopy(running) && live.IsProgram(installer.Path) {
 		if !isTransient(installer.Path) && !m.wouldDowngrade(installer) {
 			return installer.Path
 		}
 	}
 	sum, _ := m.program.sum()
 	isTransientInstaller := isTransient(running) && sum == installer.SHA256
-	if isProgram(r.Binary()) && (isOlder(m.Version, installer.Version) || isTransientInstaller) {
+	if live.IsProgram(r.Binary()) && (isOlder(m.Version, installer.Version) || isTransientInstaller) {
 		return r.Binary()
 	}
 	return running
@@ -95,11 +96,6 @@ func (m *Machine) bestProgram(r Root, installer stamp.Source) string {
 // wouldDowngrade reports whether the installer's path now holds an older release.
 func (m *Machine) wouldDowngrade(installer stamp.Source) bool {
 	return isRelease(installer.Version) && isOlder(versionOf(installer.Path), installer.Version)
-}
-
-func isProgram(path string) bool {
-	_, err := exec.LookPath(path)
-	return err == nil
 }
 
 // flags returns the flags that select this root. If here is set, they also work in this

@@ -193,7 +193,7 @@ func (m *Machine) isInUse(r Root) bool {
 	facts := r.Frontend.Facts()
 	user := m.UserRoot(r)
 	hasUserRoot := exists(user.Root) && !m.belongsToOther(user, m.userRoots())
-	if hasUserRoot || !facts.CommonName && isProgram(facts.Program) {
+	if hasUserRoot || !facts.CommonName && live.IsProgram(facts.Program) {
 		return true
 	}
 	// A project's root may be a folder that has other uses, such as .github.

@@ -114,10 +114,11 @@ func (m Home) ServedByAnother(r Root) bool {
 	if !sharesSettings || safefs.SameFile(r.Root, active) {
 		return false
 	}
-	return isRunnable(other.Binary()) && safefs.Exists(filepath.Join(other.Root, stamp.Name))
+	return IsProgram(other.Binary()) && safefs.Exists(filepath.Join(other.Root, stamp.Name))
 }
 
-func isRunnable(path string) bool {
+// IsProgram reports whether a path, or a name on PATH, can be run.
+func IsProgram(path string) bool {
 	_, err := exec.LookPath(path)
 	return err == nil
 }
