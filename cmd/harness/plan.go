@@ -132,10 +132,14 @@ func (a *app) printConclusion(m *install.Machine, c *change, r planReport) {
 	isPendingException := c.allowance != nil && !c.apply && changes
 	purges := c.options.Purge && !c.apply && len(r.Leftovers) > 0
 	hasWork := changes || purges || r.hasUnmerged()
+	var stillInstalled []install.Place
+	if c.options.Purge {
+		stillInstalled = m.KeepingState(a.sel)
+	}
 	switch {
-	case c.options.Purge && len(m.KeepingState(a.sel)) > 0:
+	case len(stillInstalled) > 0:
 		a.out.line("--purge keeps the shared history and downloads, since harness is still installed in:")
-		for _, root := range m.KeepingState(a.sel) {
+		for _, root := range stillInstalled {
 			a.out.line("  %s", title(m, root))
 		}
 		a.out.prose("Uninstall those too, with --purge. For a repository, run the command there with --project.")

@@ -71,8 +71,8 @@ func takesCommand(cmd *cobra.Command, args []string) error {
 			names = append(names, sub.Name())
 		}
 	}
-	if nested := nestedCommands(cmd, args[0]); len(nested) > 0 {
-		return mistyped(cmd, "unknown command", args[0], nested[0])
+	if nested := nestedCommand(cmd, args[0]); nested != "" {
+		return mistyped(cmd, "unknown command", args[0], nested)
 	}
 	meant, near := suggest.Nearest(args[0], names)
 	if !near {
@@ -81,16 +81,16 @@ func takesCommand(cmd *cobra.Command, args []string) error {
 	return mistyped(cmd, "unknown command", args[0], meant)
 }
 
-// nestedCommands returns the commands one level further down that have a name, as "bundle list" for "list".
-func nestedCommands(cmd *cobra.Command, name string) (paths []string) {
+// nestedCommand returns the first command of a name one level further down, as "bundle list" for "list", or "".
+func nestedCommand(cmd *cobra.Command, name string) string {
 	for _, group := range cmd.Commands() {
 		for _, sub := range group.Commands() {
 			if sub.Name() == name || slices.Contains(sub.SuggestFor, name) {
-				paths = append(paths, group.Name()+" "+sub.Name())
+				return group.Name() + " " + sub.Name()
 			}
 		}
 	}
-	return paths
+	return ""
 }
 
 // flagFor returns the flag that a word is without its dashes, or whose value it looks like.

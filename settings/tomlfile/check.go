@@ -99,11 +99,11 @@ const moveToTop = "if you mean the top-level key of that name, move this line ab
 // belongsAtTop reports whether a key inside a table has the name of a top-level key. In TOML,
 // a line that is added to the end of a file becomes part of its last table.
 func (f *File) belongsAtTop(key Key) bool {
-	if len(key) < 2 {
+	if len(key) < 2 || f.top == nil {
 		return false
 	}
 	name, _ := key[len(key)-1].(string)
-	return slices.Contains(f.topKeys, name)
+	return slices.Contains(plainKeys(f.top), name)
 }
 
 // plainKeys returns the keys of a struct whose values are neither tables nor lists of tables.

@@ -36,8 +36,8 @@ type File struct {
 	problems   *multierror.Error
 	// removed holds the keys whose values did not fit.
 	removed map[string]bool
-	// topKeys lists the keys that belong before the first table.
-	topKeys []string
+	// top is the type that Decode fills in, or nil.
+	top reflect.Type
 	// values has what Decode has read.
 	values *koanf.Koanf
 }
@@ -60,13 +60,13 @@ func Decode(name string, data []byte, into any) (*File, error) {
 	if len(f.data) == 0 {
 		return f, nil
 	}
-	f.topKeys = plainKeys(reflect.TypeOf(into).Elem())
+	f.top = reflect.TypeOf(into).Elem()
 	explainer, explains := into.(headerExplainer)
 	parser := checkingParser{koanftoml.Parser(), func(values map[string]any) {
 		if explains {
 			f.rejectWrongTables(values, explainer)
 		}
-		f.check(nil, values, reflect.TypeOf(into).Elem(), "koanf")
+		f.check(nil, values, f.top, "koanf")
 	}}
 	if err := f.values.Load(rawbytes.Provider(f.data), parser); err != nil {
 		if explains {
