@@ -35,7 +35,7 @@ func (b *Bundle) copyOf(f file, path string) File {
 
 // ownFiles returns what the files of a bundle in our own format become in a root.
 func (b *Bundle) ownFiles(t Target, values map[string]any) ([]File, error) {
-	var files []File
+	files := make([]File, 0, len(b.files))
 	var problems []error
 	for _, f := range b.files {
 		path := b.destination(f, t)

@@ -89,7 +89,12 @@ func flatten(into map[string]string, key string, value json.RawMessage) {
 
 // keysOfBoth returns the keys of two maps, sorted and without repeats.
 func keysOfBoth[A, B any](a map[string]A, b map[string]B) []string {
-	keys := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
+	keys := slices.AppendSeq(make([]string, 0, len(a)), maps.Keys(a))
+	for key := range b {
+		if _, inBoth := a[key]; !inBoth {
+			keys = append(keys, key)
+		}
+	}
 	slices.Sort(keys)
-	return slices.Compact(keys)
+	return keys
 }

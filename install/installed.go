@@ -62,8 +62,9 @@ func (r Root) validateStamp(st *stamp.Stamp) error {
 	if st.Frontend != r.Name() {
 		fault = fmt.Sprintf("it is for %q, not %s", st.Frontend, r.Name())
 	}
+	settingsFiles := r.Frontend.Facts().SettingsFiles
 	for _, f := range st.Files {
-		if slices.Contains(r.Frontend.Facts().SettingsFiles, f.Path) {
+		if slices.Contains(settingsFiles, f.Path) {
 			fault = fmt.Sprintf("it lists the settings file %s as a file that harness owns", f.Path)
 		}
 	}

@@ -224,13 +224,20 @@ func (m *Machine) planInstall(p *Plan) {
 	p.noteVisibleFiles()
 }
 
-// fillPlan fills in a plan with the changes that take its root to the wanted state.
+// fillPlan fills in a plan with the changes that take its root to the wanted state, and describes them.
 func (m *Machine) fillPlan(p *Plan, w wantedState) {
+	if m.findChanges(p, w) {
+		p.describe()
+	}
+}
+
+// findChanges is the part of fillPlan that compares. It reports false if the root may not be read at all.
+func (m *Machine) findChanges(p *Plan, w wantedState) bool {
 	p.wanted, p.Notes = w, append(p.Notes, w.notes...)
 	p.checkStampAndJournal()
 	if err := p.root.confine(p.Root); err != nil {
 		p.problems = append(p.problems, err)
-		return
+		return false
 	}
 	p.followRenames()
 	m.recallExclusions(p)
@@ -242,7 +249,7 @@ func (m *Machine) fillPlan(p *Plan, w wantedState) {
 	}
 	p.noteByProducts()
 	p.planSettings(m)
-	p.describe()
+	return true
 }
 
 // checkStampAndJournal stops a plan whose stamp or journal cannot be read.

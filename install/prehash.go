@@ -2,6 +2,7 @@ package install
 
 import (
 	"path"
+	"sync"
 	"sync/atomic"
 
 	"github.com/hookharness/harness/adapters"
@@ -15,6 +16,17 @@ type prehash struct {
 	stop  atomic.Bool
 	done  chan struct{}
 	files map[string]found
+}
+
+// readAhead reads the stamp and the sources side by side, and starts to hash the installed files.
+// Only the stamp says which config is in use, but it is nearly always the one that would be chosen without it.
+func (m *Machine) readAhead() {
+	var stampRead sync.WaitGroup
+	stampRead.Go(m.startHashing)
+	if likely := m.namedConfig(nil); exists(likely.Path) {
+		_, _ = m.open(likely) // the result is kept for whoever needs it, and so is an error
+	}
+	stampRead.Wait()
 }
 
 // startHashing starts to hash the files of the first root that has a stamp.

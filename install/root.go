@@ -134,7 +134,7 @@ func (m *Machine) Roots(sel Selection) ([]Root, error) {
 func (m *Machine) Known(sel Selection) ([]Root, error) {
 	go func() { _, _ = m.program.sum() }() // every status needs this hash, so start on it early
 	if sel.IsDefault() {
-		m.startHashing()
+		m.readAhead()
 	}
 	roots, err := m.Roots(sel)
 	if sel.Project && sel.Target == "" {

@@ -98,7 +98,7 @@ func (m *Machine) Status(r Root) *Status {
 	default:
 		bySources = true
 	}
-	m.fillPlan(p, w)
+	m.findChanges(p, w)
 	s.checkPlan(p)
 	if bySources {
 		m.checkSources(s, r, before.Sources, w.stamp.Sources, user(), byLock)
