@@ -11,6 +11,7 @@ import (
 	"github.com/hookharness/harness/hooks/internal/list"
 	"github.com/hookharness/harness/hooks/internal/loss"
 	"github.com/hookharness/harness/hooks/internal/place"
+	"github.com/hookharness/harness/hooks/shell"
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
@@ -21,7 +22,10 @@ func (e *evaluation) checkRemovals(removals []removal) {
 		for _, origin := range e.earlier.origins(rm.path) {
 			moved := rm
 			moved.contentsOnly = false
-			removals = append(removals, e.withTarget(moved, origin))
+			// A glob that matches nothing yet still has its wildcards.
+			for _, name := range e.Expand(shell.Word{Text: origin, Known: true, Glob: true}, "/") {
+				removals = append(removals, e.withTarget(moved, name))
+			}
 		}
 	}
 	byRepo := map[string][]removal{}
@@ -55,8 +59,8 @@ func (e *evaluation) checkRemoval(rm removal) (needsInspection bool) {
 	trustsNames := rm.class != system && rm.class != workspace && rm.path != "/"
 	// The first case that matches decides.
 	switch {
-	case trustsNames && rm.onlyOutput():
-		return false // build output can be made again
+	case trustsNames && place.AllOutput(rm.names, place.OnThisMachine):
+		return false // build output can be made again, but outside a project a log or a lock may matter
 	case rm.class != root && rm.class != disk && e.createdByLine(rm.path):
 		return false // the line removes only what it has created itself
 	case rm.class == root && sparesSome:
@@ -110,14 +114,6 @@ func (e *evaluation) describe(rm removal) string {
 		return "everything in " + e.show(rm.path)
 	}
 	return e.show(rm.path)
-}
-
-// onlyOutput reports whether the name patterns match nothing but build output.
-// Outside a project, a log or a lock may matter.
-func (rm removal) onlyOutput() bool {
-	return len(rm.names) > 0 && !slices.ContainsFunc(rm.names, func(name string) bool {
-		return place.OutputReach(name) < place.OnThisMachine
-	})
 }
 
 // covers reports whether the removal deletes a file.

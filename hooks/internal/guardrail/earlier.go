@@ -2,6 +2,7 @@ package guardrail
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/hookharness/harness/hooks/shell"
@@ -14,8 +15,10 @@ const maxEarlier = 1000
 // earlierEffects is what the earlier commands on the line will have done by the time the next one runs.
 // The disk cannot show this, because the guardrail runs before any of them.
 type earlierEffects struct {
-	writes       []write
-	moves        []move
+	writes []write
+	moves  []move
+	// links has each new symlink as a move from its target, since what lies below it is the target's.
+	links        []move
 	stateChanges []stateChange
 	// created holds the paths that are created if they are missing.
 	created []string
@@ -68,6 +71,14 @@ func (e *earlierEffects) moved(from, to string) {
 	e.moves = append(e.moves, move{from, to})
 }
 
+func (e *earlierEffects) linked(target, link string) {
+	if len(e.links) == maxEarlier {
+		e.unknownChanges = true
+		return
+	}
+	e.links = append(e.links, move{target, link})
+}
+
 // noteChanged records a change to a file, if that file tells git what to ignore.
 func (e *earlierEffects) noteChanged(file shell.Word) {
 	e.unignored = e.unignored || path.Base(file.Text) == ".gitignore" || strings.HasSuffix(file.Text, "info/exclude")
@@ -93,9 +104,14 @@ func (e *earlierEffects) writtenBelow(dir string) (names []string) {
 	return names
 }
 
-// origins returns the current paths of the files that earlier moves will have put at or below a path.
+// origins returns the current paths of the files that earlier moves and links will have put at or below a path.
 func (e *earlierEffects) origins(name string) []string {
 	found := []string{name}
+	for _, link := range slices.Backward(e.links) {
+		if rest, isBehind := strings.CutPrefix(found[len(found)-1], link.to+"/"); isBehind {
+			found = append(found, path.Join(link.from, rest))
+		}
+	}
 	for i := len(e.moves) - 1; i >= 0 && len(found) < maxEarlier; i-- {
 		m := e.moves[i]
 		for _, at := range found {

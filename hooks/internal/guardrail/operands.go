@@ -93,7 +93,7 @@ func (e *evaluation) movedMatches(pattern string, template removal) (all []remov
 
 // findRemovals returns the removals for deleting everything that a find matches.
 func (e *evaluation) findRemovals(c command, find shell.Find, template removal) (all []removal) {
-	names, onlyEmpty := findFilter(find)
+	names, onlyEmpty := place.FindFilter(find)
 	if onlyEmpty {
 		return nil
 	}
@@ -102,37 +102,6 @@ func (e *evaluation) findRemovals(c command, find shell.Find, template removal) 
 		all = append(all, e.operandRemovals(c, start, template)...)
 	}
 	return all
-}
-
-// findFilter returns name patterns such that every match of the find fits one, or nil if the find does not
-// promise that. It also reports whether the find matches only empty files and folders.
-func findFilter(find shell.Find) (names []string, onlyEmpty bool) {
-	words := find.Expression
-	negated := func(i int) bool { return i > 0 && words[i-1].Is("!", "-not") }
-	named, branches := false, 1
-	for i, w := range words {
-		switch {
-		case w.Is("(") && negated(i):
-			return nil, false
-		case w.Is("-prune") && i+1 < len(words) && words[i+1].Is("-o", "-or"): // what came before is spared
-			names, named = nil, true
-		case w.Is("-o", "-or", ","):
-			if !named {
-				return nil, false
-			}
-			named, branches = false, branches+1
-		case w.Is("-name", "-iname") && !negated(i):
-			if i+1 < len(words) && words[i+1].Known {
-				names, named = append(names, words[i+1].Text), true
-			}
-		case w.Is("-empty") && !negated(i):
-			onlyEmpty = true
-		}
-	}
-	if !named {
-		names = nil
-	}
-	return names, onlyEmpty && branches == 1
 }
 
 // computedRemovals checks a delete whose operand the line does not spell out.

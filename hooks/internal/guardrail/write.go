@@ -135,6 +135,11 @@ func (e *evaluation) noteWrite(c command, effect shell.Effect, from, to string) 
 		// The content stays the same.
 	case strings.HasSuffix(effect.By, "mv") && from != "":
 		e.earlier.moved(e.Entry(from), to)
+	case effect.By == "ln" && len(effect.Sources) == 1:
+		if target, known := effect.Sources[0].In(path.Dir(to)); known {
+			e.earlier.linked(path.Clean(target), to)
+		}
+		e.earlier.wrote(write{path: to})
 	case effect.Op == shell.Append && effect.Content != nil:
 		before, _ := e.readFile(to)
 		e.earlier.wrote(write{path: to, content: new(shell.Literal(before + effect.Content.Text))})

@@ -31,6 +31,9 @@ func (r *Resolver) makes(inv *shell.Invocation, dir string) bool {
 	if !slices.Contains([]string{"mkdir", "git", "cp", "mv"}, inv.Program) {
 		return false
 	}
+	if git, _ := inv.Git(); git.Subcommand == "clone" {
+		return false // a clone fails too often to count on
+	}
 	r.spent += len(inv.Args)
 	for _, arg := range inv.Args {
 		if name, ok := inv.Path(arg); ok && safefs.Within(dir, name) {

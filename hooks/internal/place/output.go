@@ -2,6 +2,7 @@ package place
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/hookharness/harness/hooks/internal/list"
@@ -64,6 +65,11 @@ func OutputReach(name string) Reach {
 		return OnThisMachine
 	}
 	return Nowhere
+}
+
+// AllOutput reports whether there are names, and each has at least the given reach.
+func AllOutput(names []string, reach Reach) bool {
+	return len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return OutputReach(name) < reach })
 }
 
 // InOutput reports whether some name in a path has at least the given reach.

@@ -102,6 +102,8 @@ func (c call) checkRemoteFiles(inv *shell.Invocation) finding {
 	for _, e := range inv.Effects() {
 		deletesMany := e.Op == shell.Delete && (e.Recursive || e.Target.Glob)
 		switch {
+		case e.Op == shell.Delete && findsOnlyOutput(inv):
+			continue
 		case deletesMany && !c.isDisposable(inv, e.Target):
 			return finding{
 				rule: elsewhere,
@@ -136,6 +138,13 @@ func (c call) checkRemoteFiles(inv *shell.Invocation) finding {
 		return finding{rule: elsewhere, does: "push commits"}
 	}
 	return finding{}
+}
+
+// findsOnlyOutput reports whether inv is a find that matches nothing but build output, such as *.pyc.
+func findsOnlyOutput(inv *shell.Invocation) bool {
+	find, _ := inv.Find()
+	names, _ := place.FindFilter(find)
+	return place.AllOutput(names, place.Anywhere)
 }
 
 // discards reports whether a git command throws uncommitted work away.
