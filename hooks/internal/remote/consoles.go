@@ -43,7 +43,7 @@ func (c call) checkInlineCode() finding {
 	if text == "" {
 		return finding{}
 	}
-	tokens := tokenize(text, true)
+	tokens := tokenize(text, programText)
 	for i, t := range tokens {
 		if !isQuoted(t) {
 			tokens[i] = strings.ReplaceAll(t, "_", "")
@@ -122,7 +122,8 @@ func serviceDelete(tokens []token, namesRemoteHost bool) string {
 	usesCloud := false
 	for i, t := range tokens {
 		imports := anyListed("IMPORT FROM REQUIRE GOOGLE", tokens[max(i-2, 0):i]) || t == "BOTO3"
-		if imports && len(t) < 64 && anyListed(cloudLibraries, nameWords(strings.ToLower(t))) {
+		isModule := at(tokens, i+1) == ":" && at(tokens, i+2) == ":" // as in Aws::S3, which needs no import on the line
+		if (imports || isModule) && len(t) < 64 && anyListed(cloudLibraries, nameWords(strings.ToLower(t))) {
 			usesCloud = true
 		}
 		isCall := isMethod(tokens, i) || at(tokens, i-1) == "NEW"

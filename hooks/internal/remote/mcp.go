@@ -133,7 +133,7 @@ func (a *toolArguments) statements(text string) {
 	if f := firstWipe([]string{text}); f.rule != nil && a.does == "" {
 		a.does, a.inQuery = f.does, true
 	}
-	tokens := tokenize(text, false)
+	tokens := tokenize(text, standardSQL)
 	for i, t := range tokens {
 		if i == 0 || tokens[i-1] == ";" {
 			a.writes = a.writes || list.Has("INSERT UPDATE DELETE MERGE CREATE ALTER GRANT REVOKE MUTATION", t)

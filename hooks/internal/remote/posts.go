@@ -28,8 +28,13 @@ func (c call) checkPost(method, address string) finding {
 		return finding{rule: deploy, does: "replace a live secret or record"}
 	}
 	_, query, _ := strings.Cut(address, "?")
+	// A search may ask for the records whose action is "delete".
+	isSearch := anyListed("search msearch count", nameWords(segments[len(segments)-1]))
 	for _, body := range append(c.bodies(), query) {
 		for _, field := range fieldsOf(body) {
+			if isSearch && field.isAction() {
+				continue
+			}
 			if f := field.check(); f.rule != nil {
 				return f
 			}
@@ -77,7 +82,19 @@ type field struct{ name, text string }
 func fieldsOf(body string) (fields []field) {
 	var value any
 	if json.Unmarshal([]byte(body), &value) == nil {
-		return jsonFields("", value)
+		// As in {"delete": {...}}, a body's only key may say what to do.
+		if object, _ := value.(map[string]any); len(object) == 1 {
+			for key, inner := range object {
+				if _, hasTerms := inner.(map[string]any); hasTerms {
+					fields = append(fields, field{"action", key})
+				}
+			}
+		}
+		return append(fields, jsonFields("", value)...)
+	}
+	if element, isXML := strings.CutPrefix(body, "<"); isXML { // so may the outermost element
+		name, _, _ := strings.Cut(strings.ReplaceAll(element, " ", ">"), ">")
+		fields = append(fields, field{"action", name})
 	}
 	for pair := range strings.SplitSeq(body, "&") {
 		name, text, ok := strings.Cut(pair, "=")
@@ -107,10 +124,16 @@ func jsonFields(name string, value any) (fields []field) {
 	return fields
 }
 
+// isAction reports whether the field names what the server is to do.
+func (f field) isAction() bool {
+	name := strings.Join(nameWords(f.name), "")
+	return list.Has("action op operation method command cmd", name) && isPlainName(strings.ReplaceAll(f.text, ".", ":"))
+}
+
 func (f field) check() finding {
 	name := strings.Join(nameWords(f.name), "")
 	switch {
-	case list.Has("action op operation method command cmd", name) && isPlainName(strings.ReplaceAll(f.text, ".", ":")):
+	case f.isAction():
 		if word := destroyingWord(f.text); word != "" {
 			return finding{rule: destroy, does: "delete something on the server, judging by the word " + word}
 		}

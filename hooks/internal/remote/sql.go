@@ -12,9 +12,9 @@ import (
 // It also knows the wipes of MongoDB, Redis and Cypher. A DELETE or an UPDATE
 // in a transaction that the text rolls back destroys nothing.
 func SQL(text string) (what string, destroys bool) {
-	what = destruction(tokenize(text, false))
+	what = destruction(tokenize(text, standardSQL))
 	if what == "" && strings.Contains(text, `\`) {
-		what = destruction(tokenize(text, true))
+		what = destruction(tokenize(text, escapingSQL))
 	}
 	return what, what != ""
 }

@@ -135,7 +135,7 @@ func (c call) usesNewDatabase() bool {
 		}
 		for _, w := range c.args {
 			isFiller := func(t token) bool { return list.Has("IF EXISTS ;", t) }
-			tokens := slices.DeleteFunc(tokenize(w.Text, false), isFiller)
+			tokens := slices.DeleteFunc(tokenize(w.Text, standardSQL), isFiller)
 			if slices.Equal(tokens, []token{"DROP", "DATABASE", strings.ToUpper(name)}) {
 				return true
 			}

@@ -10,23 +10,35 @@ import (
 // text with its quotes, which therefore never equals a keyword.
 type token = string
 
+// dialect says how a text is split into tokens.
+type dialect int
+
+const (
+	standardSQL dialect = iota
+	// escapingSQL lets a backslash escape a quote, as MySQL does.
+	escapingSQL
+	// programText does too. It has no client commands, and "--" starts no comment there.
+	programText
+)
+
 // tokenize splits statements into tokens, and drops comments. A client's own
-// commands, such as \c and .mode, become a ";". Dialects disagree on whether a
-// backslash escapes a quote, so the caller says.
-func tokenize(text string, backslashes bool) (tokens []token) {
-	lineStart := true
+// commands, such as \c and .mode, become a ";".
+func tokenize(text string, d dialect) (tokens []token) {
+	lineStart, isSQL := true, d != programText
 	for text != "" {
 		n, b := 1, text[0]
 		afterStatement := len(tokens) == 0 || tokens[len(tokens)-1] == ";"
+		isLineComment := lineStart && (b == '#' || strings.HasPrefix(text, "//"))
+		isDotCommand := b == '.' && lineStart && afterStatement
 		switch {
 		case b <= ' ':
 			text, lineStart = text[1:], lineStart || b == '\n'
 			continue
-		case strings.HasPrefix(text, "--"), lineStart && (b == '#' || strings.HasPrefix(text, "//")):
+		case isLineComment, isSQL && strings.HasPrefix(text, "--"):
 			n = offsetAfter(text, 0, "\n")
 			text, lineStart = text[n:], true
 			continue
-		case b == '\\', b == '.' && lineStart && afterStatement:
+		case isSQL && (b == '\\' || isDotCommand):
 			tokens, text, lineStart = append(tokens, ";"), text[offsetAfter(text, 0, "\n"):], true
 			continue
 		case strings.HasPrefix(text, "/*!"): // MySQL runs these
@@ -34,7 +46,7 @@ func tokenize(text string, backslashes bool) (tokens []token) {
 		case strings.HasPrefix(text, "/*"):
 			n = offsetAfter(text, len("/*"), "*/")
 		case b == '\'' || b == '"' || b == '`':
-			n = quotedLength(text, backslashes)
+			n = quotedLength(text, d != standardSQL)
 			tokens = append(tokens, text[:n])
 		case isWordByte(b):
 			var word token

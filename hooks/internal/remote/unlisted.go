@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -16,12 +17,12 @@ const (
 	destroyingVerbs = finalVerbs + ` delete del remove rm rmr rb clear flush revoke reset prune empty teardown undeploy
 		unpublish deregister unregister forget discard abandon`
 	// disruptingVerbs are harmless, unless the line names a live system.
-	disruptingVerbs = "rollback restore disable suspend deactivate uninstall"
+	disruptingVerbs = "rollback restore disable suspend deactivate uninstall cancel refund"
 	// harmlessVerbs end the subcommand: what follows is a name, a topic or a text.
 	harmlessVerbs = `help list ls get show view describe inspect search find grep query status info log logs tail
 		cat diff explain docs doc man test lint check validate verify plan preview generate gen g make new create
 		add init install build compile fmt format completion comment say ask open count is can no
-		send capture attach switch checkout top template render`
+		send capture attach switch checkout top template render wait`
 	// disposableNouns name things that are made again, or that are only settings on this machine.
 	disposableNouns = minorNouns + ` cache caches cached tmp temp log output outputs compiled optimize assets config
 		configure alias plugin plugins extension extensions completion hook hooks dep deps dependency toolchain
@@ -116,11 +117,15 @@ func (c call) subcommand(l pattern.Line) (words []string) {
 // isGroup reports whether the first word is a group of commands that only looks like a harmless verb, as in
 // `logs delete`.
 func (c call) isGroup(parts []string, taken int) bool {
-	return taken == 0 && list.Has("logs list", parts[0]) && len(c.args) > 2
+	isBareWord := len(parts) == 1 && list.Has("logs list", parts[0])
+	return taken == 0 && isBareWord && len(c.args) > 2
 }
 
-// isPlainName tells a word, `noun:verb` and `verb-noun` from a path, a text or a value.
+// isPlainName tells a word, `noun:verb`, `noun.verb` and `verb-noun` from a path, a text or a value.
 func isPlainName(text string) bool {
+	if ending := strings.TrimPrefix(path.Ext(text), "."); list.Has(finalVerbs+" delete remove", ending) {
+		text = strings.ReplaceAll(text, ".", ":") // no file has such an extension
+	}
 	isOther := func(r rune) bool {
 		if r > 'z' || r == '$' {
 			return true
