@@ -30,11 +30,11 @@ func (s *Set) Fetch(ctx context.Context) (notes []string, err error) {
 		switch {
 		case errors.Is(err, remote.ErrNoCommit):
 			err = fmt.Errorf("%s no longer has the pinned commit %s, as after a moved tag or a forced push; "+
-				"ask its owner why, then pin it again with harness bundle update %s",
-				p.ownSource(), p.ownCommit(), p.Name)
+				"ask its owner why, then pin it again with %s %s",
+				p.ownSource(), p.ownCommit(), updateCommand(s.Config), p.Name)
 		case err == nil && got.Digest != p.Digest:
 			err = fmt.Errorf("the files of %s do not match their digest in %s; "+
-				"restore the lock, or pin it again with harness bundle update %s", p.where(), LockName, p.Name)
+				"restore the lock, or pin it again with %s %s", p.where(), LockName, updateCommand(s.Config), p.Name)
 		case err == nil:
 			if ref, err := sub.source().head(ctx, git); err == nil && ref.IsTag && ref.Commit != p.Commit {
 				notes = append(notes, movedTag(p, ref.Commit)+"; the pinned commit is still used")

@@ -30,6 +30,8 @@ type lock struct {
 	Pins   []pin `koanf:"bundle" toml:"bundle,omitempty"`
 
 	path string
+	// update is the command that writes this file.
+	update string
 }
 
 // pin records enough about a bundle from git to check an install for drift without the cache. Older
@@ -107,9 +109,17 @@ func lockPath(config *settings.Config) string {
 	return filepath.Join(filepath.Dir(config.Source.Path), LockName)
 }
 
+// updateCommand returns the command that pins the bundles of a config.
+func updateCommand(config *settings.Config) string {
+	if config.Source.Shared {
+		return "harness bundle update --project"
+	}
+	return "harness bundle update"
+}
+
 // readLock reads the lock of a config. One that does not exist pins nothing.
 func readLock(config *settings.Config) (*lock, error) {
-	l := &lock{Format: lockFormat, path: lockPath(config)}
+	l := &lock{Format: lockFormat, path: lockPath(config), update: updateCommand(config)}
 	data, err := safefs.ReadFile(l.path, tomlfile.MaxSize)
 	if safefs.Absent(err) {
 		return l, nil
@@ -129,7 +139,7 @@ func readLock(config *settings.Config) (*lock, error) {
 		err = file.Err()
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%w\nrestore the lock file, or delete it and run harness bundle update", err)
+		return nil, fmt.Errorf("%w\nrestore the lock file, or delete it and run %s", err, l.update)
 	}
 	return l, nil
 }

@@ -216,26 +216,36 @@ func (c Subscriptions) Remove(name string) (change Change, err error) {
 		s := d.subs[i]
 		change = Change{Listing: s.listing(), Changed: true}
 		change.Name, change.Problem = c.nameOf(d, s), ""
-		for _, hook := range change.Hooks {
-			if _, named := d.config.Hooks[hook]; named {
-				at := d.config.File.Position(tomlfile.Key{"hooks", hook})
-				change.Warnings = append(change.Warnings,
-					fmt.Sprintf("%s: the hook %s belongs to the removed bundle; "+
-						"remove this line before you install", at, hook))
-			}
-		}
-		if _, named := d.config.Options[change.Name]; named {
-			at := d.config.File.Position(tomlfile.Key{"options", change.Name})
-			change.Warnings = append(change.Warnings,
-				at+": these options belong to the removed bundle; remove them before you install")
-		}
 		d.subs = slices.Delete(d.subs, i, i+1)
 		if !slices.ContainsFunc(d.subs, func(o *subscribed) bool { return o.key() == s.key() }) {
 			d.lock.drop(s.key())
 		}
-		return d.withPosition(d.tables.Remove(i))
+		if err := d.tables.Remove(i); err != nil {
+			return d.withPosition(err)
+		}
+		rest, err := settings.Parse(c.Config.Path, d.tables.Data, c.Config.Optional)
+		if err == nil {
+			change.Warnings = leftoverWarnings(rest, change.Listing)
+		}
+		return err
 	})
 	return change, err
+}
+
+// leftoverWarnings names the lines of a config that still concern a removed bundle.
+func leftoverWarnings(config *settings.Config, removed Listing) (warnings []string) {
+	for _, hook := range removed.Hooks {
+		if _, named := config.Hooks[hook]; named {
+			warnings = append(warnings, fmt.Sprintf(
+				"%s: the hook %s belongs to the removed bundle; remove this line before you install",
+				config.File.Position(tomlfile.Key{"hooks", hook}), hook))
+		}
+	}
+	if _, named := config.Options[removed.Name]; named {
+		warnings = append(warnings, config.File.Position(tomlfile.Key{"options", removed.Name})+
+			": these options belong to the removed bundle; remove them before you install")
+	}
+	return warnings
 }
 
 // find returns the position of the bundle with a name, or those of the bundles from a source.

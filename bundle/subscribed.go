@@ -131,7 +131,7 @@ func (s *subscribed) readPinned(l *lock, env Env) error {
 	p, ok := l.find(s.key())
 	entryMoved := !s.IsGit() && (p.From != s.listed.URL || p.FromRef != s.listed.Ref)
 	if !ok || p.Ref != s.Ref || entryMoved {
-		return fmt.Errorf("%w for %s; make one with harness bundle update", errUnpinned, s.describe())
+		return fmt.Errorf("%w for %s; make one with %s", errUnpinned, s.describe(), l.update)
 	}
 	s.pin = &p
 	if _, err := os.Lstat(env.cached(p)); safefs.Absent(err) {

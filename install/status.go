@@ -87,7 +87,8 @@ func (m *Machine) Status(r Root) *Status {
 		// Nothing is installed, so there are no earlier sources to compare.
 	case isStillRolledBack(before, w.stamp.Sources, user):
 		w = m.wantedFromStamp(r, before)
-		s.Notes = append(s.Notes, "rolled back; run harness install --apply to return to the newer version")
+		s.Notes = append(s.Notes,
+			"rolled back; to return to the newer version, run "+m.Command(r, "install", "--apply"))
 	case p.installed.otherHome != "" && len(changedSources(before.Sources, w.stamp.Sources)) == 0:
 		w = m.wantedFromStamp(r, before)
 		s.Notes = append(s.Notes,

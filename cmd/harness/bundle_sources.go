@@ -261,8 +261,11 @@ func (a *app) printBundleChanges(verb string, changes []bundle.Change) error {
 			a.out.prose("%s %s.", verb, headline(c.Listing))
 		}
 		if c.Newer != "" {
-			a.out.advice("  The newer release "+c.Newer+" is out. To move to it, run:",
-				"harness bundle update --latest "+shell.Quote(c.Name))
+			command := "harness bundle update --latest " + shell.Quote(c.Name)
+			if a.sel.Project {
+				command += " --project"
+			}
+			a.out.advice("  The newer release "+c.Newer+" is out. To move to it, run:", command)
 		}
 		for _, warning := range c.Warnings {
 			a.out.prose("  %s %s", styled{yellow, "warning:"}, warning)
