@@ -89,6 +89,7 @@ func (r Records) newFailure(e *hooks.Event, h hooks.Hook, run hooks.ScriptRun) F
 // revision digests a hook's row of the table and the scripts that it names.
 // The row of a handler carries the digest of its plugin.
 func (r Records) revision(h hooks.Hook) string {
+	h.Project = nil            // a row is the same whichever root runs it
 	text, _ := json.Marshal(h) // it was read from JSON
 	for _, script := range h.Scripts() {
 		sum, _ := stamp.SumFile(filepath.Join(r.Root.Path, script)) // a missing script has none
