@@ -12,7 +12,7 @@ import (
 // Marketplace names the marketplace that we generate. Claude Code remembers one
 // folder for a name across all projects, so each project has a name of its own.
 func (t Target) Marketplace() string {
-	if t.Project {
+	if t.Project || t.OwnMarketplace {
 		return "harness-" + stamp.Sum([]byte(t.Root))[:8]
 	}
 	return "harness"
@@ -28,24 +28,21 @@ func dataName(id string) string {
 	}, id)
 }
 
-// addMarketplace makes our folder a marketplace of the plugins in it, and names it in the settings.
-func (r *Rendered) addMarketplace(env Env, t Target, listings []any) error {
-	type object = map[string]any
-	name := t.Marketplace()
-	list, err := stamp.JSON(object{"name": name, "owner": object{"name": "harness"}, "plugins": listings})
-	if err != nil {
-		return err
-	}
+// marketplaceSetting returns the entry that tells the frontend where our marketplace is.
+func (t Target) marketplaceSetting(env Env) (stamp.Entry, error) {
 	// Claude Code expands the ~, so synced settings also work on another machine.
 	folder := env.withTilde(filepath.Join(t.Root, t.Layout.Folder()))
-	source, err := json.Marshal(object{"source": object{"source": "directory", "path": folder}})
-	if err != nil {
-		return err
-	}
-	r.Files = append(r.Files, File{Path: t.Layout.Folder() + "/" + plugin.MarketplacePath, Mode: 0o644, Data: list})
-	r.Proposal = append(r.Proposal, stamp.Entry{
-		Kind: stamp.Member, Path: []string{"extraKnownMarketplaces"}, Key: name, Value: source,
-		Noun: stamp.NounMarketplace, Label: name,
+	source, err := json.Marshal(map[string]any{"source": map[string]string{"source": "directory", "path": folder}})
+	return stamp.Entry{
+		Kind: stamp.Member, Path: []string{"extraKnownMarketplaces"}, Key: t.Marketplace(), Value: source,
+		Noun: stamp.NounMarketplace, Label: t.Marketplace(),
+	}, err
+}
+
+// marketplaceFile returns the file that makes our folder a marketplace of the plugins in it.
+func (t Target) marketplaceFile(listings []any) (File, error) {
+	list, err := stamp.JSON(map[string]any{
+		"name": t.Marketplace(), "owner": map[string]string{"name": "harness"}, "plugins": listings,
 	})
-	return nil
+	return File{Path: t.Layout.Folder() + "/" + plugin.MarketplacePath, Mode: 0o644, Data: list}, err
 }

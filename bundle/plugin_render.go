@@ -196,11 +196,15 @@ func (r *pluginRenderer) renderNative() error {
 	}
 	id := r.plugin.Name + "@" + r.target.Marketplace()
 	r.contents.Data = dataName(id)
+	marketplace, err := r.target.marketplaceSetting(r.set.env)
+	if err != nil {
+		return err
+	}
 	// Of two plugins with one name, the frontend runs the first.
 	r.proposal = append(r.proposal, stamp.Entry{
 		Kind: stamp.Member, Path: []string{"enabledPlugins"}, Key: id, Value: []byte("true"), Place: stamp.First,
 		Noun: stamp.NounPlugin, Label: id,
-	})
+	}, marketplace)
 	return r.proposeOptions(id)
 }
 

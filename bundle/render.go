@@ -32,6 +32,8 @@ type Target struct {
 	NoBackups bool
 	// Projects is what is needed by the repositories whose hooks this root runs.
 	Projects hooks.Needs
+	// OwnMarketplace is set if another root has the usual name, in settings that the two share.
+	OwnMarketplace bool
 }
 
 // Rendered is what a set wants in one root.
@@ -73,9 +75,11 @@ func (s *Set) Render(t Target) (*Rendered, error) {
 		}
 	}
 	if len(listings) > 0 {
-		if err := r.addMarketplace(s.env, t, listings); err != nil {
+		marketplace, err := t.marketplaceFile(listings)
+		if err != nil {
 			return nil, err
 		}
+		r.Files = append(r.Files, marketplace)
 	}
 	r.Files = withPackageJSON(r.Files, t)
 	r.Table.RecordsStarts = true

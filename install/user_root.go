@@ -45,10 +45,14 @@ type renderOptions struct {
 	runByUserRoot bool
 	// projects is what the projects need from the user's root that runs them.
 	projects hooks.Needs
+	// ownMarketplace is as in bundle.Target.
+	ownMarketplace bool
 }
 
 func installedRenderOptions(r Root, st *stamp.Stamp) renderOptions {
-	t := renderOptions{oldFrontend: oldFrontendOf(st), runByUserRoot: isRunByUserRoot(st)}
+	t := renderOptions{
+		oldFrontend: oldFrontendOf(st), runByUserRoot: isRunByUserRoot(st), ownMarketplace: hasOwnMarketplace(r, st),
+	}
 	if table, err := r.ReadTable(); err == nil && r.Repo == "" {
 		t.projects = table.Carries
 	}
@@ -62,6 +66,7 @@ func (m *Machine) currentRenderOptions(p *Plan) renderOptions {
 		t.runByUserRoot = isShared && m.readInstalled(m.UserRoot(p.root)).onDisk != nil
 	} else {
 		t.projects = m.projectNeeds(p.root.Frontend, p.forProject)
+		t.ownMarketplace = m.needsOwnMarketplace(p.root, p.installed.stamp)
 	}
 	return t
 }
@@ -139,6 +144,12 @@ func (m *Machine) planUserRoot(p *Plan) *Plan {
 	m.planCommand(refit)
 	if len(refit.problems) == 0 {
 		return refit
+	}
+	if installed.configUnavailable {
+		p.Notes = append(p.Notes, fmt.Sprintf(
+			"your own install is left as it is (%v), so its events and deny rules do not fit this change; "+
+				"to finish, install the repository in the home %s too", refit.problems[0], installed.otherHome))
+		return nil
 	}
 	if !isRequired || p.command != Install {
 		p.Notes = append(p.Notes, fmt.Sprintf(

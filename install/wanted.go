@@ -110,7 +110,7 @@ func (m *Machine) renderWanted(r Root, before *stamp.Stamp, t renderOptions) (wa
 		set = set.Carried()
 	}
 	target := r.Target()
-	target.Projects = t.projects
+	target.Projects, target.OwnMarketplace = t.projects, t.ownMarketplace
 	rendered, err := set.Render(target)
 	if err != nil {
 		return wantedState{}, err

@@ -34,7 +34,7 @@ func duplicatePluginNotes(req frontend.Request) (notes []string) {
 		isDuplicate := slices.ContainsFunc(ours, func(our string) bool {
 			return our != id && strings.HasPrefix(our, name+"@")
 		})
-		if isDuplicate && enabled[id] == true && marketplace != "harness" {
+		if isDuplicate && enabled[id] == true && !strings.HasPrefix(marketplace+"-", "harness-") {
 			notes = append(notes, fmt.Sprintf("%s is also installed through Claude Code, as %s. "+
 				"Its hooks run once, from the copy that comes first in enabledPlugins; "+
 				"to keep only the pinned one, run: claude plugin disable %[2]s", name, id))
