@@ -53,9 +53,7 @@ func (f FileChange) writes() bool { return f.acts() && f.Action != Remove }
 
 // planFiles plans each path that is wanted or stamped, and anything that is in the way of such a path.
 func (p *Plan) planFiles(running *program, seen map[string]found) {
-	s := &scanner{root: p.root, program: running, folders: map[string]folder{}, follows: func(rel string) bool {
-		return p.owned.links[rel] || p.wanted.stamp != nil && !p.owned.dirs[rel]
-	}}
+	s := &scanner{root: p.root, program: running, folders: map[string]folder{}, follows: p.followsLink}
 	defer p.closeBases()
 	p.startEditRecords()
 	s.seen = seen
@@ -83,6 +81,27 @@ func (p *Plan) planFiles(running *program, seen map[string]found) {
 		isInTheWay := needed[rel] || p.belowWantedFile(rel)
 		p.planFile(FileChange{Path: rel, want: p.wanted.files[rel], found: all[i], removeFirst: isInTheWay})
 	}
+}
+
+// followsLink reports whether a link directly in the root is the user's own. They put their files
+// in those folders too, so they may move one that harness made, as into their dotfiles, and link it back.
+func (p *Plan) followsLink(top string) bool {
+	switch {
+	case p.owned.links[top]:
+		return true
+	case p.owned.dirs[top]:
+		return top != p.root.Layout.Folder() && p.holdsStampedFile(top)
+	}
+	return p.wanted.stamp != nil
+}
+
+func (p *Plan) holdsStampedFile(dir string) bool {
+	for rel := range p.owned.files {
+		if safefs.Within(dir, rel) && exists(p.root.abs(rel)) {
+			return true
+		}
+	}
+	return false
 }
 
 func (p *Plan) planFile(f FileChange) {
