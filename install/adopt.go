@@ -87,6 +87,25 @@ func (m *Machine) adoptEntries(p *Plan) {
 	}
 }
 
+// adoptFromOtherHome claims the entries of a project that another home has installed too, as when
+// a container mounts the working tree. That stamp is not trusted, so only wanted entries count.
+func (m *Machine) adoptFromOtherHome(p *Plan) {
+	if !p.Project || len(p.installed.stamps()) > 0 {
+		return
+	}
+	st, _ := m.stamps.Read(p.Root)
+	if st == nil || p.root.tracked(stamp.Name) {
+		return
+	}
+	for _, record := range st.Settings {
+		wanted := entrySet(p.wanted.entries[record.Path])
+		record.Entries = filter(record.Entries, func(e stamp.Entry) bool { return wanted[entryID(e)] })
+		if len(record.Entries) > 0 {
+			p.owned.settings[record.Path] = edit.Union(record, p.owned.settings[record.Path])
+		}
+	}
+}
+
 // isAdoptable leaves out settings such as the sandbox's, which the user may well have chosen too.
 func isAdoptable(e stamp.Entry) bool {
 	return slices.Contains([]string{stamp.NounDenyRule, stamp.NounPlugin, stamp.NounMarketplace}, e.Noun)

@@ -41,7 +41,7 @@ func (m *Machine) namedConfig(st *stamp.Stamp) stamp.Source {
 		return recorded
 	case path != "":
 		return stamp.Source{Path: path, Optional: path == m.defaultConfig()}
-	case filepath.IsAbs(recorded.Path) && (!recorded.Optional || exists(recorded.Path)):
+	case filepath.IsAbs(recorded.Path) && (!recorded.Optional || m.isUsableHere(recorded, m.otherHome(st))):
 		return recorded
 	}
 	return stamp.Source{Path: m.defaultConfig(), Optional: true}

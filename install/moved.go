@@ -58,7 +58,7 @@ func (m *Machine) followConfig(r Root, p *installedState) {
 	p.stamp, p.otherHome = &st, m.otherHome(&st)
 	config := &st.Sources.Config
 	isNamed := m.Config != "" || m.Dir("HARNESS_CONFIG", "") != ""
-	if isNamed || config.Shared || exists(config.Path) {
+	if isNamed || config.Shared || m.isUsableHere(*config, p.otherHome) {
 		return
 	}
 	if moved, ok := rebase(config.Path, filepath.Dir(st.Root), r.Repo); ok && r.Repo != "" && exists(moved) {
@@ -77,6 +77,19 @@ func (m *Machine) followConfig(r Root, p *installedState) {
 	} else {
 		p.configUnavailable = true
 	}
+}
+
+// isUsableHere reports whether a stamp's config can be used at its recorded path. Another home's
+// default config stays that home's even if we can read it, since its ~ means that home.
+func (m *Machine) isUsableHere(config stamp.Source, otherHome string) bool {
+	switch {
+	case otherHome == "":
+		return exists(config.Path)
+	case config.Optional:
+		return false
+	}
+	_, err := m.open(config)
+	return err == nil
 }
 
 // otherHome returns the home from which a stamp was written, or "" if that is ours.

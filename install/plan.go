@@ -241,6 +241,7 @@ func (m *Machine) findChanges(p *Plan, w wantedState) bool {
 	}
 	p.followRenames()
 	m.recallExclusions(p)
+	m.adoptFromOtherHome(p)
 	p.shared = m.findSharing(p)
 	m.adoptEntries(p)
 	p.planFiles(m.program, m.prehash.take(p.Root))

@@ -122,6 +122,9 @@ func (m *Machine) refitShares(r Root, st *stamp.Stamp, was, now hooks.Needs) (ma
 	if slices.Equal(was.Lifted, now.Lifted) {
 		return st.Shares, nil
 	}
+	if m.readInstalled(r).configUnavailable {
+		return nil, errors.New("the config is in another home")
+	}
 	before, err := m.renderWanted(r, st, renderOptions{oldFrontend: oldFrontendOf(st), projects: was})
 	if err != nil {
 		return nil, err
