@@ -188,13 +188,11 @@ func inTempVariable(w shell.Word) bool {
 // listedRemovals returns the removals for an operand that is the output of find or ls. It reports false for
 // any other operand.
 func (e *evaluation) listedRemovals(w shell.Word, template removal) (all []removal, ok bool) {
-	from := w.From
-	for from != nil && from.PipedFrom != nil && list.Has("grep sort head tail uniq tr", from.Program) {
-		from, template.partial = from.PipedFrom, true
-	}
-	if from == nil || w.Prefix() != "" {
+	from, narrowed := place.Lister(w)
+	if from == nil {
 		return nil, false
 	}
+	template.partial = template.partial || narrowed
 	source := command{from, []string{from.Dir}}
 	if find, ok := from.Find(); ok {
 		find.Filtered = find.Filtered || template.partial

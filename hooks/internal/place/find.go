@@ -1,6 +1,48 @@
 package place
 
-import "github.com/hookharness/harness/hooks/shell"
+import (
+	"path"
+
+	"github.com/hookharness/harness/hooks/internal/list"
+	"github.com/hookharness/harness/hooks/shell"
+)
+
+// Lister returns the command whose output a word is, or nil. It also reports whether that
+// output passes through a filter such as grep.
+func Lister(w shell.Word) (from *shell.Invocation, narrowed bool) {
+	if w.Prefix() != "" {
+		return nil, false
+	}
+	from = w.From
+	for from != nil && from.PipedFrom != nil && list.Has("grep sort head tail uniq tr", from.Program) {
+		from, narrowed = from.PipedFrom, true
+	}
+	return from, narrowed
+}
+
+// FindMatches returns what a find that tests nothing but names would match below one of its
+// starting points, except in hidden folders. For any other find it returns nothing.
+func (r *Resolver) FindMatches(find shell.Find, start string) (found []string) {
+	const byNameAlone = "-name -iname -type -o -or -a -and ( ) -print -print0 -exec -delete"
+	for i, w := range find.Expression {
+		isValue := i > 0 && find.Expression[i-1].Is("-name", "-iname", "-type")
+		if !isValue && !list.Has(byNameAlone, w.Text) {
+			return nil
+		}
+	}
+	names, _ := FindFilter(find)
+	if !find.Filtered {
+		names = []string{"*"}
+	}
+	for _, dir := range r.subtree(path.Clean(start)) {
+		for _, name := range names {
+			if name != "" {
+				found = append(found, r.matches(dir+"/", name)...)
+			}
+		}
+	}
+	return found
+}
 
 // FindFilter returns name patterns such that every match of the find fits one, or nil if the find does not
 // promise that. It also reports whether the find matches only empty files and folders.

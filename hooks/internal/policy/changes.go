@@ -8,6 +8,7 @@ import (
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/internal/code"
 	"github.com/hookharness/harness/hooks/internal/options"
+	"github.com/hookharness/harness/hooks/internal/place"
 	"github.com/hookharness/harness/hooks/shell"
 	"github.com/hookharness/harness/stamp/safefs"
 )
@@ -38,6 +39,7 @@ func (e *evaluation) findChanges() {
 			for _, dir := range e.Dirs(c.script, c.Invocation) {
 				e.addEffect(effect, dir)
 			}
+			e.addFound(c, effect)
 		}
 		e.addGit(c)
 	}
@@ -62,6 +64,31 @@ func (e *evaluation) addEffect(effect shell.Effect, dir string) {
 			}
 		default:
 			e.writes(name)
+		}
+	}
+}
+
+// addFound adds the files that an effect gets from a find, as with -delete, -exec or xargs.
+func (e *evaluation) addFound(c command, effect shell.Effect) {
+	from, narrowed := place.Lister(effect.Target)
+	if _, isFind := c.Find(); isFind && effect.Op == shell.Delete {
+		from = c.Invocation
+	}
+	if from == nil || effect.By == "mkdir" {
+		return
+	}
+	find, _ := from.Find()
+	for _, root := range find.Roots {
+		for _, dir := range e.Dirs(c.script, from) {
+			for _, start := range e.expand(root, dir) {
+				e.removes(start, false)
+				if narrowed {
+					continue
+				}
+				for _, name := range e.FindMatches(find, start) {
+					e.removes(name, false)
+				}
+			}
 		}
 	}
 }

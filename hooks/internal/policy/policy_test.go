@@ -126,6 +126,13 @@ func TestWhatAPolicySelects(t *testing.T) {
 				`npm i --prefix ../other ; pnpm --dir ../other i ; yarn --cwd=../other ; cargo -C ../other build ; ` +
 				`tofu -chdir=../other apply`,
 			`make ; cd ../other && make -C ../app ; npm test -- --prefix ../other ; go test -run=C ../other`},
+		{hooks.ByPaths, "db/migrations/**", "",
+			`find db/migrations -mtime +1 -exec sed -i s/a/b/ {} + ; find . -name '*.sql' -delete ; ` +
+				`find db -type f -exec rm {} + ; find . -name '*.go' -o -name '*.sql' | xargs perl -pi -e s/a/b/ ; ` +
+				`find db/migrations | grep old | xargs rm`,
+			`find . -name '*.go' -exec sed -i s/a/b/ {} + ; find db -name '*.sql' -exec cat {} + ; ` +
+				`find . -name '*.sql' -not -path './db/*' -delete ; find . -maxdepth 1 -name '*.sql' -delete ; ` +
+				`find . -name '*.sql' | grep -v migrations | xargs rm ; find db -name '*.sql' -exec cp -t src {} +`},
 		{hooks.ByPaths, "short", "", `Write db/migrations/2.sql ; rm short`, `Write shorter`},
 		{hooks.ByPaths, "*.lock", "", `Write a.lock`, `Write src/a.lock ; rm -rf src`},
 		{hooks.ByPaths, "**/*.lock", "", `Write a.lock ; Write src/a.lock`, `Write a.locks ; rm -rf src`},
