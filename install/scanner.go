@@ -7,7 +7,6 @@ import (
 	"os"
 	"path"
 	"strings"
-	"syscall"
 
 	"github.com/hookharness/harness/stamp"
 	"github.com/hookharness/harness/stamp/parallel"
@@ -155,8 +154,5 @@ func (f found) unchanged(abs string) bool {
 	if f.info == nil || err != nil {
 		return f.info == nil && safefs.Absent(err)
 	}
-	// os.SameFile accepts only a FileInfo from package os, and ours may come from safefs.
-	was, is := f.info.Sys().(*syscall.Stat_t), now.Sys().(*syscall.Stat_t)
-	isSameFile := was.Dev == is.Dev && was.Ino == is.Ino
-	return isSameFile && f.info.Size() == now.Size() && f.info.ModTime().Equal(now.ModTime())
+	return safefs.Unchanged(f.info, now)
 }

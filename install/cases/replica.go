@@ -107,7 +107,7 @@ func unchanged(then, now fs.FileInfo) bool {
 	if !now.Mode().IsRegular() || now.Mode() != then.Mode() {
 		return false
 	}
-	return os.SameFile(then, now) && now.Size() == then.Size() && now.ModTime().Equal(then.ModTime())
+	return safefs.Unchanged(then, now)
 }
 
 // copyEntry copies an entry and sets its time back. Each entry gets a different time, so that one

@@ -136,3 +136,14 @@ func SameFile(a, b string) bool {
 	infoB, errB := os.Stat(b)
 	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
+
+// Unchanged reports whether two looks at a path found the same file, with the same size and time.
+// Unlike os.SameFile, it also accepts a FileInfo that comes from this package.
+func Unchanged(then, now fs.FileInfo) bool {
+	if then == nil || now == nil {
+		return false
+	}
+	was, is := then.Sys().(*syscall.Stat_t), now.Sys().(*syscall.Stat_t)
+	isSameFile := was.Dev == is.Dev && was.Ino == is.Ino
+	return isSameFile && then.Size() == now.Size() && then.ModTime().Equal(now.ModTime())
+}
