@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -13,38 +14,51 @@ import (
 	"github.com/hookharness/harness/stamp/safefs"
 )
 
+// checkChanges reports each change that matches a pattern: it changes a file that the pattern
+// names, or one in a folder that it names, or it deletes a folder that holds such files.
 func (e *evaluation) checkChanges(p hooks.Policy, pattern string) {
+	fixed, glob := splitPattern(pattern)
+	// A call may change thousands of files, and nearly always the pattern starts in one folder for all.
+	var lastStart string
+	var bases []string
 	for _, c := range e.changes {
-		if e.takesChange(p.In, pattern, c) {
+		start, applies := e.startOf(p.In, c)
+		if !applies {
+			continue
+		}
+		if bases == nil || start != lastStart {
+			lastStart, bases = start, e.basesOf(start, fixed)
+		}
+		if slices.ContainsFunc(bases, func(base string) bool { return covers(base, glob, c) }) {
 			e.report(p, pattern, fmt.Sprintf("Changing %.200s", e.show(c.name)))
 		}
 	}
 }
 
-// takesChange reports whether a change matches a pattern: it changes a file that the pattern
-// names, or one in a folder that it names, or it deletes a folder that holds such files.
-func (e *evaluation) takesChange(in, pattern string, c change) bool {
-	start := e.top(c.name)
-	if in != "" {
-		folder, inside := e.enclosing(in, c.name)
-		sweepsFolder := c.sweeping && safefs.Within(c.name, folder)
-		if !inside && !sweepsFolder {
-			return false
-		}
-		if e.project == nil {
-			start = folder
-		}
+// startOf returns the folder from which a relative pattern starts for a change. It reports false
+// if the change is outside the policy's folder.
+func (e *evaluation) startOf(in string, c change) (start string, applies bool) {
+	if in == "" {
+		return e.top(c.name), true
 	}
-	fixed, glob := splitPattern(pattern)
+	folder, inside := e.enclosing(in, c.name)
+	sweepsFolder := c.sweeping && safefs.Within(c.name, folder)
+	if e.project != nil {
+		folder = e.top(c.name)
+	}
+	return folder, inside || sweepsFolder
+}
+
+// basesOf returns the paths that the fixed part of a pattern names. It may itself be a link, or lead through one.
+func (e *evaluation) basesOf(start, fixed string) []string {
 	base, isAbsolute := e.absolute(fixed)
 	if !isAbsolute {
 		base = path.Join(e.resolved(start), fixed)
 		if !mayBeLinked(e.resolved(start), fixed) {
-			return covers(base, glob, c)
+			return []string{base}
 		}
 	}
-	// The fixed part may itself be a link, or lead through one.
-	return covers(e.Entry(base), glob, c) || covers(e.Target(base), glob, c)
+	return []string{e.Entry(base), e.Target(base)}
 }
 
 // mayBeLinked reports whether a relative path may lead elsewhere than it says. One look
