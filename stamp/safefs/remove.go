@@ -32,7 +32,8 @@ func RemoveDir(base, rel string) error {
 // RemoveTree deletes a folder that is wholly ours, such as a temp folder, with
 // all that it holds. Links in it are deleted, not followed.
 func RemoveTree(dir string) error {
-	return attempt("remove", dir, func() error { return os.RemoveAll(dir) })
+	dir = filepath.Clean(dir)
+	return RemoveBelow(filepath.Dir(dir), filepath.Base(dir))
 }
 
 // RemoveBelow deletes whatever is at rel below base, with all that it holds.

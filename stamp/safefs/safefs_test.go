@@ -109,6 +109,15 @@ func TestModesWhateverTheUmask(t *testing.T) {
 	}
 }
 
+func TestRemoveTreeTakesReadOnlyFolders(t *testing.T) {
+	dir := t.TempDir() + "/data"
+	must(t, os.MkdirAll(dir+"/cache", 0o755), os.WriteFile(dir+"/cache/f", nil, 0o444), os.Chmod(dir+"/cache", 0o555))
+	must(t, RemoveTree(dir+"/"))
+	if Exists(dir) {
+		t.Errorf("%s is still there", dir)
+	}
+}
+
 func TestRefusalsNameTheCauseAndChangeNothing(t *testing.T) {
 	enter(t)
 	must(t, os.Mkdir("locked", 0o555))
