@@ -3,22 +3,15 @@
 package replay
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"io"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 
-	"github.com/hookharness/harness/adapters"
-	"github.com/hookharness/harness/bundle"
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/install"
 	"github.com/hookharness/harness/install/dispatch"
-	"github.com/hookharness/harness/settings"
-	"github.com/hookharness/harness/settings/suggest"
 )
 
 // Options says what to replay, and through which guards.
@@ -96,7 +89,7 @@ func Run(m *install.Machine, o Options) (*Report, error) {
 		return nil, err
 	}
 	report := &Report{}
-	dispatchers, err := report.prepare(m, roots[0], o)
+	guards, err := report.prepare(m, roots[0], o)
 	if err != nil {
 		return nil, err
 	}
@@ -110,7 +103,7 @@ func Run(m *install.Machine, o Options) (*Report, error) {
 	for range 2 * runtime.GOMAXPROCS(0) {
 		workers.Go(func() {
 			for c := range in.calls {
-				answer := dispatchers[c.frontend].Dispatch(context.Background(), c.event)
+				answer := guards.of(c).Dispatch(context.Background(), c.event)
 				if entry, ok := dispatch.NewEntry(c.frontend, c.event, answer); ok {
 					stopped <- Stopped{c.Place, entry, c.order}
 				}
@@ -124,65 +117,6 @@ func Run(m *install.Machine, o Options) (*Report, error) {
 	}()
 	report.collect(stopped, o.Show)
 	return report, err
-}
-
-// prepare returns a dispatcher for each frontend, and the first root's under "".
-func (r *Report) prepare(m *install.Machine, first install.Root, o Options) (map[string]*hooks.Dispatcher, error) {
-	set, err := m.SourcesOf(first)
-	if err != nil {
-		return nil, err
-	}
-	var roots []install.Root
-	for _, f := range adapters.All() {
-		roots = append(roots, m.RootAt(f, f.Root(m.Env), false))
-	}
-	r.Hooks, err = chooseGuards(set, callGuards(set, roots), o)
-	if err != nil {
-		return nil, err
-	}
-	chosen := func(name string) bool { return slices.Contains(r.Hooks, name) }
-	dispatchers := map[string]*hooks.Dispatcher{"": dispatch.Rehearsal(m, first, set, chosen)}
-	for _, root := range roots {
-		dispatchers[root.Name()] = dispatch.Rehearsal(m, root, set, chosen)
-	}
-	return dispatchers, nil
-}
-
-// callGuards names the guards that check tool calls in any of the roots.
-func callGuards(set *bundle.Set, roots []install.Root) (names []string) {
-	for _, root := range roots {
-		for _, h := range set.Table(root.Target(), dispatch.IsGuard).Hooks {
-			if slices.Contains(h.On, hooks.PreToolUse) && !slices.Contains(names, h.Name) {
-				names = append(names, h.Name)
-			}
-		}
-	}
-	return names
-}
-
-func chooseGuards(set *bundle.Set, guards []string, o Options) ([]string, error) {
-	set.Config.Preset = cmp.Or(o.Preset, set.Config.Preset)
-	if err := suggest.Check("preset", set.Config.Preset, settings.Presets()); err != nil {
-		return nil, err
-	}
-	for _, name := range o.Hooks {
-		err := suggest.Check("guard", name, guards)
-		switch {
-		case err == nil:
-			continue
-		case name == hooks.PolicyName(hooks.OwnerRepository, "") && !o.Selection.Project:
-			return nil, fmt.Errorf("%s comes from a repository's config; add --project to replay that", name)
-		case strings.HasSuffix(name, hooks.PolicyName(hooks.OwnerBundle, "")) && !o.Selection.Project:
-			return nil, fmt.Errorf("%w\nFor the policies of a repository's bundle, add --project", err)
-		}
-		return nil, err
-	}
-	return slices.DeleteFunc(guards, func(name string) bool {
-		if len(o.Hooks) > 0 {
-			return !slices.Contains(o.Hooks, name)
-		}
-		return !set.Enabled(name)
-	}), nil
 }
 
 // collect counts the stopped calls until there are no more, and every call has been read.
