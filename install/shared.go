@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/install/internal/store"
 	"github.com/hookharness/harness/settings/edit"
 	"github.com/hookharness/harness/stamp"
@@ -159,6 +160,9 @@ func (p *Plan) shareFile(f FileChange) (stamped *stamp.File, stays bool) {
 	if p.command == Rollback || owner.isBehind(p.wanted.stamp.Sources) {
 		return &owner.File, false
 	}
+	if f.Path == p.root.Layout.Table() {
+		p.checkSharedTable(owner.root)
+	}
 	p.wanted.acceptAsIs(f.Path, &owner.File, owner.SHA256)
 	top, _, _ := strings.Cut(f.Path, "/")
 	note := fmt.Sprintf("%s is shared with %s; where the two need different versions of a file, that root's is kept",
@@ -167,6 +171,23 @@ func (p *Plan) shareFile(f FileChange) (stamped *stamp.File, stays bool) {
 		p.Notes = append(p.Notes, note)
 	}
 	return stamped, true
+}
+
+// checkSharedTable refuses to run by another root's table, if that lacks a hook of the user's.
+func (p *Plan) checkSharedTable(owner Root) {
+	theirs, err := p.root.ReadTable()
+	if err != nil || p.wanted.table == nil {
+		return
+	}
+	for _, h := range p.wanted.table.Hooks {
+		isUsers := h.Run != hooks.RunBuiltin || h.Policies != nil
+		if isUsers && !slices.ContainsFunc(theirs.Hooks, func(other hooks.Hook) bool { return other.Name == h.Name }) {
+			p.problems = append(p.problems, fmt.Errorf(
+				"%s is shared with %s, whose list of hooks lacks %s, so that would not run; "+
+					"give each root a folder of its own", p.root.abs(p.root.Layout.Folder()), owner.Root, h.Name))
+			return
+		}
+	}
 }
 
 // share makes a merge respect the other roots that have entries in its file.

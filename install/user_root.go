@@ -2,6 +2,7 @@ package install
 
 import (
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/hookharness/harness/install/internal/live"
 	"github.com/hookharness/harness/install/internal/store"
 	"github.com/hookharness/harness/stamp"
+	"github.com/hookharness/harness/stamp/safefs"
 )
 
 // Frontends do not reliably load a project's own files in sub-folders and linked
@@ -31,6 +33,18 @@ func (m *Machine) projectRoots(f adapters.Frontend) (roots []Root) {
 func (m *Machine) appliedIn(tree git.Repo, f adapters.Frontend) (Root, bool) {
 	r, found := live.RootFor(tree, m.Live().ProjectRoots(f))
 	return Root(r), found
+}
+
+// OtherCheckout returns the working tree whose project install applies in the current one, or "" if
+// that is the current one itself or there is none.
+func (m *Machine) OtherCheckout() string {
+	tree, _ := git.Find(m.Cwd)
+	for _, f := range adapters.All() {
+		if r, found := m.appliedIn(tree, f); found && !sameFile(r.Repo, tree.Top) {
+			return r.Repo
+		}
+	}
+	return ""
 }
 
 // UserRoot returns the user's root of the same frontend.
@@ -246,6 +260,31 @@ func (m *Machine) checkUserRoot(s *Status, r Root, table *hooks.Table) {
 		s.addCause(stamp.Unregistered, "these hooks are run by %s, which is not registered for all of their events",
 			m.Abbreviate(user.Root))
 	}
+}
+
+// EditsInPlaceOf lists the edited files of the user's root that stand in for a project's. A bundle that
+// both have runs once, from the user's root.
+func (m *Machine) EditsInPlaceOf(project Root, table *hooks.Table) (paths []string) {
+	user := m.UserRoot(project)
+	users, err := user.ReadTable()
+	st := m.readInstalled(user).stamp
+	if err != nil || st == nil {
+		return nil
+	}
+	standsIn := map[string]bool{}
+	for _, h := range table.Hooks {
+		if h.Dir != "" && users.Has(h, table) {
+			standsIn[h.Dir] = true
+		}
+	}
+	for _, dir := range slices.Sorted(maps.Keys(standsIn)) {
+		for _, f := range filter(st.Files, func(f stamp.File) bool { return safefs.Within(dir, f.Path) }) {
+			if sum, _ := stamp.SumFile(user.abs(f.Path)); sum != f.SHA256 {
+				paths = append(paths, user.abs(f.Path))
+			}
+		}
+	}
+	return paths
 }
 
 // siblingBinaries lists the copies of the program that a project's other roots may have.

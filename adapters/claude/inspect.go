@@ -29,7 +29,7 @@ func (f Frontend) Inspect(site frontend.Site, thorough bool) []frontend.Finding 
 			levels[at].values, levels[at].err = nil, err
 		}
 	}
-	return append(inspect(site, levels), versionFindings...)
+	return slices.Concat(inspect(site, levels), disabledPlugins(site, levels), versionFindings)
 }
 
 func inspect(site frontend.Site, levels []level) []frontend.Finding {

@@ -23,7 +23,7 @@ const (
 // otherwise keep the record for ever, and /plugin would report that the marketplace cannot be loaded.
 func (Frontend) Tidy(site frontend.Site) error {
 	folder := filepath.Join(site.Root, hooks.Folder)
-	if conf.Exists(filepath.Join(folder, ".claude-plugin", "marketplace.json")) {
+	if conf.Exists(marketplacePath(site)) {
 		return nil
 	}
 	path := safefs.Resolve(filepath.Join(userRoot(site), knownMarketplaces))

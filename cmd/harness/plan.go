@@ -166,6 +166,12 @@ func (a *app) printConclusion(m *install.Machine, c *change, r planReport) {
 	default:
 		a.out.line("Nothing to do.")
 	}
+	if a.sel.Project && c.command != install.Install {
+		if checkout := m.OtherCheckout(); checkout != "" {
+			a.out.prose("The hooks installed in %s apply in this worktree too. To change them, run this command there.",
+				m.Abbreviate(checkout))
+		}
+	}
 }
 
 func (a *app) printPaths(m *install.Machine, heading string, paths []string) {

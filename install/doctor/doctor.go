@@ -96,6 +96,11 @@ func (r *Report) examineViaUserRoot(ctx context.Context, m *install.Machine, roo
 		}
 	}
 	r.checkHooks(m, root, table)
+	for _, path := range m.EditsInPlaceOf(root, table) {
+		r.addFinding("hook-replaced", "undo the edit, or remove that bundle from your own config",
+			"your own install has a bundle of this repository too, so your edit of %s runs in place of its version",
+			m.Abbreviate(path))
+	}
 	if changed := m.Unverified(root); changed != "" {
 		r.addFinding("registration-changed", m.Repair(root), "%s has changed since harness installed it", changed)
 	}
