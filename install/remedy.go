@@ -55,6 +55,15 @@ func (m *Machine) setRemedy(s *Status, p *Plan) {
 	}
 }
 
+// rollForwardCommand returns the command that undoes a rollback, and keeps the user's edits.
+func (m *Machine) rollForwardCommand(p *Plan) string {
+	isEdited := func(f FileChange) bool { return f.State.Theirs() }
+	if len(p.edits) > 0 || slices.ContainsFunc(p.Files, isEdited) {
+		return m.Command(p.root, "install", "--apply", "--merge")
+	}
+	return m.Command(p.root, "install", "--apply")
+}
+
 // Command builds a harness command line for a root, which works as printed.
 func (m *Machine) Command(r Root, args ...string) string {
 	program := m.programToRun(r, m.readInstalled(r).stamp)

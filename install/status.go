@@ -74,7 +74,7 @@ func (m *Machine) Status(r Root) *Status {
 
 	user := m.userProgram(before)
 	w, byLock, err := m.renderOffline(s, r, before)
-	bySources := false
+	bySources, isRolledBack := false, false
 	switch {
 	case p.installed.configUnavailable:
 		w = withoutConfig(p.installed)
@@ -87,8 +87,7 @@ func (m *Machine) Status(r Root) *Status {
 		// Nothing is installed, so there are no earlier sources to compare.
 	case isStillRolledBack(before, w.stamp.Sources, user):
 		w = m.wantedFromStamp(r, before)
-		s.Notes = append(s.Notes,
-			"rolled back; to return to the newer version, run "+m.Command(r, "install", "--apply"))
+		isRolledBack = true
 	case p.installed.otherHome != "" && len(changedSources(before.Sources, w.stamp.Sources)) == 0:
 		w = m.wantedFromStamp(r, before)
 		s.Notes = append(s.Notes,
@@ -101,6 +100,9 @@ func (m *Machine) Status(r Root) *Status {
 	}
 	m.findChanges(p, w)
 	s.checkPlan(p)
+	if isRolledBack {
+		s.Notes = append(s.Notes, "rolled back; to return to the newer version, run "+m.rollForwardCommand(p))
+	}
 	if bySources {
 		m.checkSources(s, r, before.Sources, w.stamp.Sources, user(), byLock)
 	}

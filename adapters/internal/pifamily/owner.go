@@ -79,6 +79,10 @@ func CheckOwner(site frontend.Site, name string) []frontend.Finding {
 		titleOf(other(name)), site.Root, titleOf(name))
 	fix := fmt.Sprintf("run: harness uninstall --apply --frontend %s --target %s && "+
 		"harness install --apply --frontend %s --target %[2]s", name, shell.Quote(site.Root), other(name))
+	// The uninstall forgets which config was in use.
+	if st, _ := stamp.Read(site.Root); st != nil && !st.Sources.Config.Optional {
+		fix += " --config " + shell.Quote(st.Sources.Config.Path)
+	}
 	return []frontend.Finding{{Code: "wrong-frontend", Problem: problem, Fix: fix}}
 }
 
