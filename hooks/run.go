@@ -111,7 +111,7 @@ func (d *Dispatcher) implementation(h Hook) Builtin {
 			return b
 		}
 	} else if d.Script != nil {
-		return Builtin{Name: h.Name, OnFailure: h.OnFailure, Run: d.Script, script: h.IsScript()}
+		return Builtin{Name: h.Name, OnFailure: h.OnFailure, Run: forEachFile(d.Script), script: h.IsScript()}
 	}
 	return Builtin{Name: h.Name, OnFailure: h.OnFailure, Run: func(*Call) (Answer, error) {
 		return Answer{}, errors.New("this version of harness does not have this hook")
