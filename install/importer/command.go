@@ -34,10 +34,12 @@ func (im *importer) translate(h *Hook, event string) error {
 		return fmt.Errorf("its command cannot be parsed (%w); fix it", err)
 	}
 	var scripts, programs []string
+	leftProject := false
 	for node := range syntax.Preorder(file) {
 		if call, ok := node.(*syntax.CallExpr); ok && len(call.Args) > 0 {
 			programs = append(programs, path.Base(im.value(call.Args[0])))
-			script, err := im.scriptOf(call, call == soleCall(file))
+			leftProject = leftProject || im.leavesProject(call)
+			script, err := im.scriptOf(call, call == soleCall(file), leftProject)
 			if err != nil {
 				return err
 			} else if script != "" {
@@ -53,6 +55,12 @@ func (im *importer) translate(h *Hook, event string) error {
 		h.Name = im.newName(stem(scripts[0]))
 	} else {
 		h.Name = im.newName(dashed(event) + "-" + cmp.Or(programs...))
+	}
+	for _, script := range scripts {
+		if im.isProjectsOwn(script) {
+			im.note("%s: it runs a copy of %s; if that needs the project's other files, name the original instead",
+				h.Name, im.m.Abbreviate(script))
+		}
 	}
 	rest := im.rewrite(h.command, file, moved)
 	h.Run, h.Args = im.direct(soleCall(file), moved)
@@ -81,39 +89,6 @@ func soleCall(file *syntax.File) *syntax.CallExpr {
 		return nil
 	}
 	return call
-}
-
-// scriptOf returns the user's script that a call runs, itself or through an
-// interpreter. Its other arguments are data, and stay where they are.
-func (im *importer) scriptOf(call *syntax.CallExpr, required bool) (string, error) {
-	for i, word := range call.Args {
-		file := im.file(word, i > 0)
-		if i == 0 && isRunner(path.Base(im.value(word))) {
-			continue
-		}
-		if file != "" && (i == 0 || isScript(file)) {
-			text, err := readText(file)
-			switch {
-			case safefs.Absent(err) && required:
-				return "", fmt.Errorf("its script %s is missing", im.m.Abbreviate(file))
-			case err == nil:
-				return file, checkFile(file, text)
-			}
-			break // a compiled program stays where it is
-		}
-		if i == 0 {
-			break
-		}
-	}
-	return "", nil
-}
-
-// isRunner reports whether a program takes a script among its arguments.
-func isRunner(program string) bool {
-	const runners = " sh bash dash zsh ksh fish source . python pypy node nodejs bun deno tsx ts-node npx bunx " +
-		"uv pipx poetry ruby perl php lua julia Rscript pwsh osascript swift jq awk gawk " +
-		"env exec command timeout nohup nice time xargs "
-	return program == "." || strings.Contains(runners, " "+strings.TrimRight(program, "0123456789.")+" ")
 }
 
 // value returns a word's text if that is the same in every run, and else "".
