@@ -86,13 +86,10 @@ func (p *Plan) planFiles(running *program, seen map[string]found) {
 // followsLink reports whether a link directly in the root is the user's own. They put their files
 // in those folders too, so they may move one that harness made, as into their dotfiles, and link it back.
 func (p *Plan) followsLink(top string) bool {
-	switch {
-	case p.owned.links[top]:
+	if p.owned.links[top] || p.wanted.stamp != nil && !p.owned.dirs[top] {
 		return true
-	case p.owned.dirs[top]:
-		return top != p.root.Layout.Folder() && p.holdsStampedFile(top)
 	}
-	return p.wanted.stamp != nil
+	return top != p.root.Layout.Folder() && p.holdsStampedFile(top)
 }
 
 func (p *Plan) holdsStampedFile(dir string) bool {
@@ -219,7 +216,12 @@ func (p *Plan) alreadyForced(f FileChange) bool {
 	})
 }
 
+// behindNewLink reports whether a file must not be deleted, since a link that no install has seen may
+// lead to its source. That cannot be so for an adapter, or in harness's own folder.
 func (p *Plan) behindNewLink(rel string) bool {
+	if slices.Contains(p.root.Frontend.Facts().Adapters, rel) || safefs.Within(p.root.Layout.Folder(), rel) {
+		return false
+	}
 	top, _, _ := strings.Cut(rel, "/")
 	return p.folders[top] == folderLinked && !p.owned.links[top]
 }

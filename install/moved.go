@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookharness/harness/bundle"
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/install/internal/store"
 	"github.com/hookharness/harness/stamp"
@@ -72,7 +73,7 @@ func (m *Machine) followConfig(r Root, p *installedState) {
 	if moved, ok := rebase(config.Path, p.otherHome, m.Home); ok && !config.Optional && exists(moved) {
 		here.Path, here.Optional = moved, false
 	}
-	if m.canReplaceConfig(here, st.Sources) {
+	if m.canReplaceConfig(r, here, st.Sources) {
 		*config = here
 	} else {
 		p.configUnavailable = true
@@ -106,7 +107,7 @@ func (m *Machine) otherHome(st *stamp.Stamp) string {
 }
 
 // canReplaceConfig reports whether a config in this home can replace the one that a root was installed from.
-func (m *Machine) canReplaceConfig(config stamp.Source, installed stamp.Sources) bool {
+func (m *Machine) canReplaceConfig(r Root, config stamp.Source, installed stamp.Sources) bool {
 	set, err := m.open(config)
 	switch {
 	case err != nil:
@@ -114,7 +115,26 @@ func (m *Machine) canReplaceConfig(config stamp.Source, installed stamp.Sources)
 	case set.Config.Source.SHA256 == installed.Config.SHA256:
 		return true
 	}
-	return exists(config.Path) && len(droppedBundles(installed, set.Sources())) == 0
+	return exists(config.Path) && len(droppedBundles(installed, set.Sources())) == 0 && keepsLimits(r, set)
+}
+
+// keepsLimits reports whether a config has each deny and ask policy that the user installed in a root.
+func keepsLimits(r Root, set *bundle.Set) bool {
+	installed, err := r.ReadTable()
+	if err != nil {
+		return true // there is nothing to lose
+	}
+	wanted := usersLimits(set.Table(r.Target(), set.Enabled))
+	return isSubset(usersLimits(installed), wanted)
+}
+
+func usersLimits(table *hooks.Table) []string {
+	for _, h := range table.Hooks {
+		if h.Policies != nil && h.Policies.Owner == hooks.OwnerUser {
+			return h.Policies.Limits
+		}
+	}
+	return nil
 }
 
 func droppedBundles(installed stamp.Sources, now []stamp.Source) (names []string) {

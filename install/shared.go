@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -181,7 +182,10 @@ func (p *Plan) checkSharedTable(owner Root) {
 	}
 	for _, h := range p.wanted.table.Hooks {
 		isUsers := h.Run != hooks.RunBuiltin || h.Policies != nil
-		if isUsers && !slices.ContainsFunc(theirs.Hooks, func(other hooks.Hook) bool { return other.Name == h.Name }) {
+		isSame := func(other hooks.Hook) bool {
+			return other.Name == h.Name && reflect.DeepEqual(other.Policies, h.Policies)
+		}
+		if isUsers && !slices.ContainsFunc(theirs.Hooks, isSame) {
 			p.problems = append(p.problems, fmt.Errorf(
 				"%s is shared with %s, whose list of hooks lacks %s, so that would not run; "+
 					"give each root a folder of its own", p.root.abs(p.root.Layout.Folder()), owner.Root, h.Name))
