@@ -1,8 +1,6 @@
 package place
 
 import (
-	"path"
-
 	"github.com/hookharness/harness/hooks/internal/list"
 	"github.com/hookharness/harness/hooks/shell"
 )
@@ -15,33 +13,9 @@ func Lister(w shell.Word) (from *shell.Invocation, narrowed bool) {
 	}
 	from = w.From
 	for from != nil && from.PipedFrom != nil && list.Has("grep sort head tail uniq tr", from.Program) {
-		from, narrowed = from.PipedFrom, true
+		from, narrowed = from.PipedFrom, narrowed || list.Has("grep head tail", from.Program)
 	}
 	return from, narrowed
-}
-
-// FindMatches returns what a find that tests nothing but names would match below one of its
-// starting points, except in hidden folders. For any other find it returns nothing.
-func (r *Resolver) FindMatches(find shell.Find, start string) (found []string) {
-	const byNameAlone = "-name -iname -type -o -or -a -and ( ) -print -print0 -exec -delete"
-	for i, w := range find.Expression {
-		isValue := i > 0 && find.Expression[i-1].Is("-name", "-iname", "-type")
-		if !isValue && !list.Has(byNameAlone, w.Text) {
-			return nil
-		}
-	}
-	names, _ := FindFilter(find)
-	if !find.Filtered {
-		names = []string{"*"}
-	}
-	for _, dir := range r.subtree(path.Clean(start)) {
-		for _, name := range names {
-			if name != "" {
-				found = append(found, r.matches(dir+"/", name)...)
-			}
-		}
-	}
-	return found
 }
 
 // FindFilter returns name patterns such that every match of the find fits one, or nil if the find does not

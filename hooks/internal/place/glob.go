@@ -8,6 +8,9 @@ import (
 	"github.com/hookharness/harness/hooks/shell"
 )
 
+// maxFolders bounds a search of a tree.
+const maxFolders = 2000
+
 // Expand returns the absolute paths that a word names in dir, ready for
 // [Resolver.Target] or [Resolver.Entry], and none if the word is unknown. As in
 // the shell, a glob that matches nothing stands for itself.
@@ -66,9 +69,8 @@ func withoutQualifiers(pattern string) string {
 
 // subtree returns what zsh's "**/" matches: dir and the folders below it, the nearest first.
 func (r *Resolver) subtree(dir string) []string {
-	const most = 2000
 	dirs := []string{dir}
-	for i := 0; i < len(dirs) && len(dirs) < most && r.afford(diskCost); i++ {
+	for i := 0; i < len(dirs) && len(dirs) < maxFolders && r.afford(diskCost); i++ {
 		entries, _ := os.ReadDir(dirs[i] + "/")
 		for _, entry := range entries {
 			if entry.IsDir() && entry.Name()[0] != '.' {

@@ -78,6 +78,8 @@ func (e *evaluation) addFound(c command, effect shell.Effect) {
 		return
 	}
 	find, _ := from.Find()
+	// The -delete of find itself takes only empty folders.
+	takesFolders := effect.Op == shell.Move || effect.Recursive && from != c.Invocation
 	for _, root := range find.Roots {
 		for _, dir := range e.Dirs(c.script, from) {
 			for _, start := range e.expand(root, dir) {
@@ -86,7 +88,7 @@ func (e *evaluation) addFound(c command, effect shell.Effect) {
 					continue
 				}
 				for _, name := range e.FindMatches(find, start) {
-					e.removes(name, false)
+					e.removes(name, takesFolders)
 				}
 			}
 		}

@@ -129,9 +129,13 @@ func TestWhatAPolicySelects(t *testing.T) {
 		{hooks.ByPaths, "db/migrations/**", "",
 			`find db/migrations -mtime +1 -exec sed -i s/a/b/ {} + ; find . -name '*.sql' -delete ; ` +
 				`find db -type f -exec rm {} + ; find . -name '*.go' -o -name '*.sql' | xargs perl -pi -e s/a/b/ ; ` +
-				`find db/migrations | grep old | xargs rm`,
+				`find db/migrations | grep old | xargs rm ; find . -iname '*.SQL' -execdir rm {} + ; ` +
+				`find . -name '*.sql' | sort | xargs rm ; find . -name db -exec rm -rf {} + ; ` +
+				`find . -type f '(' -name '*.c' -o ! -name '*.go' ')' -delete`,
 			`find . -name '*.go' -exec sed -i s/a/b/ {} + ; find db -name '*.sql' -exec cat {} + ; ` +
 				`find . -name '*.sql' -not -path './db/*' -delete ; find . -maxdepth 1 -name '*.sql' -delete ; ` +
+				`find . -name '*.sql' -name 'tmp*' -delete ; find . -type d -name '*.sql' -delete ; ` +
+				`find . -name db -delete ; ` +
 				`find . -name '*.sql' | grep -v migrations | xargs rm ; find db -name '*.sql' -exec cp -t src {} +`},
 		{hooks.ByPaths, "short", "", `Write db/migrations/2.sql ; rm short`, `Write shorter`},
 		{hooks.ByPaths, "*.lock", "", `Write a.lock`, `Write src/a.lock ; rm -rf src`},
