@@ -19,7 +19,7 @@ import (
 // once for each repository.
 func (e *evaluation) checkRemovals(removals []removal) {
 	for _, rm := range removals {
-		for _, origin := range e.earlier.origins(rm.path) {
+		for _, origin := range e.earlier.origins(rm.path, rm.throughLink) {
 			moved := rm
 			moved.contentsOnly = false
 			// A glob that matches nothing yet still has its wildcards.

@@ -105,10 +105,14 @@ func (e *earlierEffects) writtenBelow(dir string) (names []string) {
 }
 
 // origins returns the current paths of the files that earlier moves and links will have put at or below a path.
-func (e *earlierEffects) origins(name string) []string {
+func (e *earlierEffects) origins(name string, throughLink bool) []string {
 	found := []string{name}
 	for _, link := range slices.Backward(e.links) {
-		if rest, isBehind := strings.CutPrefix(found[len(found)-1], link.to+"/"); isBehind {
+		at := found[len(found)-1]
+		if throughLink {
+			at += "/"
+		}
+		if rest, isBehind := strings.CutPrefix(at, link.to+"/"); isBehind {
 			found = append(found, path.Join(link.from, rest))
 		}
 	}

@@ -24,6 +24,8 @@ type removal struct {
 	names   []string
 	// contentsOnly is set if the folder's contents are deleted, but not the folder.
 	contentsOnly bool
+	// throughLink is set if the path is written with a final slash, which leads through a link.
+	throughLink bool
 	// advice, if set, replaces the usual advice at the end of the reason.
 	advice string
 	// guessed is set if the path is one of several that the command may mean.
@@ -78,6 +80,7 @@ func (e *evaluation) operandRemovals(c command, w shell.Word, template removal) 
 // withTarget returns a copy of template whose target is the path that is written as name.
 func (e *evaluation) withTarget(template removal, name string) removal {
 	template.target = e.classify(name, e.Entry(name), template.dir)
+	template.throughLink = strings.HasSuffix(name, "/") || strings.HasSuffix(name, "/.")
 	return template
 }
 

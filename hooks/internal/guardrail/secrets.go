@@ -18,7 +18,7 @@ func (d secretDisk) Text(file string) (string, bool) { return d.readFile(d.Targe
 func (d secretDisk) IsOpen(file string) bool {
 	file = d.Target(file)
 	_, written := d.earlier.lastWrite(file)
-	return !written && len(d.earlier.origins(file)) == 0 && d.isCommitted(file)
+	return !written && len(d.earlier.origins(file, false)) == 0 && d.isCommitted(file)
 }
 
 // isCommitted reports whether a file is tracked and unchanged in a project's repository. Anyone with the

@@ -85,15 +85,15 @@ func fieldsOf(body string) (fields []field) {
 		// As in {"delete": {...}}, a body's only key may say what to do.
 		if object, _ := value.(map[string]any); len(object) == 1 {
 			for key, inner := range object {
-				if _, hasTerms := inner.(map[string]any); hasTerms {
+				switch inner.(type) {
+				case map[string]any, []any:
 					fields = append(fields, field{"action", key})
 				}
 			}
 		}
 		return append(fields, jsonFields("", value)...)
 	}
-	if element, isXML := strings.CutPrefix(body, "<"); isXML { // so may the outermost element
-		name, _, _ := strings.Cut(strings.ReplaceAll(element, " ", ">"), ">")
+	if name := outermostElement(body); name != "" { // so may that
 		fields = append(fields, field{"action", name})
 	}
 	for pair := range strings.SplitSeq(body, "&") {
@@ -106,6 +106,20 @@ func fieldsOf(body string) (fields []field) {
 		}
 	}
 	return append(fields, field{text: body})
+}
+
+// outermostElement returns the name of the first element of an XML text, or "".
+func outermostElement(body string) string {
+	for strings.HasPrefix(body, "<?") || strings.HasPrefix(body, "<!") {
+		_, body, _ = strings.Cut(body, ">")
+		body = strings.TrimSpace(body)
+	}
+	element, isXML := strings.CutPrefix(body, "<")
+	end := strings.IndexAny(element, " \t\r\n/>")
+	if !isXML || end < 0 {
+		return ""
+	}
+	return element[:end]
 }
 
 func jsonFields(name string, value any) (fields []field) {
