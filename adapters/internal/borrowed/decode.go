@@ -12,6 +12,7 @@ import (
 	"github.com/hookharness/harness/adapters/internal/payload"
 	"github.com/hookharness/harness/hooks"
 	"github.com/hookharness/harness/hooks/protocol"
+	"github.com/hookharness/harness/stamp/safefs"
 )
 
 // Decode renames an event's fields to those of the protocol, and then decodes it as Claude Code's.
@@ -46,12 +47,20 @@ func respellEnvelope(r *payload.Reader, top hooks.Object) {
 	top.Set("hook_event_name", protocolEvent(name))
 	// The process of a hook need not start where the session is.
 	if r.String(top, "cwd") == "" {
-		roots := append(r.Strings(top, "workspace_roots"), top.String("workspaceRoot"))
-		top.Set("cwd", roots[0])
+		top.Set("cwd", workspaceOf(r, top))
 	}
 	if rounds(top) > 0 {
 		top.Set("stop_hook_active", true)
 	}
+}
+
+// workspaceOf returns the folder of the workspace that holds the call's file, or else the first.
+func workspaceOf(r *payload.Reader, top hooks.Object) string {
+	roots := append(r.Strings(top, "workspace_roots"), top.String("workspaceRoot"))
+	input := payload.Clone(r.Object(top, "tool_input"))
+	respellArguments(input)
+	holdsFile := func(root string) bool { return root != "" && safefs.Within(root, input.String("file_path")) }
+	return roots[max(0, slices.IndexFunc(roots, holdsFile))]
 }
 
 // protocolEvent finds an event whatever its style: preToolUse and pre_tool_use are PreToolUse.
