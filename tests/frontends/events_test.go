@@ -108,11 +108,12 @@ func TestCompactionRunsHooks(t *testing.T) {
 		s.Until("the first compaction", func() bool { return len(compactions()) > 0 })
 		s.Sees("ScriptFinished")
 		s.Enter("once more", func() bool { return strings.Contains(s.Heard().Context, "once more") })
+		s.Until("the call's result", func() bool { return len(s.Heard().Results) > 0 })
 		s.Enter("/compact", func() bool { return len(compactions()) > 1 })
-		got := s.Wait()
 
+		// No s.Wait: a compaction drops the results that it would count.
 		if m.Frontend != rig.Copilot { // which takes no instructions for it
-			has(t, "the request for a summary", got.Aside, "keep-the-plan")
+			has(t, "the request for a summary", s.Heard().Aside, "keep-the-plan")
 		}
 		if all := compactions(); len(all) != 2 || all[0].Trigger != "auto" || all[1].Trigger != "manual" {
 			t.Errorf("want an automatic compaction and a manual one, got %+v", all)
