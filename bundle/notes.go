@@ -53,24 +53,37 @@ func leftOutNote(all []Contents) []string {
 // error, since a frontend may have a tool that harness does not know.
 func matcherNotes(table *hooks.Table) (notes []string) {
 	for _, h := range table.Hooks {
-		var misses []toolname.Miss
-		subject := "the matcher of " + h.Name
 		switch {
 		case h.Gate != nil:
-			subject, misses = "the tools of "+h.Name, toolname.CheckGlobs(h.Gate.Tools)
+			notes = append(notes, notesOnTools(h.Name, h.Gate.Tools)...)
 		case h.Policies != nil:
-			subject, misses = "the tools of "+h.Name, toolname.CheckGlobs(toolsOf(h.Policies))
-		case h.IsScript() && slices.ContainsFunc(h.On, hooks.IsToolEvent):
-			misses = toolname.CheckMatcher(h.Matcher, hasOnlyToolEvents(h))
+			notes = append(notes, notesOnTools(h.Name, toolsOf(h.Policies))...)
+		case h.IsScript():
+			notes = append(notes, notesOnMatcher(h.Name, h.Matcher, h.On...)...)
 		}
-		for _, miss := range misses {
-			advice := "check its spelling"
-			if miss.Meant != "" {
-				advice = fmt.Sprintf("did you mean %q?", miss.Meant)
-			}
-			note := fmt.Sprintf("in %s, %q matches no tool that harness knows; %s", subject, miss.Pattern, advice)
-			notes = append(notes, note)
+	}
+	return notes
+}
+
+func notesOnTools(name string, globs []string) (notes []string) {
+	return missNotes("the tools of "+name, toolname.CheckGlobs(globs))
+}
+
+func notesOnMatcher(name, matcher string, events ...string) (notes []string) {
+	if !slices.ContainsFunc(events, hooks.IsToolEvent) {
+		return nil
+	}
+	return missNotes("the matcher of "+name, toolname.CheckMatcher(matcher, areAllToolEvents(events)))
+}
+
+func missNotes(subject string, misses []toolname.Miss) (notes []string) {
+	for _, miss := range misses {
+		advice := "check its spelling"
+		if miss.Meant != "" {
+			advice = fmt.Sprintf("did you mean %q?", miss.Meant)
 		}
+		note := fmt.Sprintf("in %s, %q matches no tool that harness knows; %s", subject, miss.Pattern, advice)
+		notes = append(notes, note)
 	}
 	return notes
 }
@@ -84,8 +97,8 @@ func toolsOf(policies *hooks.Policies) (tools []string) {
 	return tools
 }
 
-// hasOnlyToolEvents reports whether the matcher can mean nothing but tools. On
+// areAllToolEvents reports whether a matcher on these events can mean nothing but tools. On
 // SessionStart, for one, it may name a source as well.
-func hasOnlyToolEvents(h hooks.Hook) bool {
-	return !slices.ContainsFunc(h.On, func(event string) bool { return !hooks.IsToolEvent(event) })
+func areAllToolEvents(events []string) bool {
+	return !slices.ContainsFunc(events, func(event string) bool { return !hooks.IsToolEvent(event) })
 }

@@ -191,6 +191,9 @@ func (r *pluginRenderer) renderNative() error {
 	r.native = r.names
 	r.marketplaceEntry = r.plugin.Entry.With("source", "./"+r.bundle.Source.Name)
 	r.listRuns()
+	for i, h := range r.plugin.Handlers { // these are in no table, so matcherNotes misses them
+		r.notes = append(r.notes, notesOnMatcher(r.names[i], h.Matcher, h.Event)...)
+	}
 	if off := slices.IndexFunc(r.names, func(name string) bool { return !r.set.Enabled(name) }); off >= 0 {
 		r.note("is run by this frontend itself, so [hooks] cannot turn off %s here", r.names[off])
 	}
