@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io/fs"
+	"maps"
 	"slices"
 
 	"github.com/hookharness/harness/adapters/frontend"
@@ -141,6 +142,9 @@ func (m *Machine) renderWanted(r Root, before *stamp.Stamp, t renderOptions) (wa
 		table:     rendered.Table,
 		loosened:  set.Loosened(),
 	}
+	if before == nil || !maps.Equal(proposedIn(before), proposedIn(w.stamp)) {
+		w.notes = append(w.notes, adapter.ProposalNotes...)
+	}
 	for _, c := range rendered.Contents {
 		if c.Disposable != "" {
 			w.stamp.Disposable = append(w.stamp.Disposable, c.Disposable)
@@ -188,6 +192,15 @@ func sharesOf(r Root, rendered *bundle.Rendered) map[string]stamp.Share {
 		shares[c.Bundle] = stamp.Share{Files: files[c.Bundle], Proposal: c.Proposal}
 	}
 	return shares
+}
+
+// proposedIn returns the names of the settings that a stamp's bundles propose.
+func proposedIn(st *stamp.Stamp) map[entryName]bool {
+	var proposal []stamp.Entry
+	for _, share := range st.Shares {
+		proposal = append(proposal, share.Proposal...)
+	}
+	return entryNames(proposal)
 }
 
 // stampedState returns the state that a stamp describes. Its files have digests but no content.

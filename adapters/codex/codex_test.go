@@ -95,7 +95,7 @@ func TestRulesBecomePrefixRules(t *testing.T) {
 	if count := strings.Count(string(rules), "prefix_rule"); count != 3 {
 		t.Errorf("there are %d rules:\n%s", count, rules)
 	}
-	adaptertest.HasNotes(t, out.Notes[:2], []string{
+	adaptertest.HasNotes(t, out.ProposalNotes, []string{
 		"leaves out deny Bash(a * b); drops the * from ask Bash(make pub*); lets any arguments follow ask Bash(make deploy)",
 		"left out: allow Bash(ls *)",
 	})

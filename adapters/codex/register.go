@@ -30,8 +30,8 @@ func (f Frontend) Render(req frontend.Request) (frontend.Rendering, error) {
 		return frontend.Rendering{}, err
 	}
 	out := frontend.Rendering{SettingsPath: hooksFile}
-	out.Files, out.Notes = renderRules(req.Proposal)
-	out.Notes = append(out.Notes, f.Facts().Notes(req.Table)...)
+	out.Files, out.ProposalNotes = renderRules(req.Proposal)
+	out.Notes = f.Facts().Notes(req.Table)
 	if !req.Table.Carried && isLinkedWorktree(req.Site) {
 		out.Notes = append(out.Notes, worktreeProblem+"; "+worktreeFix)
 	}

@@ -126,6 +126,8 @@ type Rendering struct {
 	Entries      []stamp.Entry
 	// Notes tell the user what this frontend cannot express or do.
 	Notes []string
+	// ProposalNotes say how the proposal was adapted. Only a plan that changes the proposal shows them.
+	ProposalNotes []string
 }
 
 // File is a file of ours, with a path relative to the root.
