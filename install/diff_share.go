@@ -57,10 +57,7 @@ func (p *Plan) changeOf(name string) (c bundleChange) {
 // compareProposals compares a bundle's proposed settings as the bundle writes them, before an
 // adapter converts them. The result is therefore the same for every frontend.
 func (p *Plan) compareProposals(c *bundleChange, had, want []stamp.Entry) {
-	var remaining []stamp.Entry
-	for _, share := range p.wanted.stamp.Shares {
-		remaining = append(remaining, share.Proposal...)
-	}
+	remaining := proposalOf(p.wanted.stamp)
 	inHad, inWant, inRemaining := entryNames(had), entryNames(want), entryNames(remaining)
 	denied, stillDenied := deniedBy(had), deniedBy(remaining)
 	add := func(action Action, e stamp.Entry) {

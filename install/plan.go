@@ -3,6 +3,7 @@ package install
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 
@@ -219,9 +220,16 @@ func (m *Machine) planInstall(p *Plan) {
 				"use the newer one, or add --force to downgrade", version, m.Version)
 		}
 	}
+	if changesProposal(p.installed.stamp, w.stamp) {
+		w.notes = append(w.notes, w.proposalNotes...)
+	}
 	m.fillPlan(p, w)
 	p.noteLostConfig()
 	p.noteVisibleFiles()
+}
+
+func changesProposal(before, after *stamp.Stamp) bool {
+	return before == nil || !maps.Equal(entryNames(proposalOf(before)), entryNames(proposalOf(after)))
 }
 
 // fillPlan fills in a plan with the changes that take its root to the wanted state, and describes them.

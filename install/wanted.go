@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"io/fs"
-	"maps"
 	"slices"
 
 	"github.com/hookharness/harness/adapters/frontend"
@@ -24,6 +23,8 @@ type wantedState struct {
 	// keep lists the files whose local edit is accepted.
 	keep  []string
 	notes []string
+	// proposalNotes are shown only by a plan that changes the proposal.
+	proposalNotes []string
 	// proposers names the bundles behind the entries, as in bundle.Rendered.
 	proposers map[string][]string
 	// isStamped is set if the state was taken from a stamp, not rendered from the sources.
@@ -142,9 +143,7 @@ func (m *Machine) renderWanted(r Root, before *stamp.Stamp, t renderOptions) (wa
 		table:     rendered.Table,
 		loosened:  set.Loosened(),
 	}
-	if before == nil || !maps.Equal(proposedIn(before), proposedIn(w.stamp)) {
-		w.notes = append(w.notes, adapter.ProposalNotes...)
-	}
+	w.proposalNotes = adapter.ProposalNotes
 	for _, c := range rendered.Contents {
 		if c.Disposable != "" {
 			w.stamp.Disposable = append(w.stamp.Disposable, c.Disposable)
@@ -194,13 +193,12 @@ func sharesOf(r Root, rendered *bundle.Rendered) map[string]stamp.Share {
 	return shares
 }
 
-// proposedIn returns the names of the settings that a stamp's bundles propose.
-func proposedIn(st *stamp.Stamp) map[entryName]bool {
-	var proposal []stamp.Entry
+// proposalOf returns the settings that a stamp's bundles propose, in no fixed order.
+func proposalOf(st *stamp.Stamp) (proposal []stamp.Entry) {
 	for _, share := range st.Shares {
 		proposal = append(proposal, share.Proposal...)
 	}
-	return entryNames(proposal)
+	return proposal
 }
 
 // stampedState returns the state that a stamp describes. Its files have digests but no content.
